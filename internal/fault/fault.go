@@ -1,0 +1,71 @@
+// Package fault gives errors a class, so that every front end reports them alike.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+)
+
+// ErrNotFound matches every error about a store, tree or record that is not there.
+var ErrNotFound = errors.New("not found")
+
+// ErrBug matches a recovered panic.
+var ErrBug = errors.New("internal error")
+
+type classed struct {
+	class error
+	text  string
+}
+
+func (c classed) Error() string { return c.text }
+func (c classed) Unwrap() error { return c.class }
+
+// NotFound returns an error that matches ErrNotFound.
+func NotFound(format string, args ...any) error {
+	return classed{ErrNotFound, fmt.Sprintf(format, args...)}
+}
+
+// Recover turns a panic into an error that matches ErrBug. Defer it at every door and at
+// the top of every goroutine: an unrecovered panic exits 2, which means "a patch is missing".
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = classed{ErrBug, fmt.Sprintf("internal error: %v; this is a bug in fieldnotes, please report it with the command that you ran", cause)}
+	}
+}
+
+// Cause strips the operation and path from a file error, for messages that name the file themselves.
+func Cause(err error) error {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		return path.Err
+	}
+	if link, ok := errors.AsType[*os.LinkError](err); ok {
+		return link.Err
+	}
+	return err
+}
+
+// Problem is something wrong with one file that does not stop work on the others.
+type Problem struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+}
+
+func (p Problem) Error() string {
+	if p.Line > 0 {
+		return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
+	}
+	return p.Path + ": " + p.Message
+}
+
+// Unreadable is the Problem of a file or folder that could not be read.
+func Unreadable(path string, err error) Problem {
+	message := fmt.Sprintf("cannot be read: %v", Cause(err))
+	if !strings.Contains(message, ";") { // it has no advice of its own
+		message += "; check the path and its permissions"
+	}
+	return Problem{Path: path, Message: message}
+}

@@ -1,0 +1,149 @@
+// Package jsonio reads JSON with errors that people can act on, and writes JSON that is safe to print.
+package jsonio
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+
+	"fieldnotes/internal/textfile"
+)
+
+// MaxDepth is how deeply arrays and objects may nest.
+const MaxDepth = 100
+
+// ErrTooDeep reports nesting beyond MaxDepth.
+var ErrTooDeep = errors.New("JSON is nested deeper than the limit of 100")
+
+// Error is a fault at a known line of a JSON text.
+type Error struct {
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// Decode reads one JSON value in any text encoding, ignoring keys that v does not have.
+func Decode(data []byte, v any) error { return decode(data, v, false) }
+
+// DecodeStrict is Decode that refuses unknown keys.
+func DecodeStrict(data []byte, v any) error { return decode(data, v, true) }
+
+func decode(data []byte, v any, strict bool) error {
+	text := textfile.Read(data)
+	if _, err := io.Copy(io.Discard, LimitDepth(strings.NewReader(text))); err != nil {
+		return err
+	}
+	dec := json.NewDecoder(strings.NewReader(text))
+	if strict {
+		dec.DisallowUnknownFields()
+	}
+	if err := dec.Decode(v); err != nil {
+		return explain(text, err)
+	}
+	if rest := strings.TrimLeft(text[dec.InputOffset():], " \t\r\n"); rest != "" {
+		return &Error{textfile.LineAt(text, len(text)-len(rest)), "text follows the JSON value"}
+	}
+	return nil
+}
+
+func explain(text string, err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return &Error{textfile.LineAt(text, int(syntax.Offset)-1), "not valid JSON: " + syntax.Error()}
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		subject := "the value"
+		if wrong.Field != "" {
+			subject = fmt.Sprintf("%q", wrong.Field)
+		}
+		return &Error{textfile.LineAt(text, int(wrong.Offset)-1), fmt.Sprintf("%s must be %s, not %s", subject, describe(wrong.Type), wrong.Value)}
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return &Error{textfile.LineAt(text, len(text)-1), "not valid JSON: it is empty or cut short"}
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+}
+
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice, reflect.Array:
+		return "a list"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	case reflect.Float32, reflect.Float64:
+		return "a number"
+	default:
+		return "a whole number"
+	}
+}
+
+// LimitDepth passes JSON text through, failing with ErrTooDeep once it nests too deeply.
+func LimitDepth(r io.Reader) io.Reader { return &depthReader{r: r} }
+
+type depthReader struct {
+	r                 io.Reader
+	depth             int
+	inString, escaped bool
+}
+
+func (d *depthReader) Read(p []byte) (int, error) {
+	n, err := d.r.Read(p)
+	for i, c := range p[:n] {
+		switch {
+		case d.escaped:
+			d.escaped = false
+		case d.inString:
+			d.escaped, d.inString = c == '\\', c != '"'
+		case c == '"':
+			d.inString = true
+		case c == '[' || c == '{':
+			if d.depth++; d.depth > MaxDepth {
+				return i, ErrTooDeep
+			}
+		case c == ']' || c == '}':
+			d.depth--
+		}
+	}
+	return n, err
+}
+
+// Strings is a list that may also be written as one string.
+type Strings []string
+
+// UnmarshalJSON accepts a list of strings, a string or null.
+func (s *Strings) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte(`"`)) {
+		*s = make(Strings, 1)
+		return json.Unmarshal(data, &(*s)[0])
+	}
+	return json.Unmarshal(data, (*[]string)(s))
+}
+
+// Message returns the text of a decoding error without its line number.
+func Message(err error) string {
+	if placed, ok := errors.AsType[*Error](err); ok {
+		return placed.Message
+	}
+	return err.Error()
+}
+
+// Embedded is a JSON document inside another, written as itself or as a string that holds it.
+type Embedded []byte
+
+// UnmarshalJSON keeps the document's text.
+func (e *Embedded) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) != nil {
+		text = string(data)
+	}
+	*e = Embedded(text)
+	return nil
+}

@@ -1,0 +1,68 @@
+// Package safefile reads and writes single files without hanging, and without leaving half of one.
+package safefile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// MaxSize is the largest file that is read whole.
+const MaxSize = 16 << 20
+
+// ErrTooLarge reports input over MaxSize.
+var ErrTooLarge = errors.New("larger than the 16 MiB file limit; split it or move it out of the store")
+
+// ErrNotRegular reports a folder, pipe or device where a file was expected.
+var ErrNotRegular = errors.New("not a regular file")
+
+// Open opens a regular file for reading. It never opens a pipe or a device.
+func Open(path string) (*os.File, fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
+	}
+	// Non-blocking, in case a pipe has just taken the file's place.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return file, info, err
+}
+
+// Read returns the content of a regular file of at most MaxSize bytes.
+func Read(path string) ([]byte, error) {
+	return ReadUpTo(path, MaxSize)
+}
+
+// ReadUpTo is Read with another limit.
+func ReadUpTo(path string, limit int64) ([]byte, error) {
+	file, info, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info.Size() > limit {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
+	}
+	return readAll(file, info.Size(), limit)
+}
+
+// ReadStream reads a stream, such as standard input, of at most MaxSize bytes.
+func ReadStream(r io.Reader) ([]byte, error) {
+	return readAll(r, 0, MaxSize)
+}
+
+func readAll(r io.Reader, expected, limit int64) ([]byte, error) {
+	buf := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	if _, err := buf.ReadFrom(io.LimitReader(r, limit+1)); err != nil {
+		return nil, err
+	}
+	if int64(buf.Len()) > limit {
+		return nil, ErrTooLarge
+	}
+	return buf.Bytes(), nil
+}

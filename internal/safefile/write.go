@@ -1,0 +1,117 @@
+package safefile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"fieldnotes/internal/fault"
+)
+
+// Replace makes path hold data: after a crash it holds the old content or the new, never a mix.
+// An existing file keeps its mode and owner, and a symbolic link keeps pointing at it.
+func Replace(path string, data []byte) error {
+	target := path
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		target = resolved
+	}
+	old, err := os.Stat(target)
+	if err == nil && old.Mode().Perm()&0o222 == 0 {
+		return fmt.Errorf("cannot write %s: the file is read-only; make it writable first", path)
+	}
+	return failed(path, publish(target, data, old, os.Rename))
+}
+
+// Create is Replace for a new file. If the name is taken, the error matches fs.ErrExist.
+func Create(path string, data []byte) error {
+	return failed(path, publish(path, data, nil, func(temp, path string) error {
+		err := os.Link(temp, path)
+		if err == nil || errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		// Some file systems have no hard links; there the caller's lock has to do.
+		if _, err := os.Lstat(path); err == nil {
+			return fs.ErrExist
+		}
+		return os.Rename(temp, path)
+	}))
+}
+
+func failed(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, fault.Cause(err))
+}
+
+func publish(path string, data []byte, old fs.FileInfo, move func(temp, path string) error) error {
+	dir := filepath.Dir(path)
+	if err := MakeDir(dir); err != nil {
+		return err
+	}
+	// Hidden, so that one left by a crash is never read as a record.
+	temp := filepath.Join(dir, ".fieldnotes-"+rand.Text()[:10]+".tmp")
+	defer os.Remove(temp)
+	if err := writeSynced(temp, data, old); err != nil {
+		return err
+	}
+	if err := move(temp, path); err != nil {
+		return err
+	}
+	SyncDir(dir)
+	return nil
+}
+
+func writeSynced(path string, data []byte, like fs.FileInfo) (err error) {
+	mode := fs.FileMode(0o666)
+	if like != nil {
+		mode = like.Mode().Perm()
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	if like != nil {
+		keepOwner(file, like)
+		_ = file.Chmod(mode) // undoes the umask; file systems without modes refuse
+	}
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// MakeDir creates dir and its missing parents so that they survive a crash.
+func MakeDir(dir string) error {
+	if _, err := os.Stat(dir); err == nil {
+		return nil
+	}
+	parent := filepath.Dir(dir)
+	if parent != dir {
+		if err := MakeDir(parent); err != nil {
+			return err
+		}
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	SyncDir(parent)
+	return nil
+}
+
+// SyncDir makes a folder's entries durable where the system can. It reports nothing: the write
+// has happened by then, and a caller told otherwise would repeat it.
+func SyncDir(dir string) {
+	if runtime.GOOS == "windows" {
+		return
+	}
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+}

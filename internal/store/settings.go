@@ -1,0 +1,164 @@
+package store
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/tailscale/hujson"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/textfile"
+)
+
+const (
+	settingsFile     = "config.jsonc"
+	defaultKeepEdits = 40
+)
+
+// Settings are the values in force. Every path is absolute, or empty if it is not set.
+type Settings struct {
+	CoreRoot     string
+	Trees        map[string]string
+	Include      []string
+	CanvasFolder string
+	KeepEdits    int
+	SitesDir     string
+	ReportsDir   string
+
+	storeDir string
+	ai       *bool
+}
+
+// keys maps each of our sections to its keys and where their values go.
+func (s *Settings) keys() map[string]map[string]any {
+	notes := map[string]any{
+		"store_dir": &s.storeDir, "core_root": &s.CoreRoot, "ai": &s.ai,
+		"trees": &s.Trees, "include": (*jsonio.Strings)(&s.Include),
+	}
+	return map[string]map[string]any{
+		"field-notes": notes,
+		"field_notes": notes,
+		"plan-canvas": {"folder": &s.CanvasFolder, "keep_edits": &s.KeepEdits},
+		"reviews":     {"sites_dir": &s.SitesDir, "reports_dir": &s.ReportsDir},
+	}
+}
+
+// mapPaths replaces every path by what change makes of it; an empty result unsets it.
+func (s *Settings) mapPaths(change func(key, path string) string) {
+	single := map[string]*string{
+		"store_dir": &s.storeDir, "core_root": &s.CoreRoot, "folder": &s.CanvasFolder,
+		"sites_dir": &s.SitesDir, "reports_dir": &s.ReportsDir,
+	}
+	for _, key := range slices.Sorted(maps.Keys(single)) {
+		if path := single[key]; *path != "" {
+			*path = change(key, *path)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Trees)) {
+		if s.Trees[name] = change("trees."+name, s.Trees[name]); s.Trees[name] == "" {
+			delete(s.Trees, name)
+		}
+	}
+	for i, dir := range s.Include {
+		s.Include[i] = change("include", dir)
+	}
+	s.Include = slices.DeleteFunc(s.Include, func(dir string) bool { return dir == "" })
+}
+
+// merge takes each setting from the first layer that has it.
+func merge(layers ...Settings) Settings {
+	out := Settings{Trees: map[string]string{}}
+	for _, layer := range slices.Backward(layers) {
+		out.CoreRoot = cmp.Or(layer.CoreRoot, out.CoreRoot)
+		out.CanvasFolder = cmp.Or(layer.CanvasFolder, out.CanvasFolder)
+		out.KeepEdits = cmp.Or(layer.KeepEdits, out.KeepEdits)
+		out.SitesDir = cmp.Or(layer.SitesDir, out.SitesDir)
+		out.ReportsDir = cmp.Or(layer.ReportsDir, out.ReportsDir)
+		out.ai = cmp.Or(layer.ai, out.ai)
+		maps.Copy(out.Trees, layer.Trees)
+		if layer.Include != nil {
+			out.Include = layer.Include
+		}
+	}
+	if out.KeepEdits <= 0 {
+		out.KeepEdits = defaultKeepEdits
+	}
+	return out
+}
+
+func (s *Store) readSettings(path string, required bool) (Settings, error) {
+	var settings Settings
+	if path == "" {
+		return settings, nil
+	}
+	path = Expand(path, "")
+	data, err := safefile.Read(path)
+	if !required && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) {
+		return settings, nil
+	}
+	if err != nil {
+		return settings, fmt.Errorf("cannot read the settings in %s: %w; check the path and its permissions", path, fault.Cause(err))
+	}
+	unknown, err := settings.parse(textfile.Read(data))
+	if err != nil {
+		return settings, fmt.Errorf("%s: %w; mend the file, or move it away to use the defaults", path, err)
+	}
+	for _, message := range unknown {
+		s.Warnf("%s: %s", path, message)
+	}
+	settings.mapPaths(func(_, value string) string { return Expand(value, filepath.Dir(path)) })
+	return settings, nil
+}
+
+// parse fills s from JSON with comments, and describes the keys that it does not know.
+func (s *Settings) parse(text string) (unknown []string, err error) {
+	if strings.Count(text, "[")+strings.Count(text, "{") > jsonio.MaxDepth {
+		// The comment parser recurses, so the depth is checked before it runs.
+		if err := jsonio.Decode([]byte(text), new(json.RawMessage)); errors.Is(err, jsonio.ErrTooDeep) {
+			return nil, err
+		}
+	}
+	if _, err := hujson.Parse([]byte(text + "\nnull")); err == nil {
+		return nil, nil // nothing but comments
+	}
+	standard, err := hujson.Standardize([]byte(text + "\n"))
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	var sections map[string]json.RawMessage
+	if err := jsonio.Decode(standard, &sections); err != nil {
+		return nil, err
+	}
+	ours := s.keys()
+	for _, section := range slices.Sorted(maps.Keys(sections)) {
+		targets, ok := ours[section]
+		if !ok {
+			if _, misplaced := ours["field-notes"][section]; misplaced {
+				unknown = append(unknown, fmt.Sprintf(`%q has no effect at the top level; put it inside "field-notes": {…}`, section))
+			}
+			continue
+		}
+		var values map[string]json.RawMessage
+		if json.Unmarshal(sections[section], &values) != nil {
+			return nil, fmt.Errorf("%q must be an object", section)
+		}
+		for _, key := range slices.Sorted(maps.Keys(values)) {
+			if targets[key] == nil {
+				unknown = append(unknown, fmt.Sprintf("unknown key %q in %q; the keys are %s", key, section, strings.Join(slices.Sorted(maps.Keys(targets)), ", ")))
+			} else if err := jsonio.Decode(values[key], targets[key]); err != nil {
+				return nil, fmt.Errorf("%s.%s: %s", section, key, jsonio.Message(err))
+			}
+		}
+	}
+	return unknown, nil
+}

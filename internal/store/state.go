@@ -1,0 +1,52 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/safefile"
+)
+
+// StateFile holds the AI switch.
+const StateFile = "state.json"
+
+// AI reports whether agents may use the store. It reads the switch anew on every call, so that
+// running servers follow it.
+func (s *Store) AI() (bool, error) {
+	path := filepath.Join(s.Dir, StateFile)
+	var state struct {
+		AI *bool `json:"ai"`
+	}
+	data, err := safefile.Read(path)
+	if err == nil {
+		err = jsonio.Decode(data, &state)
+	}
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return false, fmt.Errorf("cannot read the AI switch in %s: %w; mend or delete the file", path, fault.Cause(err))
+	case state.AI != nil:
+		return *state.AI, nil
+	}
+	return s.Settings.ai == nil || *s.Settings.ai, nil
+}
+
+// WithAI returns the content of a state file with the switch set and its other keys kept.
+func WithAI(old []byte, on bool) ([]byte, error) {
+	var state map[string]json.RawMessage
+	if old != nil {
+		if err := jsonio.Decode(old, &state); err != nil {
+			return nil, fmt.Errorf("%w; mend or delete the file", err)
+		}
+	}
+	if state == nil {
+		state = map[string]json.RawMessage{}
+	}
+	state["ai"] = json.RawMessage(strconv.FormatBool(on))
+	return jsonio.MarshalIndent(state, "")
+}
