@@ -1,0 +1,130 @@
+package exporter
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/dump"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/shelf"
+	"fieldnotes/internal/textfile"
+)
+
+// DumpOptions say what to dump and how.
+type DumpOptions struct {
+	// Format is "json", "jsonl", "csv" or "markdown". The first two hold the files' exact bytes.
+	Format string
+	// IDs picks notes, each by its id or a unique part of it. None means all.
+	IDs []string
+	// Redact masks secrets, home folders and addresses.
+	Redact bool
+}
+
+// Dump writes a store's notes to w, from the files. A file that cannot be read does not stop
+// the rest: the dump is completed, and the error names what it lacks.
+func Dump(w io.Writer, store string, opts DumpOptions) error {
+	layout, err := layoutFor(opts.Format)
+	if err != nil {
+		return err
+	}
+	files, problems := shelf.Own(store)
+	if len(opts.IDs) > 0 {
+		if files, err = pickAll(files, opts.IDs); err != nil {
+			return err
+		}
+		problems = nil
+	}
+	out := bufio.NewWriter(w) // keeps its first error for Flush
+	_, _ = out.WriteString(layout.opening)
+	separator := ""
+	for _, file := range files {
+		record, problem := readRecord(file, opts.Redact)
+		if problem != nil {
+			problems = append(problems, *problem)
+			continue
+		}
+		text, err := layout.record(record)
+		if err != nil {
+			return err
+		}
+		_, _ = out.WriteString(separator + text)
+		separator = layout.separator
+	}
+	_, _ = out.WriteString(layout.closing)
+	if err := out.Flush(); err != nil {
+		return fmt.Errorf("cannot write the export: %w", err)
+	}
+	var lacking []error
+	for _, problem := range problems {
+		lacking = append(lacking, fmt.Errorf("the export lacks %w", problem))
+	}
+	return errors.Join(lacking...)
+}
+
+func pickAll(files []shelf.File, ids []string) ([]shelf.File, error) {
+	var picked []shelf.File
+	for _, id := range ids {
+		file, err := shelf.Pick(files, id)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(picked, file) {
+			picked = append(picked, file)
+		}
+	}
+	return picked, nil
+}
+
+func readRecord(file shelf.File, redact bool) (dump.Record, *fault.Problem) {
+	var files []dump.File
+	for _, f := range []shelf.File{file.Beside(kind.ChecksSuffix), file.Beside(kind.DiffSuffix), file} {
+		data, err := safefile.Read(f.Path())
+		if errors.Is(err, fs.ErrNotExist) && f != file {
+			continue
+		}
+		if err != nil {
+			return dump.Record{}, new(fault.Unreadable(f.Path(), err))
+		}
+		files = append(files, dump.NewFile(f.Rel, data))
+	}
+	if redact {
+		redactFiles(files)
+	}
+	own := files[len(files)-1]
+	n := note.Parse(kind.Stem(own.Path), own.Data())
+	return dump.Record{
+		ID: n.ID, Title: n.Title, Type: n.Type, Area: n.Area, Status: n.Status, Date: n.Date, Tags: n.Tags,
+		Summary: n.Summary, Extra: n.Extra(), Body: n.Body, Files: files,
+	}, nil
+}
+
+// redactFiles masks the files' text, and their names too: an id is made from the title.
+func redactFiles(files []dump.File) {
+	home, _ := os.UserHomeDir()
+	var removed []string
+	for i, f := range files {
+		text, found := secret.Redact(textfile.Read(f.Data()), home)
+		files[i], removed = dump.File{Path: f.Path, Text: text}, append(removed, found...)
+	}
+	stem := kind.Stem(files[len(files)-1].Path)
+	masked, _ := secret.Redact(stem, home)
+	for _, private := range removed {
+		if slug := note.Slug(private); strings.Contains(slug, "-") || len(slug) > len("root") {
+			masked = strings.ReplaceAll(masked, slug, "redacted")
+		}
+	}
+	for i := range files {
+		files[i].Path = masked + strings.TrimPrefix(files[i].Path, stem)
+		files[i].Text = strings.ReplaceAll(files[i].Text, stem, masked)
+	}
+}

@@ -1,0 +1,121 @@
+// Package exporter is the only way from the program to a store's files: locked, atomic writes,
+// the INDEX.md catalogue, and dumps. It never touches the index.
+package exporter
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+)
+
+const ignored = "# This machine's own files.\nlocal/\nstate.json\nplan-canvas/\n"
+
+// Files writes to one store while its lock is held. Names are relative to the store, with
+// forward slashes. Each write is on disk, whole or not at all, when it returns.
+type Files struct{ store string }
+
+// Write runs change as the store's only writer, creating the store if need be. It waits for
+// other writers for at most 30 seconds.
+func Write(ctx context.Context, store string, change func(*Files) error) error {
+	local := filepath.Join(store, kind.LocalFolder)
+	_, missing := os.Stat(local)
+	if err := safefile.MakeDir(local); err != nil {
+		return fmt.Errorf("cannot write to the store %s: %w; check the path and its permissions", store, fault.Cause(err))
+	}
+	unlock, err := safefile.Lock(ctx, filepath.Join(local, "write.lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	files := &Files{store}
+	if missing != nil {
+		if err := files.keepLocalFromGit(); err != nil {
+			return err
+		}
+	}
+	return change(files)
+}
+
+func (f *Files) keepLocalFromGit() error {
+	err := f.Create(".gitignore", []byte(ignored))
+	if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if own, _ := safefile.Read(filepath.Join(f.store, ".gitignore")); bytes.Contains(own, []byte("local/")) {
+		return nil
+	}
+	return f.Update(kind.LocalFolder+"/.gitignore", func([]byte) ([]byte, error) { return []byte("*\n"), nil })
+}
+
+// Create writes a new file. It never overwrites: if the name is taken, the error matches fs.ErrExist.
+func (f *Files) Create(name string, data []byte) error {
+	path, err := f.path(name, data)
+	if err != nil {
+		return err
+	}
+	return safefile.Create(path, data)
+}
+
+// Update replaces a file by what change makes of its content, which is nil if there is no such
+// file yet. Content that comes back the same is not written.
+func (f *Files) Update(name string, change func(old []byte) ([]byte, error)) error {
+	path, err := f.path(name, nil)
+	if err != nil {
+		return err
+	}
+	old, err := safefile.ReadUpTo(path, sizeLimit(name))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fault.Unreadable(path, err)
+	}
+	data, err := change(old)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if old != nil && bytes.Equal(old, data) {
+		return nil
+	}
+	if _, err := f.path(name, data); err != nil {
+		return err
+	}
+	return safefile.Replace(path, data)
+}
+
+// Remove deletes a file, if it is there.
+func (f *Files) Remove(name string) error {
+	path, err := f.path(name, nil)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot remove %s: %w; check the folder's permissions", path, fault.Cause(err))
+	}
+	safefile.SyncDir(filepath.Dir(path))
+	return nil
+}
+
+// path refuses a name outside the store, and data that could not be read back.
+func (f *Files) path(name string, data []byte) (string, error) {
+	if !filepath.IsLocal(filepath.FromSlash(name)) {
+		return "", fmt.Errorf("%q is not a path inside the store", name)
+	}
+	path := filepath.Join(f.store, filepath.FromSlash(name))
+	if int64(len(data)) > sizeLimit(name) {
+		return "", fmt.Errorf("%s would be %w", path, safefile.ErrTooLarge)
+	}
+	return path, nil
+}
+
+func sizeLimit(name string) int64 {
+	if name == kind.CatalogueFile {
+		return 1 << 32
+	}
+	return safefile.MaxSize
+}

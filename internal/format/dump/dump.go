@@ -1,0 +1,153 @@
+// Package dump is the format of JSON and JSONL exports.
+package dump
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"fieldnotes/internal/jsonio"
+)
+
+// Version is the version of the format.
+const Version = 1
+
+// Opening starts a JSON export; the records and "]}" follow.
+const Opening = `{"ok":true,"format":"fieldnotes-export","version":1,"notes":[`
+
+// Record is one note. Files hold its bytes; the other fields are the same note, parsed, for
+// readers that want no parser of their own.
+type Record struct {
+	ID      string            `json:"id"`
+	Title   string            `json:"title"`
+	Type    string            `json:"type"`
+	Area    string            `json:"area"`
+	Status  string            `json:"status"`
+	Date    string            `json:"date"`
+	Tags    jsonio.Strings    `json:"tags"`
+	Summary string            `json:"summary"`
+	Extra   map[string]string `json:"extra"`
+	Body    string            `json:"body"`
+	// Files lists the note's companions first and the note last, the order in which to write them.
+	Files []File `json:"files"`
+}
+
+// File is a file below the notes folder. Its content is in Text if that is UTF-8, else in Base64.
+type File struct {
+	Path   string `json:"path"`
+	Text   string `json:"text,omitempty"`
+	Base64 []byte `json:"base64,omitempty"`
+}
+
+// NewFile returns the File that holds data.
+func NewFile(path string, data []byte) File {
+	if utf8.Valid(data) {
+		return File{Path: path, Text: string(data)}
+	}
+	return File{Path: path, Base64: data}
+}
+
+// Data returns the file's content.
+func (f File) Data() []byte { return append([]byte(f.Text), f.Base64...) }
+
+// Read calls each with the records of an export: JSON, JSONL or a bare list. It holds one record
+// in memory at a time.
+func Read(r io.Reader, each func(Record) error) error {
+	text := transform.NewReader(bufio.NewReader(r), unicode.BOMOverride(transform.Nop))
+	reader := reader{json.NewDecoder(jsonio.LimitDepth(text)), each, 0}
+	for {
+		token, err := reader.Token()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+		case token == json.Delim('['):
+			err = reader.list()
+		case token == json.Delim('{'):
+			err = reader.object()
+		default:
+			err = errors.New("it is not a JSON object")
+		}
+		if errors.Is(err, io.EOF) {
+			err = io.ErrUnexpectedEOF
+		}
+		if err != nil {
+			return fmt.Errorf("record %d: %w", reader.count+1, err)
+		}
+	}
+}
+
+type reader struct {
+	*json.Decoder
+	each  func(Record) error
+	count int
+}
+
+func (r *reader) yield(data []byte) error {
+	var record Record
+	if err := jsonio.Decode(data, &record); err != nil {
+		return errors.New(jsonio.Message(err))
+	}
+	if err := r.each(record); err != nil {
+		return err
+	}
+	r.count++
+	return nil
+}
+
+// list reads records up to the closing bracket.
+func (r *reader) list() error {
+	for r.More() {
+		var data json.RawMessage
+		if err := r.Decode(&data); err != nil {
+			return err
+		}
+		if err := r.yield(data); err != nil {
+			return err
+		}
+	}
+	_, err := r.Token()
+	return err
+}
+
+// object reads up to the closing brace of a whole export, or of one record of a JSONL export.
+func (r *reader) object() error {
+	keys, whole := map[string]json.RawMessage{}, false
+	for r.More() {
+		key, err := r.Token()
+		if err != nil {
+			return err
+		}
+		if key == "notes" {
+			if open, err := r.Token(); err != nil || open != json.Delim('[') {
+				return errors.New(`"notes" must be a list`)
+			}
+			whole, err = true, r.list()
+		} else {
+			var value json.RawMessage
+			err = r.Decode(&value)
+			keys[fmt.Sprint(key)] = value
+		}
+		if err != nil {
+			return err
+		}
+		var version int
+		if key == "version" && json.Unmarshal(keys["version"], &version) == nil && version > Version && keys["format"] != nil {
+			return fmt.Errorf("the export has version %d, which needs a newer fieldnotes", version)
+		}
+	}
+	if _, err := r.Token(); err != nil || whole {
+		return err
+	}
+	data, err := json.Marshal(keys)
+	if err != nil {
+		return err
+	}
+	return r.yield(data)
+}

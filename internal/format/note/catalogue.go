@@ -1,0 +1,111 @@
+package note
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/textfile"
+)
+
+const (
+	markerPrefix = "<!-- fieldnotes:index"
+	markerLine   = markerPrefix + " (generated: everything below this line is rewritten) -->"
+	tableHead    = "| Date | Note | Type | Area | Status | Summary |"
+	tableRule    = "|---|---|---|---|---|---|"
+)
+
+// Row is one note's line in the catalogue.
+type Row struct {
+	date, id, text string
+}
+
+// NewRow makes the row for a note whose file is at link, relative to the catalogue.
+func NewRow(m Meta, link string) Row {
+	segments := strings.Split(link, "/")
+	for i, segment := range segments {
+		segments[i] = url.PathEscape(segment)
+	}
+	cell := plain.Markdown
+	text := "| " + cell(m.Date) + " | [" + cell(m.Title) + "](" + strings.ReplaceAll(strings.Join(segments, "/"), "&", "%26") + ") | " +
+		cell(m.Type) + " | " + cell(m.Area) + " | " + cell(m.Status) + " | " + cell(m.Summary) + " |"
+	return Row{strings.Clone(SortDate(m.Date)), m.ID, text}
+}
+
+// Catalogue returns the content of INDEX.md: the user's part of old, the marker, then the rows,
+// newest first. It sorts rows in place.
+func Catalogue(old []byte, rows []Row) []byte {
+	slices.SortFunc(rows, func(a, b Row) int {
+		if a.date != b.date {
+			return strings.Compare(b.date, a.date)
+		}
+		return strings.Compare(a.id, b.id)
+	})
+	text, encoding := textfile.Decode(old)
+	newline := textfile.LineEnd(text)
+	kept := keptPart(text, newline)
+	size := len(kept) + len(tableHead+tableRule) + 4
+	for _, row := range rows {
+		size += len(row.text) + len(newline)
+	}
+	var b strings.Builder
+	b.Grow(size)
+	b.WriteString(kept + tableHead + newline + tableRule + newline)
+	for _, row := range rows {
+		b.WriteString(row.text)
+		b.WriteString(newline)
+	}
+	if data, err := encoding.Encode(b.String()); err == nil {
+		return data
+	}
+	return []byte(b.String()) // a title that Windows-1252 cannot hold
+}
+
+// keptPart returns the text above the table, ending with the marker's line.
+func keptPart(text, newline string) string {
+	if text == "" {
+		return "# Field notes" + newline + newline + markerLine + newline
+	}
+	for l := range linesOf(text) {
+		if strings.HasPrefix(l.text, markerPrefix) {
+			return closeConflict(text[:l.end]) + newline
+		}
+	}
+	var kept strings.Builder
+	inTable := false
+	for l := range linesOf(text) {
+		content := strings.TrimSpace(l.text)
+		inTable = isTableHead(content) || (inTable && strings.HasPrefix(content, "|"))
+		if !inTable && !isOldListing(content) {
+			kept.WriteString(text[l.start:l.next])
+		}
+	}
+	return fmt.Sprint(strings.TrimRight(kept.String(), "\r\n"), newline, newline, markerLine, newline)
+}
+
+// closeConflict drops the opening line of a merge conflict whose other lines lie below the
+// marker, and so are about to go. That happens when two clones each create the file.
+func closeConflict(above string) string {
+	var opening line
+	for l := range linesOf(above) {
+		if strings.HasPrefix(l.text, "<<<<<<< ") {
+			opening = l
+		} else if strings.HasPrefix(l.text, ">>>>>>> ") {
+			opening = line{}
+		}
+	}
+	return above[:opening.start] + above[opening.next:]
+}
+
+func isTableHead(content string) bool {
+	return strings.EqualFold(strings.ReplaceAll(content, " ", ""), strings.ReplaceAll(tableHead, " ", ""))
+}
+
+// isOldListing recognises "- date · type · area · status — title".
+func isOldListing(content string) bool {
+	fields, _, titled := strings.Cut(content, " — ")
+	date, _, _ := strings.Cut(strings.TrimPrefix(fields, "- "), " · ")
+	return titled && strings.HasPrefix(fields, "- ") && strings.Count(fields, " · ") == 3 && IsDate(date)
+}

@@ -1,0 +1,61 @@
+package note
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Finding is something wrong at a line of a note, with what to do about it.
+type Finding struct {
+	Line    int
+	Message string
+}
+
+// Check returns the note's broken, missing and invalid fields.
+func (n *Note) Check() []Finding {
+	found := slices.Clone(n.Broken)
+	report := func(line int, format string, args ...any) {
+		found = append(found, Finding{line, fmt.Sprintf(format, args...)})
+	}
+	required := map[string]bool{
+		"title":      n.Get("title") == "" && firstHeading(n.Body) == "",
+		"date":       n.Date == "",
+		"summary":    n.Summary == "",
+		"patch_kind": n.Type == TypePatch && n.Get("patch_kind") == "",
+	}
+	for _, key := range []string{"title", "date", "summary", "patch_kind"} {
+		if required[key] {
+			report(n.LineOf(key), "%s is missing; add it with `fieldnotes set ID %s=…`", key, key)
+		}
+	}
+	first := map[string]int{}
+	for _, e := range n.header.entries {
+		if e.end > 0 && first[e.key] > 0 {
+			report(e.line, "%s is also set on line %d, and this value wins; remove one", e.key, first[e.key])
+		} else if e.end > 0 {
+			first[e.key] = e.line
+		}
+		if e.value == "" || !slices.Contains(checkedKeys, e.key) || n.LineOf(e.key) != e.line {
+			continue
+		}
+		if _, err := NewField(e.key, e.value); err != nil {
+			report(e.line, "%s", strings.Replace(err.Error(), `"`+e.value+`" is`, e.key+` "`+e.value+`" is`, 1))
+		}
+	}
+	if id := n.Get("id"); id != "" && !n.IsCalled(id) {
+		report(n.LineOf("id"), "id %q is not the file's name, %q; change one of them", id, path.Base(n.ID))
+	}
+	return found
+}
+
+var checkedKeys = []string{"schema_version", "title", "summary", "type", "status", "patch_kind", "date", "updated"}
+
+// IsCalled reports whether id is a right value for the note's id key.
+func (n *Note) IsCalled(id string) bool {
+	id, own := norm.NFC.String(id), norm.NFC.String(n.ID)
+	return id == own || id == path.Base(own)
+}

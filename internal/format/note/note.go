@@ -1,0 +1,187 @@
+// Package note is the Markdown note format: it reads every dialect and writes one.
+package note
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/textfile"
+)
+
+// The longest title and summary, in characters.
+const (
+	MaxTitle   = 500
+	MaxSummary = 2000
+)
+
+// The types of note, and the values that a note has when it names none.
+const (
+	TypePatch     = "patch"
+	DefaultType   = "pitfall"
+	DefaultArea   = "other"
+	DefaultStatus = "active"
+)
+
+// The allowed values of the closed fields.
+var (
+	Types      = []string{DefaultType, TypePatch, "observation"}
+	Statuses   = append([]string{DefaultStatus, "workaround", "needs-verification"}, retired...)
+	PatchKinds = []string{"bugfix", "customization", "workaround"}
+
+	retired = []string{"fixed-upstream", "obsolete", "promoted"}
+)
+
+// Retired reports whether status marks a note that no longer applies.
+func Retired(status string) bool { return slices.Contains(retired, status) }
+
+// Meta is what a listing shows of a note.
+type Meta struct {
+	ID      string   `json:"id"`
+	Title   string   `json:"title"`
+	Type    string   `json:"type"`
+	Area    string   `json:"area"`
+	Status  string   `json:"status"`
+	Date    string   `json:"date"`
+	Tags    []string `json:"tags"`
+	Summary string   `json:"summary"`
+}
+
+// Note is a parsed note. Its text is valid UTF-8 with LF line ends, whatever the file's was.
+type Note struct {
+	Meta
+	// Text is the whole file, and Body its part from line BodyLine on.
+	Text     string
+	Body     string
+	BodyLine int
+	// Broken lists what could not be read as metadata. The note is usable all the same.
+	Broken []Finding
+
+	header header
+}
+
+// Parse reads a note. It never fails: what it cannot understand stays text.
+func Parse(id string, data []byte) *Note {
+	text := textfile.Read(data)
+	h := parseHeader(text)
+	n := &Note{Text: text, Body: text[h.bodyAt:], BodyLine: textfile.LineAt(text, h.bodyAt), Broken: h.broken, header: h}
+	if n.Get("status") == "" || n.Get("date") == "" || n.Get("area") == "" {
+		n.header.entries = append(oldHeader(n.Body, n.BodyLine), h.entries...)
+	}
+	title := plain.Fold(n.Get("title"))
+	if title == "" {
+		title = cmp.Or(firstHeading(n.Body), path.Base(id))
+	}
+	n.Meta = Meta{
+		ID:      id,
+		Title:   plain.Shorten(title, MaxTitle),
+		Type:    cmp.Or(keyword(n.Get("type")), DefaultType),
+		Area:    cmp.Or(shortLine(n.Get("area")), DefaultArea),
+		Status:  cmp.Or(keyword(n.Get("status")), DefaultStatus),
+		Date:    n.date(id),
+		Tags:    n.tags(),
+		Summary: plain.Shorten(plain.Fold(cmp.Or(n.Get("summary"), n.Get("description"))), MaxSummary),
+	}
+	return n
+}
+
+// Get returns the value of a frontmatter key, or "". Letter case does not matter in the file.
+func (n *Note) Get(key string) string { return n.header.find(key).value }
+
+// LineOf returns the line of a frontmatter key, or 1 if the note lacks it.
+func (n *Note) LineOf(key string) int { return max(1, n.header.find(key).line) }
+
+// Extra returns the frontmatter keys that Meta does not cover.
+func (n *Note) Extra() map[string]string {
+	extra := map[string]string{}
+	for _, e := range n.header.entries {
+		if !slices.Contains(metaKeys, e.key) {
+			extra[e.key] = e.value
+		}
+	}
+	return extra
+}
+
+var metaKeys = []string{"schema_version", "id", "title", "date", "type", "area", "status", "summary", "tags"}
+
+// Searchable returns Text with the same line numbers, but without the fences and key names that
+// every note shares, and with quoted values spelled out.
+func (n *Note) Searchable() string {
+	h := n.header
+	if h.fence == "" {
+		return n.Text
+	}
+	var b strings.Builder
+	b.Grow(len(n.Text))
+	done := 0
+	for _, e := range h.entries {
+		if e.end == 0 || !slices.Contains(metaKeys, e.key) || e.valueEnd > e.lineEnd {
+			continue
+		}
+		b.WriteString(n.Text[done:e.start])
+		if e.key != "schema_version" {
+			b.WriteString(plain.Fold(e.value))
+		}
+		done = e.valueEnd
+	}
+	b.WriteString(n.Text[done:])
+	return b.String()
+}
+
+func (n *Note) date(id string) string {
+	written := shortLine(n.Get("date"))
+	if date, err := ParseDate(written); err == nil {
+		return date
+	}
+	if name := path.Base(id); written == "" && len(name) >= len(dateLayout) && IsDate(name[:len(dateLayout)]) {
+		return name[:len(dateLayout)]
+	}
+	return written
+}
+
+func (n *Note) tags() []string {
+	e := n.header.find("tags")
+	if e.list != nil {
+		return cleanTags(e.list)
+	}
+	return SplitTags(e.value)
+}
+
+// SplitTags reads "a, b", "[a, b]", a JSON list and "#a #b" as the same two tags.
+func SplitTags(text string) []string {
+	text = strings.TrimSpace(text)
+	if items, _, ok := flowList(text); ok {
+		return cleanTags(items)
+	}
+	text = strings.TrimPrefix(text, "[")
+	if strings.HasPrefix(text, "#") {
+		text = strings.ReplaceAll(text, " #", ",")
+	}
+	return cleanTags(splitList(text))
+}
+
+func cleanTags(items []string) []string {
+	tags := []string{}
+	seen := map[string]bool{}
+	for _, item := range items {
+		if tag := strings.TrimPrefix(shortLine(item), "#"); tag != "" && !seen[tag] {
+			seen[tag] = true
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+// keyword spells a closed field's value the standard way: "Needs Verification" has a hyphen.
+func keyword(value string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(shortLine(value)), " ", "-"), "_", "-")
+}
+
+func shortLine(value string) string { return plain.Shorten(plain.Fold(value), MaxTitle) }
+
+// Newer orders notes newest first; those without a readable date come last.
+func Newer(a, b Meta) int {
+	return cmp.Or(strings.Compare(SortDate(b.Date), SortDate(a.Date)), strings.Compare(a.ID, b.ID))
+}
