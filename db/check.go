@@ -1,0 +1,67 @@
+package db
+
+import (
+	"context"
+
+	"fieldnotes/internal/index"
+)
+
+// Check reads the whole index, and returns an error that matches ErrDamaged if any part of it
+// is wrong. It takes time in proportion to the index's size.
+func (ix *Index) Check(ctx context.Context) error {
+	return index.Read(ctx, ix, func(tx index.Tx) error {
+		var verdict string
+		if err := tx.Get(&verdict, `PRAGMA integrity_check(1)`); err != nil {
+			return err
+		}
+		if verdict != "ok" {
+			return index.Damaged("%s", verdict)
+		}
+		if err := checkCounts(tx); err != nil {
+			return err
+		}
+		return checkTexts(tx)
+	})
+}
+
+// checkCounts compares the tables that repeat each other.
+func checkCounts(tx index.Tx) error {
+	totals, err := tx.Totals()
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Exec(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.posted USING fts5vocab(main, postings, row)`); err != nil {
+		return err
+	}
+	var agree bool
+	err = tx.Get(&agree, `SELECT
+		(SELECT count(*) FROM docs JOIN texts USING (doc) JOIN files ON key = file) = ?1
+		AND (SELECT count(*) FROM docs) = ?1
+		AND (SELECT count(*) FROM posted CROSS JOIN terms USING (term) WHERE posted.doc = terms.docs) = (SELECT count(*) FROM terms)
+		AND (SELECT total(length(word) + 1) FROM words) = (SELECT total(length(words) + 1) FROM word_pages)`, totals.Docs)
+	if err == nil && !agree {
+		return index.Damaged("its tables disagree")
+	}
+	return err
+}
+
+func checkTexts(tx index.Tx) error {
+	rows, err := tx.Queryx(`SELECT checksum, id, title, summary, tags, text, attached FROM docs JOIN texts USING (doc)`)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var row struct {
+			index.Content
+			Checksum int64
+		}
+		if err := rows.StructScan(&row); err != nil {
+			return err
+		}
+		if err := row.Verify(row.Checksum); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

@@ -1,0 +1,110 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+	_ "modernc.org/sqlite" // the driver
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/index"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/migrations"
+)
+
+// applicationID is "fnts" in the file's header: only such a database is ever replaced.
+const applicationID = 0x666e7473
+
+// The journal is SQLite's default, not WAL: a search waits for a running import in any case,
+// and this way a first import writes each page once, and a search creates no file.
+const options = "_pragma=busy_timeout(120000)&_txlock=immediate"
+
+var errOutdated = errors.New("its schema is not up to date")
+
+func openSQLite(path string) (*sqlx.DB, error) {
+	source := "file:?" + options
+	if path != "" {
+		if err := createPrivate(path); err != nil {
+			return nil, fault.Cause(err)
+		}
+		// Through url.URL, or a "?", "#" or "%" in the path would open another file.
+		source = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}).String()
+	}
+	conn, err := sqlx.Open("sqlite", source)
+	if err != nil {
+		return nil, err
+	}
+	conn.SetMaxOpenConns(1)
+	return conn, nil
+}
+
+// createPrivate keeps the copy of the notes from other users. It does not open a file that
+// exists, because closing it would drop the locks that SQLite holds on it in this process.
+func createPrivate(path string) error {
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return safefile.ErrNotRegular
+		}
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func checkVersion(ctx context.Context, conn *sqlx.DB) error {
+	var application, version, tables int
+	if err := conn.GetContext(ctx, &application, `PRAGMA application_id`); err != nil {
+		return index.Classify(err)
+	}
+	if application != applicationID {
+		if err := conn.GetContext(ctx, &tables, `SELECT count(*) FROM sqlite_schema`); err != nil {
+			return index.Classify(err)
+		}
+		if tables > 0 {
+			return fmt.Errorf("it is another program's database, so %w", ErrNotOurs)
+		}
+		return errOutdated
+	}
+	// The header is asked first, because a newer schema may be one that this release cannot read.
+	err := conn.GetContext(ctx, &version, `PRAGMA user_version`)
+	if err == nil && version == migrations.Latest() {
+		err = conn.GetContext(ctx, &version, `SELECT max(version_id) FROM goose_db_version`)
+	}
+	switch {
+	case err != nil:
+		return index.Classify(err)
+	case version > migrations.Latest():
+		return fmt.Errorf("a newer release of fieldnotes wrote it, so %w", ErrNotOurs)
+	case version < migrations.Latest():
+		return errOutdated
+	}
+	return nil
+}
+
+func migrate(ctx context.Context, conn *sqlx.DB) error {
+	// A crash in here leaves a file that is simply replaced, so nothing needs to reach the disk.
+	header := fmt.Sprintf(`PRAGMA synchronous = OFF; PRAGMA page_size = 8192; PRAGMA application_id = %d`, applicationID)
+	if _, err := conn.ExecContext(ctx, header); err != nil {
+		return index.Classify(err)
+	}
+	if err := migrations.Up(ctx, conn.DB); err != nil {
+		if ctx.Err() != nil {
+			return err
+		}
+		return index.Damaged("%v", err)
+	}
+	_, err := conn.ExecContext(ctx, fmt.Sprintf(`PRAGMA user_version = %d`, migrations.Latest()))
+	return index.Classify(err)
+}

@@ -1,0 +1,183 @@
+package importer
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/bits"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/index"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/scan"
+)
+
+// The files fall into shares by the top bits of their keys. Each share has a digest, so one
+// edit costs a comparison of one share's rows, and no edit costs none.
+const (
+	shareBits = 8
+	shares    = 1 << shareBits
+)
+
+// untrusted is stored in place of a stamp to make the next Sync read the file again.
+const untrusted = 0
+
+// file is a record's file as it was on disk.
+type file struct {
+	rel      string
+	key      int64 // identifies the path; never negative
+	stamp    int64 // covers the attached file too
+	root     uint16
+	recent   bool
+	attached bool
+}
+
+func shareOf(key int64) int { return int(key >> (63 - shareBits)) }
+
+// digests holds one sum per share. Sums do not depend on order, and can be updated in place.
+type digests [shares]uint64
+
+func (d *digests) add(key, stamp int64)    { d[shareOf(key)] += mix(key, stamp) }
+func (d *digests) remove(key, stamp int64) { d[shareOf(key)] -= mix(key, stamp) }
+
+func mix(key, stamp int64) uint64 {
+	high, low := bits.Mul64(uint64(key)^0x9e3779b97f4a7c15, uint64(stamp)^0xc2b2ae3d27d4eb4f)
+	return high ^ low
+}
+
+func (d *digests) bytes() []byte {
+	out := make([]byte, 0, 8*shares)
+	for _, sum := range d {
+		out = binary.LittleEndian.AppendUint64(out, sum)
+	}
+	return out
+}
+
+// snapshot is the state of the disk.
+type snapshot struct {
+	roots   []kind.Root
+	batches [][]file // as they were found, to spare the copying of a growing slice
+	count   int
+	digests digests
+	// unreadable lists the paths whose entries must be kept although they were not seen.
+	unreadable []string
+	problems   []Problem
+}
+
+func rootsOf(opts Options) []kind.Root {
+	absolute := func(dir string) string {
+		if abs, err := filepath.Abs(dir); err == nil {
+			return abs
+		}
+		return dir
+	}
+	include := make([]string, len(opts.Include))
+	for i, dir := range opts.Include {
+		include[i] = absolute(dir)
+	}
+	return kind.NoteRoots(absolute(opts.Store), include)
+}
+
+func signature(roots []kind.Root) []byte {
+	var out []byte
+	for _, root := range roots {
+		out = fmt.Appendf(out, "%s %q %q\n", root.Kind, root.Prefix, root.Dir)
+	}
+	return out
+}
+
+func survey(opts Options) *snapshot {
+	s := &snapshot{roots: rootsOf(opts)}
+	seen := map[string]bool{}
+	for i := range s.roots {
+		s.surveyRoot(uint16(i), seen)
+	}
+	for f := range s.files {
+		s.digests.add(f.key, f.stamp)
+		s.count++
+	}
+	return s
+}
+
+func (s *snapshot) files(yield func(*file) bool) {
+	for _, batch := range s.batches {
+		for i := range batch {
+			if !yield(&batch[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (s *snapshot) surveyRoot(number uint16, seen map[string]bool) {
+	root := s.roots[number]
+	seed := xxhash.Sum64(signature(s.roots[number : number+1]))
+	attached := map[string]scan.File{}
+	want := func(name string) bool {
+		_, isAttached := root.Attached(name)
+		return isAttached || root.Holds(name)
+	}
+	failures := scan.Walk(root.Dir, scan.Options{Want: want, Seen: seen}, func(found []scan.File) {
+		batch := make([]file, 0, len(found))
+		for _, f := range found {
+			if stem, ok := root.Attached(f.Rel); ok {
+				attached[stem] = f
+				continue
+			}
+			key := int64((xxhash.Sum64String(f.Rel) ^ seed) >> 1)
+			batch = append(batch, file{rel: f.Rel, key: key, stamp: int64(f.Stamp), root: number, recent: f.Recent})
+		}
+		s.batches = append(s.batches, batch)
+	})
+	if len(attached) > 0 {
+		for f := range s.files {
+			if a, ok := attached[kind.Stem(f.rel)]; ok && f.root == number {
+				f.stamp, f.recent, f.attached = f.stamp*31+int64(a.Stamp), f.recent || a.Recent, true
+			}
+		}
+	}
+	for _, failure := range failures {
+		s.noteFailure(root, failure)
+	}
+}
+
+func (s *snapshot) noteFailure(root kind.Root, failure scan.Failure) {
+	path := root.Path(failure.Rel)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && !root.Foreign {
+		return // a store need not have every folder
+	}
+	// A link to one file that leads nowhere means that the file was deleted.
+	if !errors.Is(failure.Err, scan.ErrBrokenLink) || !root.Holds(filepath.Base(path)) {
+		s.unreadable = append(s.unreadable, path)
+	}
+	s.problems = append(s.problems, unreadable(path, failure.Err))
+}
+
+func unreadable(path string, err error) Problem {
+	return Problem{Path: path, Message: fault.Unreadable(path, err).Message, Skipped: true}
+}
+
+func (s *snapshot) isUnreadable(path string) bool {
+	return slices.ContainsFunc(s.unreadable, func(failed string) bool {
+		rest, below := strings.CutPrefix(path, failed)
+		return below && (rest == "" || os.IsPathSeparator(rest[0]))
+	})
+}
+
+// matches reports whether the index already mirrors the snapshot.
+func (s *snapshot) matches(tx index.Tx) (bool, error) {
+	roots, err := tx.Meta(index.MetaRoots)
+	if err != nil {
+		return false, err
+	}
+	stored, err := tx.Meta(index.MetaDigests)
+	return bytes.Equal(roots, signature(s.roots)) && bytes.Equal(stored, s.digests.bytes()), err
+}

@@ -1,0 +1,204 @@
+package importer
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/jmoiron/sqlx"
+
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/index"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/terms"
+)
+
+// writer applies changes to the index within one transaction.
+type writer struct {
+	tx         index.Tx
+	statements map[string]*sqlx.Stmt
+	serial     int64
+	totals     index.Totals
+	digests    digests
+	// outdated documents are deleted last and in order: FTS5 flushes whenever a row id falls.
+	outdated  []index.Doc
+	wordPages map[int64]bool // to be rewritten
+	touched   bool
+	report    Report
+	problems  []Problem
+}
+
+func newWriter(tx index.Tx) (*writer, error) {
+	w := &writer{tx: tx, statements: map[string]*sqlx.Stmt{}, wordPages: map[int64]bool{}}
+	var last index.Doc
+	if _, err := tx.Exec(`PRAGMA cache_size = -16384`); err != nil {
+		return nil, err
+	}
+	if err := tx.Get(&last, `SELECT coalesce(max(doc), 0) FROM docs`); err != nil {
+		return nil, err
+	}
+	var err error
+	w.serial = last.Serial()
+	w.totals, err = tx.Totals()
+	return w, err
+}
+
+// prepared returns a statement that lasts until the transaction ends.
+func (w *writer) prepared(query string) (*sqlx.Stmt, error) {
+	if statement, ok := w.statements[query]; ok {
+		return statement, nil
+	}
+	statement, err := w.tx.Preparex(query)
+	if err == nil {
+		w.statements[query] = statement
+	}
+	return statement, err
+}
+
+func (w *writer) exec(query string, args ...any) error {
+	statement, err := w.prepared(query)
+	if err == nil {
+		w.touched = true
+		_, err = statement.Exec(args...)
+	}
+	return err
+}
+
+func (w *writer) write(batch *parsedBatch) error {
+	for i := range batch.files {
+		if err := w.writeFile(&batch.files[i]); err != nil {
+			return err
+		}
+	}
+	if batch.counts == nil {
+		return nil
+	}
+	return w.applyCounts(batch.counts, +1)
+}
+
+func (w *writer) writeFile(p *parsedFile) error {
+	stamp := p.stamp
+	if p.recent {
+		stamp = untrusted
+	}
+	switch {
+	case errors.Is(p.err, fs.ErrNotExist) && p.old != nil:
+		return w.removeFile(p.old)
+	case errors.Is(p.err, fs.ErrNotExist):
+		return nil
+	case p.err != nil: // its stamp stays different, so the next Sync tries again
+		w.problems = append(w.problems, unreadable(p.path, p.err))
+		return nil
+	case p.unchanged():
+		w.report.Unchanged++
+		if stamp == p.old.Stamp {
+			return nil
+		}
+		w.digests.remove(p.key, p.old.Stamp)
+		w.digests.add(p.key, stamp)
+		return w.exec(`UPDATE files SET stamp = ? WHERE key = ?`, stamp, p.key)
+	case p.old != nil:
+		w.report.Updated++
+		if err := w.retire(p.old); err != nil {
+			return err
+		}
+	default:
+		w.report.Added++
+	}
+	w.digests.add(p.key, stamp)
+	for i := range p.docs {
+		if err := w.insertDoc(p.key, &p.docs[i]); err != nil {
+			return err
+		}
+	}
+	return w.exec(`INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)`, p.key, p.path, stamp, p.hash, p.problem.Message, p.problem.Line, p.skipped)
+}
+
+func (w *writer) insertDoc(file int64, d *parsedDoc) error {
+	w.serial++
+	c := &d.content
+	doc := int64(index.NewDoc(w.serial, c.ID, d.length, d.Retired || d.Kind != kind.Note))
+	labels := index.AreaLabel(terms.Fold(d.Area))
+	for _, tag := range d.Tags {
+		labels += index.TagLabel(terms.Fold(tag))
+	}
+	return errors.Join(
+		w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, note.SortDate(d.Date), labels, c.Tags, c.Title, c.Summary),
+		w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`, doc, c.Sum(), d.FirstLine, d.HeadLines, d.Fix, c.Attached, c.Text),
+		w.exec(`INSERT INTO postings (rowid, terms) VALUES (?, ?)`, doc, d.postings),
+	)
+}
+
+func (w *writer) removeFile(old *storedFile) error {
+	w.report.Removed++
+	if err := w.retire(old); err != nil {
+		return err
+	}
+	return w.exec(`DELETE FROM files WHERE key = ?`, old.Key)
+}
+
+// retire queues a file's documents for deletion.
+func (w *writer) retire(old *storedFile) error {
+	w.digests.remove(old.Key, old.Stamp)
+	statement, err := w.prepared(`SELECT doc FROM docs WHERE file = ?`)
+	if err != nil {
+		return err
+	}
+	var docs []index.Doc
+	err = statement.Select(&docs, old.Key)
+	w.outdated = append(w.outdated, docs...)
+	return err
+}
+
+func (w *writer) deleteOutdated() error {
+	slices.Sort(w.outdated)
+	t := newTally()
+	for i, doc := range w.outdated {
+		statement, err := w.prepared(`SELECT checksum, id, title, summary, tags, text, attached FROM docs JOIN texts USING (doc) WHERE doc = ?`)
+		if err != nil {
+			return err
+		}
+		var rows []struct {
+			index.Content
+			Checksum int64
+		}
+		if err := statement.Select(&rows, doc); err != nil {
+			return err
+		}
+		if len(rows) == 0 {
+			return index.Damaged("a document has lost its text")
+		}
+		postings, _ := t.add(&rows[0].Content)
+		err = errors.Join(
+			rows[0].Verify(rows[0].Checksum),
+			w.exec(`INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)`, doc, postings),
+			w.exec(`DELETE FROM docs WHERE doc = ?`, doc),
+			w.exec(`DELETE FROM texts WHERE doc = ?`, doc),
+		)
+		if err == nil && (t.full() || i == len(w.outdated)-1) {
+			err, t = w.applyCounts(t.counts(), -1), newTally()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish completes the import. If nothing changed it writes nothing, so that a file which
+// stays unreadable does not cost every search a commit.
+func (w *writer) finish(roots []byte) error {
+	if err := w.deleteOutdated(); err != nil {
+		return err
+	}
+	if err := w.rewriteWordPages(); err != nil {
+		return err
+	}
+	stored, err := w.tx.Meta(index.MetaRoots)
+	if err != nil || (!w.touched && slices.Equal(stored, roots)) {
+		return err
+	}
+	w.totals.Changes += int64(w.report.Added + w.report.Updated + w.report.Removed)
+	return errors.Join(w.tx.SetTotals(w.totals), w.tx.SetMeta(index.MetaRoots, roots), w.tx.SetMeta(index.MetaDigests, w.digests.bytes()))
+}

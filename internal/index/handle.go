@@ -1,0 +1,93 @@
+// Package index is what db, importer and search share about the index without making it public:
+// the connection, and the layout of what is stored.
+package index
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// ErrDamaged matches every error that means the index must be rebuilt.
+var ErrDamaged = errors.New("the index is damaged")
+
+// Damaged returns an error that matches ErrDamaged.
+func Damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
+}
+
+// Handle is embedded in db.Index. It has no exported members, so that it adds nothing to that
+// type's public API.
+type Handle struct{ db *sqlx.DB }
+
+// Holder is anything that embeds a Handle.
+type Holder interface{ handle() *Handle }
+
+func (h *Handle) handle() *Handle { return h }
+
+// Attach gives a holder its connection.
+func Attach(h Holder, db *sqlx.DB) { h.handle().db = db }
+
+// Conn returns a holder's connection.
+func Conn(h Holder) *sqlx.DB { return h.handle().db }
+
+// Tx is a transaction on the index.
+type Tx struct{ *sqlx.Tx }
+
+// Read runs use on one consistent state of the index.
+func Read(ctx context.Context, h Holder, use func(Tx) error) error {
+	return transact(ctx, h, &sql.TxOptions{ReadOnly: true}, use)
+}
+
+// Write runs change as the only writer, and commits it if it succeeds.
+func Write(ctx context.Context, h Holder, change func(Tx) error) error {
+	return transact(ctx, h, nil, change)
+}
+
+func transact(ctx context.Context, h Holder, opts *sql.TxOptions, use func(Tx) error) error {
+	tx, err := Conn(h).BeginTxx(ctx, opts)
+	if err != nil {
+		return Classify(err)
+	}
+	defer func() { _ = tx.Rollback() }() // a no-op after Commit
+	if err := use(Tx{tx}); err != nil {
+		return Classify(err)
+	}
+	return Classify(tx.Commit())
+}
+
+// Classify makes err match ErrDamaged if that is what it means. Our SQL is fixed, so a missing
+// table or column, a missing row, a broken constraint and a value of the wrong type are all damage.
+func Classify(err error) error {
+	if err == nil || errors.Is(err, ErrDamaged) {
+		return err
+	}
+	damaged := errors.Is(err, sql.ErrNoRows) || strings.HasPrefix(err.Error(), "sql: Scan error")
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch failure.Code() & 0xff {
+		case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG:
+			damaged = true
+		}
+		damaged = damaged || failure.Code() == sqlite3.SQLITE_IOERR_SHORT_READ
+	}
+	if damaged {
+		return fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return err
+}
+
+// List encodes values for "IN (SELECT value FROM json_each(?))".
+func List[T ~string | ~int64](values []T) string {
+	if len(values) == 0 {
+		return "[]"
+	}
+	data, _ := json.Marshal(values) // strings and numbers always encode
+	return string(data)
+}

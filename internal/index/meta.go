@@ -1,0 +1,60 @@
+package index
+
+import (
+	"database/sql"
+	"encoding/binary"
+	"errors"
+)
+
+// The keys of the meta table.
+const (
+	MetaRoots     = "roots"     // the folders that are mirrored
+	MetaDigests   = "digests"   // of the files' stamps, by share
+	MetaTotals    = "totals"    // Totals
+	MetaCatalogue = "catalogue" // the state in which INDEX.md was last known to be right
+)
+
+// Meta returns a value of the meta table, or nil.
+func (tx Tx) Meta(key string) ([]byte, error) {
+	var value []byte
+	err := tx.QueryRow(`SELECT value FROM meta WHERE key = ?`, key).Scan(&value)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	return value, err
+}
+
+// SetMeta stores a value in the meta table.
+func (tx Tx) SetMeta(key string, value []byte) error {
+	_, err := tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)`, key, value)
+	return err
+}
+
+// Totals sum up the index.
+type Totals struct {
+	Docs, Words int64
+	// Changes counts the files ever added, changed or removed.
+	Changes int64
+}
+
+// Totals returns the index's totals, which are zero before the first import.
+func (tx Tx) Totals() (Totals, error) {
+	var totals Totals
+	value, err := tx.Meta(MetaTotals)
+	if err != nil || value == nil {
+		return totals, err
+	}
+	if _, err := binary.Decode(value, binary.LittleEndian, &totals); err != nil {
+		return totals, Damaged("its totals cannot be read")
+	}
+	return totals, nil
+}
+
+// SetTotals stores the index's totals.
+func (tx Tx) SetTotals(totals Totals) error {
+	value, err := binary.Append(nil, binary.LittleEndian, totals)
+	if err != nil {
+		return err
+	}
+	return tx.SetMeta(MetaTotals, value)
+}

@@ -1,0 +1,205 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"fieldnotes/internal/index"
+	"fieldnotes/internal/terms"
+)
+
+// candidate is a document with a rough score, from posting lists alone.
+type candidate struct {
+	doc          index.Doc
+	score        float32
+	line, best   float32 // of the query line being summed, and of the best so far
+	counts, read bool    // it is a hit; its text has been read
+}
+
+// Equal candidates are taken or left together, so that the order of import never shows.
+func (c *candidate) ties(other *candidate) bool { return byPromise(c, other) == 0 }
+
+func byPromise(a, b *candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.doc.Traits(), b.doc.Traits()))
+}
+
+// pool holds the candidates.
+type pool struct {
+	all    []candidate
+	places []int32 // by serial number: the place in all, plus one
+}
+
+func (p *pool) place(doc index.Doc) int32 {
+	at := &p.places[doc.Serial()]
+	if *at == 0 {
+		p.all = append(p.all, candidate{doc: doc})
+		*at = int32(len(p.all))
+	}
+	return *at - 1
+}
+
+func (p *pool) total() int {
+	total := 0
+	for i := range p.all {
+		if p.all[i].counts {
+			total++
+		}
+	}
+	return total
+}
+
+// best returns the count most promising hits, and those that tie with the last.
+func (p *pool) best(count int) []*candidate {
+	var kept []*candidate
+	var bar *candidate
+	trim := func() {
+		slices.SortFunc(kept, byPromise)
+		if len(kept) > count {
+			bar = kept[count-1]
+			kept = slices.DeleteFunc(kept, func(c *candidate) bool { return byPromise(c, bar) > 0 })
+		}
+	}
+	for i, room := 0, 2*count; i < len(p.all); i++ {
+		if c := &p.all[i]; c.counts && (bar == nil || byPromise(c, bar) <= 0) {
+			if kept = append(kept, c); len(kept) > room {
+				trim()
+				room = 2 * len(kept)
+			}
+		}
+	}
+	trim()
+	return kept
+}
+
+// posting is a term's share of a candidate's score.
+type posting struct {
+	place int32
+	score float32
+}
+
+// gather reads posting lists, rarest first, until the budget is spent.
+func (s *searcher) gather(limit int) (*pool, error) {
+	q := s.query
+	var last index.Doc
+	if err := s.tx.Get(&last, `SELECT coalesce(max(doc), 0) FROM docs`); err != nil {
+		return nil, err
+	}
+	s.lastSerial = last.Serial()
+	p := &pool{places: make([]int32, s.lastSerial+1)}
+	lists := make([][]posting, len(q.terms))
+	spent := 0
+	for read, id := range q.rarestFirst() {
+		t := &q.terms[id]
+		// Past the budget, a term is still read if the others have found too little.
+		if spent += t.cost(); (spent > postingsBudget || read > maxLists) && (!t.telling || p.total() >= depthFor(limit)) {
+			continue
+		}
+		var err error
+		if lists[id], err = s.readTerm(p, t); err != nil {
+			return nil, err
+		}
+	}
+	if len(q.lines) > 1 {
+		p.favourLines(q, lists)
+	}
+	return p, nil
+}
+
+func (t *term) cost() int {
+	cost := t.docs
+	for _, v := range t.variants {
+		cost += v.docs
+	}
+	return cost
+}
+
+func (q *query) rarestFirst() []terms.ID {
+	var ids []terms.ID
+	for id := range q.terms {
+		if t := &q.terms[id]; t.cost() > 0 && (!t.volatile || q.words != nil) {
+			ids = append(ids, terms.ID(id))
+		}
+	}
+	slices.SortStableFunc(ids, func(a, b terms.ID) int { return q.terms[a].cost() - q.terms[b].cost() })
+	return ids
+}
+
+// readTerm adds a term and its variants to the candidates' scores.
+func (s *searcher) readTerm(p *pool, t *term) ([]posting, error) {
+	var weak, strong [index.LengthClasses]float32
+	for class := range weak {
+		length := index.ClassLength(class) / s.query.averageLength
+		weak[class] = float32(t.weight() * saturate(1/lengthNorm(length)))
+		strong[class] = float32(t.weight()*saturate(strongFrequency/lengthNorm(length))) - weak[class]
+	}
+	list := make([]posting, 0, t.cost())
+	add := func(text string, expected int, scores *[index.LengthClasses]float32, strength float64) error {
+		docs, err := s.postings(quote(text))
+		if err == nil && expected >= 0 && len(docs) != expected {
+			return index.Damaged("a posting list has %d entries in place of %d", len(docs), expected)
+		}
+		for _, doc := range s.filter(docs) {
+			entry := posting{p.place(doc), scores[doc.LengthClass()] * float32(strength)}
+			c := &p.all[entry.place]
+			c.score, c.counts = c.score+entry.score, c.counts || t.telling
+			list = append(list, entry)
+		}
+		return err
+	}
+	if t.docs > 0 {
+		if err := add(t.text, t.docs, &weak, 1); err != nil {
+			return nil, err
+		}
+		// In a store this small every hit is read anyway.
+		if s.query.docs > minDepth {
+			if err := add(index.StrongPrefix+t.text, -1, &strong, 1); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, v := range t.variants {
+		if err := add(v.text, v.docs, &weak, v.strength); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+// postings is matching, checked against the range of the documents.
+func (s *searcher) postings(expression string) ([]index.Doc, error) {
+	docs, err := s.matching(expression)
+	if slices.ContainsFunc(docs, func(doc index.Doc) bool { return doc < 0 || doc.Serial() > s.lastSerial }) {
+		return nil, index.Damaged("a posting list names a document that is not there")
+	}
+	return docs, err
+}
+
+func (s *searcher) filter(docs []index.Doc) []index.Doc {
+	if s.allowed == nil {
+		return docs
+	}
+	return slices.DeleteFunc(docs, func(doc index.Doc) bool { return !s.allowed[doc] })
+}
+
+// favourLines adds each candidate's score for the one query line that suits it best, so that
+// the note for one line of a log beats those that share a word with every line.
+func (p *pool) favourLines(q *query, lists [][]posting) {
+	for _, line := range q.lines {
+		for _, id := range line.terms {
+			for _, entry := range lists[id] {
+				p.all[entry.place].line += entry.score
+			}
+		}
+		for _, id := range line.terms {
+			for _, entry := range lists[id] {
+				c := &p.all[entry.place]
+				if c.line > 0 {
+					c.best, c.line = max(c.best, c.line*min(1, c.line/float32(line.weight+1))), 0
+				}
+			}
+		}
+	}
+	for i := range p.all {
+		p.all[i].score += roughLineWeight * p.all[i].best
+	}
+}

@@ -1,0 +1,135 @@
+// Package search answers any text, from three words to a pasted log, with ranked documents.
+package search
+
+import (
+	"context"
+	"slices"
+
+	"fieldnotes/db"
+	"fieldnotes/internal/index"
+)
+
+// DefaultLimit is the number of hits that Find returns unless asked otherwise.
+const DefaultLimit = 10
+
+// Query is a search.
+type Query struct {
+	// Text has no syntax, except that text wrapped whole in double quotes must occur as written.
+	// Empty text lists the documents, newest first.
+	Text   string
+	Filter Filter
+	// Limit is the most hits to return. Zero means DefaultLimit, or all for a listing.
+	Limit int
+	// Explain fills Result.Explanation.
+	Explain bool
+}
+
+// Filter narrows a search. Empty fields match everything.
+type Filter struct {
+	Kind, Type, Area, Status string
+	// Tags must all be present.
+	Tags []string
+	// Since is the earliest date, as YYYY-MM-DD.
+	Since string
+}
+
+// Result is the answer to a Query.
+type Result struct {
+	// Total counts the hits before the limit. For a very common text it is a lower bound.
+	Total int `json:"total"`
+	// Confident says that the first hit is very likely about this very text.
+	Confident   bool         `json:"confident"`
+	Hits        []Hit        `json:"notes"`
+	Explanation *Explanation `json:"explain,omitempty"`
+}
+
+// Hit is a document that was found.
+type Hit struct {
+	ID      string   `json:"id"`
+	Kind    string   `json:"kind"`
+	Title   string   `json:"title"`
+	Type    string   `json:"type"`
+	Area    string   `json:"area"`
+	Status  string   `json:"status"`
+	Date    string   `json:"date"`
+	Tags    []string `json:"tags"`
+	Summary string   `json:"summary"`
+	Path    string   `json:"path"`
+	// Score orders the hits of one search; it means nothing across searches.
+	Score float64 `json:"score"`
+	// Snippet is the line that matched best, and Line its number in the file, or 0 if it has none.
+	Snippet string `json:"snippet"`
+	Line    int    `json:"line"`
+	// Marks are the parts of Snippet that matched.
+	Marks []Span `json:"-"`
+	// Fix is the start of the note's Fix section.
+	Fix string `json:"fix"`
+}
+
+// Span is the bytes from Start up to End.
+type Span struct{ Start, End int }
+
+// Find searches the index as it is; call importer.Sync first to bring it level with the files.
+// No text is an error.
+func Find(ctx context.Context, ix *db.Index, query Query) (result Result, err error) {
+	err = index.Read(ctx, ix, func(tx index.Tx) error {
+		if isBlank(query.Text) {
+			result, err = list(tx, query)
+		} else {
+			result, err = find(tx, query)
+		}
+		return err
+	})
+	return result, err
+}
+
+func find(tx index.Tx, request Query) (Result, error) {
+	limit := request.Limit
+	if limit <= 0 {
+		limit = DefaultLimit
+	}
+	s, err := newSearcher(tx, request)
+	if err != nil {
+		return Result{}, err
+	}
+	ranked, total, err := s.rank(limit)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Total: total, Hits: []Hit{}}
+	verdict := s.query.judge(ranked)
+	result.Confident = verdict.confident
+	shown := keepLiterals(ranked, limit)
+	for _, m := range shown {
+		hit, err := s.hit(m)
+		if err != nil {
+			return Result{}, err
+		}
+		result.Hits = append(result.Hits, hit)
+	}
+	if request.Explain {
+		result.Explanation = s.query.explain(shown, verdict)
+	}
+	return result, nil
+}
+
+// keepLiterals cuts ranked to limit. Below the first hit, a document that holds the text as
+// written is never dropped for one that does not: grep would have shown it.
+func keepLiterals(ranked []*match, limit int) []*match {
+	if len(ranked) <= limit {
+		return ranked
+	}
+	shown := slices.Clone(ranked[:limit])
+	for _, m := range ranked[limit:] {
+		if !m.literal {
+			continue
+		}
+		for at := limit - 1; at > 0; at-- {
+			if !shown[at].literal {
+				shown = append(slices.Delete(shown, at, at+1), m)
+				break
+			}
+		}
+	}
+	return shown
+}

@@ -1,0 +1,189 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"fieldnotes/internal/index"
+)
+
+// searcher runs one query against one state of the index.
+type searcher struct {
+	tx    index.Tx
+	query *query
+	// allowed holds the documents that pass the filter; nil allows all.
+	allowed    map[index.Doc]bool
+	wordPages  []string
+	lastSerial int64
+
+	postingsOf, contentOf, hitOf *sqlx.Stmt
+}
+
+func newSearcher(tx index.Tx, request Query) (*searcher, error) {
+	totals, err := tx.Totals()
+	if err != nil {
+		return nil, err
+	}
+	s := &searcher{tx: tx, query: parse(request.Text, totals)}
+	for statement, text := range map[**sqlx.Stmt]string{
+		&s.postingsOf: `SELECT coalesce(group_concat(rowid), '') FROM postings WHERE postings MATCH ?`,
+		&s.contentOf:  `SELECT checksum, first_line, head_lines, id, title, summary, tags, text, attached FROM docs JOIN texts USING (doc) WHERE doc = ?`,
+		&s.hitOf:      selectHit + `WHERE doc = ?`,
+	} {
+		if *statement, err = tx.Preparex(text); err != nil {
+			return nil, err
+		}
+	}
+	if where, args := request.Filter.where(); len(args) > 0 {
+		docs, err := s.docsWhere(where, args...)
+		if err != nil {
+			return nil, err
+		}
+		s.allowed = make(map[index.Doc]bool, len(docs))
+		for _, doc := range docs {
+			s.allowed[doc] = true
+		}
+	}
+	return s, s.lookUpTerms()
+}
+
+// rank returns the best documents in order, at least limit of them if there are so many, and
+// the count of all hits.
+func (s *searcher) rank(limit int) (ranked []*match, total int, err error) {
+	pool, err := s.gather(limit)
+	if err != nil {
+		return nil, 0, err
+	}
+	scorer := newScorer(s.query)
+	literals := 0
+	consider := func(c *candidate, onlyLiteral bool) error {
+		c.read = true
+		doc, err := s.load(c.doc)
+		if err != nil {
+			return err
+		}
+		literal := s.query.literal.in(doc)
+		if !literal && onlyLiteral {
+			return nil
+		}
+		if literal {
+			literals++
+		}
+		c.counts = true
+		ranked = append(ranked, scorer.score(doc, literal))
+		return nil
+	}
+	if !s.query.phrase {
+		for _, c := range pool.best(depthFor(limit)) {
+			if err := consider(c, false); err != nil {
+				return nil, 0, err
+			}
+		}
+	}
+	// Where the terms alone find nothing, only reading on can tell the total.
+	wanted := limit
+	if total = pool.total(); total == 0 || s.query.phrase {
+		wanted = max(limit, maxCounted)
+	}
+	if s.query.literal.text != "" && literals < wanted {
+		suspects, err := s.suspects(pool)
+		if err != nil {
+			return nil, 0, err
+		}
+		for i, c := range suspects {
+			if literals >= wanted && !c.ties(suspects[i-1]) {
+				break
+			}
+			if err := consider(c, true); err != nil {
+				return nil, 0, err
+			}
+		}
+	}
+	if total = pool.total(); s.query.phrase {
+		total = literals
+	}
+	if err := s.refine(ranked); err != nil {
+		return nil, 0, err
+	}
+	return ranked, total, nil
+}
+
+// maxCounted is where the count of a phrase's hits stops.
+const maxCounted = 500
+
+func sortMatches(matches []*match) {
+	slices.SortFunc(matches, func(a, b *match) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.doc.ID, b.doc.ID), strings.Compare(a.doc.Text, b.doc.Text))
+	})
+}
+
+// document is a candidate's content.
+type document struct {
+	index.Content
+	row                  index.Doc
+	firstLine, headLines int
+}
+
+func (s *searcher) load(row index.Doc) (*document, error) {
+	d := &document{row: row}
+	var checksum int64
+	err := s.contentOf.QueryRow(row).Scan(&checksum, &d.firstLine, &d.headLines, &d.ID, &d.Title, &d.Summary, &d.Tags, &d.Text, &d.Attached)
+	if err != nil {
+		return nil, err
+	}
+	return d, d.Verify(checksum)
+}
+
+func (s *searcher) hit(m *match) (Hit, error) {
+	var row hitRow
+	if err := s.hitOf.Get(&row, m.doc.row); err != nil {
+		return Hit{}, err
+	}
+	hit := row.hit()
+	hit.Score = round(m.score)
+	hit.Snippet, hit.Line, hit.Marks = s.query.snippet(m)
+	return hit, nil
+}
+
+func round(value float64) float64 { return math.Round(value*1000) / 1000 }
+
+// matching returns the documents that an FTS5 expression matches. They come as one string,
+// because a row at a time through database/sql costs several times as much.
+func (s *searcher) matching(expression string) ([]index.Doc, error) {
+	var joined string
+	if err := s.postingsOf.QueryRow(expression).Scan(&joined); err != nil {
+		return nil, err
+	}
+	return splitDocs(joined)
+}
+
+func (s *searcher) docsWhere(condition string, args ...any) ([]index.Doc, error) {
+	var joined string
+	if err := s.tx.Get(&joined, `SELECT coalesce(group_concat(doc), '') FROM docs WHERE `+condition, args...); err != nil {
+		return nil, err
+	}
+	return splitDocs(joined)
+}
+
+func splitDocs(joined string) ([]index.Doc, error) {
+	if joined == "" {
+		return nil, nil
+	}
+	docs := make([]index.Doc, 0, strings.Count(joined, ",")+1)
+	for field := range strings.SplitSeq(joined, ",") {
+		doc, err := strconv.ParseInt(field, 10, 64)
+		if err != nil {
+			return nil, index.Damaged("a posting list cannot be read")
+		}
+		docs = append(docs, index.Doc(doc))
+	}
+	return docs, nil
+}
+
+// quote makes a term an FTS5 string. Terms hold no quotes.
+func quote(term string) string { return `"` + term + `"` }

@@ -1,0 +1,150 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"fieldnotes/internal/index"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/terms"
+)
+
+const (
+	// maxVariants is how many longer words a word of the query may stand for.
+	maxVariants = 24
+	// The shortest words, in characters, that are looked for inside others and checked for typos.
+	shortestInfix = 3
+	shortestTypo  = 4
+)
+
+// lookUpTerms learns how common the query's terms are, and for a short query, which other words
+// of the store it may mean.
+func (s *searcher) lookUpTerms() error {
+	q := s.query
+	texts := make([]string, 0, len(q.terms))
+	for i := range q.terms {
+		if q.terms[i].count > 0 {
+			texts = append(texts, q.terms[i].text)
+		}
+	}
+	counts, err := s.docCounts(texts)
+	if err != nil {
+		return err
+	}
+	for i := range q.terms {
+		q.terms[i].docs = counts[q.terms[i].text]
+	}
+	for _, word := range q.words {
+		if err := s.addVariants(word.Word); err != nil {
+			return err
+		}
+	}
+	q.weigh()
+	return nil
+}
+
+func (s *searcher) docCounts(texts []string) (map[string]int, error) {
+	counts := make(map[string]int, len(texts))
+	rows, err := s.tx.Query(`SELECT term, docs FROM json_each(?) CROSS JOIN terms ON term = value`, index.List(texts))
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var term string
+		var docs int
+		if err := rows.Scan(&term, &docs); err != nil {
+			return nil, err
+		}
+		counts[term] = docs
+	}
+	return counts, rows.Err()
+}
+
+func (s *searcher) addVariants(word *terms.Word) error {
+	q := s.query
+	t := &q.terms[word.Term]
+	length := utf8.RuneCountInString(word.Text)
+	if !t.telling || t.variants != nil || length < shortestInfix || word.Shape == terms.Char || word.Shape == terms.Pair {
+		return nil
+	}
+	stems, err := s.stemsOfWords(word.Text, strings.Contains)
+	if err != nil {
+		return err
+	}
+	typo := len(stems) == 0 && t.docs == 0 && word.Shape == terms.Letters && length >= shortestTypo && !q.phrase
+	if typo {
+		if stems, err = s.stemsOfTypos(word.Text); err != nil {
+			return err
+		}
+	}
+	stems = slices.DeleteFunc(stems, func(stem string) bool { return stem == t.text })
+	stems = stems[:min(len(stems), maxVariants)]
+	counts, err := s.docCounts(stems)
+	for _, stem := range stems {
+		v := variant{of: word.Term, text: stem, docs: counts[stem], strength: infixStrength, typo: typo}
+		if t.docs == 0 {
+			v.strength = onlyVariantStrength
+		}
+		id := q.analyzer.Intern(stem)
+		t.variants, q.variants[id] = append(t.variants, v), append(q.variants[id], v)
+	}
+	return err
+}
+
+// vocabulary returns the store's words, one a line, in pages.
+func (s *searcher) vocabulary() ([]string, error) {
+	var err error
+	if s.wordPages == nil {
+		err = s.tx.Select(&s.wordPages, `SELECT words FROM word_pages`)
+	}
+	return s.wordPages, err
+}
+
+// stemsOfWords returns the terms of the store's words that hold part in the way that fits
+// asks, shortest first.
+func (s *searcher) stemsOfWords(part string, fits func(word, part string) bool) ([]string, error) {
+	pages, err := s.vocabulary()
+	var words []string
+	for _, page := range pages {
+		for at := strings.Index(page, part); at >= 0; at = strings.Index(page, part) {
+			rest, after, _ := strings.Cut(page[at:], "\n")
+			if word := page[strings.LastIndexByte(page[:at], '\n')+1 : at+len(rest)]; fits(word, part) {
+				words = append(words, word)
+			}
+			page = after
+		}
+	}
+	return stemsOf(words), err
+}
+
+func (s *searcher) stemsOfTypos(typed string) ([]string, error) {
+	pages, err := s.vocabulary()
+	var words []string
+	for _, page := range pages {
+		for word := range strings.SplitSeq(page, "\n") {
+			if gap := len(word) - len(typed); gap >= -utf8.UTFMax && gap <= utf8.UTFMax && plain.OneEditApart(word, typed) {
+				words = append(words, word)
+			}
+		}
+	}
+	return stemsOf(words), err
+}
+
+// maxStems is more than any caller can use; it spares stemming half of the vocabulary.
+const maxStems = 128
+
+func stemsOf(words []string) []string {
+	slices.SortFunc(words, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	var stems []string
+	for _, word := range words {
+		if stem := terms.Stem(word); !slices.Contains(stems, stem) {
+			if stems = append(stems, stem); len(stems) == maxStems {
+				break
+			}
+		}
+	}
+	return stems
+}
