@@ -7,8 +7,12 @@ import (
 )
 
 // Check reads the whole index, and returns an error that matches ErrDamaged if any part of it
-// is wrong. It takes time in proportion to the index's size.
+// is wrong, or if Open had to start it afresh. It takes time in proportion to the index's size.
 func (ix *Index) Check(ctx context.Context) error {
+	if damage := ix.damage; damage != nil {
+		ix.damage = nil
+		return damage
+	}
 	return index.Read(ctx, ix, func(tx index.Tx) error {
 		var verdict string
 		if err := tx.Get(&verdict, `PRAGMA integrity_check(1)`); err != nil {

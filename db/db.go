@@ -22,14 +22,16 @@ var (
 	ErrNotOurs = errors.New("it is left alone")
 )
 
+//nolint:unused // index.Conn reaches it through a promoted method
 type handle = index.Handle
 
 // Index is an open index. Any number of processes may have one file open. Reset and Close must
 // not run concurrently with other uses of the same Index.
 type Index struct {
-	handle
+	handle //nolint:unused // as above
 	path   string
 	unlock func()
+	damage error // that Open found, until Check has reported it
 }
 
 // Open opens the index at path, creating or migrating it as needed, and starting it afresh if
@@ -43,6 +45,9 @@ func Open(ctx context.Context, path string) (*Index, error) {
 		}
 	}
 	err := ix.share(ctx)
+	if errors.Is(err, ErrDamaged) {
+		ix.damage = err
+	}
 	if errors.Is(err, errOutdated) || errors.Is(err, ErrDamaged) {
 		err = ix.repair(ctx, false)
 	}
@@ -51,6 +56,9 @@ func Open(ctx context.Context, path string) (*Index, error) {
 	}
 	return ix, nil
 }
+
+// Path returns the index's file, or "" for a temporary index.
+func (ix *Index) Path() string { return ix.path }
 
 // Reset empties the index by replacing its file. It waits for other processes to close it.
 func (ix *Index) Reset(ctx context.Context) error {

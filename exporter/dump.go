@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/kind"
-	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/textfile"
@@ -86,16 +84,9 @@ func pickAll(files []shelf.File, ids []string) ([]shelf.File, error) {
 }
 
 func readRecord(file shelf.File, redact bool) (dump.Record, *fault.Problem) {
-	var files []dump.File
-	for _, f := range []shelf.File{file.Beside(kind.ChecksSuffix), file.Beside(kind.DiffSuffix), file} {
-		data, err := safefile.Read(f.Path())
-		if errors.Is(err, fs.ErrNotExist) && f != file {
-			continue
-		}
-		if err != nil {
-			return dump.Record{}, new(fault.Unreadable(f.Path(), err))
-		}
-		files = append(files, dump.NewFile(f.Rel, data))
+	files, problem := file.Bundle()
+	if problem != nil {
+		return dump.Record{}, problem
 	}
 	if redact {
 		redactFiles(files)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/dump"
+	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
 )
@@ -60,8 +61,7 @@ func markdownSection(r dump.Record) (string, error) {
 			fmt.Fprintf(&b, "- **%s:** %s\n", field[0], plain.Markdown(field[1]))
 		}
 	}
-	body := strings.Trim(strings.TrimPrefix(strings.TrimLeft(r.Body, "\n")+"\n", "# "+r.Title+"\n"), "\n")
-	if body != "" {
+	if body := note.WithoutTitle(r.Body, r.Title); body != "" {
 		fmt.Fprintf(&b, "\n%s\n", plain.Text(body))
 	}
 	return b.String(), nil

@@ -7,7 +7,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
@@ -26,7 +25,7 @@ type parsedFile struct {
 	err     error // it could not be read this time
 	hash    int64
 	docs    []parsedDoc
-	problem note.Finding
+	problem kind.Flaw
 	skipped bool
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/terms"
@@ -124,7 +123,7 @@ func (w *writer) insertDoc(file int64, d *parsedDoc) error {
 	}
 	return errors.Join(
 		w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, note.SortDate(d.Date), labels, c.Tags, c.Title, c.Summary),
+			doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, d.SortDate(), labels, c.Tags, c.Title, c.Summary),
 		w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`, doc, c.Sum(), d.FirstLine, d.HeadLines, d.Fix, c.Attached, c.Text),
 		w.exec(`INSERT INTO postings (rowid, terms) VALUES (?, ?)`, doc, d.postings),
 	)

@@ -58,3 +58,15 @@ func (tx Tx) SetTotals(totals Totals) error {
 	}
 	return tx.SetMeta(MetaTotals, value)
 }
+
+// Group is the documents of one kind, type and status.
+type Group struct {
+	Kind, Type, Status string
+	Docs               int
+}
+
+// Groups counts the documents.
+func (tx Tx) Groups() (groups []Group, err error) {
+	err = tx.Select(&groups, `SELECT kind, type, status, count(*) AS docs FROM docs GROUP BY 1, 2, 3`)
+	return groups, err
+}

@@ -24,6 +24,12 @@ type Document struct {
 	Attached string
 }
 
+// SortDate returns the document's date if it is a real day, else "".
+func (d *Document) SortDate() string { return note.SortDate(d.Date) }
+
+// Flaw is something wrong at a line of a file.
+type Flaw = note.Finding
+
 // Source is the content of one record's file, and of the file attached to it, if any.
 type Source struct {
 	Rel            string
@@ -31,7 +37,7 @@ type Source struct {
 }
 
 // Documents returns what a file yields, and the first thing wrong with it, if anything is.
-func (r Root) Documents(src Source) ([]Document, note.Finding) {
+func (r Root) Documents(src Source) ([]Document, Flaw) {
 	n := note.Parse(r.ID(src.Rel), src.Data)
 	doc := Document{
 		Meta: n.Meta, Kind: Note, Retired: note.Retired(n.Status), Fix: n.Fix(),
@@ -40,7 +46,7 @@ func (r Root) Documents(src Source) ([]Document, note.Finding) {
 	if len(n.Broken) > 0 && !r.Foreign {
 		return []Document{doc}, n.Broken[0]
 	}
-	return []Document{doc}, note.Finding{}
+	return []Document{doc}, Flaw{}
 }
 
 // stringsIn returns the string values of a JSON text, one a line, or the text itself if it is
@@ -60,3 +66,9 @@ func stringsIn(data []byte) string {
 	}
 	return b.String()
 }
+
+// Types returns the types that a document of any kind may have.
+func Types() []string { return note.Types }
+
+// Statuses returns the statuses that a document of any kind may have.
+func Statuses() []string { return note.Statuses }

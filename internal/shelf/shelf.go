@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
@@ -48,6 +49,22 @@ func (f File) Read() (*note.Note, error) {
 		return nil, err
 	}
 	return note.Parse(f.ID(), data), nil
+}
+
+// Bundle reads the note's companions and then the note, which is the order in which to write them.
+func (f File) Bundle() ([]dump.File, *fault.Problem) {
+	var files []dump.File
+	for _, part := range []File{f.Beside(kind.ChecksSuffix), f.Beside(kind.DiffSuffix), f} {
+		data, err := safefile.Read(part.Path())
+		if errors.Is(err, fs.ErrNotExist) && part != f {
+			continue
+		}
+		if err != nil {
+			return nil, new(fault.Unreadable(part.Path(), err))
+		}
+		files = append(files, dump.NewFile(part.Rel, data))
+	}
+	return files, nil
 }
 
 // Notes lists the notes below the roots, by root and then by path.

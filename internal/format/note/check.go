@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"fieldnotes/internal/plain"
 )
 
 // Finding is something wrong at a line of a note, with what to do about it.
@@ -29,7 +30,7 @@ func (n *Note) Check() []Finding {
 	}
 	for _, key := range []string{"title", "date", "summary", "patch_kind"} {
 		if required[key] {
-			report(n.LineOf(key), "%s is missing; add it with `fieldnotes set ID %s=…`", key, key)
+			report(n.LineOf(key), "%s is missing; add it with `fieldnotes set %s %s=…`", key, plain.ShellWord(n.ID), key)
 		}
 	}
 	first := map[string]int{}
@@ -43,7 +44,7 @@ func (n *Note) Check() []Finding {
 			continue
 		}
 		if _, err := NewField(e.key, e.value); err != nil {
-			report(e.line, "%s", strings.Replace(err.Error(), `"`+e.value+`" is`, e.key+` "`+e.value+`" is`, 1))
+			report(e.line, "%v", err)
 		}
 	}
 	if id := n.Get("id"); id != "" && !n.IsCalled(id) {

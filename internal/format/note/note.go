@@ -162,6 +162,15 @@ func SplitTags(text string) []string {
 	return cleanTags(splitList(text))
 }
 
+// Tags reads tags that were given as one text, which SplitTags splits, or as several.
+func Tags(given []string) []string {
+	var tags []string
+	for _, text := range given {
+		tags = append(tags, SplitTags(text)...)
+	}
+	return cleanTags(tags)
+}
+
 func cleanTags(items []string) []string {
 	tags := []string{}
 	seen := map[string]bool{}

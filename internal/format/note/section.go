@@ -129,3 +129,9 @@ func (n *Note) Fix() string {
 func excerpt(section string) string {
 	return plain.Shorten(strings.TrimSpace(section), maxFix)
 }
+
+// WithoutTitle returns a body without its outer blank lines, and without a first heading that
+// only repeats the title.
+func WithoutTitle(body, title string) string {
+	return strings.Trim(strings.TrimPrefix(strings.TrimLeft(body, "\n")+"\n", "# "+title+"\n"), "\n")
+}

@@ -49,7 +49,9 @@ func NewField(key, value string) (Field, error) {
 	case "schema_version":
 		f.Value, err = OneOf(f.Key, value, []string{"1"})
 	case "date", "updated":
-		f.Value, err = ParseDate(f.Value)
+		if f.Value, err = ParseDate(f.Value); err != nil {
+			err = fmt.Errorf("%s: %w", f.Key, err)
+		}
 	case "tags":
 		f = TagsField(SplitTags(value))
 	}

@@ -1,0 +1,16 @@
+// Command fieldnotes is the working memory of an operator and their coding agent.
+package main
+
+import (
+	"context"
+	"os"
+
+	"fieldnotes/internal/front/cli"
+)
+
+// version is set by the Makefile.
+var version = "devel"
+
+func main() {
+	os.Exit(cli.Run(context.Background(), os.Args[1:], version))
+}

@@ -1,0 +1,53 @@
+// Package find holds the operations that need the index. No other operation opens SQLite, so
+// a broken index cannot block a write.
+package find
+
+import (
+	"context"
+	"errors"
+
+	"fieldnotes/db"
+	"fieldnotes/importer"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/store"
+)
+
+// withIndex runs use on the store's index, again on a rebuilt one if that is damaged, and on a
+// temporary one if it cannot be used at all. An index that is new to use is empty.
+func withIndex(ctx context.Context, s *store.Store, use func(*db.Index) error) error {
+	if err := s.Readable(); err != nil {
+		return err
+	}
+	if !s.Exists() && len(s.Settings.Include) == 0 {
+		return attempt(ctx, s, "", use) // nothing to keep
+	}
+	err := errors.New("there is no cache folder for the index")
+	if path := s.IndexFile(); path != "" {
+		err = attempt(ctx, s, path, use)
+	}
+	if err == nil || ctx.Err() != nil || errors.Is(err, fault.ErrBug) {
+		return err
+	}
+	s.Warnf("%v; answering from a temporary index, which is slower. FIELDNOTES_INDEX can name another place", err)
+	return attempt(ctx, s, "", use)
+}
+
+func attempt(ctx context.Context, s *store.Store, path string, use func(*db.Index) error) error {
+	ix, err := db.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer ix.Close()
+	if err = use(ix); !errors.Is(err, db.ErrDamaged) {
+		return err
+	}
+	s.Warnf("the index %s was damaged; rebuilding it from the files", path)
+	if err := ix.Reset(ctx); err != nil {
+		return err
+	}
+	return use(ix)
+}
+
+func mirrored(s *store.Store) importer.Options {
+	return importer.Options{Store: s.Dir, Include: s.Settings.Include, Progress: s.Progress}
+}

@@ -1,0 +1,76 @@
+package find
+
+import (
+	"context"
+	"errors"
+
+	"fieldnotes/db"
+	"fieldnotes/importer"
+	"fieldnotes/internal/index"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/store"
+)
+
+// Census counts a store's documents.
+type Census struct {
+	// Kinds counts all documents; Types and Statuses count the notes.
+	Kinds    map[string]int     `json:"kinds"`
+	Types    map[string]int     `json:"types"`
+	Statuses map[string]int     `json:"statuses"`
+	Problems []importer.Problem `json:"problems"`
+}
+
+// Count brings the index level with the files and counts what it holds.
+func Count(ctx context.Context, s *store.Store) (census Census, err error) {
+	err = withIndex(ctx, s, func(ix *db.Index) (err error) {
+		census, err = count(ctx, s, ix)
+		return err
+	})
+	return census, err
+}
+
+func count(ctx context.Context, s *store.Store, ix *db.Index) (Census, error) {
+	report, err := importer.Sync(ctx, ix, mirrored(s))
+	if err != nil {
+		return Census{}, err
+	}
+	census := Census{map[string]int{}, map[string]int{}, map[string]int{}, report.Problems}
+	return census, index.Read(ctx, ix, func(tx index.Tx) error {
+		groups, err := tx.Groups()
+		for _, group := range groups {
+			if census.Kinds[group.Kind] += group.Docs; group.Kind == kind.Note {
+				census.Types[group.Type] += group.Docs
+				census.Statuses[group.Status] += group.Docs
+			}
+		}
+		return err
+	})
+}
+
+// Health is the state in which a full check found the index.
+type Health struct {
+	// Path is empty if only a temporary index could be used.
+	Path    string `json:"path"`
+	Healthy bool   `json:"healthy"`
+	// Detail says what was wrong. A damaged index has been rebuilt since.
+	Detail string `json:"detail"`
+}
+
+// Examine is Count after a check of the whole index.
+func Examine(ctx context.Context, s *store.Store) (census Census, health Health, err error) {
+	health.Healthy = true
+	err = withIndex(ctx, s, func(ix *db.Index) (err error) {
+		health.Path = ix.Path()
+		if err = ix.Check(ctx); err == nil {
+			census, err = count(ctx, s, ix)
+		}
+		if errors.Is(err, db.ErrDamaged) {
+			health.Healthy, health.Detail = false, err.Error()+"; it has been rebuilt from the files"
+		}
+		return err
+	})
+	if health.Path == "" && s.Exists() {
+		health.Healthy, health.Detail = false, "the index cannot be kept, so every search reads all the files"
+	}
+	return census, health, err
+}

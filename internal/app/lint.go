@@ -1,0 +1,43 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/store"
+)
+
+// Linted is what lint found.
+type Linted struct {
+	// Checked counts the notes.
+	Checked  int             `json:"checked"`
+	Errors   int             `json:"errors"`
+	Warnings int             `json:"warnings"`
+	Problems []fault.Finding `json:"problems"`
+}
+
+// Lint checks every record of the store, from the files.
+func Lint(_ context.Context, s *store.Store) (Linted, error) {
+	if err := s.Readable(); err != nil {
+		return Linted{}, err
+	}
+	checked, found, err := notes.Lint(s)
+	if err != nil {
+		return Linted{}, err
+	}
+	linted := Linted{Checked: checked, Problems: append([]fault.Finding{}, found...)}
+	slices.SortStableFunc(linted.Problems, func(a, b fault.Finding) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
+	for _, finding := range linted.Problems {
+		if finding.Severity == fault.Error {
+			linted.Errors++
+		} else {
+			linted.Warnings++
+		}
+	}
+	return linted, nil
+}

@@ -1,0 +1,172 @@
+// Package notes holds the operations on notes. They work on the files alone.
+package notes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/store"
+)
+
+// Input is what a caller says of a new note.
+type Input struct {
+	Title   string         `json:"title" jsonschema:"a claim, such as: A killed relayd leaves its spool lock"`
+	Summary string         `json:"summary" jsonschema:"one dense line: symptom, cause, fix"`
+	Type    string         `json:"type,omitempty" jsonschema:"pitfall (default), patch or observation"`
+	Area    string         `json:"area,omitempty"`
+	Status  string         `json:"status,omitempty" jsonschema:"active (default), workaround, needs-verification, fixed-upstream, obsolete or promoted"`
+	Tags    jsonio.Strings `json:"tags,omitempty"`
+	Body    string         `json:"body,omitempty" jsonschema:"Markdown with the sections Symptom (the exact error text), Root cause, Fix / workaround, How to verify"`
+}
+
+// Draft is a new note, with all that is written with it.
+type Draft struct {
+	Input
+	// Extra are more frontmatter fields.
+	Extra []note.Field
+	// Companions are written beside the note, and before it.
+	Companions  []Companion
+	AllowSecret bool
+}
+
+// Companion is a file that belongs to a note, such as a patch's checks.
+type Companion struct {
+	Suffix string
+	Data   []byte
+}
+
+// Created says where a new note went.
+type Created struct {
+	ID     string `json:"id"`
+	File   string `json:"file"`
+	Date   string `json:"date"`
+	Type   string `json:"type"`
+	Status string `json:"status"`
+}
+
+func today() string { return time.Now().Format(time.DateOnly) }
+
+// Check returns the error with which Create would refuse the draft, if any.
+func (d Draft) Check(s *store.Store) error {
+	_, err := d.fields(s)
+	return err
+}
+
+func (d Draft) fields(s *store.Store) ([]note.Field, error) {
+	if err := s.Writable(); err != nil {
+		return nil, err
+	}
+	fields, err := newFields([][2]string{
+		{"title", d.Title}, {"date", today()}, {"type", cmp.Or(d.Type, note.DefaultType)},
+		{"area", cmp.Or(strings.TrimSpace(d.Area), note.DefaultArea)}, {"status", cmp.Or(d.Status, note.DefaultStatus)}, {"summary", d.Summary},
+	})
+	if err != nil {
+		return nil, err
+	}
+	fields = append(append(fields, note.TagsField(note.Tags(d.Tags))), d.Extra...)
+	if len(note.Render(today()+"-"+note.Slug(d.Title)+"-999", fields, d.Body)) > safefile.MaxSize {
+		return nil, fmt.Errorf("the note would be %w", safefile.ErrTooLarge)
+	}
+	if d.AllowSecret {
+		return fields, nil
+	}
+	for _, companion := range d.Companions {
+		if err := secret.Refuse("its "+companion.Suffix+" file", string(companion.Data)); err != nil {
+			return nil, err
+		}
+	}
+	return fields, refuseSecrets(fields, "the body", d.Body)
+}
+
+func newFields(pairs [][2]string) ([]note.Field, error) {
+	fields := make([]note.Field, len(pairs))
+	for i, pair := range pairs {
+		var err error
+		if fields[i], err = note.NewField(pair[0], pair[1]); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
+
+func refuseSecrets(fields []note.Field, name, text string) error {
+	for _, field := range fields {
+		if err := secret.Refuse("the "+field.Key, field.Key+": "+field.Value); err != nil {
+			return err
+		}
+	}
+	return secret.Refuse(name, text)
+}
+
+// Create records a note under a name that no file has.
+func Create(ctx context.Context, s *store.Store, d Draft) (Created, error) {
+	fields, err := d.fields(s)
+	if err != nil {
+		return Created{}, err
+	}
+	var created Created
+	err = write(ctx, s, func(files *exporter.Files) error {
+		id := freeID(s, today()+"-"+note.Slug(d.Title))
+		data := note.Render(id, fields, d.Body)
+		var written []string
+		for _, file := range append(slices.Clone(d.Companions), Companion{".md", data}) {
+			name := kind.NotesFolder + "/" + id + file.Suffix
+			if err := files.Create(name, file.Data); err != nil {
+				for _, name := range written {
+					err = errors.Join(err, files.Remove(name))
+				}
+				return err
+			}
+			written = append(written, name)
+		}
+		n := note.Parse(id, data)
+		created = Created{id, filepath.Join(s.Dir, kind.NotesFolder, id+".md"), n.Date, n.Type, n.Status}
+		return nil
+	})
+	return created, err
+}
+
+// freeID also passes over an id whose companions were left behind: they are another note's.
+func freeID(s *store.Store, base string) string {
+	taken := func(id string) bool {
+		return slices.ContainsFunc([]string{".md", ".MD", ".markdown", kind.ChecksSuffix, kind.DiffSuffix}, func(suffix string) bool {
+			_, err := os.Lstat(filepath.Join(s.Dir, kind.NotesFolder, id+suffix))
+			return err == nil
+		})
+	}
+	id := base
+	for n := 2; taken(id); n++ {
+		id = fmt.Sprintf("%s-%d", base, n)
+	}
+	return id
+}
+
+// write runs change under the store's lock, then refreshes INDEX.md. A failed refresh is only
+// a warning: the note is written, and a caller told otherwise would write it again.
+func write(ctx context.Context, s *store.Store, change func(*exporter.Files) error) error {
+	if err := s.Writable(); err != nil {
+		return err
+	}
+	return exporter.Write(ctx, s.Dir, func(files *exporter.Files) error {
+		if err := change(files); err != nil {
+			return err
+		}
+		if err := files.Catalogue(); err != nil {
+			s.Warnf("INDEX.md was not refreshed: %v", err)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,55 @@
+package notes
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/shelf"
+	"fieldnotes/internal/store"
+)
+
+// Lint returns how many notes the store has, and what is wrong with them.
+func Lint(s *store.Store) (checked int, found []fault.Finding, err error) {
+	all, problems := shelf.List(kind.NoteRoots(s.Dir, nil), func(name string) bool { return kind.IsNote(name) || kind.IsConflictCopy(name) })
+	var files []shelf.File
+	ids := map[string]shelf.File{}
+	for _, file := range all {
+		if kind.IsConflictCopy(path.Base(file.Rel)) {
+			found = append(found, fault.Warningf(file.Path(), 1, "a sync-conflict copy, which is not searched; merge it into its original and delete it"))
+			continue
+		}
+		if twin, taken := ids[file.ID()]; taken {
+			found = append(found, fault.Errorf(file.Path(), 1, "%s has the same id; rename one of them", twin.Path()))
+		}
+		files, ids[file.ID()] = append(files, file), file
+	}
+	perNote, unread, err := shelf.Map(files, func(file shelf.File, n *note.Note) ([]fault.Finding, bool) {
+		return lintNote(file, n), true
+	})
+	for _, problem := range append(problems, unread...) {
+		found = append(found, fault.Errorf(problem.Path, 1, "%s", problem.Message))
+	}
+	return len(files), append(found, slices.Concat(perNote...)...), err
+}
+
+func lintNote(file shelf.File, n *note.Note) []fault.Finding {
+	var found []fault.Finding
+	for _, finding := range n.Check() {
+		found = append(found, fault.Errorf(file.Path(), finding.Line, "%s", finding.Message))
+	}
+	for _, link := range n.Links() {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(file.Path()), filepath.FromSlash(link.Path))); err != nil {
+			found = append(found, fault.Errorf(file.Path(), link.Line, "broken link: there is no %s; mend or remove the link", link.Path))
+		}
+	}
+	for _, leak := range secret.Find(n.Text) {
+		found = append(found, fault.Errorf(file.Path(), leak.Line, "this looks like %s; take it out, and revoke it if the store was ever shared", leak.What))
+	}
+	return found
+}

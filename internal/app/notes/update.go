@@ -1,0 +1,125 @@
+package notes
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/shelf"
+	"fieldnotes/internal/store"
+)
+
+// Change is an edit to a note.
+type Change struct {
+	ID string
+	// Set holds keys with their new values.
+	Set         [][2]string
+	Append      string
+	AllowSecret bool
+}
+
+// Update sets a note's fields, appends text and stamps it as updated today.
+func Update(ctx context.Context, s *store.Store, change Change) (Shown, error) {
+	fields, err := newFields(change.Set)
+	if err != nil {
+		return Shown{}, err
+	}
+	if len(fields) == 0 && strings.TrimSpace(change.Append) == "" {
+		return Shown{}, errors.New("nothing to change; give a field to set or text to append")
+	}
+	if !change.AllowSecret {
+		if err := refuseSecrets(fields, "the appended text", change.Append); err != nil {
+			return Shown{}, err
+		}
+	}
+	file, old, err := open(s, change.ID)
+	if err != nil {
+		return Shown{}, err
+	}
+	for _, field := range fields {
+		if field.Key == "id" && !note.Parse(file.ID(), old).IsCalled(field.Value) {
+			return Shown{}, fmt.Errorf("a note's id is its file's name; rename %s first", file.Path())
+		}
+	}
+	edit := func(old []byte) ([]byte, error) { return note.Edit(old, stamped(fields), change.Append) }
+	// Tried before the lock is taken, so that a refusal leaves no trace in the store.
+	if _, err := edit(old); err != nil {
+		return Shown{}, fmt.Errorf("%s: %w", file.Path(), err)
+	}
+	return replace(ctx, s, file, edit)
+}
+
+// Edit passes a note's bytes through edit, which may take as long as a person does, and stamps
+// the result as updated. If the file has changed meanwhile, nothing is written.
+func Edit(ctx context.Context, s *store.Store, id string, edit func(old []byte) ([]byte, error)) (shown Shown, changed bool, err error) {
+	file, old, err := open(s, id)
+	if err != nil {
+		return Shown{}, false, err
+	}
+	edited, err := edit(old)
+	if err != nil || bytes.Equal(edited, old) {
+		return show(file, note.Parse(file.ID(), old)), false, err
+	}
+	if len(bytes.TrimSpace(edited)) == 0 {
+		return Shown{}, false, fmt.Errorf("the text is empty, so %s was left as it was; to delete the note, remove its file", file.Path())
+	}
+	if withStamp, err := note.Edit(edited, stamped(nil), ""); err != nil {
+		s.Warnf("%s was saved as you left it, but not stamped as updated: %v", file.Path(), err)
+	} else {
+		edited = withStamp
+	}
+	shown, err = replace(ctx, s, file, func(now []byte) ([]byte, error) {
+		if !bytes.Equal(now, old) {
+			return nil, errors.New("it changed while you were editing, so nothing was written")
+		}
+		return edited, nil
+	})
+	return shown, true, err
+}
+
+func stamped(fields []note.Field) []note.Field {
+	if slices.ContainsFunc(fields, func(f note.Field) bool { return f.Key == "updated" }) {
+		return fields
+	}
+	return append(slices.Clone(fields), note.Field{Key: "updated", Value: today()})
+}
+
+// open finds and reads a note that may be written.
+func open(s *store.Store, id string) (shelf.File, []byte, error) {
+	if err := s.Writable(); err != nil {
+		return shelf.File{}, nil, err
+	}
+	file, err := locate(s, id)
+	if err != nil {
+		return file, nil, err
+	}
+	if file.Root.Foreign {
+		return file, nil, fmt.Errorf("%s is in an included folder, which is searched but never written; copy it in with `fieldnotes import`", file.Path())
+	}
+	data, err := safefile.Read(file.Path())
+	if err != nil {
+		return file, nil, fault.Unreadable(file.Path(), err)
+	}
+	return file, data, nil
+}
+
+func replace(ctx context.Context, s *store.Store, file shelf.File, edit func([]byte) ([]byte, error)) (Shown, error) {
+	var data []byte
+	err := write(ctx, s, func(files *exporter.Files) error {
+		return files.Update(file.Name(), func(old []byte) (_ []byte, err error) {
+			if old == nil {
+				return nil, fault.NotFound("it was deleted just now, so nothing was written")
+			}
+			data, err = edit(old)
+			return data, err
+		})
+	})
+	return show(file, note.Parse(file.ID(), data)), err
+}

@@ -1,0 +1,66 @@
+package app
+
+import (
+	"context"
+
+	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/store"
+)
+
+// NewNote is a request to record a note.
+type NewNote struct {
+	notes.Input
+	// AllowSecret is the operator's to set, never an agent's.
+	AllowSecret bool `json:"-"`
+}
+
+// Recorded says where a new note went, and which older ones are close to it.
+type Recorded struct {
+	notes.Created
+	Similar []Similar `json:"similar"`
+}
+
+// Similar is a note that may be about the same thing.
+type Similar struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Status string `json:"status"`
+}
+
+// Prepare checks a request and returns what Record would write.
+func Prepare(_ context.Context, s *store.Store, request NewNote) (notes.Draft, error) {
+	draft := notes.Draft{Input: request.Input, AllowSecret: request.AllowSecret}
+	return draft, draft.Check(s)
+}
+
+// Record writes a note, then looks for similar ones as best it can: a write never depends on the index.
+func Record(ctx context.Context, s *store.Store, draft notes.Draft) (Recorded, error) {
+	created, err := notes.Create(ctx, s, draft)
+	if err != nil {
+		return Recorded{}, err
+	}
+	recorded := Recorded{created, []Similar{}}
+	const mostSimilar, closeEnough = 3, 0.4
+	request := find.Request{Filters: find.Filters{Kind: kind.Note}, Query: draft.Title + "\n" + draft.Summary + "\n" + draft.Body, Limit: mostSimilar + 1}
+	answer, err := find.Search(ctx, s, request)
+	if err != nil {
+		s.Warnf("the note is written, but similar ones could not be looked for: %v", err)
+	}
+	// The new note is its own best hit, which gives the scale for the others.
+	for _, hit := range answer.Hits {
+		if hit.ID != created.ID && hit.Score >= closeEnough*answer.Hits[0].Score && len(recorded.Similar) < mostSimilar {
+			recorded.Similar = append(recorded.Similar, Similar{hit.ID, hit.Title, hit.Status})
+		}
+	}
+	return recorded, nil
+}
+
+func newTool(ctx context.Context, s *store.Store, request NewNote) (Recorded, error) {
+	draft, err := Prepare(ctx, s, request)
+	if err != nil {
+		return Recorded{}, err
+	}
+	return Record(ctx, s, draft)
+}

@@ -1,0 +1,75 @@
+// Package app composes what spans subjects, and lists the operations that agents may call.
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/op"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/store"
+)
+
+// Hit is a search hit, with what other subjects know of it.
+type Hit struct {
+	find.Hit
+}
+
+// Answer is what a search found.
+type Answer struct {
+	find.Answer
+	Hits []Hit `json:"notes"`
+	// More tells an agent how to get what did not fit its reply.
+	More string `json:"more,omitempty"`
+}
+
+// Search answers a query, or lists the store if there is none.
+func Search(ctx context.Context, s *store.Store, request find.Request) (Answer, error) {
+	found, err := find.Search(ctx, s, request)
+	if err != nil {
+		return Answer{}, err
+	}
+	answer := Answer{Answer: found, Hits: make([]Hit, len(found.Hits))}
+	for i, hit := range found.Hits {
+		answer.Hits[i].Hit = hit
+	}
+	return answer, nil
+}
+
+const maxToolHits = 50
+
+type searchInput struct {
+	Query string `json:"query,omitempty" jsonschema:"the error or log as it is, or a few words; empty lists the newest"`
+	Limit *int   `json:"limit,omitempty" jsonschema:"1 to 50, default 10"`
+	find.Filters
+}
+
+func searchTool(ctx context.Context, s *store.Store, in searchInput) (Answer, error) {
+	request := find.Request{Filters: in.Filters, Query: in.Query, Limit: 10}
+	if in.Limit != nil {
+		request.Limit = *in.Limit
+	}
+	if request.Limit < 1 || request.Limit > maxToolHits {
+		return Answer{}, fmt.Errorf("the limit is %d; give 1 to %d", request.Limit, maxToolHits)
+	}
+	answer, err := Search(ctx, s, request)
+	if err != nil || op.Fits(answer) {
+		return answer, err
+	}
+	const mostProblems, mostTags, longestText = 3, 10, 200
+	answer.Problems = answer.Problems[:min(len(answer.Problems), mostProblems)]
+	for i := range answer.Hits {
+		hit := &answer.Hits[i]
+		hit.Summary, hit.Tags = plain.Shorten(hit.Summary, longestText), hit.Tags[:min(len(hit.Tags), mostTags)]
+		if i > 0 {
+			hit.Fix = plain.Shorten(hit.Fix, longestText)
+		}
+	}
+	return op.Largest(len(answer.Hits), func(n int) Answer {
+		cut := answer
+		cut.Hits = answer.Hits[:n]
+		cut.More = fmt.Sprintf("%d of %d hits are shown, shortened to fit; narrow the query or add a filter, and read a note whole with fieldnote_get", n, answer.Total)
+		return cut
+	}), nil
+}

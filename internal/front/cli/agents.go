@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/stores"
+)
+
+func toolCommand() *cli.Command {
+	return &cli.Command{
+		Name: "tool", Category: groupAgents, ArgsUsage: "[NAME [JSON | -]]", Usage: "call an agent's tool; alone, list the tools with their schemas",
+		Action: action(func(c *call) error {
+			words, err := c.words(0, 2)
+			if err != nil {
+				return err
+			}
+			if len(words) == 0 {
+				return listTools()
+			}
+			input := []byte(c.Args().Get(1))
+			if string(input) == "-" {
+				if input, err = readInput("-"); err != nil {
+					return err
+				}
+			}
+			return c.callTool(words[0], input)
+		}),
+	}
+}
+
+func (c *call) callTool(name string, input []byte) error {
+	var names []string
+	for _, tool := range app.Tools() {
+		if names = append(names, tool.Name); tool.Name != name {
+			continue
+		}
+		result, err := tool.Call(c.ctx(), c.store, input)
+		if err != nil {
+			return err
+		}
+		return printJSON(result)
+	}
+	return fmt.Errorf("there is no tool %q; the tools are %s", name, strings.Join(names, ", "))
+}
+
+func listTools() error {
+	type described struct {
+		Name        string             `json:"name"`
+		Description string             `json:"description"`
+		ReadOnly    bool               `json:"read_only"`
+		InputSchema *jsonschema.Schema `json:"input_schema"`
+	}
+	var list struct {
+		Tools []described `json:"tools"`
+	}
+	for _, tool := range app.Tools() {
+		schema, err := tool.Schema()
+		if err != nil {
+			return err
+		}
+		list.Tools = append(list.Tools, described{tool.Name, tool.Description, tool.ReadOnly, schema})
+	}
+	return printJSON(list)
+}
+
+func aiCommand() *cli.Command {
+	return &cli.Command{
+		Name: "ai", Category: groupAgents, ArgsUsage: "[on | off]", Usage: "allow or stop agents' use of the store; alone, show which",
+		Action: action(func(c *call) error {
+			words, err := c.words(0, 1)
+			if err != nil {
+				return err
+			}
+			var state stores.Switch
+			switch word := c.Args().First(); {
+			case len(words) == 0:
+				state, err = stores.AI(c.store)
+			case word == "on" || word == "off":
+				state, err = stores.SetAI(c.ctx(), c.store, word == "on")
+			default:
+				err = fmt.Errorf("invalid state %q; allowed: on, off", word)
+			}
+			if err != nil {
+				return err
+			}
+			return c.show(state, func(p *printer) {
+				if state.AI {
+					p.linef("AI access is on.")
+				} else {
+					p.linef("AI access is off: every tool refuses. Your own commands still work.")
+				}
+			})
+		}),
+	}
+}

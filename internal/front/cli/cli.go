@@ -1,0 +1,123 @@
+// Package cli is the command line: it turns arguments into operations and shows their results.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
+)
+
+// The exit codes.
+const (
+	exitFine     = 0
+	exitBadInput = 1
+	exitNotFound = 4
+	exitBug      = 70
+)
+
+// exitCode ends a command that has already said all it has to say.
+type exitCode int
+
+func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func commands() []*cli.Command {
+	return []*cli.Command{
+		searchCommand(), listCommand(), showCommand(),
+		newCommand(), editCommand(), setCommand(),
+		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
+		toolCommand(), aiCommand(),
+	}
+}
+
+// The headings of the help page.
+const (
+	groupFind   = "Find"
+	groupRecord = "Record"
+	groupStore  = "Store"
+	groupAgents = "Agents"
+)
+
+func globalFlags() []cli.Flag {
+	const everywhere = "With any command:"
+	return []cli.Flag{
+		&cli.StringFlag{Name: "store", Aliases: []string{"root"}, Category: everywhere, Usage: "use the store in `DIR`"},
+		&cli.StringFlag{Name: "config", Category: everywhere, Usage: "read settings from `FILE` first"},
+		&cli.StringFlag{Name: "core-root", Category: everywhere, Usage: "the code tree in `DIR` carries the patches"},
+		&cli.StringSliceFlag{Name: "include", Category: everywhere, KeepSpace: true, Usage: "also search the Markdown in `DIR`"},
+		switchFlag("json", "print one JSON object", everywhere),
+		switchFlag("read-only", "write nothing in the store", everywhere),
+	}
+}
+
+func switchFlag(name, usage string, category ...string) cli.Flag {
+	flag := &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+	if len(category) > 0 {
+		flag.Category = category[0]
+	}
+	return flag
+}
+
+func newApp(version string) *cli.App {
+	passOn := func(_ *cli.Context, err error, _ bool) error { return err }
+	app := &cli.App{
+		Name: "fieldnotes", Version: version,
+		Usage:     "paste an error, get the note that explains it",
+		UsageText: "fieldnotes                     the store at a glance\nfieldnotes WORDS…              search\nfieldnotes COMMAND [options]   see fieldnotes COMMAND --help",
+		Flags:     globalFlags(), Commands: commands(), Action: action(overview),
+		HideHelpCommand: true, DisableSliceFlagSeparator: true,
+		OnUsageError: passOn, ExitErrHandler: func(*cli.Context, error) {},
+	}
+	var prepare func([]*cli.Command)
+	prepare = func(commands []*cli.Command) {
+		for _, command := range commands {
+			// "help" is an ordinary word, and the library prints usage errors on stdout.
+			command.HideHelpCommand, command.OnUsageError = true, passOn
+			command.Flags = append(command.Flags, app.Flags...)
+			prepare(command.Subcommands)
+		}
+	}
+	prepare(app.Commands)
+	return app
+}
+
+// Run runs one command line on the process's own streams and returns its exit code.
+func Run(ctx context.Context, args []string, version string) int {
+	var line commandLine
+	err := func() (err error) {
+		defer fault.Recover(&err)
+		app := newApp(version)
+		if line, err = arrange(app, args); err != nil {
+			return err
+		}
+		return app.RunContext(ctx, line.argv())
+	}()
+	if err == nil {
+		return exitFine
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	if line.wantsJSON() {
+		fmt.Printf("%s\n", jsonio.Failure(err))
+	} else {
+		warn(err.Error())
+	}
+	switch {
+	case errors.Is(err, fault.ErrBug):
+		return exitBug
+	case errors.Is(err, fault.ErrNotFound):
+		return exitNotFound
+	}
+	return exitBadInput
+}
+
+func warn(message string) {
+	fmt.Fprintln(os.Stderr, "fieldnotes:", plain.Text(message))
+}

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/store"
+)
+
+func (p *printer) answer(s *store.Store, answer app.Answer) {
+	switch {
+	case len(answer.Hits) == 0:
+		p.nothingFound(s, answer.Query)
+	case answer.Query == "":
+		p.listing(answer)
+	default:
+		p.hits(answer)
+	}
+	if answer.Explanation != nil {
+		p.explanation(answer.Explanation, answer.Confident)
+	}
+}
+
+func (p *printer) nothingFound(s *store.Store, query string) {
+	_, noNotes := os.Stat(filepath.Join(s.Dir, kind.NotesFolder))
+	switch {
+	case noNotes != nil && len(s.Settings.Include) == 0:
+		p.linef("No notes yet in %s.", shortPath(s.Dir))
+		p.linef("Record one with `fieldnotes new`, or search any folder of Markdown with --include DIR.")
+	case query == "":
+		p.linef("No notes match.")
+	default:
+		p.linef("No notes match. Once you have the answer, record it with `fieldnotes new`.")
+	}
+}
+
+func (p *printer) listing(answer app.Answer) {
+	for _, hit := range answer.Hits {
+		p.linef("%s  %s  %s", p.paint(dim, fmt.Sprintf("%-10s", hit.Date)), p.paint(bold, plain.Shorten(hit.Title, 160)), p.state(hit))
+		p.linef("            %s", p.paint(dim, hit.ID))
+	}
+	p.rest(answer)
+}
+
+func (p *printer) hits(answer app.Answer) {
+	if !answer.Confident {
+		p.linef("%s\n", p.paint(dim, "No sure match; these are only the nearest notes."))
+	}
+	// The eye should land on the answer, so only the first few hits are shown in full.
+	inFull := 3
+	if answer.Confident {
+		inFull = 1
+	}
+	for i, hit := range answer.Hits {
+		if i > 0 {
+			p.linef("")
+		}
+		if i == 1 && answer.Confident {
+			p.linef("%s\n", p.paint(dim, "Also near:"))
+		}
+		p.hit(hit, i < inFull)
+	}
+	p.rest(answer)
+}
+
+func (p *printer) hit(hit app.Hit, inFull bool) {
+	p.linef("%s", p.paint(bold, hit.Title))
+	p.linef("  %s", facts(p.state(hit), p.paint(dim, hit.Date)))
+	if hit.Snippet != "" {
+		p.linef("  %s %s", p.paint(dim, ">"), p.marked(hit.Hit))
+	}
+	switch {
+	case inFull && hit.Fix != "":
+		p.block("  "+p.paint(green, "Fix:")+" ", "       ", hit.Fix)
+	case inFull && hit.Summary != "" && hit.Summary != hit.Snippet:
+		p.linef("  %s", plain.Shorten(hit.Summary, 300))
+	}
+	place := shortPath(hit.Path)
+	if hit.Line > 0 {
+		place += fmt.Sprintf(":%d", hit.Line)
+	}
+	p.linef("  %s", p.paint(dim, place))
+}
+
+// state is a hit's status, type and area.
+func (p *printer) state(hit app.Hit) safe {
+	status := p.paint(yellow, hit.Status)
+	if note.Retired(hit.Status) {
+		status = p.paint(dim, hit.Status+" (retired)")
+	}
+	what := hit.Type
+	if hit.Kind != kind.Note {
+		what = facts(hit.Kind, hit.Type)
+	}
+	if hit.Area != note.DefaultArea {
+		what = facts(what, hit.Area)
+	}
+	return facts(status, p.paint(dim, what))
+}
+
+func (p *printer) marked(hit find.Hit) safe {
+	var out safe
+	done := 0
+	for _, mark := range hit.Marks {
+		out += safe(plain.Line(hit.Snippet[done:mark.Start])) + p.paint(highlight, hit.Snippet[mark.Start:mark.End])
+		done = mark.End
+	}
+	return out + safe(plain.Line(hit.Snippet[done:]))
+}
+
+func (p *printer) rest(answer app.Answer) {
+	if more := answer.Total - len(answer.Hits); more > 0 {
+		p.linef("\n%s", p.paint(dim, fmt.Sprintf("%d more; --limit shows them.", more)))
+	}
+}
+
+// shortPath returns path relative to the working directory if it lies below that.
+func shortPath(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(rel) && rel != "." {
+			return rel
+		}
+	}
+	return path
+}
+
+func (p *printer) explanation(e *find.Explanation, confident bool) {
+	p.linef("\n%s", p.paint(bold, "Terms that counted (* is in the first hit)"))
+	for _, term := range e.Terms {
+		mark, also := " ", ""
+		if term.InFirst {
+			mark = "*"
+		}
+		if len(term.Also) > 0 {
+			also = "also " + strings.Join(term.Also, ", ")
+		}
+		p.linef("  %s %-24s weight %5.2f  in %-6d %s", mark, term.Term, term.Weight, term.Docs, also)
+	}
+	if len(e.Unknown) > 0 {
+		p.linef("  In no note: %s", strings.Join(e.Unknown, " "))
+	}
+	if len(e.Masked) > 0 {
+		p.linef("  Masked as times, ids or addresses: %s", strings.Join(e.Masked, " "))
+	}
+	for i, score := range e.Scores {
+		p.linef("\n%s", p.paint(bold, fmt.Sprintf("%d. %s scored %.2f", i+1, score.ID, score.Score)))
+		p.linef("  %.2f for the query's words anywhere in it", score.Words)
+		if score.Line > 0 {
+			p.linef("  %.2f for one line against one line\n      query: %s\n      note:  %s", score.Line, score.QueryLine, score.NoteLine)
+		}
+		if score.Literal {
+			p.linef("  raised, because it holds the query as written")
+		}
+		if score.Minor {
+			p.linef("  lowered, because it is retired or is not a note")
+		}
+	}
+	verdict := "Not confident"
+	if confident {
+		verdict = "Confident"
+	}
+	p.linef("\n%s: the first hit resembles the query by %.2f, and leads by %.2f.", verdict, e.Resemblance, e.Lead)
+}

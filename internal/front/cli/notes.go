@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/textfile"
+)
+
+func allowSecretFlag() cli.Flag {
+	return switchFlag("allow-secret", "write text that looks like a key or token")
+}
+
+func showCommand() *cli.Command {
+	return &cli.Command{
+		Name: "show", Category: groupFind, ArgsUsage: "ID", Usage: "show a note; a unique part of its id will do",
+		Action: action(func(c *call) error {
+			words, err := c.words(1, 1)
+			if err != nil {
+				return err
+			}
+			shown, err := notes.Get(c.store, words[0])
+			if err != nil {
+				return err
+			}
+			return c.show(shown, func(p *printer) { p.note(shown) })
+		}),
+	}
+}
+
+func (p *printer) note(n notes.Shown) {
+	p.linef("%s", p.paint(bold, n.Title))
+	p.linef("%s", facts(p.paint(yellow, n.Status), p.paint(dim, facts(n.Type, n.Area, n.Date, strings.Join(n.Tags, ", ")))))
+	for _, key := range slices.Sorted(maps.Keys(n.Extra)) {
+		if n.Extra[key] != "" {
+			p.linef("%s", p.paint(dim, key+": "+n.Extra[key]))
+		}
+	}
+	p.linef("%s", p.paint(dim, shortPath(n.Path)))
+	for _, text := range []string{n.Summary, note.WithoutTitle(n.Body, n.Title)} {
+		if text != "" {
+			p.linef("")
+			p.block("", "", text)
+		}
+	}
+}
+
+func newCommand() *cli.Command {
+	return &cli.Command{
+		Name: "new", Category: groupRecord, Usage: "record a note",
+		UsageText:   "fieldnotes new --title TEXT --summary TEXT [options]",
+		Description: "At a terminal, with no body given, $EDITOR opens on a template.",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "title", Usage: "the claim that the note makes, as `TEXT`"},
+			&cli.StringFlag{Name: "summary", Usage: "symptom, cause and fix in one line of `TEXT`"},
+			&cli.StringFlag{Name: "type", Usage: "the `TYPE`: pitfall (default), patch or observation"},
+			&cli.StringFlag{Name: "area", Usage: "the `AREA` of your system"},
+			&cli.StringFlag{Name: "status", Usage: "the `STATUS`: " + strings.Join(note.Statuses, ", ")},
+			&cli.StringSliceFlag{Name: "tags", Aliases: []string{"tag"}, Usage: "`TAGS`, with commas between them"},
+			&cli.StringFlag{Name: "body", Usage: "the note's Markdown `TEXT`"},
+			&cli.StringFlag{Name: "body-file", Usage: "read the body from `FILE`, or - for standard input"},
+			allowSecretFlag(),
+		},
+		Action: action(record),
+	}
+}
+
+func record(c *call) error {
+	request, err := c.newNote()
+	if err != nil {
+		return err
+	}
+	draft, err := app.Prepare(c.ctx(), c.store, request)
+	if err != nil {
+		return err
+	}
+	var session editorSession
+	if !c.IsSet("body") && !c.IsSet("body-file") && draft.Body == "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
+		body, err := session.edit([]byte(note.Template))
+		if err != nil {
+			return session.end(err)
+		}
+		draft.Body = textfile.Read(body)
+	}
+	recorded, err := app.Record(c.ctx(), c.store, draft)
+	if err = session.end(err); err != nil {
+		return err
+	}
+	return c.show(recorded, func(p *printer) {
+		p.linef("Recorded %s\n  %s", p.paint(bold, recorded.ID), p.paint(dim, shortPath(recorded.File)))
+		if len(recorded.Similar) > 0 {
+			p.linef("Similar notes, in case one already says it:")
+		}
+		for _, similar := range recorded.Similar {
+			p.linef("  %s  %s", similar.ID, p.paint(dim, similar.Title))
+		}
+	})
+}
+
+func (c *call) newNote() (app.NewNote, error) {
+	request := app.NewNote{AllowSecret: c.Bool("allow-secret"), Input: notes.Input{
+		Title: c.String("title"), Summary: c.String("summary"), Type: c.String("type"), Area: c.String("area"),
+		Status: c.String("status"), Tags: c.StringSlice("tags"), Body: c.String("body"),
+	}}
+	switch {
+	case c.NArg() > 0:
+		return request, fmt.Errorf("%q belongs to no flag; put quotes around a title or summary of several words", c.Args().First())
+	case !c.IsSet("title") || !c.IsSet("summary"):
+		return request, errors.New("a note needs --title and --summary; see `fieldnotes new --help`")
+	case c.IsSet("body") && c.IsSet("body-file"):
+		return request, errors.New("--body and --body-file are both set; give one")
+	case c.IsSet("body-file"):
+		body, err := readInput(c.String("body-file"))
+		request.Body = textfile.Read(body)
+		return request, err
+	}
+	return request, nil
+}
+
+func editCommand() *cli.Command {
+	return &cli.Command{
+		Name: "edit", Category: groupRecord, ArgsUsage: "ID", Usage: "open a note in $EDITOR",
+		Action: action(func(c *call) error {
+			words, err := c.words(1, 1)
+			if err != nil {
+				return err
+			}
+			var session editorSession
+			shown, changed, err := notes.Edit(c.ctx(), c.store, words[0], session.edit)
+			if err = session.end(err); err != nil {
+				return err
+			}
+			return c.show(shown, func(p *printer) {
+				if changed {
+					p.linef("Updated %s", p.paint(bold, shown.ID))
+				} else {
+					p.linef("No change to %s", shown.ID)
+				}
+			})
+		}),
+	}
+}
+
+func setCommand() *cli.Command {
+	return &cli.Command{
+		Name: "set", Category: groupRecord, ArgsUsage: "ID [KEY=VALUE…]", Usage: "change a note's fields, or append to it",
+		Flags: []cli.Flag{&cli.StringFlag{Name: "append", Usage: "add `TEXT` at the end"}, allowSecretFlag()},
+		Action: action(func(c *call) error {
+			words, err := c.words(1, -1)
+			if err != nil {
+				return err
+			}
+			change := notes.Change{ID: words[0], Append: c.String("append"), AllowSecret: c.Bool("allow-secret")}
+			for _, word := range words[1:] {
+				key, value, ok := strings.Cut(word, "=")
+				if !ok {
+					return fmt.Errorf("%q is not KEY=VALUE; write, for example, status=obsolete", word)
+				}
+				change.Set = append(change.Set, [2]string{key, value})
+			}
+			shown, err := notes.Update(c.ctx(), c.store, change)
+			if err != nil {
+				return err
+			}
+			return c.show(shown, func(p *printer) { p.linef("Updated %s", p.paint(bold, shown.ID)) })
+		}),
+	}
+}

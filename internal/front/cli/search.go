@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/textfile"
+)
+
+func filterFlags(limit string) []cli.Flag {
+	return []cli.Flag{
+		&cli.IntFlag{Name: "limit", Usage: "show at most `N`", DefaultText: limit},
+		&cli.StringFlag{Name: "kind", Usage: "only this `KIND`: note, review, plan or journal"},
+		&cli.StringFlag{Name: "type", Usage: "only this `TYPE`: pitfall, patch or observation"},
+		&cli.StringFlag{Name: "area", Usage: "only this `AREA`"},
+		&cli.StringFlag{Name: "status", Usage: "only this `STATUS`"},
+		&cli.StringSliceFlag{Name: "tag", Usage: "only with this `TAG`"},
+		&cli.StringFlag{Name: "since", Usage: "only from this `DATE` on"},
+		switchFlag("no-refresh", "do not first bring the index level with the files"),
+	}
+}
+
+func searchCommand() *cli.Command {
+	return &cli.Command{
+		Name: "search", Category: groupFind, ArgsUsage: "[TEXT… | -]",
+		Usage:       "find the note for an error, a log or a few words",
+		Description: "Any text is a valid query. Text wrapped whole in double quotes must occur as written.\nWith -, or with no words and a pipe, the text is standard input.",
+		Flags:       append(filterFlags("10"), switchFlag("explain", "show which terms counted and why the first hit won")),
+		Action: action(func(c *call) error {
+			text, err := queryText(c.Args().Slice())
+			if err != nil {
+				return err
+			}
+			answer, err := c.search(text, 10)
+			if err != nil {
+				return err
+			}
+			if text == "help" && !c.Bool("json") {
+				warn("searching for the word \"help\"; `fieldnotes --help` lists the commands")
+			}
+			return c.show(answer, func(p *printer) { p.answer(c.store, answer) })
+		}),
+	}
+}
+
+func listCommand() *cli.Command {
+	return &cli.Command{
+		Name: "list", Category: groupFind, Usage: "list records, newest first", Flags: filterFlags("all"),
+		Action: action(func(c *call) error {
+			if _, err := c.words(0, 0); err != nil {
+				return err
+			}
+			answer, err := c.search("", 0)
+			if err != nil {
+				return err
+			}
+			return c.show(answer, func(p *printer) { p.answer(c.store, answer) })
+		}),
+	}
+}
+
+func (c *call) search(text string, limit int) (app.Answer, error) {
+	if c.IsSet("limit") {
+		if limit = c.Int("limit"); limit < 1 {
+			return app.Answer{}, fmt.Errorf("--limit is %d; give 1 or more", limit)
+		}
+	}
+	answer, err := app.Search(c.ctx(), c.store, find.Request{
+		Query: text, Limit: limit, NoRefresh: c.Bool("no-refresh"), Explain: c.Bool("explain"),
+		Filters: find.Filters{
+			Kind: c.String("kind"), Type: c.String("type"), Area: c.String("area"),
+			Status: c.String("status"), Tag: c.StringSlice("tag"), Since: c.String("since"),
+		},
+	})
+	const most = 3
+	for _, problem := range answer.Problems[:min(len(answer.Problems), most)] {
+		warn(problem.Path + ": " + problem.Message)
+	}
+	if more := len(answer.Problems) - most; more > 0 {
+		warn(fmt.Sprintf("%d more could not be searched; `fieldnotes reindex` lists them", more))
+	}
+	return answer, err
+}
+
+func queryText(words []string) (string, error) {
+	if len(words) > 0 && !slices.Equal(words, []string{"-"}) {
+		return strings.Join(words, " "), nil
+	}
+	if isTerminal(os.Stdin) {
+		fmt.Fprintln(os.Stderr, "Paste the error, then press Ctrl-D on an empty line.")
+	}
+	data, err := readEnds(os.Stdin, find.MaxQuery)
+	if err != nil {
+		return "", fmt.Errorf("cannot read standard input: %w", err)
+	}
+	return textfile.Read(data), nil
+}
+
+// readEnds returns all of r, or if that is long, at least size bytes from each of its ends.
+func readEnds(r io.Reader, size int) ([]byte, error) {
+	data := make([]byte, 0, 4096)
+	for {
+		data = slices.Grow(data, 4096)
+		n, err := r.Read(data[len(data):cap(data)])
+		if data = data[:len(data)+n]; len(data) > 3*size {
+			// An even count goes, so that UTF-16 stays aligned.
+			data = slices.Delete(data, size, size+(len(data)-2*size)&^1)
+		}
+		if errors.Is(err, io.EOF) {
+			return data, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/plain"
+)
+
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name: "export", Category: groupStore, ArgsUsage: "[ID…]", Usage: "print notes, from the files",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "format", Value: "json", Usage: "the `FORMAT`: json, jsonl, csv or markdown"},
+			switchFlag("redact", "mask secrets, home folders and addresses"),
+		},
+		Action: action(func(c *call) error {
+			opts := notes.ExportOptions{Format: c.String("format"), IDs: c.Args().Slice(), Redact: c.Bool("redact")}
+			if !c.Bool("json") {
+				return notes.Export(os.Stdout, c.store, opts)
+			}
+			// Held back, so that a failure is still the only object printed.
+			var text strings.Builder
+			if err := notes.Export(&text, c.store, opts); err != nil {
+				return err
+			}
+			if opts.Format == "json" {
+				_, err := os.Stdout.WriteString(strings.ReplaceAll(text.String(), "\n", "") + "\n")
+				return err
+			}
+			return printJSON(struct {
+				Format string `json:"format"`
+				Text   string `json:"text"`
+			}{opts.Format, text.String()})
+		}),
+	}
+}
+
+func importCommand() *cli.Command {
+	return &cli.Command{
+		Name: "import", Category: groupStore, ArgsUsage: "PATH", Usage: "copy in an export, another store or a folder of Markdown",
+		Flags: []cli.Flag{switchFlag("dry-run", "only say what would be copied")},
+		Action: action(func(c *call) error {
+			words, err := c.words(1, 1)
+			if err != nil {
+				return err
+			}
+			done, err := notes.Import(c.ctx(), c.store, words[0], c.Bool("dry-run"))
+			if err != nil {
+				return err
+			}
+			return c.show(done, func(p *printer) {
+				for _, id := range done.Conflicts {
+					p.linef("%s %s is in the store with other content, and was left alone", p.paint(yellow, "conflict:"), id)
+				}
+				for _, problem := range done.Problems {
+					p.linef("%s", problem)
+				}
+				verb := "added"
+				if done.DryRun {
+					verb = "would be added"
+				}
+				p.linef("%d %s, %d unchanged, %s, %s", done.Added, verb, done.Unchanged, plain.Count(len(done.Conflicts), "conflict"), plain.Count(len(done.Problems), "problem"))
+			})
+		}),
+	}
+}
