@@ -46,7 +46,7 @@ func (t *tally) add(c *index.Content) (postings string, length int) {
 	for _, id := range t.current {
 		term := t.analyzer.Term(id)
 		t.postings = append(append(t.postings, term...), ' ')
-		if t.inDoc[id] >= strongCount && !terms.IsCommon(term) {
+		if t.inDoc[id] >= strongCount && t.analyzer.Commonness(id) != terms.Function {
 			t.postings = append(append(append(t.postings, index.StrongPrefix...), term...), ' ')
 		}
 		t.docs[id]++

@@ -50,7 +50,7 @@ CREATE TABLE texts (
 -- Which documents hold which term. Text is analysed in Go, and positions are never needed,
 -- because the best candidates are scored from their text.
 CREATE VIRTUAL TABLE postings USING fts5 (
-    terms, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '_'"
+    terms, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '_.'"
 );
 INSERT INTO postings (postings, rank) VALUES ('hashsize', 16777216);
 

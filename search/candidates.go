@@ -129,8 +129,8 @@ func (s *searcher) readTerm(p *pool, t *term) ([]posting, error) {
 	var weak, strong [index.LengthClasses]float32
 	for class := range weak {
 		length := index.ClassLength(class) / s.query.averageLength
-		weak[class] = float32(t.weight() * saturate(1/lengthNorm(length)))
-		strong[class] = float32(t.weight()*saturate(strongFrequency/lengthNorm(length))) - weak[class]
+		weak[class] = float32(t.weight() * saturate(1/lengthNorm(length), k1))
+		strong[class] = float32(t.weight()*saturate(strongFrequency/lengthNorm(length), k1)) - weak[class]
 	}
 	list := make([]posting, 0, t.cost())
 	add := func(text string, expected int, scores *[index.LengthClasses]float32, strength float64) error {
@@ -181,7 +181,7 @@ func (s *searcher) filter(docs []index.Doc) []index.Doc {
 	return slices.DeleteFunc(docs, func(doc index.Doc) bool { return !s.allowed[doc] })
 }
 
-// favourLines adds each candidate's score for the one query line that suits it best, so that
+// favourLines blends in each candidate's score for the query line that it covers best, so that
 // the note for one line of a log beats those that share a word with every line.
 func (p *pool) favourLines(q *query, lists [][]posting) {
 	for _, line := range q.lines {
@@ -193,13 +193,16 @@ func (p *pool) favourLines(q *query, lists [][]posting) {
 		for _, id := range line.terms {
 			for _, entry := range lists[id] {
 				c := &p.all[entry.place]
-				if c.line > 0 {
-					c.best, c.line = max(c.best, c.line*min(1, c.line/float32(line.weight+1))), 0
-				}
+				c.best, c.line = max(c.best, c.line/float32(line.weight+0.5)), 0
 			}
 		}
 	}
+	var topScore, topLine float32
 	for i := range p.all {
-		p.all[i].score += roughLineWeight * p.all[i].best
+		topScore, topLine = max(topScore, p.all[i].score), max(topLine, p.all[i].best)
+	}
+	for i := range p.all {
+		c := &p.all[i]
+		c.score = c.score/topScore + roughLineShare*c.best/topLine
 	}
 }

@@ -1,23 +1,38 @@
 package search
 
+import "math"
+
+// The first hit is confident when it resembles the query and no other hit comes near. The
+// weights are a logistic fit, rounded; the bar trades coverage for precision.
+const (
+	resemblanceWeight = 7.9
+	coveredWeight     = 2.7
+	confidenceBar     = 3.55
+)
+
 // judgement says whether the first hit can be relied on, and why.
 type judgement struct {
 	confident         bool
 	resemblance, lead float64
 }
 
-func (q *query) judge(ranked []*match) judgement {
-	if len(ranked) == 0 || len(q.lines) == 0 {
+func judge(ranked []*match) judgement {
+	if len(ranked) == 0 {
 		return judgement{}
 	}
 	first := ranked[0]
 	j := judgement{lead: 1}
-	if line := q.lines[first.best.queryLine]; line.weight > 0 {
-		j.resemblance = min(1, first.best.words/line.weight)
-	}
-	if len(ranked) > 1 && first.score > 0 {
+	if len(ranked) > 1 {
 		j.lead = 1 - ranked[1].score/first.score
 	}
-	j.confident = !first.typo && first.best.words > 8 && j.resemblance > 0.6 && j.lead > 0.1
+	// Sibling messages differ in a single word, so only lines that differ in none are sure.
+	verbatim := first.best.alike > 0 && first.best.strange == 0 && first.best.absent == 0
+	if j.resemblance = first.lineCovered / 2; verbatim {
+		j.resemblance += 0.5
+	}
+	// "error: exit status 1" is the same line in a thousand faults.
+	telling := first.best.specific > 1 || (first.best.specific == 1 && verbatim && first.covered > 0.3)
+	j.confident = telling && !first.typo &&
+		resemblanceWeight*j.resemblance*math.Sqrt(j.lead)+coveredWeight*first.covered >= confidenceBar
 	return j
 }

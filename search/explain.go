@@ -39,12 +39,17 @@ type Term struct {
 type Score struct {
 	ID    string  `json:"id"`
 	Score float64 `json:"score"`
-	// Words is the part for the query's words anywhere in the document. Line is the part for
-	// QueryLine against NoteLine.
-	Words     float64 `json:"words"`
-	Line      float64 `json:"line"`
+	// SameLine is the part for a line of the query that the document quotes, and Overlap that
+	// for the words which two lines share. QueryLine and NoteLine are the closest two.
+	SameLine  float64 `json:"same_line"`
+	Overlap   float64 `json:"overlap"`
 	QueryLine string  `json:"query_line"`
 	NoteLine  string  `json:"note_line"`
+	// Cover is the part for whole query lines whose words the document has, Title that for its
+	// title, and Words that for the query's words anywhere.
+	Cover float64 `json:"cover"`
+	Title float64 `json:"title"`
+	Words float64 `json:"words"`
 	// Literal says that the query occurs as written, and Minor that the document is retired or
 	// is not a note.
 	Literal bool `json:"literal"`
@@ -73,9 +78,11 @@ func (q *query) explain(ranked []*match, j judgement) *Explanation {
 	slices.SortStableFunc(e.Terms, func(a, b Term) int { return cmp.Compare(b.Weight, a.Weight) })
 	e.Terms, e.Unknown, e.Masked = head(e.Terms, mostTerms), head(e.Unknown, mostTerms), head(e.Masked, mostTerms)
 	for _, m := range head(ranked, mostScores) {
-		score := Score{ID: m.doc.ID, Score: round(m.score), Words: round(m.text), Literal: m.literal, Minor: m.doc.row.Minor()}
-		if m.best.words > 0 {
-			score.Line = round(q.lineValue(m.best))
+		score := Score{
+			ID: m.doc.ID, Score: round(m.score), Literal: m.literal, Minor: m.doc.row.Minor(),
+			SameLine: round(m.sameLine), Overlap: round(m.overlap), Cover: round(m.cover), Title: round(m.title), Words: round(m.text),
+		}
+		if m.best.overlap > 0 {
 			score.QueryLine, score.NoteLine = plain.Shorten(q.lines[m.best.queryLine].text, maxSnippet), plain.Shorten(plain.Fold(m.best.text), maxSnippet)
 		}
 		e.Scores = append(e.Scores, score)

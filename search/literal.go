@@ -93,7 +93,7 @@ func (s *searcher) suspects(p *pool) ([]*candidate, error) {
 // inner words must be there whole; its first may end a longer word, and its last begin one.
 func (s *searcher) literalGroups() (groups []string, possible bool, err error) {
 	const enough = 8 // rare inner words; more would only slow the match
-	text := s.query.literal.text
+	text := strings.Trim(s.query.literal.text, ".") // "4.7." ends within the word 4.7.12
 	analyzer := s.query.analyzer
 	var inner []string
 	var edges []terms.Token

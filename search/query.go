@@ -1,7 +1,7 @@
 package search
 
 import (
-	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,35 +15,34 @@ type query struct {
 	// terms is indexed by terms.ID: the query is the first text that the analyzer meets.
 	terms []term
 	lines []queryLine
-	// pairs maps two terms that are neighbours in the query to the lines where they are.
-	pairs map[pair][]int32
-	// variants maps a term of the index to the query's terms that it stands in for.
-	variants map[terms.ID][]variant
+	// variants lists, by a term of the index, the query's terms that it stands in for.
+	variants [][]variant
 	// words are the words of a short query, in order; nil for a long one.
 	words   []terms.Token
 	literal literal
 	phrase  bool
 
+	// weight sums the terms' weights.
+	weight float64
+	// docs and averageLength describe the store.
 	docs, averageLength float64
 }
-
-type pair [2]terms.ID
 
 // term is one of the query's terms.
 type term struct {
 	text string
 	docs int
-	// factor is what the term's shape and place say of its worth, and idf what the store says.
-	factor, idf float64
-	count       int
-	lines       []int32
+	// factor is what the term's shape and place say of its worth, and rarity what the store says.
+	factor, rarity float64
+	count          int
+	lines          []int32
 	// telling is false for a term that cannot make a hit by itself: "the", a time, a digit.
 	telling  bool
 	volatile bool
 	variants []variant
 }
 
-func (t *term) weight() float64 { return t.factor * t.idf }
+func (t *term) weight() float64 { return t.factor * t.rarity }
 
 // variant is a term of the index that counts, for less, as one of the query's.
 type variant struct {
@@ -55,11 +54,11 @@ type variant struct {
 }
 
 type queryLine struct {
-	text  string
-	terms []terms.ID
-	pairs []pair
-	// weight and pairWeight are what a perfect match of the line would score.
-	weight, pairWeight float64
+	text    string
+	terms   []terms.ID
+	profile profile
+	frame   bool
+	weight  float64
 }
 
 // A query of one line and up to shortWords words was probably typed, not pasted.
@@ -68,7 +67,7 @@ const shortWords = 5
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func parse(text string, totals index.Totals) *query {
-	q := &query{analyzer: terms.New(), pairs: map[pair][]int32{}, variants: map[terms.ID][]variant{}}
+	q := &query{analyzer: terms.New()}
 	q.docs = float64(totals.Docs)
 	q.averageLength = max(1, float64(totals.Words)/max(1, q.docs))
 	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
@@ -83,10 +82,10 @@ func parse(text string, totals index.Totals) *query {
 			continue
 		}
 		tokens = q.analyzer.Tokens(tokens[:0], line.Text)
-		q.addLine(line.Text, tokens, seen)
-		if len(q.lines) == 1 && len(tokens) <= shortWords && !strings.Contains(text, "\n") {
-			q.words = append(q.words[:0], tokens...)
+		if len(q.lines) == 0 && len(tokens) <= shortWords && !strings.Contains(text, "\n") {
+			q.words = slices.Clone(tokens)
 		}
+		q.addLine(line.Text, tokens, seen)
 	}
 	return q
 }
@@ -120,73 +119,29 @@ func (q *query) addLine(text string, tokens []terms.Token, seen map[string]bool)
 	}
 	seen[shape.String()] = true
 	number := int32(len(q.lines))
-	line := queryLine{text: text}
+	line := queryLine{text: text, frame: isFrame(text)}
 	add := func(id terms.ID, factor float64, telling, volatile bool) {
 		t := &q.terms[id]
 		t.count++
-		t.factor, t.telling, t.volatile = max(t.factor, factor), t.telling || (telling && !terms.IsCommon(t.text)), t.volatile && volatile
+		t.factor, t.telling, t.volatile = max(t.factor, factor), t.telling || (telling && q.analyzer.Commonness(id) != terms.Function), t.volatile && volatile
 		if len(t.lines) == 0 || t.lines[len(t.lines)-1] != number {
 			t.lines, line.terms = append(t.lines, number), append(line.terms, id)
 		}
 	}
 	for i, token := range tokens {
-		factor := factorOf(token, volatile[i])
-		add(token.Term, factor, !volatile[i] && isTelling(text, token), volatile[i])
+		// Someone who types an address or an id means it.
+		masked := volatile[i] && (q.words == nil || len(token.Text) <= len("65535"))
+		factor := 1.0
+		if masked {
+			factor = volatileFactor
+		}
+		add(token.Term, factor, !masked && (token.Shape == terms.Char || utf8.RuneCountInString(token.Text) > 1), masked)
 		for _, part := range token.Parts {
-			add(part, partFactor*factor, !volatile[i], volatile[i])
+			add(part, partFactor*factor, !masked, masked)
 		}
 	}
-	for p := range pairsOf(tokens, volatile) {
-		if lines := q.pairs[p]; len(lines) == 0 || lines[len(lines)-1] != number {
-			q.pairs[p], line.pairs = append(lines, number), append(line.pairs, p)
-		}
-	}
+	line.profile = newProfile(nil, q.analyzer, text, tokens, volatile)
 	q.lines = append(q.lines, line)
-}
-
-// isTelling is false for a single letter or digit, and for a number that is part of a longer
-// one: a note with some "10" in it is no answer to "10.0.0.7".
-func isTelling(line string, token terms.Token) bool {
-	if token.Shape == terms.Number {
-		before, after := strings.TrimSuffix(line[:token.Start], "."), strings.TrimPrefix(line[token.End:], ".")
-		if strings.TrimRight(before, "0123456789") != before || strings.TrimLeft(after, "0123456789") != after {
-			return false
-		}
-	}
-	return token.Shape == terms.Char || utf8.RuneCountInString(token.Text) > 1
-}
-
-// pairsOf yields the neighbouring words of a line. Numbers do not part them, and a camelCase
-// name counts as its words.
-func pairsOf(tokens []terms.Token, volatile []bool) func(yield func(pair) bool) {
-	return func(yield func(pair) bool) {
-		last := terms.ID(-1)
-		for i, token := range tokens {
-			if volatile[i] || token.Shape == terms.Number || token.Shape == terms.Hex || token.Shape == terms.Pair {
-				continue
-			}
-			words := token.Parts
-			if len(words) == 0 {
-				words = []terms.ID{token.Term}
-			}
-			for _, id := range words {
-				if last >= 0 && !yield(pair{last, id}) {
-					return
-				}
-				last = id
-			}
-		}
-	}
-}
-
-// idf is a term's rarity. The store is padded with imagined notes that hold only function words,
-// so that a store of one note still tells "spool" from "the".
-func (q *query) idf(term string, docs int) float64 {
-	holding := float64(max(docs, 1))
-	if terms.IsCommon(term) {
-		holding = max(holding+imaginedDocs, commonShare*(q.docs+imaginedDocs))
-	}
-	return math.Log(1 + (q.docs+imaginedDocs-holding+0.5)/(holding+0.5))
 }
 
 // weigh completes the query once the terms' counts are known.
@@ -199,21 +154,16 @@ func (q *query) weigh() {
 				docs = max(docs, v.docs)
 			}
 		}
-		t.idf = q.idf(t.text, docs)
+		t.rarity = rarity(q.analyzer.Commonness(terms.ID(i)), float64(docs), q.docs)
+		q.weight += t.weight()
 	}
 	for i := range q.lines {
 		line := &q.lines[i]
 		for _, id := range line.terms {
-			if t := &q.terms[id]; !t.volatile {
-				line.weight += t.weight()
-			}
-		}
-		for _, p := range line.pairs {
-			line.pairWeight += q.pairWeight(p)
+			line.weight += q.terms[id].weight()
 		}
 	}
 }
 
-func (q *query) pairWeight(p pair) float64 {
-	return (q.terms[p[0]].weight() + q.terms[p[1]].weight()) / 2
-}
+// asks reports whether id is one of the query's terms.
+func (q *query) asks(id terms.ID) bool { return int(id) < len(q.terms) && q.terms[id].count > 0 }

@@ -1,6 +1,9 @@
 package search
 
 import (
+	"math"
+	"strings"
+
 	"fieldnotes/internal/terms"
 )
 
@@ -27,78 +30,100 @@ type docLine struct {
 	zone  zone
 }
 
-// overlap is what one line of a document has in common with one line of the query.
-type overlap struct {
+// pairing is one line of a document against one line of the query.
+type pairing struct {
 	docLine
-	queryLine    int32
-	words, pairs float64
-	// rest is the weight of the document line's other words.
-	rest float64
+	likeness
+	queryLine int32
+	// overlap is the weight of the words and pairs that they share.
+	overlap float64
+	// same is the evidence, from 0 to 1, that they are the same message.
+	same float64
+}
+
+func (p *pairing) worth() float64 { return p.overlap + 10*p.same }
+
+// evidence is what speaks for a document, by kind; see the shares in weights.go.
+type evidence struct {
+	sameLine, cover, title, overlap, text float64
 }
 
 // match is a scored document.
 type match struct {
+	evidence
 	doc     *document
 	literal bool
-	// text is the BM25F score for the whole query, and part that for its best line.
-	text, part float64
-	// covered is the weight of the query's terms that the document has at all.
-	covered float64
-	best    overlap // of all lines
-	shown   overlap // of the lines that make a good snippet
 	typo    bool
-	score   float64
 	found   []terms.ID
+	// same lists the pairings that may be the same message.
+	same []pairing
+	// best is the worthiest pairing, and shown that among the lines which make a good snippet.
+	best, shown pairing
+	// lineCovered is the largest share of one query line that the document has, anywhere in it,
+	// and covered its share of the whole query.
+	lineCovered, covered float64
+	score                float64
 }
 
-// scorer scores documents for one query. Its slices are scratch space, by term or by query line.
+// scorer gathers the evidence for documents. Its slices are scratch space.
 type scorer struct {
 	*query
 	tokens   []terms.Token
 	volatile []bool
+	profile  profile
 
-	short, long []float64 // a term's frequency in fields that length does not discount, and does
-	onLine      []float64 // the strength with which the current line has a term
-	lineTerms   []terms.ID
-	linePairs   map[pair]bool
-	sums        []overlap
-	summed      []int32
-	parts       []float64
+	// By term: its frequency in the fields that length does not discount, and in those that it
+	// does; the strength with which the current line has it.
+	short, long, onLine []float64
+	lineTerms           []terms.ID
+	// By query line, with the lines that are in use.
+	sums, weights []float64
+	summed        []int32
 }
 
 func newScorer(q *query) *scorer {
-	n := len(q.terms)
-	return &scorer{
-		query: q, short: make([]float64, n), long: make([]float64, n), onLine: make([]float64, n),
-		linePairs: map[pair]bool{}, sums: make([]overlap, len(q.lines)), parts: make([]float64, len(q.lines)),
-	}
+	byTerm := func() []float64 { return make([]float64, len(q.terms)) }
+	byLine := func() []float64 { return make([]float64, len(q.lines)) }
+	return &scorer{query: q, short: byTerm(), long: byTerm(), onLine: byTerm(), sums: byLine(), weights: byLine()}
 }
 
 func (s *scorer) score(doc *document, literal bool) *match {
 	m := &match{doc: doc, literal: literal}
-	length := 0
-	read := func(text string, z zone) {
-		for line := range terms.Lines(text) {
-			l := docLine{line.Text, line.Index, z}
-			if z == inBody && line.Index < doc.headLines {
-				l.zone = inHead
-			}
-			s.tokens = s.analyzer.Tokens(s.tokens[:0], line.Text)
-			if !line.Raw && (z == inBody || z == inAttached) {
-				length += len(s.tokens)
-			}
-			s.readLine(m, l, line.Raw)
-		}
-	}
-	read(doc.Text, inBody)
-	read(doc.Attached, inAttached)
-	read(doc.Summary, inSummary)
-	read(doc.Title, inTitle)
-	read(doc.Tags, inTags)
-	read(doc.ID, inHead)
+	length := s.read(m, doc.Text, inBody) + s.read(m, doc.Attached, inAttached)
+	s.read(m, doc.Summary, inSummary)
+	s.read(m, doc.Title, inTitle)
+	s.read(m, doc.Tags, inTags)
+	s.read(m, doc.ID, inHead)
 	s.sumTerms(m, lengthNorm(float64(length)/s.averageLength))
-	m.score = s.combine(m)
 	return m
+}
+
+// read goes through one of a document's texts, and returns its length in words.
+func (s *scorer) read(m *match, text string, z zone) (length int) {
+	blockStart, blockLines, lastIndex := len(m.same), 0, 0
+	// One line of a long quoted block says less of a note than a line that is quoted alone.
+	endBlock := func() {
+		for i := blockStart; i < len(m.same) && blockLines > 3; i++ {
+			m.same[i].same *= math.Sqrt(3 / float64(blockLines))
+		}
+		blockStart, blockLines = len(m.same), 0
+	}
+	for line := range terms.Lines(text) {
+		l := docLine{line.Text, line.Index, z}
+		if z == inBody && line.Index < m.doc.headLines {
+			l.zone = inHead
+		}
+		s.tokens = s.analyzer.Tokens(s.tokens[:0], line.Text)
+		if line.Index > lastIndex+1 || len(s.tokens) == 0 || strings.HasPrefix(line.Text, "##") {
+			endBlock()
+		}
+		if lastIndex = line.Index; !line.Raw && len(s.tokens) > 0 {
+			length, blockLines = length+len(s.tokens), blockLines+1
+		}
+		s.readLine(m, l, line.Raw)
+	}
+	endBlock()
+	return length
 }
 
 func (s *scorer) readLine(m *match, line docLine, raw bool) {
@@ -120,10 +145,10 @@ func (s *scorer) readLine(m *match, line docLine, raw bool) {
 		s.onLine[id] = max(s.onLine[id], strength)
 	}
 	meet := func(id terms.ID) {
-		if int(id) < len(s.terms) && s.terms[id].count > 0 {
+		if s.asks(id) {
 			count(id, 1)
 		}
-		if len(s.variants) > 0 {
+		if int(id) < len(s.variants) {
 			for _, v := range s.variants[id] {
 				m.typo = m.typo || v.typo
 				count(v.of, v.strength)
@@ -136,8 +161,11 @@ func (s *scorer) readLine(m *match, line docLine, raw bool) {
 			meet(part)
 		}
 	}
-	if len(s.lineTerms) > 0 {
-		s.compareLine(m, line, raw)
+	if len(s.lineTerms) > 0 && !raw {
+		s.pairLine(m, line)
+	}
+	if line.zone == inTitle && !raw {
+		m.title = max(m.title, s.titleCovered())
 	}
 	for _, id := range s.lineTerms {
 		s.onLine[id] = 0
@@ -145,78 +173,102 @@ func (s *scorer) readLine(m *match, line docLine, raw bool) {
 	s.lineTerms = s.lineTerms[:0]
 }
 
-// compareLine sets the current line against every query line that shares a term with it.
-func (s *scorer) compareLine(m *match, line docLine, raw bool) {
+// titleCovered is the share of the current line, a title, that the query has.
+func (s *scorer) titleCovered() float64 {
+	// The rarity of the title's other words is not known here, so each gets a typical one.
+	const typicalWeight, damping = 0.45, 0.5
+	has, lacks := 0.0, 0.0
 	for _, id := range s.lineTerms {
-		t := &s.terms[id]
-		for _, number := range t.lines {
-			if s.sums[number].words == 0 {
-				s.summed = append(s.summed, number)
-			}
-			s.sums[number].words += t.weight() * s.onLine[id]
-		}
+		has += s.terms[id].weight() * s.onLine[id]
 	}
-	s.volatile = terms.Volatile(s.volatile[:0], line.text, s.tokens)
-	if len(s.lineTerms) > 1 {
-		clear(s.linePairs)
-		for p := range pairsOf(s.tokens, s.volatile) {
-			if int(max(p[0], p[1])) >= len(s.terms) || s.linePairs[p] {
-				continue
-			}
-			s.linePairs[p] = true
-			for _, number := range s.pairs[p] {
-				s.sums[number].pairs += s.pairWeight(p)
+	for _, token := range s.tokens {
+		if !s.asks(token.Term) && s.analyzer.Commonness(token.Term) != terms.Function {
+			lacks += typicalWeight
+		}
+		for _, part := range token.Parts {
+			if !s.asks(part) {
+				lacks += typicalWeight
 			}
 		}
 	}
+	return has / (has + lacks + damping)
+}
+
+// pairLine sets the current line against the query lines that share a term with it.
+func (s *scorer) pairLine(m *match, line docLine) {
+	for _, id := range s.lineTerms {
+		s.addToLines(&s.terms[id], s.terms[id].weight()*s.onLine[id], 0)
+	}
+	profiled := false
 	for _, number := range s.summed {
-		o := s.sums[number]
-		o.docLine, o.queryLine = line, number
-		value := s.lineValue(o)
-		if line.zone != inHead && line.zone != inTags && (m.best.words == 0 || value > s.lineValue(m.best)) {
-			m.best = o
+		asked := &s.lines[number]
+		p := pairing{docLine: line, queryLine: number, overlap: s.sums[number]}
+		s.sums[number] = 0
+		// Comparing is dear, so it is kept for lines that could matter.
+		promising := (len(s.lineTerms) > 1 && 2*p.overlap > m.overlap) || p.overlap > asked.weight/3
+		if promising && line.zone != inHead && line.zone != inTags {
+			if !profiled {
+				s.volatile = terms.Volatile(s.volatile[:0], line.text, s.tokens)
+				s.profile, profiled = newProfile(s.profile, s.analyzer, line.text, s.tokens, s.volatile), true
+			}
+			p.likeness = s.compare(asked.profile, s.profile)
+			p.overlap += p.pairs
 		}
-		if !raw && (m.shown.words == 0 || value*line.zone.appeal() > s.lineValue(m.shown)*m.shown.zone.appeal()) {
-			m.shown = o
+		if line.zone != inHead && line.zone != inTags {
+			m.keep(&p, asked)
 		}
-		s.sums[number] = overlap{}
+		if m.shown.overlap == 0 || p.worth()*line.zone.appeal() > m.shown.worth()*m.shown.zone.appeal() {
+			m.shown = p
+		}
 	}
 	s.summed = s.summed[:0]
 }
 
+func (m *match) keep(p *pairing, asked *queryLine) {
+	const negligible, mostKept = 0.001, 1000
+	if p.alike > 0 {
+		p.same = math.Pow(p.alike, likenessPower) * (1 - math.Exp(-p.overlap/fullEvidence))
+	}
+	if asked.frame {
+		p.same *= frameFactor
+	}
+	if m.overlap = max(m.overlap, p.overlap); p.worth() > m.best.worth() {
+		m.best = *p
+	}
+	if p.same > negligible && (len(m.same) < mostKept || p.same >= m.best.same) {
+		m.same = append(m.same, *p)
+	}
+}
+
+// addToLines adds to the sums and weights of the query lines that have a term.
+func (s *scorer) addToLines(t *term, sum, weight float64) {
+	for _, number := range t.lines {
+		if s.sums[number] == 0 {
+			s.summed = append(s.summed, number)
+		}
+		s.sums[number] += sum
+		s.weights[number] += weight
+	}
+}
+
+// sumTerms turns the term frequencies into the evidence that does not depend on the document's lines.
 func (s *scorer) sumTerms(m *match, norm float64) {
 	for _, id := range m.found {
 		t := &s.terms[id]
-		score := t.weight() * saturate(s.short[id]+s.long[id]/norm)
-		m.text += score
-		m.covered += t.weight()
-		for _, number := range t.lines {
-			s.parts[number] += score
-			m.part = max(m.part, s.parts[number])
-		}
-	}
-	for _, id := range m.found {
+		score := t.weight() * saturate(s.short[id]+s.long[id]/norm, k1)
+		m.text += score * saturate(float64(t.count), k3)
+		m.covered += t.weight() / (s.weight + 1)
+		s.addToLines(t, score, t.weight())
 		s.short[id], s.long[id] = 0, 0
-		for _, number := range s.terms[id].lines {
-			s.parts[number] = 0
-		}
 	}
-}
-
-func (q *query) lineValue(o overlap) float64 { return o.words + o.pairs }
-
-func (q *query) combine(m *match) float64 {
-	score := m.text + 2*q.lineValue(m.best)
-	if m.literal {
-		score = score*1.2 + 0.01
+	// Each query line counts by its share that is covered, so a long noisy one cannot drown a
+	// short telling one. Summing cubes lets the best line lead and others still help.
+	for _, number := range s.summed {
+		line := &s.lines[number]
+		share := s.sums[number] / (line.weight + 0.5)
+		m.cover += share * share * share
+		m.lineCovered = max(m.lineCovered, s.weights[number]/(line.weight+1))
+		s.sums[number], s.weights[number] = 0, 0
 	}
-	if m.doc.row.Minor() {
-		score *= minorFactor
-	}
-	return score
-}
-
-func (s *searcher) refine(ranked []*match) error {
-	sortMatches(ranked)
-	return nil
+	m.cover, s.summed = math.Cbrt(m.cover), s.summed[:0]
 }

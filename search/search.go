@@ -97,7 +97,7 @@ func find(tx index.Tx, request Query) (Result, error) {
 		return Result{}, err
 	}
 	result := Result{Total: total, Hits: []Hit{}}
-	verdict := s.query.judge(ranked)
+	verdict := judge(ranked)
 	result.Confident = verdict.confident
 	shown := keepLiterals(ranked, limit)
 	for _, m := range shown {

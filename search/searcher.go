@@ -1,9 +1,7 @@
 package search
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -107,20 +105,12 @@ func (s *searcher) rank(limit int) (ranked []*match, total int, err error) {
 	if total = pool.total(); s.query.phrase {
 		total = literals
 	}
-	if err := s.refine(ranked); err != nil {
-		return nil, 0, err
-	}
+	s.query.order(ranked)
 	return ranked, total, nil
 }
 
 // maxCounted is where the count of a phrase's hits stops.
 const maxCounted = 500
-
-func sortMatches(matches []*match) {
-	slices.SortFunc(matches, func(a, b *match) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.doc.ID, b.doc.ID), strings.Compare(a.doc.Text, b.doc.Text))
-	})
-}
 
 // document is a candidate's content.
 type document struct {

@@ -82,7 +82,7 @@ func (d *document) asWritten(line docLine) (text string, number int) {
 func (q *query) marks(text string) []Span {
 	var spans []Span
 	counts := func(id terms.ID) bool {
-		return (int(id) < len(q.terms) && q.terms[id].telling) || len(q.variants[id]) > 0
+		return (q.asks(id) && q.terms[id].telling) || (int(id) < len(q.variants) && len(q.variants[id]) > 0)
 	}
 	for _, token := range q.analyzer.Tokens(nil, text) {
 		if counts(token.Term) || slices.ContainsFunc(token.Parts, counts) {

@@ -89,6 +89,9 @@ func (s *searcher) addVariants(word *terms.Word) error {
 			v.strength = onlyVariantStrength
 		}
 		id := q.analyzer.Intern(stem)
+		for len(q.variants) <= int(id) {
+			q.variants = append(q.variants, nil)
+		}
 		t.variants, q.variants[id] = append(t.variants, v), append(q.variants[id], v)
 	}
 	return err

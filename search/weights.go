@@ -1,57 +1,96 @@
 package search
 
-import "fieldnotes/internal/terms"
+import (
+	"math"
 
-// The ranking's constants. docs/ranking.md explains them; `make eval` measures a change.
-var (
+	"fieldnotes/internal/terms"
+)
+
+// The constants of the ranking. docs/ranking.md explains them; `make eval` measures a change.
+
+// BM25F, for a query's words anywhere in a document.
+const (
 	k1 = 3.0
-	b  = 0.9
+	b  = 0.8
+	k3 = 2.0 // as k1, for a word that the query repeats
 
 	titleWeight   = 5.0
 	summaryWeight = 2.0
 	tagWeight     = 3.0
 	headWeight    = 0.3
-
-	partFactor     = 1.0
-	mixedFactor    = 0.5
-	numberFactor   = 0.5
-	volatileFactor = 0.05
-	charFactor     = 1.0
-
-	infixStrength       = 0.3
-	onlyVariantStrength = 0.8
-
-	imaginedDocs = 20.0
-	commonShare  = 0.5
-
-	strongFrequency         = 4.0
-	roughLineWeight float32 = 3
-	postingsBudget          = 50_000
-	maxLists                = 2000
-	minorFactor             = 0.9
 )
 
-const minDepth = 100
+// What a term is worth, beside its rarity.
+const (
+	partFactor     = 0.7 // a word within a camelCase name
+	functionFactor = 0.1
+	volatileFactor = 0.05
 
-// depthFor is how many candidates are scored from their text to return limit hits.
+	infixStrength       = 0.3 // REFUSED in ECONNREFUSED, when it is a word of the store too
+	onlyVariantStrength = 0.8 // and when it is not
+
+	rarityPower = 1.2
+	// imaginedDocs pad the store, so that one note still tells "spool" from "error" and "the".
+	imaginedDocs = 20.0
+)
+
+// The shares of a document's score. Each kind of evidence runs from 0 to 1.
+const (
+	sameLineShare = 35.0 // a line of the query is a line of the document
+	coverShare    = 8.0  // the document covers some lines of the query
+	titleShare    = 5.0  // the query covers the title
+	overlapShare  = 4.0  // much of one query line stands in one of the document's
+	textShare     = 1.5  // BM25F
+	literalShare  = 3.0  // the query, of several words, occurs as written
+	spellingShare = 0.3  // its one word does
+
+	minorFactor = 0.9
+)
+
+// Line against line.
+const (
+	// likenessPower makes "nearly the same line" count far more than "similar".
+	likenessPower = 5.0
+	// valueCost is what a differing value (user=bob, /a/path) costs, against a differing word.
+	valueCost = 0.1
+	// A word of the note's line that the paste lacks costs double: notes quote what matters.
+	missingCost = 2.0
+	frameFactor = 0.3
+	// fullEvidence is the overlap at which a line is two thirds as convincing as a line can be.
+	fullEvidence = 2.0
+)
+
+// The first stage.
+const (
+	// minDepth is how many candidates are scored from their text, unless more hits are wanted.
+	minDepth       = 100
+	postingsBudget = 50_000
+	maxLists       = 2000
+	// strongFrequency stands in for the frequency of a term with a strong posting.
+	strongFrequency = 4.0
+	// roughLineShare is the weight of the best query line, against 1 for the whole query.
+	roughLineShare = 2
+)
+
 func depthFor(limit int) int { return max(minDepth, limit) }
 
-func factorOf(token terms.Token, volatile bool) float64 {
-	switch {
-	case volatile:
-		return volatileFactor
-	case token.Shape == terms.Number:
-		return numberFactor
-	case token.Shape == terms.Mixed, token.Shape == terms.Hex:
-		return mixedFactor
-	case token.Shape == terms.Char:
-		return charFactor
+// rarity is a term's inverse document frequency, scaled so that the rarest term has 1.
+func rarity(commonness terms.Commonness, docs, total float64) float64 {
+	total += imaginedDocs
+	idf := func(docs float64) float64 { return math.Log(1 + (total-docs+0.5)/(docs+0.5)) }
+	docs, factor := max(docs, 1), 1.0
+	switch commonness {
+	case terms.Function:
+		docs, factor = max(docs+imaginedDocs, total/2), functionFactor
+	case terms.Routine:
+		docs += imaginedDocs / 4
+	case terms.Specific:
 	}
-	return 1
+	return factor * math.Pow(idf(min(docs, total))/idf(1), rarityPower)
 }
 
 // saturate is BM25's curve: the tenth use of a word adds less than the second.
-func saturate(frequency float64) float64 { return frequency * (k1 + 1) / (frequency + k1) }
+func saturate(frequency, k float64) float64 { return frequency * (k + 1) / (frequency + k) }
 
 // lengthNorm discounts a text by its length relative to the average.
 func lengthNorm(relative float64) float64 { return 1 - b + b*relative }

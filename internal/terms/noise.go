@@ -1,9 +1,13 @@
 package terms
 
-import "strings"
+import (
+	"strings"
+
+	"fieldnotes/internal/plain"
+)
 
 // Volatile reports, for each token of a line, whether it would differ the next time that the same
-// message is logged: times, dates, process ids, addresses and random identifiers. It appends to dst.
+// message is logged: times, dates, hosts, process ids, addresses and random identifiers. It appends to dst.
 func Volatile(dst []bool, line string, tokens []Token) []bool {
 	base := len(dst)
 	for range tokens {
@@ -21,6 +25,7 @@ func Volatile(dst []bool, line string, tokens []Token) []bool {
 				marks[j] = true
 			}
 			markDateWords(marks, tokens, i, end)
+			markHost(marks, line, tokens, end)
 		}
 		i = end
 	}
@@ -52,8 +57,12 @@ func isVolatileRun(line string, tokens []Token, from, end int) bool {
 	switch {
 	case count >= 4, count > 1 && strings.Contains(run, ":"):
 		return true // an address, a UUID, a time
-	case count == 3 && (len(first.Text) == len("2026") || !strings.Contains(run, ".")):
-		return true // a date, but not version 4.7.12
+	case count == 3:
+		return true // a date
+	case first.Shape == Number && strings.Contains(first.Text, "."):
+		// An address, a date or a measurement, but not version 4.7.12.
+		dots := strings.Count(first.Text, ".")
+		return dots > 2 || strings.IndexByte(first.Text, '.') > 3 || (dots == 1 && len(first.Text) > longestCode)
 	case count == 2 && len(run) == len("03-17") && run[2] == '-':
 		return true
 	case first.Shape == Hex, first.Shape == Number && len(first.Text) > longestCode:
@@ -71,6 +80,21 @@ func markDateWords(marks []bool, tokens []Token, from, end int) {
 		marks[i] = true
 	}
 	for i := end; i < len(tokens) && isDateWord(tokens[i].Text); i++ {
+		marks[i] = true
+	}
+}
+
+// markHost marks the host in syslog's "TIME HOST PROGRAM[PID]:", given the token after the time.
+func markHost(marks []bool, line string, tokens []Token, after int) {
+	if after == len(tokens) {
+		return
+	}
+	start := int(tokens[after].Start)
+	host, rest, _ := strings.Cut(plain.Head(line[start:], 200), " ")
+	if program, _, _ := strings.Cut(rest, " "); line[start-1] != ' ' || !strings.HasSuffix(program, "]:") {
+		return
+	}
+	for i := after; i < len(tokens) && int(tokens[i].Start) < start+len(host); i++ {
 		marks[i] = true
 	}
 }

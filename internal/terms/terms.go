@@ -9,8 +9,8 @@ import (
 	"fieldnotes/internal/plain"
 )
 
-// A word longer than MaxWord is cut into overlapping pieces, such that any part of it of up to
-// MaxWord/2 bytes lies within one piece.
+// MaxWord is the longest word, in bytes. A longer one is cut into overlapping pieces, such that
+// any part of it of up to MaxWord/2 bytes lies within one piece.
 const MaxWord = 128
 
 // ID numbers a term within one Analyzer, from 0.
@@ -28,6 +28,8 @@ type Analyzer struct {
 	ids   map[string]ID
 	terms []string
 	met   []*Word
+	// degrees is filled as far as it has been asked for.
+	degrees []Commonness
 }
 
 // New returns an empty Analyzer.
@@ -35,7 +37,7 @@ func New() *Analyzer {
 	return &Analyzer{words: make(map[string]*Word, 1024), ids: make(map[string]ID, 1024)}
 }
 
-// Term returns the text of a term: letters, digits and marks, folded.
+// Term returns the text of a term: letters, digits, marks and dots, folded.
 func (a *Analyzer) Term(id ID) string { return a.terms[id] }
 
 // Len returns how many terms the Analyzer has numbered.
@@ -99,7 +101,7 @@ func wordEnd(line string, from int) int {
 	at := from
 	for at < len(line) {
 		if c := line[at]; c < utf8.RuneSelf {
-			if !isWordByte[c] {
+			if !isWordByte[c] && !isDecimalPoint(line, from, at) {
 				break
 			}
 			at++
@@ -113,6 +115,11 @@ func wordEnd(line string, from int) int {
 		at += size
 	}
 	return at
+}
+
+// isDecimalPoint keeps a version, an address or a fraction in one word.
+func isDecimalPoint(line string, from, at int) bool {
+	return line[at] == '.' && at > from && isDigit(line[at-1]) && at+1 < len(line) && isDigit(line[at+1])
 }
 
 func (a *Analyzer) appendWord(dst []Token, line string, start, end int) []Token {

@@ -16,8 +16,8 @@ type Shape uint8
 // The shapes.
 const (
 	Letters Shape = iota // refused
-	Mixed                // E0308, sda1
-	Number               // 2525
+	Mixed                // E0308, sda1, 0x80070005
+	Number               // 2525, 4.7.12
 	Hex                  // 0x1f, 9f4ef63
 	Char                 // one character of a script without spaces
 	Pair                 // two such characters
@@ -56,7 +56,7 @@ func shapeOf(folded string) Shape {
 	}
 	digits, hexLetters := 0, 0
 	for _, c := range []byte(folded) {
-		if isDigit(c) {
+		if isDigit(c) || c == '.' {
 			digits++
 		} else if c >= 'a' && c <= 'f' {
 			hexLetters++
@@ -68,6 +68,8 @@ func shapeOf(folded string) Shape {
 		return Letters
 	case digits == len(folded):
 		return Number
+	case len(folded) == len("0x80070005") && (strings.HasPrefix(folded, "0x8") || strings.HasPrefix(folded, "0xc")):
+		return Mixed // a Windows status code names the fault
 	case digits+hexLetters == len(folded) && len(folded) >= shortestHex,
 		digits+hexLetters == len(folded)-1 && strings.HasPrefix(folded, "0x"):
 		return Hex
@@ -95,7 +97,7 @@ func Stem(folded string) string {
 	return env.Current()
 }
 
-// splitName returns the words of "parseHTTPReply2", or nil if name is a single word.
+// splitName returns the words of "parseHTTPReply2" and the version of "v4.7", or nil if name is a single word.
 func splitName(name string) []string {
 	const longest = 64 // beyond that it is encoded data, not a name
 	if len(name) > longest {
@@ -104,18 +106,19 @@ func splitName(name string) []string {
 	var parts []string
 	start := 0
 	cut := func(end int) {
-		if part := name[start:end]; len(part) < len(name) && utf8.RuneCountInString(part) > 1 && !isDigit(part[0]) {
+		if part := name[start:end]; len(part) < len(name) && utf8.RuneCountInString(part) > 1 && (!isDigit(part[0]) || strings.Contains(part, ".")) {
 			parts = append(parts, part)
 		}
 		start = end
 	}
+	numeric := func(r rune) bool { return r == '.' || unicode.IsDigit(r) }
 	var last rune
 	for at, r := range name {
 		rest := name[at+utf8.RuneLen(r):]
 		next, _ := utf8.DecodeRuneInString(rest)
 		switch {
 		case at == 0:
-		case unicode.IsDigit(r) != unicode.IsDigit(last),
+		case numeric(r) != numeric(last),
 			unicode.IsUpper(r) && unicode.IsLower(last),
 			unicode.IsUpper(r) && unicode.IsUpper(last) && unicode.IsLower(next) && rest != "s": // not "URLs"
 			cut(at)

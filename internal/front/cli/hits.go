@@ -151,9 +151,13 @@ func (p *printer) explanation(e *find.Explanation, confident bool) {
 	}
 	for i, score := range e.Scores {
 		p.linef("\n%s", p.paint(bold, fmt.Sprintf("%d. %s scored %.2f", i+1, score.ID, score.Score)))
-		p.linef("  %.2f for the query's words anywhere in it", score.Words)
-		if score.Line > 0 {
-			p.linef("  %.2f for one line against one line\n      query: %s\n      note:  %s", score.Line, score.QueryLine, score.NoteLine)
+		p.linef("  %5.2f  it quotes a line of the query", score.SameLine)
+		p.linef("  %5.2f  it has the words of whole query lines", score.Cover)
+		p.linef("  %5.2f  the query has the words of its title", score.Title)
+		p.linef("  %5.2f  words that stand together in both", score.Overlap)
+		p.linef("  %5.2f  the query's words, anywhere", score.Words)
+		if score.NoteLine != "" {
+			p.linef("  query: %s\n  note:  %s", score.QueryLine, score.NoteLine)
 		}
 		if score.Literal {
 			p.linef("  raised, because it holds the query as written")
