@@ -76,7 +76,7 @@ func (r *reader) read(j job) parsedFile {
 	root := r.roots[j.root]
 	p := parsedFile{job: j, path: root.Path(j.rel)}
 	src := kind.Source{Rel: j.rel}
-	src.Data, p.err = safefile.Read(p.path)
+	src.Data, p.err = safefile.ReadListed(p.path)
 	if errors.Is(p.err, safefile.ErrTooLarge) {
 		p.err, p.skipped, p.problem.Message = nil, true, safefile.ErrTooLarge.Error()
 	}

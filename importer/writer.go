@@ -12,7 +12,8 @@ import (
 	"fieldnotes/internal/terms"
 )
 
-// writer applies changes to the index within one transaction.
+// writer applies changes to the index within one transaction. Its statements per file touch one
+// row each and never say OR REPLACE: anything more opens a savepoint, at which FTS5 flushes.
 type writer struct {
 	tx         index.Tx
 	statements map[string]*sqlx.Stmt
@@ -110,7 +111,7 @@ func (w *writer) writeFile(p *parsedFile) error {
 			return err
 		}
 	}
-	return w.exec(`INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)`, p.key, p.path, stamp, p.hash, p.problem.Message, p.problem.Line, p.skipped)
+	return w.exec(`INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)`, p.key, p.path, stamp, p.hash, p.problem.Message, p.problem.Line, p.skipped)
 }
 
 func (w *writer) insertDoc(file int64, d *parsedDoc) error {
@@ -131,13 +132,10 @@ func (w *writer) insertDoc(file int64, d *parsedDoc) error {
 
 func (w *writer) removeFile(old *storedFile) error {
 	w.report.Removed++
-	if err := w.retire(old); err != nil {
-		return err
-	}
-	return w.exec(`DELETE FROM files WHERE key = ?`, old.Key)
+	return w.retire(old)
 }
 
-// retire queues a file's documents for deletion.
+// retire deletes a file's row and queues its documents for deletion.
 func (w *writer) retire(old *storedFile) error {
 	w.digests.remove(old.Key, old.Stamp)
 	statement, err := w.prepared(`SELECT doc FROM docs WHERE file = ?`)
@@ -147,7 +145,7 @@ func (w *writer) retire(old *storedFile) error {
 	var docs []index.Doc
 	err = statement.Select(&docs, old.Key)
 	w.outdated = append(w.outdated, docs...)
-	return err
+	return errors.Join(err, w.exec(`DELETE FROM files WHERE key = ?`, old.Key))
 }
 
 func (w *writer) deleteOutdated() error {

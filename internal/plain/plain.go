@@ -16,6 +16,9 @@ func IsControl(r rune) bool {
 
 // Text spells out control characters, except line ends and tabs.
 func Text(text string) string {
+	if isPrintableASCII(text) {
+		return text
+	}
 	var b strings.Builder
 	b.Grow(len(text))
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
@@ -31,18 +34,33 @@ func Text(text string) string {
 	return b.String()
 }
 
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
 // Line is Text on one line.
 func Line(text string) string {
-	return strings.NewReplacer("\n", " ", "\t", " ").Replace(Text(text))
+	return strings.ReplaceAll(strings.ReplaceAll(Text(text), "\n", " "), "\t", " ")
 }
 
 // Fold joins text into one line with single spaces.
 func Fold(text string) string {
+	if isPrintableASCII(text) && !strings.Contains(text, "  ") {
+		return strings.Trim(text, " ")
+	}
 	return strings.Join(strings.Fields(text), " ")
 }
 
 // Shorten cuts text to at most limit characters, ending in "…" if it did.
 func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
 	count, cut := 0, 0
 	for at := range text {
 		if count == limit-1 {
@@ -68,14 +86,14 @@ func Head(text string, size int) string {
 
 // Markdown makes one line that shows as itself in a Markdown table cell, heading or link.
 func Markdown(text string) string {
+	const special = "\\|[]<>`*_&~"
+	text = Text(Fold(text))
 	var b strings.Builder
-	for _, r := range Text(Fold(text)) {
-		if strings.ContainsRune("\\|[]<>`*_&~", r) {
-			b.WriteByte('\\')
-		}
-		b.WriteRune(r)
+	for at := strings.IndexAny(text, special); at >= 0; at = strings.IndexAny(text, special) {
+		b.WriteString(text[:at] + `\` + text[at:at+1])
+		text = text[at+1:]
 	}
-	return b.String()
+	return b.String() + text
 }
 
 // ShellWord quotes word for a POSIX shell, if it needs it.

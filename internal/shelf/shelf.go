@@ -42,9 +42,9 @@ func (f File) Name() string { return kind.NotesFolder + "/" + f.Rel }
 // Beside returns the note's companion file with the given suffix.
 func (f File) Beside(suffix string) File { return File{f.Root, kind.Stem(f.Rel) + suffix} }
 
-// Read parses the note in the file.
+// Read parses the note in a file that List returned.
 func (f File) Read() (*note.Note, error) {
-	data, err := safefile.Read(f.Path())
+	data, err := safefile.ReadListed(f.Path())
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ type Token struct {
 
 // Analyzer remembers the words that it has met. It is not safe for concurrent use.
 type Analyzer struct {
-	words map[string]*Word // by spelling
+	words spellings
 	ids   map[string]ID
 	terms []string
 	met   []*Word
@@ -34,7 +34,7 @@ type Analyzer struct {
 
 // New returns an empty Analyzer.
 func New() *Analyzer {
-	return &Analyzer{words: make(map[string]*Word, 1024), ids: make(map[string]ID, 1024)}
+	return &Analyzer{words: newSpellings(), ids: make(map[string]ID, 1024)}
 }
 
 // Term returns the text of a term: letters, digits, marks and dots, folded.
@@ -132,12 +132,13 @@ func (a *Analyzer) appendWord(dst []Token, line string, start, end int) []Token 
 }
 
 func (a *Analyzer) word(spelling string) *Word {
-	if w, ok := a.words[spelling]; ok {
-		return w
+	slot := a.words.find(spelling)
+	if slot.word != nil {
+		return slot.word
 	}
-	spelling = strings.Clone(spelling) // or the cache would keep whole files alive
-	w := a.analyse(spelling)
+	w := a.analyse(strings.Clone(spelling)) // a copy, or the cache would keep whole files alive
 	w.Index = int32(len(a.met))
-	a.words[spelling], a.met = w, append(a.met, w)
+	a.met = append(a.met, w)
+	a.words.put(slot, w)
 	return w
 }
