@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build demo test race lint clean
+.PHONY: build demo test race lint bench eval clean
 
 build:
 	@CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)' -o bin/fieldnotes ./cmd/fieldnotes
@@ -25,6 +25,13 @@ lint: $(LINT)
 $(LINT):
 	GOBIN=$(CURDIR)/.tools $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	mv .tools/golangci-lint $@
+
+SIZES ?= 1000,10000,100000
+bench: build
+	$(GO) run ./internal/dev/bench -sizes $(SIZES)
+
+eval:
+	$(GO) run ./internal/dev/eval "$(DATA)"
 
 clean:
 	rm -rf bin .tools

@@ -88,7 +88,7 @@ func (w *writer) writeFile(p *parsedFile) error {
 		return nil
 	case p.err != nil: // its stamp stays different, so the next Sync tries again
 		w.problems = append(w.problems, unreadable(p.path, p.err))
-		return nil
+		return nil //nolint:nilerr // reported as a problem
 	case p.unchanged():
 		w.report.Unchanged++
 		if stamp == p.old.Stamp {

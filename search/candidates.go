@@ -113,10 +113,12 @@ func (t *term) cost() int {
 	return cost
 }
 
+// rarestFirst lists the terms to read. A short query reads even those that no document is said
+// to have: before we say "none", a second table must agree.
 func (q *query) rarestFirst() []terms.ID {
 	var ids []terms.ID
 	for id := range q.terms {
-		if t := &q.terms[id]; t.cost() > 0 && (!t.volatile || q.words != nil) {
+		if t := &q.terms[id]; (t.cost() > 0 && !t.volatile) || (q.words != nil && t.count > 0) {
 			ids = append(ids, terms.ID(id))
 		}
 	}
@@ -146,15 +148,13 @@ func (s *searcher) readTerm(p *pool, t *term) ([]posting, error) {
 		}
 		return err
 	}
-	if t.docs > 0 {
-		if err := add(t.text, t.docs, &weak, 1); err != nil {
+	if err := add(t.text, t.docs, &weak, 1); err != nil {
+		return nil, err
+	}
+	// In a store this small every hit is read anyway.
+	if t.docs > 0 && s.query.docs > minDepth {
+		if err := add(index.StrongPrefix+t.text, -1, &strong, 1); err != nil {
 			return nil, err
-		}
-		// In a store this small every hit is read anyway.
-		if s.query.docs > minDepth {
-			if err := add(index.StrongPrefix+t.text, -1, &strong, 1); err != nil {
-				return nil, err
-			}
 		}
 	}
 	for _, v := range t.variants {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	runtime.KeepAlive(main) // links the program in, so that a change to it voids cached results
 	os.Exit(buildAndRun(m))
 }
 

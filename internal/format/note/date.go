@@ -2,6 +2,7 @@ package note
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -54,6 +55,8 @@ func ParseDate(text string) (string, error) {
 	return "", fmt.Errorf("%q is ambiguous; write %s or %s", text, dayFirst, monthFirst)
 }
 
+var weekdays = []string{"mon", "tue", "wed", "thu", "fri", "sat", "sun"}
+
 // dateParts returns the numbers and month names in text, without weekdays, "T" or "rd".
 func dateParts(text string) []string {
 	var parts []string
@@ -61,7 +64,7 @@ func dateParts(text string) []string {
 		if letter := strings.IndexFunc(field, unicode.IsLetter); letter > 0 {
 			field = field[:letter]
 		}
-		if len(field) < 3 || !strings.Contains("mon tue wed thu fri sat sun", strings.ToLower(field[:3])) {
+		if len(field) < 3 || !slices.Contains(weekdays, strings.ToLower(field[:3])) {
 			parts = append(parts, field)
 		}
 	}

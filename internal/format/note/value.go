@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"fieldnotes/internal/plain"
 )
 
 // proseKeys hold sentences, in which " #" and a leading "[" are text.
@@ -76,7 +78,9 @@ func (e *entry) readBlock(first, rest string) {
 	}
 	switch node := doc.Content[0].Content[1]; node.Kind {
 	case yaml.ScalarNode:
-		if node.Style != 0 || !slices.Contains(proseKeys, e.key) {
+		if node.Style == 0 && slices.Contains(proseKeys, e.key) {
+			e.value = plain.Fold(e.value) // YAML would cut it at " #"
+		} else {
 			e.value = strings.TrimSpace(node.Value)
 		}
 	case yaml.SequenceNode:
