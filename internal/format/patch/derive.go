@@ -1,0 +1,135 @@
+package patch
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Derive returns signs that give OK where the whole diff is applied, MISSING where none of it
+// is, and never OK where any one change is lost. The tree, patched or not, supplies the rest of
+// each file. The caveats name what the signs leave out.
+func (d *Diff) Derive(tree *Tree) (checks Checks, caveats []string, err error) {
+	files, _, err := d.place(tree)
+	if err != nil {
+		return Checks{}, nil, err
+	}
+	var targets []Rule
+	for _, p := range files {
+		rules, err := p.derive(tree)
+		if err != nil {
+			return Checks{}, nil, fmt.Errorf("%s: %w", p.name(), err)
+		}
+		if p.from != "" && p.from != p.to && !p.IsCopy {
+			if slices.ContainsFunc(files, func(other placed) bool { return other.to == p.from }) {
+				return Checks{}, nil, fmt.Errorf("%s is both removed and added; make the diff with `git diff --no-renames`", p.from)
+			}
+			rules = append(rules, Rule{File: p.from, Deleted: true})
+		}
+		if p.OldMode != 0 && p.NewMode != 0 && p.OldMode != p.NewMode {
+			caveats = append(caveats, p.name()+": the change of mode is not checked, only the text")
+		}
+		targets = append(targets, rules...)
+	}
+	return Checks{SchemaVersion: "1", Editions: []Edition{{Targets: targets}}}, caveats, nil
+}
+
+// derive returns the rules for the file that the diff leaves, if it leaves one.
+func (p placed) derive(tree *Tree) ([]Rule, error) {
+	const fileType, regular = 0o170000, 0o100000
+	for _, name := range []string{p.from, p.to} {
+		if name != "" && tree.file(name).err != nil {
+			return nil, fmt.Errorf("%w; check the path", tree.file(name).err)
+		}
+	}
+	switch mode := p.OldMode | p.NewMode; {
+	case mode != 0 && mode&fileType != regular:
+		return nil, errors.New("a symbolic link or submodule has no lines to look for; leave it out")
+	case p.to == "":
+		return nil, nil
+	case p.IsBinary:
+		return nil, errors.New("a binary file has no lines to look for; leave it out")
+	case p.from == "":
+		return addedFile(p.to, p.whole(true))
+	case p.from == p.to && len(p.TextFragments) == 0:
+		return nil, errors.New("only the mode changes, which signs cannot show; leave the file out")
+	}
+	f := tree.file(p.to)
+	if f.gone {
+		f = tree.file(p.from)
+	}
+	if err := f.usable(); err != nil {
+		return nil, fmt.Errorf("%w; check the diff's paths, and that this is the right tree", err)
+	}
+	if len(p.TextFragments) == 0 {
+		return addedFile(p.to, splitLines(f.text))
+	}
+	l, err := layOut(f, p.TextFragments)
+	if err != nil {
+		return nil, fmt.Errorf("%w; make the diff again from this tree, with context", err)
+	}
+	return l.rules(Rule{File: p.to, Created: p.from != p.to})
+}
+
+func addedFile(name string, lines []string) ([]Rule, error) {
+	if strings.Contains(strings.Join(lines, ""), "\x00") {
+		return nil, errors.New("a binary file has no lines to look for; leave it out")
+	}
+	return layout{stretches: []stretch{{after: lines, hunk: 1}}}.rules(Rule{File: name, Created: true})
+}
+
+// rules gathers the signs of every change into as few rules like base as their ways of matching allow.
+func (l layout) rules(base Rule) ([]Rule, error) {
+	hasText := func(text func(stretch) []string) bool {
+		return slices.ContainsFunc(l.stretches, func(s stretch) bool { return !isBlank(strings.Join(text(s), "")) })
+	}
+	if !hasText(func(s stretch) []string { return s.after }) && (base.Created || hasText(func(s stretch) []string { return s.before })) {
+		base.Empty = true
+		return []Rule{base}, nil
+	}
+	signers := []*signer{newSigner(l, Lines)}
+	var rules []Rule
+	for i, change := range l.stretches {
+		if change.hunk == 0 {
+			continue
+		}
+		if slices.Equal(change.before, change.after) {
+			return nil, fmt.Errorf("hunk %d changes only line ends or the encoding, and CRLF counts as LF; leave that change out", change.hunk)
+		}
+		var found []Rule
+		if !onlyIndents(change) {
+			found = signers[0].rules(i, change)
+		}
+		if found == nil {
+			if len(signers) == 1 {
+				signers = append(signers, newSigner(l, Exact))
+			}
+			found = signers[1].rules(i, change)
+		}
+		if found == nil {
+			return nil, fmt.Errorf("the file with hunk %d cannot be told from the file without it; add a marker comment to that change", change.hunk)
+		}
+		for _, rule := range found {
+			rule.File, rule.Created = base.File, base.Created
+			rules = merge(rules, rule)
+		}
+	}
+	return rules, nil
+}
+
+func onlyIndents(change stretch) bool {
+	return slices.Equal(Lines.keys(change.before), Lines.keys(change.after))
+}
+
+func merge(rules []Rule, rule Rule) []Rule {
+	at := slices.IndexFunc(rules, func(r Rule) bool { return r.Match == rule.Match && r.AtStart == rule.AtStart && r.AtEnd == rule.AtEnd })
+	if at < 0 {
+		return append(rules, rule)
+	}
+	join := func(signs, more []string) []string {
+		return append(signs, slices.DeleteFunc(more, func(sign string) bool { return slices.Contains(signs, sign) })...)
+	}
+	rules[at].Contains, rules[at].NotContains = join(rules[at].Contains, rule.Contains), join(rules[at].NotContains, rule.NotContains)
+	return rules
+}

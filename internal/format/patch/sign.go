@@ -1,0 +1,100 @@
+package patch
+
+import (
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/textfile"
+)
+
+// sighting is where a sign was found. Line is 0 if it was not.
+type sighting struct {
+	line int
+	text string
+	// runsOn marks "retry = 5" found only as "retry = 50".
+	runsOn bool
+}
+
+func (s sighting) found() bool { return s.line > 0 }
+
+// look finds a sign in the way that the rule asks for.
+func (f *file) look(sign string, rule Rule) sighting {
+	sign = textfile.Clean(sign)
+	if rule.Match == Substring {
+		return f.lookForText(sign)
+	}
+	if rule.Match == Lines {
+		sign = strings.TrimSpace(sign)
+	}
+	ix, keys := f.index(rule.Match), rule.Match.keys(splitLines(sign))
+	nothing := func(keys []string) bool { return !slices.ContainsFunc(keys, func(key string) bool { return key != "" }) }
+	for _, at := range ix.find(keys) {
+		if (!rule.AtStart || nothing(ix.keys[:at])) && (!rule.AtEnd || nothing(ix.keys[at+len(keys):])) {
+			return sighting{line: at + 1, text: strings.TrimSpace(ix.keys[at])}
+		}
+	}
+	return sighting{}
+}
+
+// lookForText prefers a place where the sign's number ends, and then one outside a comment.
+func (f *file) lookForText(sign string) sighting {
+	const mostComments = 100
+	best, runsOn, comments := -1, false, 0
+	for from := 0; comments < mostComments; {
+		found := strings.Index(f.text[from:], sign)
+		if found < 0 {
+			break
+		}
+		at := from + found
+		from = at + 1
+		if numberRunsOn(sign, f.text[at+len(sign):]) {
+			if best < 0 {
+				best, runsOn = at, true
+			}
+			continue
+		}
+		if !isComment(f.lineAround(at)) {
+			best, runsOn = at, false
+			break
+		}
+		if comments++; comments == 1 {
+			best, runsOn = at, false
+		}
+	}
+	if best < 0 {
+		return sighting{}
+	}
+	best += len(sign) - len(strings.TrimLeft(sign, "\n"))
+	return sighting{textfile.LineAt(f.text, best), f.lineAround(best), runsOn}
+}
+
+func (f *file) lineAround(offset int) string {
+	line, _, _ := strings.Cut(f.text[strings.LastIndexByte(f.text[:offset], '\n')+1:], "\n")
+	return strings.TrimSpace(line)
+}
+
+func numberRunsOn(sign, rest string) bool {
+	isDigit := func(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
+	return isDigit(sign[len(sign)-1:]) && (isDigit(rest) || (len(rest) > 1 && strings.ContainsAny(rest[:1], "._eE") && isDigit(rest[1:])))
+}
+
+func isComment(line string) bool {
+	return slices.ContainsFunc([]string{"#", "//", "/*", "* ", "-- ", ";", "<!--"}, func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// FindIn returns the line at which data has the first of the rule's signs, if it has them all, or else 0.
+func (r Rule) FindIn(data []byte) int {
+	f, first := newFile(data), 0
+	for _, sign := range slices.Backward(r.Contains) {
+		start, _, _ := strings.Cut(strings.TrimSpace(sign), "\n")
+		if !strings.Contains(f.text, strings.TrimSpace(start)) { // spares most files their index
+			return 0
+		}
+		seen := f.look(sign, r)
+		if !seen.found() || seen.runsOn {
+			return 0
+		}
+		first = seen.line
+	}
+	return first
+}

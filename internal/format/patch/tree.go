@@ -1,0 +1,100 @@
+package patch
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/textfile"
+)
+
+// Source is where a tree's files come from: a folder, or a commit.
+type Source interface {
+	// ReadFile takes a path that CleanPath has passed. Only for a file that is certainly not
+	// there does its error match fs.ErrNotExist.
+	ReadFile(name string) ([]byte, error)
+	// Tag returns the nearest git tag, or "".
+	Tag() string
+}
+
+// Tree reads each file of a Source once. It is not safe for concurrent use.
+type Tree struct {
+	source  Source
+	files   map[string]*file
+	version *Version
+}
+
+// NewTree returns the tree that source holds.
+func NewTree(source Source) *Tree { return &Tree{source: source, files: map[string]*file{}} }
+
+// file is one file's text, with LF line ends.
+type file struct {
+	text string
+	crlf bool
+	gone bool
+	err  error
+
+	indexes map[Match]*lineIndex
+}
+
+func (t *Tree) file(name string) *file {
+	if known, ok := t.files[name]; ok {
+		return known
+	}
+	data, err := t.source.ReadFile(name)
+	f := newFile(data)
+	if f.gone = errors.Is(err, fs.ErrNotExist); !f.gone {
+		f.err = err
+	}
+	t.files[name] = f
+	return f
+}
+
+func newFile(data []byte) *file {
+	text, _ := textfile.Decode(data)
+	return &file{text: textfile.Clean(text), crlf: strings.Contains(text, "\r\n"), indexes: map[Match]*lineIndex{}}
+}
+
+// splitLines keeps each line's end, so that a missing last one shows.
+func splitLines(text string) []string { return slices.Collect(strings.Lines(text)) }
+
+// keys returns lines in the form in which they are compared.
+func (m Match) keys(lines []string) []string {
+	if m == Exact {
+		return lines
+	}
+	keys := make([]string, len(lines))
+	for i, line := range lines {
+		keys[i] = strings.TrimSpace(line)
+	}
+	return keys
+}
+
+// lineIndex is a file's lines as keys, and where each occurs.
+type lineIndex struct {
+	keys   []string
+	places map[string][]int
+}
+
+func (f *file) index(match Match) *lineIndex {
+	if f.indexes[match] == nil {
+		ix := &lineIndex{keys: match.keys(splitLines(f.text)), places: map[string][]int{}}
+		for at, key := range ix.keys {
+			ix.places[key] = append(ix.places[key], at)
+		}
+		f.indexes[match] = ix
+	}
+	return f.indexes[match]
+}
+
+// find returns each place, from 0, at which the keys stand in a row. There must be at least one key.
+func (ix *lineIndex) find(keys []string) []int {
+	var found []int
+	for _, at := range ix.places[keys[0]] {
+		if at+len(keys) <= len(ix.keys) && slices.Equal(ix.keys[at:at+len(keys)], keys) {
+			found = append(found, at)
+		}
+	}
+	return found
+}

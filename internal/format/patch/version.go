@@ -1,0 +1,130 @@
+package patch
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
+)
+
+// Version is a tree's version and where it was read. Both are empty if it has none.
+type Version struct {
+	Text   string `json:"version"`
+	Source string `json:"version_source"`
+}
+
+// Known reports whether the version can be held against bounds; 0.0.0 is only a placeholder.
+func (v Version) Known() bool { return CompareVersions(v.Text, "0") != 0 }
+
+// numbers returns a version's leading numbers, after a prefix such as "v" or "release-".
+func numbers(version string) []string {
+	start := strings.IndexAny(version, digits)
+	if start < 0 {
+		return nil
+	}
+	var found []string
+	for rest, more := version[start:], true; more; {
+		tail := strings.TrimLeft(rest, digits)
+		if tail == rest {
+			break
+		}
+		found = append(found, strings.TrimLeft(rest[:len(rest)-len(tail)], "0"))
+		rest, more = strings.CutPrefix(tail, ".")
+	}
+	if prefix := strings.ToLower(strings.TrimSpace(version[:start])); len(found) == 1 && prefix != "" && prefix != "v" {
+		return nil // a word or a hash with a digit in it
+	}
+	return found
+}
+
+const digits = "0123456789"
+
+// CompareVersions orders versions by their leading numbers, padded with zeros.
+func CompareVersions(a, b string) int {
+	left, right := numbers(a), numbers(b)
+	size := max(len(left), len(right))
+	left, right = append(left, make([]string, size-len(left))...), append(right, make([]string, size-len(right))...)
+	for i := range size {
+		if order := cmp.Or(len(left[i])-len(right[i]), strings.Compare(left[i], right[i])); order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+func (b Bounds) validate() error {
+	for _, bound := range []string{b.Min, b.Max} {
+		if bound != "" && numbers(bound) == nil {
+			return fmt.Errorf("%q is not a version; write numbers, such as 2.4.0", bound)
+		}
+	}
+	return nil
+}
+
+func (b Bounds) hold(v Version) bool {
+	return v.Known() && (b.Min == "" || CompareVersions(v.Text, b.Min) >= 0) && (b.Max == "" || CompareVersions(v.Text, b.Max) <= 0)
+}
+
+// Edition returns the first edition that fits the tree's version.
+func (c Checks) Edition(tree *Tree) (Edition, bool) {
+	for _, edition := range c.Editions {
+		if edition.When == (Bounds{}) || edition.When.hold(tree.Version()) {
+			return edition, true
+		}
+	}
+	return Edition{}, false
+}
+
+// Version returns the tree's version.
+func (t *Tree) Version() Version {
+	if t.version == nil {
+		t.version = new(t.findVersion())
+	}
+	return *t.version
+}
+
+func (t *Tree) findVersion() Version {
+	found := func(text, source string) Version {
+		return Version{plain.Shorten(strings.TrimSpace(text), 100), source}
+	}
+	if first, _, _ := strings.Cut(strings.TrimSpace(t.file("VERSION").text), "\n"); first != "" {
+		return found(first, "VERSION")
+	}
+	for _, name := range []string{"pyproject.toml", "package.json", "Cargo.toml"} {
+		if version := manifestVersion(name, t.file(name).text); version != "" {
+			return found(version, name)
+		}
+	}
+	if tag := t.source.Tag(); tag != "" {
+		return found(tag, "git tag")
+	}
+	return Version{}
+}
+
+// manifestVersion returns "" for a manifest that is missing or broken, or that has no version.
+func manifestVersion(name, text string) string {
+	type versioned struct{ Version any } // Cargo allows a table here
+	var manifest struct {
+		Version          any
+		Project, Package versioned
+		Tool             struct{ Poetry versioned }
+		Workspace        struct{ Package versioned }
+	}
+	if name == "package.json" {
+		var top versioned
+		_ = jsonio.Decode([]byte(text), &top)
+		manifest.Version = top.Version
+	} else if toml.Unmarshal([]byte(text), &manifest) != nil {
+		return ""
+	}
+	for _, value := range []any{manifest.Project.Version, manifest.Tool.Poetry.Version, manifest.Package.Version, manifest.Workspace.Package.Version, manifest.Version} {
+		if version, ok := value.(string); ok && version != "" {
+			return version
+		}
+	}
+	return ""
+}
