@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/store"
 )
@@ -20,7 +21,7 @@ type Linted struct {
 }
 
 // Lint checks every record of the store, from the files.
-func Lint(_ context.Context, s *store.Store) (Linted, error) {
+func Lint(ctx context.Context, s *store.Store) (Linted, error) {
 	if err := s.Readable(); err != nil {
 		return Linted{}, err
 	}
@@ -29,6 +30,15 @@ func Lint(_ context.Context, s *store.Store) (Linted, error) {
 		return Linted{}, err
 	}
 	linted := Linted{Checked: checked, Problems: append([]fault.Finding{}, found...)}
+	for _, subject := range []func() ([]fault.Finding, error){
+		patches.NewSurvey(ctx, s).Lint,
+	} {
+		found, err := subject()
+		if err != nil {
+			return Linted{}, err
+		}
+		linted.Problems = append(linted.Problems, found...)
+	}
 	slices.SortStableFunc(linted.Problems, func(a, b fault.Finding) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})

@@ -4,6 +4,9 @@ import (
 	"context"
 
 	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/store"
 )
@@ -14,6 +17,9 @@ type Overview struct {
 	Exists bool   `json:"exists"`
 	Notes  int    `json:"notes"`
 	AI     bool   `json:"ai"`
+	// Verdict sums up the live patches, and Status is the worst of theirs.
+	Verdict string       `json:"verdict"`
+	Status  patch.Status `json:"status"`
 	find.Census
 }
 
@@ -27,5 +33,11 @@ func Glance(ctx context.Context, s *store.Store) (Overview, error) {
 	if err != nil {
 		s.Warnf("%v", err)
 	}
-	return Overview{s.Dir, s.Exists(), census.Kinds[kind.Note], on, census}, nil
+	report := patches.NoPatches()
+	if census.Types[note.TypePatch] > 0 { // spares other stores a reading of every note
+		if report, err = patches.NewSurvey(ctx, s).Glance(); err != nil {
+			report.Verdict, report.Status = err.Error(), patch.Unknown
+		}
+	}
+	return Overview{s.Dir, s.Exists(), census.Kinds[kind.Note], on, report.Verdict, report.Status, census}, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/store"
 )
@@ -12,6 +13,7 @@ import (
 // NewNote is a request to record a note.
 type NewNote struct {
 	notes.Input
+	PatchInput
 	// AllowSecret is the operator's to set, never an agent's.
 	AllowSecret bool `json:"-"`
 }
@@ -19,7 +21,8 @@ type NewNote struct {
 // Recorded says where a new note went, and which older ones are close to it.
 type Recorded struct {
 	notes.Created
-	Similar []Similar `json:"similar"`
+	Similar []Similar   `json:"similar"`
+	Patch   *PatchState `json:"patch,omitempty"`
 }
 
 // Similar is a note that may be about the same thing.
@@ -30,8 +33,11 @@ type Similar struct {
 }
 
 // Prepare checks a request and returns what Record would write.
-func Prepare(_ context.Context, s *store.Store, request NewNote) (notes.Draft, error) {
+func Prepare(ctx context.Context, s *store.Store, request NewNote) (notes.Draft, error) {
 	draft := notes.Draft{Input: request.Input, AllowSecret: request.AllowSecret}
+	if err := addPatch(ctx, s, &draft, request.PatchInput); err != nil {
+		return draft, err
+	}
 	return draft, draft.Check(s)
 }
 
@@ -41,7 +47,10 @@ func Record(ctx context.Context, s *store.Store, draft notes.Draft) (Recorded, e
 	if err != nil {
 		return Recorded{}, err
 	}
-	recorded := Recorded{created, []Similar{}}
+	recorded := Recorded{created, []Similar{}, patchState(patches.NewSurvey(ctx, s), created.File)}
+	if recorded.Patch != nil && len(draft.Companions) == 0 {
+		s.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", kind.Stem(created.File)+kind.ChecksSuffix)
+	}
 	const mostSimilar, closeEnough = 3, 0.4
 	request := find.Request{Filters: find.Filters{Kind: kind.Note}, Query: draft.Title + "\n" + draft.Summary + "\n" + draft.Body, Limit: mostSimilar + 1}
 	answer, err := find.Search(ctx, s, request)

@@ -6,6 +6,9 @@ import (
 	"fmt"
 
 	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/kind"
 	"fieldnotes/internal/op"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/store"
@@ -14,6 +17,7 @@ import (
 // Hit is a search hit, with what other subjects know of it.
 type Hit struct {
 	find.Hit
+	Patch *PatchState `json:"patch,omitempty"`
 }
 
 // Answer is what a search found.
@@ -31,8 +35,12 @@ func Search(ctx context.Context, s *store.Store, request find.Request) (Answer, 
 		return Answer{}, err
 	}
 	answer := Answer{Answer: found, Hits: make([]Hit, len(found.Hits))}
+	survey := patches.NewSurvey(ctx, s)
 	for i, hit := range found.Hits {
 		answer.Hits[i].Hit = hit
+		if hit.Kind == kind.Note && hit.Type == note.TypePatch {
+			answer.Hits[i].Patch = patchState(survey, hit.Path)
+		}
 	}
 	return answer, nil
 }

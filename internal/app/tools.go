@@ -2,6 +2,7 @@ package app
 
 import (
 	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/op"
 )
 
@@ -24,5 +25,13 @@ func Tools() []op.Op {
 			Name:        "fieldnote_update",
 			Description: "Set fields of a note or append text to it. The rest of the file stays as it is.",
 		}, notes.UpdateTool),
+		op.Define(op.Info{
+			Name: "fieldnote_check", ReadOnly: true,
+			Description: "Say whether each local patch is still in its code tree: OK, MISSING, UPSTREAMED or UNKNOWN, with evidence. Run a suggested command only with the operator's yes.",
+		}, patches.CheckTool),
+		op.Define(op.Info{
+			Name: "fieldnote_doctor", ReadOnly: true,
+			Description: "Run after an update: one verdict over patches, unregistered edits, notes and index, with next steps.",
+		}, doctorTool),
 	}
 }

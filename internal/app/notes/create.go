@@ -59,6 +59,13 @@ type Created struct {
 
 func today() string { return time.Now().Format(time.DateOnly) }
 
+// Set adds the keys that have a value to Extra.
+func (d *Draft) Set(pairs ...[2]string) error {
+	fields, err := newFields(slices.DeleteFunc(pairs, func(pair [2]string) bool { return pair[1] == "" }))
+	d.Extra = append(d.Extra, fields...)
+	return err
+}
+
 // Check returns the error with which Create would refuse the draft, if any.
 func (d Draft) Check(s *store.Store) error {
 	_, err := d.fields(s)

@@ -193,3 +193,12 @@ func (c Checks) Rules() []Rule {
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// Targets returns the targets of every edition.
+func (c Checks) Targets() []Rule {
+	var rules []Rule
+	for _, edition := range c.Editions {
+		rules = append(rules, edition.Targets...)
+	}
+	return rules
+}

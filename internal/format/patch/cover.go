@@ -34,13 +34,11 @@ func (c Cover) Add(tree *Tree, checks Checks, kept *Diff) {
 			}
 		}
 	}
-	for _, edition := range checks.Editions {
-		for _, rule := range edition.Targets {
-			if len(files) > 0 {
-				rule.Contains, rule.NotContains = nil, nil // the diff is more precise
-			}
-			c.rules[rule.File] = append(c.rules[rule.File], rule)
+	for _, rule := range checks.Targets() {
+		if len(files) > 0 {
+			rule.Contains, rule.NotContains = nil, nil // the diff is more precise
 		}
+		c.rules[rule.File] = append(c.rules[rule.File], rule)
 	}
 }
 

@@ -27,7 +27,9 @@ func (f *file) look(sign string, rule Rule) sighting {
 		sign = strings.TrimSpace(sign)
 	}
 	ix, keys := f.index(rule.Match), rule.Match.keys(splitLines(sign))
-	nothing := func(keys []string) bool { return !slices.ContainsFunc(keys, func(key string) bool { return key != "" }) }
+	nothing := func(keys []string) bool {
+		return !slices.ContainsFunc(keys, func(key string) bool { return key != "" })
+	}
 	for _, at := range ix.find(keys) {
 		if (!rule.AtStart || nothing(ix.keys[:at])) && (!rule.AtEnd || nothing(ix.keys[at+len(keys):])) {
 			return sighting{line: at + 1, text: strings.TrimSpace(ix.keys[at])}

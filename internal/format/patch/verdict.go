@@ -68,6 +68,17 @@ type Evidence struct {
 	Detail string `json:"detail,omitempty"`
 }
 
+// Telling reports whether the evidence is other than a tree that has only the patch would give.
+func (e Evidence) Telling() bool {
+	switch e.Role {
+	case Wanted:
+		return e.Detail != ""
+	case Unwanted, UpstreamWanted, UpstreamUnwanted:
+		return e.Found
+	}
+	return true
+}
+
 // Undecided returns the verdict for a patch whose signs could not be looked for.
 func Undecided(reason Reason, file string, line int, detail string) Verdict {
 	return Verdict{Status: Unknown, Reason: reason, Evidence: []Evidence{{Role: Obstacle, File: file, Line: line, Detail: detail}}}

@@ -18,6 +18,8 @@ import (
 const (
 	exitFine     = 0
 	exitBadInput = 1
+	exitMissing  = 2
+	exitUnknown  = 3
 	exitNotFound = 4
 	exitBug      = 70
 )
@@ -31,6 +33,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		searchCommand(), listCommand(), showCommand(),
 		newCommand(), editCommand(), setCommand(),
+		checkCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
 		toolCommand(), aiCommand(),
 	}
@@ -38,10 +41,11 @@ func commands() []*cli.Command {
 
 // The headings of the help page.
 const (
-	groupFind   = "Find"
-	groupRecord = "Record"
-	groupStore  = "Store"
-	groupAgents = "Agents"
+	groupFind    = "Find"
+	groupRecord  = "Record"
+	groupPatches = "Patches"
+	groupStore   = "Store"
+	groupAgents  = "Agents"
 )
 
 func globalFlags() []cli.Flag {

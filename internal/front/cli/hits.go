@@ -73,6 +73,7 @@ func (p *printer) hits(answer app.Answer) {
 func (p *printer) hit(hit app.Hit, inFull bool) {
 	p.linef("%s", p.paint(bold, hit.Title))
 	p.linef("  %s", facts(p.state(hit), p.paint(dim, hit.Date)))
+	p.patchWarning(hit)
 	if hit.Snippet != "" {
 		p.linef("  %s %s", p.paint(dim, ">"), p.marked(hit.Hit))
 	}
@@ -99,10 +100,13 @@ func (p *printer) state(hit app.Hit) safe {
 	if hit.Kind != kind.Note {
 		what = facts(hit.Kind, hit.Type)
 	}
+	if hit.Patch != nil {
+		what = "" // its verdict says so
+	}
 	if hit.Area != note.DefaultArea {
 		what = facts(what, hit.Area)
 	}
-	return facts(status, p.paint(dim, what))
+	return facts(status, p.patchState(hit.Patch), p.paint(dim, what))
 }
 
 func (p *printer) marked(hit find.Hit) safe {

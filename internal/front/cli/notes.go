@@ -13,6 +13,7 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/plain"
 	"fieldnotes/internal/textfile"
 )
 
@@ -57,9 +58,9 @@ func (p *printer) note(n notes.Shown) {
 func newCommand() *cli.Command {
 	return &cli.Command{
 		Name: "new", Category: groupRecord, Usage: "record a note",
-		UsageText:   "fieldnotes new --title TEXT --summary TEXT [options]",
+		UsageText:   "fieldnotes new --title TEXT --summary TEXT [options]\nfieldnotes new --title TEXT --summary TEXT --patch-kind KIND --from-git [PATH…]",
 		Description: "At a terminal, with no body given, $EDITOR opens on a template.",
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "title", Usage: "the claim that the note makes, as `TEXT`"},
 			&cli.StringFlag{Name: "summary", Usage: "symptom, cause and fix in one line of `TEXT`"},
 			&cli.StringFlag{Name: "type", Usage: "the `TYPE`: pitfall (default), patch or observation"},
@@ -69,7 +70,7 @@ func newCommand() *cli.Command {
 			&cli.StringFlag{Name: "body", Usage: "the note's Markdown `TEXT`"},
 			&cli.StringFlag{Name: "body-file", Usage: "read the body from `FILE`, or - for standard input"},
 			allowSecretFlag(),
-		},
+		}, patchFlags()...),
 		Action: action(record),
 	}
 }
@@ -97,6 +98,9 @@ func record(c *call) error {
 	}
 	return c.show(recorded, func(p *printer) {
 		p.linef("Recorded %s\n  %s", p.paint(bold, recorded.ID), p.paint(dim, shortPath(recorded.File)))
+		if recorded.Patch != nil {
+			p.linef("The patch is %s now; `fieldnotes check %s` shows the evidence.", p.status(recorded.Patch.Status, recorded.Patch.Reason), plain.ShellWord(recorded.ID))
+		}
 		if len(recorded.Similar) > 0 {
 			p.linef("Similar notes, in case one already says it:")
 		}
@@ -112,18 +116,20 @@ func (c *call) newNote() (app.NewNote, error) {
 		Status: c.String("status"), Tags: c.StringSlice("tags"), Body: c.String("body"),
 	}}
 	switch {
-	case c.NArg() > 0:
+	case c.NArg() > 0 && !c.Bool("from-git"):
 		return request, fmt.Errorf("%q belongs to no flag; put quotes around a title or summary of several words", c.Args().First())
-	case !c.IsSet("title") || !c.IsSet("summary"):
+	case (!c.IsSet("title") || !c.IsSet("summary")) && !c.IsSet("from-diff"):
 		return request, errors.New("a note needs --title and --summary; see `fieldnotes new --help`")
 	case c.IsSet("body") && c.IsSet("body-file"):
 		return request, errors.New("--body and --body-file are both set; give one")
-	case c.IsSet("body-file"):
-		body, err := readInput(c.String("body-file"))
-		request.Body = textfile.Read(body)
+	}
+	var err error
+	if request.PatchInput, err = c.patchInput(); err != nil || !c.IsSet("body-file") {
 		return request, err
 	}
-	return request, nil
+	body, err := readInput(c.String("body-file"))
+	request.Body = textfile.Read(body)
+	return request, err
 }
 
 func editCommand() *cli.Command {

@@ -13,6 +13,7 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/stores"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/store"
@@ -34,6 +35,11 @@ func overview(c *call) error {
 			if o.Kinds[other] > 0 {
 				p.linef("%s", plain.Count(o.Kinds[other], other+" record"))
 			}
+		}
+		if o.Status == patch.OK {
+			p.linef("%s", o.Verdict)
+		} else {
+			p.linef("%s; `fieldnotes doctor` says what to do", p.paint(yellow, o.Verdict))
 		}
 		if len(o.Problems) > 0 {
 			p.linef("%s with a problem; `fieldnotes reindex` lists them", plain.Count(len(o.Problems), "file"))

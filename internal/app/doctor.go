@@ -1,0 +1,109 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/op"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/store"
+)
+
+// Diagnosis is the state of everything. Its Verdict covers more than the patches; its Status is theirs.
+type Diagnosis struct {
+	patches.Report
+	// Healthy says that nothing below needs the operator.
+	Healthy bool           `json:"healthy"`
+	Store   string         `json:"store"`
+	Notes   int            `json:"notes"`
+	Kinds   map[string]int `json:"kinds"`
+	// Uncovered lists the edits that no patch covers; Unwatched says why a tree could not be asked for them.
+	Uncovered []patches.Edit `json:"uncovered"`
+	Unwatched []string       `json:"unwatched"`
+	Lint      Linted         `json:"lint"`
+	Index     find.Health    `json:"index"`
+}
+
+// Doctor examines the patches, the trees, the files and the index. It writes nothing in the store.
+func Doctor(ctx context.Context, s *store.Store) (Diagnosis, error) {
+	survey := patches.NewSurvey(ctx, s)
+	report, err := survey.Check("")
+	if err != nil {
+		return Diagnosis{}, err
+	}
+	d := Diagnosis{Report: report, Store: s.Dir}
+	d.Uncovered, d.Unwatched = survey.Uncovered(report)
+	if d.Lint, err = Lint(ctx, s); err != nil {
+		return Diagnosis{}, err
+	}
+	census, health, err := find.Examine(ctx, s)
+	if err != nil {
+		return Diagnosis{}, err
+	}
+	d.Notes, d.Kinds, d.Index = census.Kinds[kind.Note], census.Kinds, health
+	concerns := d.concerns()
+	d.Healthy = len(concerns) == 0 && d.Counts.OK == d.Checked
+	lead := "All is well: "
+	if !d.Healthy {
+		lead = "Needs attention: "
+	}
+	d.Verdict = lead + strings.Join(append([]string{report.Verdict}, concerns...), "; ")
+	return d, nil
+}
+
+// concerns names what needs the operator, other than patches.
+func (d Diagnosis) concerns() (concerns []string) {
+	if len(d.Uncovered) > 0 {
+		concerns = append(concerns, plain.Count(len(d.Uncovered), "unregistered edit"))
+	}
+	if d.Lint.Errors > 0 {
+		concerns = append(concerns, plain.Count(d.Lint.Errors, "lint error"))
+	}
+	if !d.Index.Healthy {
+		concerns = append(concerns, "trouble with the index")
+	}
+	return concerns
+}
+
+func doctorTool(ctx context.Context, s *store.Store, _ struct{}) (Diagnosis, error) {
+	d, err := Doctor(ctx, s)
+	if err != nil || op.Fits(d) {
+		return d, err
+	}
+	return op.Largest(max(len(d.Patches), len(d.Uncovered), len(d.Lint.Problems)), func(n int) Diagnosis {
+		cut := d
+		cut.Report = d.Abridged(n)
+		cut.Uncovered, cut.Lint.Problems = d.Uncovered[:min(n, len(d.Uncovered))], d.Lint.Problems[:min(n, len(d.Lint.Problems))]
+		cut.More += fmt.Sprintf("; the other lists are cut to %d, and `fieldnotes doctor` prints them", n)
+		return cut
+	}), nil
+}
+
+// Changes is the result of a scheduled run: the state now, and what is new in it.
+type Changes struct {
+	patches.Report
+	Changes []patches.Event `json:"changes"`
+}
+
+// Watch is the scheduled run. It reindexes, checks, and adds what has changed to the history.
+func Watch(ctx context.Context, s *store.Store) (Changes, error) {
+	if err := s.Readable(); err != nil {
+		return Changes{}, err
+	}
+	// A lost patch has to be reported whatever has become of the index.
+	if _, err := find.Reindex(ctx, s, false); err != nil {
+		s.Warnf("the index was not refreshed: %v", err)
+	}
+	survey := patches.NewSurvey(ctx, s)
+	report, err := survey.Check("")
+	if err != nil {
+		return Changes{}, err
+	}
+	edits, _ := survey.Uncovered(report)
+	news, err := survey.Remember(report, edits)
+	return Changes{report, news}, err
+}

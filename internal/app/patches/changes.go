@@ -1,0 +1,132 @@
+package patches
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/jsonio"
+)
+
+// mostEvents keeps the history well within the limit on a file's size.
+const mostEvents = 10_000
+
+// Remember adds to the history what differs from the last run, and returns the part of it that
+// is news: a patch that starts out OK or is retired is not. Under --read-only it only compares.
+func (v *Survey) Remember(report Report, edits []Edit) (news []Event, err error) {
+	var m memory
+	compare := func() error {
+		if m, err = v.recall(); err != nil {
+			return err
+		}
+		events := slices.Concat(v.treeEvents(&m), m.patchEvents(report), m.editEvents(edits))
+		news = []Event{}
+		for _, event := range events {
+			event.Time = time.Now().Format(time.RFC3339)
+			m.Events = append(m.Events, event)
+			if quiet := event.Kind == PatchEvent && (event.Status == "" || (event.Was == "" && event.Status == patch.OK)); !quiet {
+				news = append(news, event)
+			}
+		}
+		m.Events = append([]Event{}, m.Events[max(0, len(m.Events)-mostEvents):]...)
+		return nil
+	}
+	if v.store.Writable() != nil || !v.store.Exists() {
+		err = compare()
+		return news, err
+	}
+	err = exporter.Write(v.ctx, v.store.Dir, func(files *exporter.Files) error {
+		if err := compare(); err != nil {
+			return err
+		}
+		return files.Update(historyFile, func([]byte) ([]byte, error) { return jsonio.MarshalIndent(m, " ") })
+	})
+	return news, err
+}
+
+func (v *Survey) treeEvents(m *memory) (events []Event) {
+	if m.Trees == nil {
+		m.Trees = map[string]treeState{}
+	}
+	for _, t := range v.configured() {
+		now := treeState{Version: t.Version().Text}
+		repo, err := t.repo()
+		if err == nil {
+			now.Commit, _ = repo.Commit(v.ctx, "HEAD") // Open has just read it
+		}
+		was, known := m.Trees[t.dir]
+		m.Trees[t.dir] = now
+		newCommit := was.Commit != now.Commit && was.Commit != "" && now.Commit != ""
+		if !known || (was.Version == now.Version && !newCommit) {
+			continue
+		}
+		verb, from, to := "updated", cmp.Or(was.Version, "no version"), cmp.Or(now.Version, "no version")
+		if was.Version == now.Version {
+			from, to = fmt.Sprintf("commit %.10s", was.Commit), fmt.Sprintf("%.10s", now.Commit)
+		}
+		if (now.Version != "" && patch.CompareVersions(now.Version, was.Version) < 0) || (newCommit && repo.IsAncestor(v.ctx, now.Commit, was.Commit)) {
+			verb = "rolled back"
+		}
+		events = append(events, Event{Kind: TreeEvent, Tree: t.dir, Version: now.Version, Message: fmt.Sprintf("%s was %s from %s to %s", t.dir, verb, from, to)})
+	}
+	return events
+}
+
+func (m *memory) patchEvents(report Report) (events []Event) {
+	before := m.Patches
+	m.Patches = map[string]patchState{}
+	for _, result := range report.Patches {
+		was, now := before[result.ID], patchState{result.Status, result.Reason}
+		if m.Patches[result.ID] = now; was == now {
+			continue
+		}
+		message := result.ID + " is " + Label(now.Status, now.Reason)
+		if was.Status != "" {
+			message += ", was " + Label(was.Status, was.Reason)
+		}
+		events = append(events, Event{
+			Kind: PatchEvent, ID: result.ID, Was: was.Status, Status: now.Status, Reason: now.Reason,
+			Tree: result.Tree, Version: result.Version, Message: message,
+		})
+	}
+	for _, id := range slices.Sorted(maps.Keys(before)) {
+		if _, live := m.Patches[id]; !live {
+			events = append(events, Event{Kind: PatchEvent, ID: id, Was: before[id].Status, Message: id + " is retired or removed"})
+		}
+	}
+	return events
+}
+
+func (m *memory) editEvents(edits []Edit) (events []Event) {
+	known := map[[2]string]bool{}
+	for _, edit := range m.Edits {
+		known[[2]string{edit.Tree, edit.File}] = true
+	}
+	for _, edit := range edits {
+		if !known[[2]string{edit.Tree, edit.File}] {
+			events = append(events, Event{Kind: EditEvent, Tree: edit.Tree, Message: fmt.Sprintf("unregistered edit in %s: %s", edit.Tree, edit)})
+		}
+	}
+	m.Edits = edits
+	return events
+}
+
+// Label returns a status with its reason, if it has one.
+func Label(status patch.Status, reason patch.Reason) string {
+	if reason == "" {
+		return string(status)
+	}
+	return fmt.Sprintf("%s (%s)", status, reason)
+}
+
+func (e Edit) String() string {
+	if len(e.Lines) == 0 {
+		return fmt.Sprintf("%s (%s)", e.File, e.Change)
+	}
+	return fmt.Sprintf("%s (%s beyond its patch, at line %s)", e.File, e.Change, strings.ReplaceAll(strings.Trim(fmt.Sprint(e.Lines), "[]"), " ", ", "))
+}

@@ -1,0 +1,199 @@
+package patches
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/shelf"
+)
+
+// Caveat goes with every OK.
+const Caveat = "OK means that the signs are there, not that the patch works."
+
+// Result is what is left of one patch.
+type Result struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	patch.Verdict
+	// Tree is the folder that was read, and Version is that tree's.
+	Tree    string `json:"tree,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Diff says how the kept diff fits a tree that lacks the patch.
+	Diff Fit `json:"diff,omitempty"`
+	// Next is what to do, and Command a shell line that does it, for the operator to run or approve.
+	Next    string `json:"next,omitempty"`
+	Command string `json:"command,omitempty"`
+}
+
+// Tally counts patches by status.
+type Tally struct {
+	OK         int `json:"ok"`
+	Missing    int `json:"missing"`
+	Upstreamed int `json:"upstreamed"`
+	Unknown    int `json:"unknown"`
+}
+
+// Report is the result of a check.
+type Report struct {
+	Checked int `json:"checked"`
+	// Verdict is the line that sums it up, and Status the worst status.
+	Verdict string       `json:"verdict"`
+	Status  patch.Status `json:"status"`
+	Counts  Tally        `json:"counts"`
+	// Against is the git ref that was read in place of the working files.
+	Against string     `json:"against,omitempty"`
+	Trees   []TreeInfo `json:"trees"`
+	Patches []Result   `json:"patches"`
+	Caveat  string     `json:"caveat"`
+	// More tells an agent how to get what did not fit its reply.
+	More string `json:"more,omitempty"`
+
+	records []record
+}
+
+// Check judges the patch that id names, or with no id every live one, and says what to do next.
+func (v *Survey) Check(id string) (Report, error) {
+	records, err := v.chosen(id)
+	if err != nil {
+		return Report{}, err
+	}
+	trees := v.configured()
+	if id != "" {
+		trees = nil
+		if t, err := v.treeNamed(records[0].tree); err == nil {
+			trees = append(trees, t)
+		}
+	}
+	read := map[string]*patch.Tree{}
+	for _, t := range trees {
+		if t.missing != nil {
+			return Report{}, t.missing
+		}
+		read[t.dir] = t.Tree
+	}
+	results := make([]Result, len(records))
+	for i, r := range records {
+		var t *tree
+		if results[i], t = v.judge(r); t != nil {
+			results[i].Version = t.Version().Text
+		}
+		v.advise(&results[i], r, t)
+	}
+	for _, t := range trees {
+		t.findMoved(results, v.store.Dir)
+	}
+	return newReport(records, results, read), nil
+}
+
+// Glance is Check without advice or versions, in which a tree that is not there gives UNKNOWN.
+func (v *Survey) Glance() (Report, error) {
+	records, err := v.live()
+	return newReport(records, v.judgeAll(records), nil), err
+}
+
+// VerdictOf judges the note in the file at path. It reports false unless that is a live patch of the store.
+func (v *Survey) VerdictOf(path string) (Result, bool) {
+	rel, err := filepath.Rel(v.notesRoot().Dir, path)
+	if err != nil || !filepath.IsLocal(rel) {
+		return Result{}, false
+	}
+	file := shelf.File{Root: v.notesRoot(), Rel: filepath.ToSlash(rel)}
+	n, err := file.Read()
+	if err != nil || !isLive(file, n) {
+		return Result{}, false
+	}
+	result, _ := v.judge(newRecord(file, n))
+	return result, true
+}
+
+// Targeting judges the live patches that have signs for the file at path, which need not exist.
+func (v *Survey) Targeting(path string) ([]Result, error) {
+	path = safefile.Real(path)
+	if !slices.ContainsFunc(v.configured(), func(t *tree) bool { return safefile.Within(t.real, path) }) {
+		return []Result{}, nil
+	}
+	records, err := v.live()
+	return v.judgeAll(slices.DeleteFunc(records, func(r record) bool {
+		t, err := v.treeNamed(r.tree)
+		return err != nil || !slices.ContainsFunc(r.checks.Targets(), func(rule patch.Rule) bool {
+			return safefile.Real(t.path(rule.File)) == path
+		})
+	})), err
+}
+
+func (v *Survey) judgeAll(records []record) []Result {
+	results := make([]Result, len(records))
+	for i, r := range records {
+		results[i], _ = v.judge(r)
+	}
+	return results
+}
+
+// judge also returns the tree, if it got as far as reading it.
+func (v *Survey) judge(r record) (Result, *tree) {
+	result, t := v.begin(r)
+	if t == nil {
+		return result, nil
+	}
+	if result.Verdict = r.checks.Judge(t.Tree); result.Status == patch.OK && !slices.ContainsFunc(result.Evidence, wasFound) && t.isEmpty() {
+		result.Verdict = patch.Undecided(patch.Unreadable, "", 0, "the tree is an empty folder, so a deleted file proves nothing")
+	}
+	return result, t
+}
+
+func wasFound(e patch.Evidence) bool { return e.Found }
+
+// begin returns the patch's tree, or else nil and a result that says why it cannot be judged.
+func (v *Survey) begin(r record) (Result, *tree) {
+	result := Result{ID: r.file.ID(), Title: r.title}
+	t, err := v.treeNamed(r.tree)
+	if err == nil {
+		result.Tree, err = t.dir, t.missing
+	}
+	switch {
+	case r.broken != nil:
+		result.Verdict = patch.Undecided(patch.BadChecks, r.broken.Path, r.broken.Line, r.broken.Message)
+	case err != nil:
+		result.Verdict = patch.Undecided(patch.NoTree, "", 0, err.Error())
+	default:
+		return result, t
+	}
+	return result, nil
+}
+
+// NoPatches returns the report of a store that has none.
+func NoPatches() Report { return newReport(nil, []Result{}, nil) }
+
+func newReport(records []record, results []Result, trees map[string]*patch.Tree) Report {
+	report := Report{Checked: len(results), Status: patch.OK, Trees: describe(trees), Patches: results, Caveat: Caveat, records: records}
+	var parts []string
+	for _, row := range []struct {
+		status patch.Status
+		count  *int
+	}{
+		{patch.OK, &report.Counts.OK}, {patch.Upstreamed, &report.Counts.Upstreamed},
+		{patch.Missing, &report.Counts.Missing}, {patch.Unknown, &report.Counts.Unknown},
+	} {
+		for _, result := range results {
+			if result.Status == row.status {
+				*row.count++
+			}
+		}
+		if *row.count > 0 {
+			report.Status, parts = row.status, append(parts, fmt.Sprintf("%d %s", *row.count, row.status))
+		}
+	}
+	report.Verdict = plain.Count(len(results), "patch") + ": " + strings.Join(parts, ", ")
+	if len(results) == 0 {
+		report.Verdict = "no live patches"
+	}
+	return report
+}
+
+func (r record) checksPath() string { return r.file.Beside(kind.ChecksSuffix).Path() }

@@ -1,0 +1,117 @@
+package patches
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/shelf"
+)
+
+const historyFile = kind.LocalFolder + "/history.json"
+
+// EventKind says what an event is about.
+type EventKind string
+
+// The kinds of event.
+const (
+	PatchEvent EventKind = "patch"
+	TreeEvent  EventKind = "tree"
+	EditEvent  EventKind = "edit"
+)
+
+// Event is one change that a scheduled run saw.
+type Event struct {
+	Time string    `json:"time"`
+	Kind EventKind `json:"kind"`
+	ID   string    `json:"id,omitempty"`
+	// Was is empty the first time that a patch is seen, and Status once it is no longer checked.
+	Was     patch.Status `json:"was,omitempty"`
+	Status  patch.Status `json:"status,omitempty"`
+	Reason  patch.Reason `json:"reason,omitempty"`
+	Tree    string       `json:"tree,omitempty"`
+	Version string       `json:"version,omitempty"`
+	Message string       `json:"message"`
+}
+
+// memory is the history file: what the last run saw, and every change so far. One file holds
+// both, so that a crash cannot record a change twice or lose it.
+type memory struct {
+	Trees   map[string]treeState  `json:"trees"`
+	Patches map[string]patchState `json:"patches"`
+	Edits   []Edit                `json:"edits"`
+	Events  []Event               `json:"events"`
+}
+
+type treeState struct {
+	Version string `json:"version"`
+	Commit  string `json:"commit,omitempty"`
+}
+
+type patchState struct {
+	Status patch.Status `json:"status"`
+	Reason patch.Reason `json:"reason,omitempty"`
+}
+
+func (v *Survey) historyPath() string {
+	return filepath.Join(v.store.Dir, filepath.FromSlash(historyFile))
+}
+
+func (v *Survey) recall() (memory, error) {
+	var m memory
+	data, err := safefile.Read(v.historyPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return m, nil
+	}
+	if err != nil {
+		return m, fault.Unreadable(v.historyPath(), err)
+	}
+	if err := jsonio.Decode(data, &m); err != nil {
+		return memory{}, fmt.Errorf("%s: %w; mend the file, or move it away to start a new history", v.historyPath(), err)
+	}
+	return m, nil
+}
+
+// History is the recorded changes, oldest first.
+type History struct {
+	Events []Event `json:"history"`
+}
+
+// History returns every recorded change, or only those of the patch that id names.
+func (v *Survey) History(id string) (History, error) {
+	files, err := v.ownNotes()
+	if err != nil {
+		return History{}, err
+	}
+	m, err := v.recall()
+	if err != nil || id == "" {
+		return History{append([]Event{}, m.Events...)}, err
+	}
+	// A deleted note keeps its history.
+	byID := map[string]shelf.File{}
+	for _, event := range m.Events {
+		if event.Kind == PatchEvent {
+			byID[event.ID] = shelf.File{Root: v.notesRoot(), Rel: event.ID + ".md"}
+		}
+	}
+	for _, file := range files {
+		byID[file.ID()] = file
+	}
+	var known []shelf.File
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		known = append(known, byID[id])
+	}
+	file, err := shelf.Pick(known, id)
+	if err != nil {
+		return History{}, err
+	}
+	return History{append([]Event{}, slices.DeleteFunc(m.Events, func(e Event) bool { return e.ID != file.ID() })...)}, nil
+}

@@ -1,0 +1,117 @@
+package patches
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/shelf"
+)
+
+// Lint names bad and orphaned checks files and diffs, and notes verified on another version of
+// their tree. What cannot be read at all is left to the notes' own lint.
+func (v *Survey) Lint() ([]fault.Finding, error) {
+	all, _ := shelf.List(kind.NoteRoots(v.store.Dir, nil), func(name string) bool { return kind.IsNote(name) || owner(name) != "" })
+	var notes, companions []shelf.File
+	stems := map[string]bool{}
+	for _, file := range all {
+		if kind.IsNote(path.Base(file.Rel)) {
+			notes, stems[file.ID()] = append(notes, file), true
+		} else {
+			companions = append(companions, file)
+		}
+	}
+	var found []fault.Finding
+	for _, file := range companions {
+		if !stems[owner(file.Rel)] {
+			found = append(found, fault.Errorf(file.Path(), 1, "orphaned: there is no note %s.md, so it is never checked; restore the note, or delete this file", owner(file.Rel)))
+		}
+	}
+	type parsed struct {
+		file shelf.File
+		note *note.Note
+	}
+	relevant, _, err := shelf.Map(notes, func(file shelf.File, n *note.Note) (parsed, bool) {
+		return parsed{file, n}, n.Type == note.TypePatch || verifiedOn(n) != "" || exists(file.Beside(kind.ChecksSuffix).Path())
+	})
+	for _, p := range relevant {
+		found = slices.Concat(found, v.lintChecks(p.file, p.note), v.lintVerified(p.file, p.note))
+	}
+	return found, err
+}
+
+// owner returns the stem of the note that a checks file or a diff belongs to, or "".
+func owner(name string) string {
+	for _, suffix := range []string{kind.ChecksSuffix, kind.DiffSuffix} {
+		if stem, ok := strings.CutSuffix(name, suffix); ok {
+			return stem
+		}
+	}
+	return ""
+}
+
+func (v *Survey) lintChecks(file shelf.File, n *note.Note) (found []fault.Finding) {
+	r := newRecord(file, n)
+	switch present := exists(r.checksPath()); {
+	case !present && isLive(file, n):
+		return []fault.Finding{fault.Errorf(file.Path(), n.LineOf("type"), "%s", r.broken.Message)}
+	case !present:
+		return nil
+	case r.broken != nil:
+		return []fault.Finding{fault.Errorf(r.broken.Path, max(1, r.broken.Line), "%s", r.broken.Message)}
+	case !isPatch(file, n):
+		return []fault.Finding{fault.Errorf(r.checksPath(), 1, "orphaned: its note is of type %s, so it is never checked; set type=patch, or delete this file", n.Type)}
+	}
+	if _, err := r.keptDiff(); err != nil {
+		found = append(found, fault.Warningf(file.Beside(kind.DiffSuffix).Path(), 1, "%v", err))
+	}
+	t, _ := v.treeNamed(r.tree)
+	if name := t.escaping(r.checks); name != "" {
+		found = append(found, fault.Errorf(r.checksPath(), 1, "%s: %v; name a file within it", name, errLeavesTree))
+	}
+	return found
+}
+
+// escaping returns a path of the checks that leads out of the tree, which may be nil, or "".
+func (t *tree) escaping(checks patch.Checks) string {
+	for _, rule := range checks.Rules() {
+		if t == nil {
+			break
+		}
+		if _, err := t.ReadFile(rule.File); errors.Is(err, errLeavesTree) {
+			return rule.File
+		}
+	}
+	return ""
+}
+
+func verifiedOn(n *note.Note) string { return strings.TrimSpace(n.Get("verified_identity")) }
+
+// lintVerified takes a version or a commit.
+func (v *Survey) lintVerified(file shelf.File, n *note.Note) []fault.Finding {
+	t, err := v.treeNamed(strings.TrimSpace(n.Get("tree")))
+	if verifiedOn(n) == "" || note.Retired(n.Status) || err != nil || t.missing != nil || !t.Version().Known() {
+		return nil
+	}
+	now := t.Version().Text
+	if verifiedOn(n) == now || patch.CompareVersions(verifiedOn(n), now) == 0 || t.isAt(verifiedOn(n)) {
+		return nil
+	}
+	return []fault.Finding{fault.Warningf(file.Path(), n.LineOf("verified_identity"),
+		"verified on %s, but the tree is now %s; verify it again, then set verified_identity=%[2]s", verifiedOn(n), now)}
+}
+
+func (t *tree) isAt(commit string) bool {
+	const shortest = 7
+	repo, err := t.repo()
+	if err != nil || len(commit) < shortest {
+		return false
+	}
+	head, _ := repo.Commit(t.ctx, "HEAD")
+	return strings.HasPrefix(head, commit)
+}

@@ -1,0 +1,130 @@
+package patches
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/git"
+	"fieldnotes/internal/safefile"
+)
+
+// tree is a configured code tree, as it is on disk.
+type tree struct {
+	*patch.Tree
+	ctx context.Context
+	dir string
+	// real is dir with its symbolic links followed.
+	real string
+	// missing is set if there is no such folder.
+	missing error
+	repo    func() (*git.Repo, error)
+}
+
+var errLeavesTree = errors.New("a symbolic link leads out of the tree")
+
+func (v *Survey) open(dir string) *tree {
+	if v.trees[dir] == nil {
+		t := &tree{ctx: v.ctx, dir: dir, real: safefile.Real(dir)}
+		t.Tree, t.repo = patch.NewTree(t), sync.OnceValues(func() (*git.Repo, error) { return git.Open(v.ctx, dir) })
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			t.missing = fault.NotFound("the tree %s is not there, or is not a folder; mount it, or correct --core-root or the core_root and trees settings", dir)
+		}
+		v.trees[dir] = t
+	}
+	return v.trees[dir]
+}
+
+// treeNamed returns the tree of a note's "tree" key. It fails only if none is configured.
+func (v *Survey) treeNamed(name string) (*tree, error) {
+	settings := v.store.Settings
+	switch {
+	case settings.Trees[name] != "":
+		return v.open(settings.Trees[name]), nil
+	case name != "":
+		return nil, fmt.Errorf(`no tree is called %q; add "field-notes": {"trees": {%[1]q: "DIR"}} to %s`, name, v.settingsFile())
+	case settings.CoreRoot == "":
+		return nil, fmt.Errorf(`no tree is configured; pass --core-root DIR, or put {"field-notes": {"core_root": "DIR"}} in %s`, v.settingsFile())
+	}
+	return v.open(settings.CoreRoot), nil
+}
+
+func (v *Survey) settingsFile() string { return filepath.Join(v.store.Dir, "config.jsonc") }
+
+// configured returns every tree of the settings once, the main one first.
+func (v *Survey) configured() []*tree {
+	var trees []*tree
+	for _, dir := range v.store.Settings.TreeDirs() {
+		trees = append(trees, v.open(dir))
+	}
+	return trees
+}
+
+// ReadFile never follows a link out of the tree.
+func (t *tree) ReadFile(name string) ([]byte, error) {
+	if !filepath.IsLocal(filepath.FromSlash(name)) {
+		return nil, errors.New("not a path within the tree")
+	}
+	path := t.path(name)
+	resolved := safefile.Real(path)
+	if rel, err := filepath.Rel(t.real, resolved); err != nil || !filepath.IsLocal(rel) {
+		return nil, errLeavesTree
+	}
+	data, err := safefile.Read(resolved)
+	switch {
+	case errors.Is(err, safefile.ErrTooLarge):
+		return nil, errors.New("larger than the 16 MiB file limit")
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR):
+		return data, fault.Cause(err)
+	}
+	for !exists(path) && path != t.real {
+		path = filepath.Dir(path)
+	}
+	if _, err := os.Stat(path); err != nil {
+		return nil, errors.New("a symbolic link leads nowhere")
+	}
+	return nil, fs.ErrNotExist
+}
+
+// Tag returns the nearest tag, if git tracks the tree.
+func (t *tree) Tag() string {
+	repo, err := t.repo()
+	if err != nil {
+		return ""
+	}
+	return repo.Tag(t.ctx, "HEAD")
+}
+
+// isEmpty is how a mount point looks while nothing is mounted.
+func (t *tree) isEmpty() bool {
+	folder, err := os.Open(t.dir)
+	if err != nil {
+		return true
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(1)
+	return len(names) == 0
+}
+
+// TreeInfo says which tree was read, and where its version came from.
+type TreeInfo struct {
+	Path string `json:"path"`
+	patch.Version
+}
+
+func describe(trees map[string]*patch.Tree) []TreeInfo {
+	infos := []TreeInfo{}
+	for _, dir := range slices.Sorted(maps.Keys(trees)) {
+		infos = append(infos, TreeInfo{dir, trees[dir].Version()})
+	}
+	return infos
+}

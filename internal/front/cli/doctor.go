@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/plain"
+)
+
+// mostListed keeps a long list from pushing the verdict off the screen.
+const mostListed = 20
+
+func doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name: "doctor", Category: groupPatches, Usage: "give one verdict over patches, edits, files and index, and what to do next",
+		Description: "Exits as check does.",
+		Flags:       []cli.Flag{switchFlag("changes", "for schedulers: reindex, check, then record and print only what has changed")},
+		Action: action(func(c *call) error {
+			if _, err := c.words(0, 0); err != nil {
+				return err
+			}
+			if c.Bool("changes") {
+				return watch(c)
+			}
+			d, err := app.Doctor(c.ctx(), c.store)
+			if err != nil {
+				return err
+			}
+			return c.showVerdict(d, d.Status, func(p *printer) { p.diagnosis(d) })
+		}),
+	}
+}
+
+func watch(c *call) error {
+	run, err := app.Watch(c.ctx(), c.store)
+	if err != nil {
+		return err
+	}
+	return c.showVerdict(run, run.Status, func(p *printer) {
+		for _, event := range run.Changes {
+			p.linef("%s", eventText(event))
+			if at := slices.IndexFunc(run.Patches, func(r patches.Result) bool { return r.ID == event.ID }); at >= 0 {
+				p.change(run.Patches[at])
+			}
+		}
+	})
+}
+
+func (p *printer) change(result patches.Result) {
+	if result.Status == patch.Unknown {
+		p.linef("    %s", evidenceText(result.Telling()[0]))
+	}
+	p.next(result)
+}
+
+func (p *printer) diagnosis(d app.Diagnosis) {
+	p.linef("%s", p.paint(bold, d.Verdict))
+	p.linef("Store %s, %s", shortPath(d.Store), plain.Count(d.Notes, "note"))
+	p.trees(d.Trees)
+	for _, result := range d.Patches {
+		if result.Status != patch.OK {
+			p.linef("")
+			p.result(result, false)
+		}
+	}
+	p.uncovered(d.Uncovered)
+	p.lintErrors(d.Lint)
+	p.linef("")
+	for _, why := range d.Unwatched {
+		p.linef("Edits were not looked for: %s", why)
+	}
+	if d.Lint.Warnings > 0 {
+		p.linef("%s; `fieldnotes lint` lists them", plain.Count(d.Lint.Warnings, "lint warning"))
+	}
+	if d.Index.Healthy {
+		p.linef("Index: healthy")
+	} else {
+		p.linef("Index: %s", p.paint(yellow, d.Index.Detail))
+	}
+	if d.Counts.OK > 0 {
+		p.linef("%s", p.paint(dim, d.Caveat))
+	}
+}
+
+func (p *printer) uncovered(edits []patches.Edit) {
+	if len(edits) == 0 {
+		return
+	}
+	for i, edit := range edits[:min(len(edits), mostListed)] {
+		if i == 0 || edit.Tree != edits[i-1].Tree {
+			p.linef("\nEdits in %s that no patch covers, and that an update may wipe:", shortPath(edit.Tree))
+		}
+		p.linef("    %s", edit)
+	}
+	if more := len(edits) - mostListed; more > 0 {
+		p.linef("    %d more; --json lists them", more)
+	}
+	p.linef("  Register one with `fieldnotes new --patch-kind bugfix --title … --summary … --from-git PATH`.")
+}
+
+func (p *printer) lintErrors(linted app.Linted) {
+	if linted.Errors == 0 {
+		return
+	}
+	p.linef("")
+	failing := slices.DeleteFunc(slices.Clone(linted.Problems), func(f fault.Finding) bool { return f.Severity != fault.Error })
+	for _, finding := range failing[:min(len(failing), mostListed)] {
+		p.finding(finding)
+	}
+	if more := len(failing) - mostListed; more > 0 {
+		p.linef("%d more; `fieldnotes lint` lists them", more)
+	}
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/patch"
+)
+
+func patchFlags() []cli.Flag {
+	const forPatch = "For a patch:"
+	return []cli.Flag{
+		&cli.StringFlag{Name: "patch-kind", Category: forPatch, Usage: "the `KIND`: " + strings.Join(note.PatchKinds, ", ")},
+		&cli.StringFlag{Name: "patch-short", Category: forPatch, Usage: "a short `NAME`; by default the title, shortened"},
+		&cli.StringFlag{Name: "tree", Category: forPatch, Usage: "the tree's `NAME` in the trees setting"},
+		switchFlag("from-git", "derive the signs from the tree's uncommitted edits: those in each PATH, or all", forPatch),
+		&cli.StringFlag{Name: "from-diff", Category: forPatch, Usage: "derive the signs from the diff in `FILE`, or - for standard input"},
+		&cli.StringFlag{Name: "checks", Category: forPatch, Usage: "take hand-made signs from `FILE`"},
+	}
+}
+
+func (c *call) patchInput() (app.PatchInput, error) {
+	in := app.PatchInput{
+		PatchKind: c.String("patch-kind"), PatchShort: c.String("patch-short"), Tree: c.String("tree"),
+		Origin: patches.Origin{FromGit: c.Bool("from-git"), Paths: c.Args().Slice()},
+	}
+	piped := 0
+	for _, flag := range []string{"body-file", "from-diff", "checks"} {
+		if c.String(flag) == "-" {
+			piped++
+		}
+	}
+	switch {
+	case piped > 1:
+		return in, errors.New("only one flag can read standard input; give the other a file")
+	case in.Origin.FromGit && c.IsSet("from-diff"):
+		return in, errors.New("--from-git and --from-diff are both set; give one")
+	}
+	var err error
+	if in.Origin.Diff, err = c.document("from-diff"); err == nil {
+		in.Origin.Checks, err = c.document("checks")
+	}
+	return in, err
+}
+
+// document reads the file that a flag names, if it is set.
+func (c *call) document(flag string) (*patches.Document, error) {
+	if !c.IsSet(flag) {
+		return nil, nil
+	}
+	name := c.String(flag)
+	data, err := readInput(name)
+	if name == "-" {
+		name = "standard input"
+	}
+	return &patches.Document{Name: name, Data: data}, err
+}
+
+func (c *call) survey() *patches.Survey { return patches.NewSurvey(c.ctx(), c.store) }
+
+// optionalID returns the command's one word, or "". An empty word must not come to mean "all".
+func (c *call) optionalID() (string, error) {
+	words, err := c.words(0, 1)
+	if len(words) == 1 && words[0] == "" {
+		return "", errors.New("the id is empty; leave it out to mean every patch")
+	}
+	return c.Args().First(), err
+}
+
+// showVerdict is show for a command whose exit code tells the worst status.
+func (c *call) showVerdict(result any, worst patch.Status, render func(*printer)) error {
+	switch err := c.show(result, render); {
+	case err != nil:
+		return err
+	case worst == patch.Unknown:
+		return exitCode(exitUnknown)
+	case worst == patch.Missing:
+		return exitCode(exitMissing)
+	}
+	return nil
+}
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name: "check", Category: groupPatches, ArgsUsage: "[ID]", Usage: "say what is left of each live patch, with evidence",
+		Description: "Exits 3 if any patch is UNKNOWN, else 2 if any is MISSING, and 4 if a tree is not there.",
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "against", Usage: "before an update: read the git `REF` in place of the working files"}},
+		Action: action(func(c *call) error {
+			id, err := c.optionalID()
+			if err != nil {
+				return err
+			}
+			var report patches.Report
+			if c.IsSet("against") {
+				report, err = c.survey().CheckAgainst(id, c.String("against"))
+			} else {
+				report, err = c.survey().Check(id)
+			}
+			if err != nil {
+				return err
+			}
+			return c.showVerdict(report, report.Status, func(p *printer) { p.report(report, id != "") })
+		}),
+	}
+}
+
+func historyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "history", Category: groupPatches, ArgsUsage: "[ID]", Usage: "say when each verdict changed, and on which version",
+		Action: action(func(c *call) error {
+			id, err := c.optionalID()
+			if err != nil {
+				return err
+			}
+			history, err := c.survey().History(id)
+			if err != nil {
+				return err
+			}
+			return c.show(history, func(p *printer) {
+				if len(history.Events) == 0 {
+					p.linef("No history yet. `fieldnotes doctor --changes` records it, and `fieldnotes schedule install` runs that for you.")
+				}
+				for _, event := range history.Events {
+					p.linef("%s  %s", p.paint(dim, event.Time), eventText(event))
+				}
+			})
+		}),
+	}
+}
+
+func eventText(event patches.Event) string {
+	if event.Kind == patches.PatchEvent && event.Version != "" {
+		return event.Message + ", on version " + event.Version
+	}
+	return event.Message
+}
