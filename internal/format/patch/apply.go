@@ -57,7 +57,7 @@ func (p placed) applies(tree *Tree) error {
 		}
 		return nil
 	}
-	l, err := layOut(f, p.TextFragments)
+	l, err := layOut(f, p.File)
 	switch {
 	case err != nil:
 		return err

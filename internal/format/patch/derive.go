@@ -65,9 +65,9 @@ func (p placed) derive(tree *Tree) ([]Rule, error) {
 	if len(p.TextFragments) == 0 {
 		return addedFile(p.to, splitLines(f.text))
 	}
-	l, err := layOut(f, p.TextFragments)
+	l, err := layOut(f, p.File)
 	if err != nil {
-		return nil, fmt.Errorf("%w; make the diff again from this tree, with context", err)
+		return nil, fmt.Errorf("%w; make the diff again from this tree, with more context (-U10)", err)
 	}
 	return l.rules(Rule{File: p.to, Created: p.from != p.to})
 }

@@ -143,7 +143,7 @@ func (d *Diff) place(tree *Tree) (files []placed, strip int, err error) {
 
 func stripPath(name string, strip int) (string, error) {
 	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
-	if strip >= len(parts) {
+	if strip >= len(parts) || slices.Contains(parts, "..") {
 		return CleanPath(name)
 	}
 	return CleanPath(strings.Join(parts[strip:], "/"))

@@ -1,8 +1,10 @@
 package patch
 
 import (
+	"crypto/sha1"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 )
@@ -28,12 +30,13 @@ type spot struct {
 
 // layOut finds each hunk in f, applied or not, and at any distance from the line that it names.
 // The diff library's own Apply knows one direction only, and no distance.
-func layOut(f *file, hunks []*gitdiff.TextFragment) (layout, error) {
+func layOut(f *file, change *gitdiff.File) (layout, error) {
 	const mostFuzz = 2
 	ix := f.index(Exact)
+	applied, known := knownSide(f, change)
 	var l layout
 	done, shift := 0, 0
-	for i, hunk := range hunks {
+	for i, hunk := range change.TextFragments {
 		var lines []gitdiff.Line
 		var spots []spot
 		expected := 0
@@ -44,13 +47,17 @@ func layOut(f *file, hunks []*gitdiff.TextFragment) (layout, error) {
 			// One line of context always stays.
 			lead, trail := min(fuzz, max(0, int(hunk.LeadingContext)-1)), min(fuzz, max(0, int(hunk.TrailingContext)-1))
 			lines, expected = hunk.Lines[lead:len(hunk.Lines)-trail], int(hunk.OldPosition-min(1, hunk.OldLines))+lead
-			if spots = spotsOf(ix, hunk, lines, done, expected+shift); len(spots) > 0 && fuzz > 0 {
+			spots = slices.DeleteFunc(spotsOf(ix, hunk, lines, done, expected+shift, fuzz > 0), func(s spot) bool { return known && s.applied != applied })
+			if len(spots) > 0 && fuzz > 0 {
 				l.fuzzy++
 			}
 		}
+		if slices.Equal(side(lines, false), side(lines, true)) {
+			spots = spots[:1] // only line ends differ
+		}
 		at, ok := choose(spots, expected+shift)
 		if !ok {
-			return l, fmt.Errorf("hunk %d (line %d) fits with the change in one place and without it in another", i+1, hunk.OldPosition)
+			return l, fmt.Errorf("hunk %d (line %d) fits both with the change and without it", i+1, hunk.OldPosition)
 		}
 		if at.applied {
 			l.applied++
@@ -74,7 +81,7 @@ func side(lines []gitdiff.Line, applied bool) []string {
 }
 
 // spotsOf returns the nearest place, from line done on, of each side of a hunk that has one.
-func spotsOf(ix *lineIndex, hunk *gitdiff.TextFragment, lines []gitdiff.Line, done, expected int) []spot {
+func spotsOf(ix *lineIndex, hunk *gitdiff.TextFragment, lines []gitdiff.Line, done, expected int, loose bool) []spot {
 	// Context on one side only means that the file ends on the other.
 	atStart, atEnd := hunk.LeadingContext == 0 && hunk.TrailingContext > 0 && hunk.OldPosition <= 1, hunk.TrailingContext == 0 && hunk.LeadingContext > 0
 	distance := func(at int) int { return max(at-expected, expected-at) }
@@ -84,9 +91,11 @@ func spotsOf(ix *lineIndex, hunk *gitdiff.TextFragment, lines []gitdiff.Line, do
 		if len(text) > 0 {
 			places = ix.find(text)
 		}
+		// A side that is all context proves nothing away from that end, however loose the fit may be.
+		tied := !loose || (applied && hunk.LinesAdded == 0) || (!applied && hunk.LinesDeleted == 0)
 		places = slices.DeleteFunc(places, func(at int) bool {
 			end := at + len(text)
-			return at < done || end > len(ix.keys) || (atStart && at > 0) || (atEnd && end < len(ix.keys))
+			return at < done || end > len(ix.keys) || (tied && atStart && at > 0) || (tied && atEnd && end < len(ix.keys))
 		})
 		if len(places) > 0 {
 			at := slices.MinFunc(places, func(a, b int) int { return distance(a) - distance(b) })
@@ -96,25 +105,33 @@ func spotsOf(ix *lineIndex, hunk *gitdiff.TextFragment, lines []gitdiff.Line, do
 	return spots
 }
 
+// knownSide reports whether f is, by the hashes in git's header, exactly one side of the change.
+func knownSide(f *file, change *gitdiff.File) (applied, known bool) {
+	const shortest = 7
+	if len(change.OldOIDPrefix) < shortest || len(change.NewOIDPrefix) < shortest {
+		return false, false
+	}
+	blob := fmt.Sprintf("%x", sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(f.data)), f.data...)))
+	applied = strings.HasPrefix(blob, change.NewOIDPrefix)
+	return applied, applied != strings.HasPrefix(blob, change.OldOIDPrefix)
+}
+
 // choose decides between the two sides of a hunk. A wrong guess could call a lost patch OK, so
-// it makes none.
+// it makes none that could.
 func choose(spots []spot, expected int) (spot, bool) {
 	if len(spots) == 1 {
 		return spots[0], true
 	}
-	long, short := spots[0], spots[1]
-	if long.end-long.start < short.end-short.start {
-		long, short = short, long
-	}
+	old, patched := spots[0], spots[1]
 	switch {
-	case long.start == expected:
-		return long, true
-	case short.start == short.end: // a side with no lines fits anywhere
+	case patched.start == patched.end: // a deletion without context, whose lines are still in place
+		return old, old.start == expected
+	case old.start == old.end || (old.start < patched.end && patched.start < old.end):
 		return spot{}, false
-	case short.start == expected:
-		return short, true
+	case old.start == expected:
+		return old, true
 	}
-	return long, long.start <= short.start && short.end <= long.end
+	return patched, patched.start == expected
 }
 
 func (l *layout) keep(lines ...string) {

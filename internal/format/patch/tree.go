@@ -28,8 +28,9 @@ type Tree struct {
 // NewTree returns the tree that source holds.
 func NewTree(source Source) *Tree { return &Tree{source: source, files: map[string]*file{}} }
 
-// file is one file's text, with LF line ends.
+// file is one file's bytes, and its text with LF line ends.
 type file struct {
+	data []byte
 	text string
 	crlf bool
 	gone bool
@@ -53,7 +54,7 @@ func (t *Tree) file(name string) *file {
 
 func newFile(data []byte) *file {
 	text, _ := textfile.Decode(data)
-	return &file{text: textfile.Clean(text), crlf: strings.Contains(text, "\r\n"), indexes: map[Match]*lineIndex{}}
+	return &file{data: data, text: textfile.Clean(text), crlf: strings.Contains(text, "\r\n"), indexes: map[Match]*lineIndex{}}
 }
 
 // splitLines keeps each line's end, so that a missing last one shows.
