@@ -104,6 +104,5 @@ func Watch(ctx context.Context, s *store.Store) (Changes, error) {
 		return Changes{}, err
 	}
 	edits, _ := survey.Uncovered(report)
-	news, err := survey.Remember(report, edits)
-	return Changes{report, news}, err
+	return Changes{report, survey.Remember(report, edits)}, nil
 }

@@ -31,6 +31,9 @@ func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
 	releases, failures := map[string]*patch.Tree{}, map[string]error{}
 	var all []error
 	for _, t := range v.configured() {
+		if t.missing != nil && id == "" {
+			return Report{}, t.missing
+		}
 		if opened, err := t.release(ref); err != nil {
 			failures[t.dir], all = err, append(all, err)
 		} else {

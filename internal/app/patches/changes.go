@@ -17,36 +17,49 @@ import (
 const mostEvents = 10_000
 
 // Remember adds to the history what differs from the last run, and returns the part of it that
-// is news: a patch that starts out OK or is retired is not. Under --read-only it only compares.
-func (v *Survey) Remember(report Report, edits []Edit) (news []Event, err error) {
-	var m memory
-	compare := func() error {
-		if m, err = v.recall(); err != nil {
-			return err
+// is news. Under --read-only it only compares. Trouble with the history is only a warning: a
+// lost patch has to be reported all the same.
+func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
+	if v.store.Writable() == nil && v.store.Exists() {
+		err := exporter.Write(v.ctx, v.store.Dir, func(files *exporter.Files) error {
+			return files.Update(historyFile, func(old []byte) ([]byte, error) {
+				var m memory
+				if old != nil && jsonio.Decode(old, &m) != nil {
+					aside := historyFile + time.Now().Format(".damaged-20060102-150405")
+					if err := files.Create(aside, old); err != nil {
+						return nil, err
+					}
+					v.store.Warnf("%s was damaged; it is kept as %s, and a new history starts", v.historyPath(), aside)
+					m = memory{}
+				}
+				news = v.advance(&m, report, edits)
+				return jsonio.MarshalIndent(m, " ")
+			})
+		})
+		if err == nil {
+			return news
 		}
-		events := slices.Concat(v.treeEvents(&m), m.patchEvents(report), m.editEvents(edits))
-		news = []Event{}
-		for _, event := range events {
-			event.Time = time.Now().Format(time.RFC3339)
-			m.Events = append(m.Events, event)
-			if quiet := event.Kind == PatchEvent && (event.Status == "" || (event.Was == "" && event.Status == patch.OK)); !quiet {
-				news = append(news, event)
-			}
-		}
-		m.Events = append([]Event{}, m.Events[max(0, len(m.Events)-mostEvents):]...)
-		return nil
+		v.store.Warnf("the history was not written, so the next run will repeat these changes: %v", err)
 	}
-	if v.store.Writable() != nil || !v.store.Exists() {
-		err = compare()
-		return news, err
+	m, err := v.recall()
+	if err != nil {
+		v.store.Warnf("%v", err)
 	}
-	err = exporter.Write(v.ctx, v.store.Dir, func(files *exporter.Files) error {
-		if err := compare(); err != nil {
-			return err
+	return v.advance(&m, report, edits)
+}
+
+// advance brings m up to date. A patch that starts out OK, or is retired, is history but not news.
+func (v *Survey) advance(m *memory, report Report, edits []Edit) []Event {
+	news := []Event{}
+	for _, event := range slices.Concat(v.treeEvents(m), m.patchEvents(report), m.editEvents(edits)) {
+		event.Time = time.Now().Format(time.RFC3339)
+		m.Events = append(m.Events, event)
+		if quiet := event.Kind == PatchEvent && (event.Status == "" || (event.Was == "" && event.Status == patch.OK)); !quiet {
+			news = append(news, event)
 		}
-		return files.Update(historyFile, func([]byte) ([]byte, error) { return jsonio.MarshalIndent(m, " ") })
-	})
-	return news, err
+	}
+	m.Events = append([]Event{}, m.Events[max(0, len(m.Events)-mostEvents):]...)
+	return news
 }
 
 func (v *Survey) treeEvents(m *memory) (events []Event) {

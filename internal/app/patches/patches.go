@@ -105,10 +105,11 @@ func (v *Survey) ownNotes() ([]shelf.File, error) {
 	}
 	files, problems := shelf.Own(v.store.Dir)
 	for _, problem := range problems {
-		if !kind.IsNote(filepath.Base(problem.Path)) {
+		// What cannot be read may be a folder of notes, or a link to one that is not mounted.
+		if info, err := os.Stat(problem.Path); filepath.Ext(problem.Path) == "" || (err == nil && info.IsDir()) {
 			return nil, fmt.Errorf("patches may be hidden, so there is no verdict: %w", problem)
 		}
-		if rel, err := filepath.Rel(v.notesRoot().Dir, problem.Path); err == nil {
+		if rel, err := filepath.Rel(v.notesRoot().Dir, problem.Path); err == nil && kind.IsNote(filepath.Base(rel)) {
 			files = append(files, shelf.File{Root: v.notesRoot(), Rel: filepath.ToSlash(rel)})
 		}
 	}

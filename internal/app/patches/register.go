@@ -135,6 +135,9 @@ func (v *Survey) uncommitted(t *tree, given []string) ([]byte, error) {
 			v.store.Warnf("%s is untracked and not a text file, so it is no part of the patch", edit.File)
 			continue
 		}
+		if len(paths) == 0 {
+			v.store.Warnf("%s is untracked, and is taken as a part of the patch; name paths after --from-git to choose", edit.File)
+		}
 		added, err := repo.DiffUntracked(t.ctx, edit.File)
 		if err != nil {
 			return nil, err

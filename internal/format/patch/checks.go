@@ -116,7 +116,7 @@ func checkKeys(root *hujson.Value) (offset int, err error) {
 
 // validate also spells every path the standard way. It places an error by a JSON pointer.
 func (c Checks) validate() (pointer string, err error) {
-	if c.SchemaVersion != "" && c.SchemaVersion != "1" {
+	if number, _ := c.SchemaVersion.Float64(); c.SchemaVersion != "" && number != 1 {
 		return "/schema_version", fmt.Errorf("this program reads only version 1, not %s; update fieldnotes", c.SchemaVersion)
 	}
 	if len(c.Editions) == 0 {

@@ -194,7 +194,7 @@ func TestNoLostChangeIsEverOK(t *testing.T) {
 		data := gitDiff(t, dir, before, after, []string{"-U3", "-U1", "-U0"}[round%3])
 		for _, now := range []string{before, after} {
 			// Without git's hashes, as from diff -u, the side that the tree has must be made out from the text.
-			unhashed := data[bytes.Index(data, []byte("--- a/f")):]
+			_, unhashed, _ := bytes.Cut(data, []byte(" 100644\n"))
 			if checks, err := derive(unhashed, one(now)); err == nil && checks.Judge(one(before)).Status == OK {
 				t.Fatalf("%s\nfrom %q: OK without it", data, now)
 			}

@@ -54,7 +54,7 @@ func newMixes(l layout, match Match) *mixes {
 				kept[k].skips = i
 			}
 		}
-		tails = append(kept, chain(tails, match.keys(s.before), -1)...)
+		tails = slices.Concat(kept, chain(tails, match.keys(s.before), -1))
 	}
 	chain(tails, []string{fileEnd}, -1)
 	return m
