@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fieldnotes/internal/format/patch"
@@ -14,7 +13,7 @@ import (
 // The search for moved signs is only a hint, so it gives up before a large tree makes it slow.
 const (
 	mostNamesListed = 50_000
-	mostFilesRead   = 2000
+	mostFilesRead   = 5000
 	largestFileRead = 1 << 20
 	mostPlaces      = 3
 )
@@ -22,6 +21,7 @@ const (
 // findMoved adds to each result with a gone target the files that have its signs now.
 func (t *tree) findMoved(results []Result, storeDir string) {
 	var names []string
+	budget := mostFilesRead
 	for i := range results {
 		result := &results[i]
 		if result.Reason != patch.TargetGone || result.Tree != t.dir {
@@ -31,7 +31,7 @@ func (t *tree) findMoved(results []Result, storeDir string) {
 			names = t.list(safefile.Real(storeDir))
 		}
 		for _, rule := range result.Gone {
-			result.Evidence = append(result.Evidence, t.placesOf(rule, names)...)
+			result.Evidence = append(result.Evidence, t.placesOf(rule, names, &budget)...)
 		}
 	}
 }
@@ -54,8 +54,9 @@ func (t *tree) list(storeDir string) []string {
 	return names
 }
 
-// placesOf reads files of the same name first, then those of the same extension.
-func (t *tree) placesOf(rule patch.Rule, names []string) []patch.Evidence {
+// placesOf reads files of the same name first; then, while the budget lasts, those of the same
+// extension, and the rest.
+func (t *tree) placesOf(rule patch.Rule, names []string, budget *int) []patch.Evidence {
 	var tiers [3][]string
 	for _, name := range names {
 		tier := 2
@@ -67,12 +68,18 @@ func (t *tree) placesOf(rule patch.Rule, names []string) []patch.Evidence {
 		tiers[tier] = append(tiers[tier], name)
 	}
 	var places []patch.Evidence
-	for _, name := range slices.Concat(tiers[:]...)[:min(len(names), mostFilesRead)] {
-		data, _ := safefile.ReadUpTo(t.path(name), largestFileRead)
-		if line := rule.FindIn(data); line > 0 {
-			places = append(places, patch.Evidence{Role: patch.Moved, File: name, Line: line, Found: true, Detail: "the signs of " + rule.File + " are here now"})
+	for i, tier := range tiers {
+		for _, name := range tier {
+			if len(places) == mostPlaces || (i > 0 && *budget <= 0) {
+				return places
+			}
+			*budget--
+			data, _ := safefile.ReadUpTo(t.path(name), largestFileRead)
+			if line := rule.FindIn(data); line > 0 {
+				places = append(places, patch.Evidence{Role: patch.Moved, File: name, Line: line, Found: true, Detail: "the signs of " + rule.File + " are here now"})
+			}
 		}
-		if len(places) == mostPlaces {
+		if places != nil {
 			break
 		}
 	}

@@ -143,6 +143,13 @@ func TestADiffIsFoundInATreeThatHasMovedOn(t *testing.T) {
 	}
 }
 
+func TestADeletedFileIsFoundBelowAnyWrapper(t *testing.T) {
+	checks, err := derive([]byte("--- orig/app/f\n+++ /dev/null\n@@ -1 +0,0 @@\n-text\n"), one("text\n"))
+	if got := checks.Judge(one("text\n")); err != nil || got.Status != Missing {
+		t.Errorf("%v, %+v", err, got)
+	}
+}
+
 func TestRefusedDiffs(t *testing.T) {
 	const header, hunk = "--- a/f\n+++ b/f\n", "@@ -1,2 +1,2 @@\n one\n-two\n+three\n"
 	for diff, reason := range map[string]string{

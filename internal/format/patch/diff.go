@@ -149,8 +149,8 @@ func stripPath(name string, strip int) (string, error) {
 	return CleanPath(strings.Join(parts[strip:], "/"))
 }
 
-// bestStrip drops the fewest folders with which the changed files are found. Added and deleted
-// files have no say: whether they are there depends on whether the tree is patched.
+// bestStrip drops the fewest folders with which the changed files are found. Added files
+// have no say, and a deleted one only by its text: a namesake proves nothing.
 func (d *Diff) bestStrip(tree *Tree) int {
 	const deepest = 32
 	best, most := 0, 0
@@ -159,7 +159,11 @@ func (d *Diff) bestStrip(tree *Tree) int {
 	}
 	count := func(strip int) (found int) {
 		for _, f := range d.files {
-			if name, err := stripPath(f.OldName, strip); err == nil && f.OldName == f.NewName && !f.IsNew && !f.IsDelete && !tree.file(name).gone {
+			name, err := stripPath(f.OldName, strip)
+			if err != nil || f.IsNew || tree.file(name).gone {
+				continue
+			}
+			if text := tree.file(name).text; !f.IsDelete || (text != "" && text == strings.Join(placed{File: f}.whole(false), "")) {
 				found++
 			}
 		}

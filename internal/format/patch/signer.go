@@ -83,23 +83,22 @@ func (s *signer) cut(added window, index int) []window {
 	return pieces
 }
 
-// widen adds as little context as makes the window tell. Of equals it takes the weightiest, and
-// an end of the file last: that is where upstream adds things.
+// widen adds as little context as makes the window tell, and of equals the weightiest. It leans
+// on an end of the file only if it must: that is where upstream adds things.
 func (s *signer) widen(added window, index, need int) (window, bool) {
-	for reach := 0; reach <= nearReach; reach++ {
-		best, heaviest := window{}, -2
-		for up := reach; up >= 0; up-- {
-			w := s.extend(added, up, reach-up)
-			score := weight(s.lines[w.start:w.end]...)
-			if w.start == 0 || w.end == len(s.keys) {
-				score = -1
+	for _, useEnds := range []bool{false, true} {
+		for reach := range nearReach + 1 {
+			best, heaviest := window{}, -1
+			for down := range reach + 1 {
+				w := s.extend(added, reach-down, down)
+				score := weight(s.lines[w.start:w.end]...)
+				if useEnds == (w.start == 0 || w.end == len(s.keys)) && score > heaviest && s.tells(w, index, need) {
+					best, heaviest = w, score
+				}
 			}
-			if score > heaviest && s.tells(w, index, need) {
-				best, heaviest = w, score
+			if heaviest >= 0 {
+				return best, true
 			}
-		}
-		if heaviest > -2 {
-			return best, true
 		}
 	}
 	for reach := nearReach; ; reach *= 2 {
