@@ -80,7 +80,7 @@ func (r *importRun) run() error {
 func (r *importRun) add(files []dump.File) error {
 	if err := checkBundle(files); err != nil {
 		r.Problems = append(r.Problems, fault.Problem{Path: r.from, Message: err.Error()})
-		return nil
+		return nil //nolint:nilerr // reported as a problem, and the import goes on
 	}
 	var missing []dump.File
 	for _, file := range files {
@@ -90,7 +90,7 @@ func (r *importRun) add(files []dump.File) error {
 			missing = append(missing, file)
 		case err != nil || !bytes.Equal(have, file.Data()):
 			r.Conflicts = append(r.Conflicts, kind.Stem(files[len(files)-1].Path))
-			return nil
+			return nil //nolint:nilerr // what cannot be read is left alone, as a conflict
 		}
 	}
 	if len(missing) == 0 {
