@@ -1,0 +1,145 @@
+package patches
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/jsonio"
+)
+
+// mostEvents keeps the history well within the limit on a file's size.
+const mostEvents = 10_000
+
+// Remember adds to the history what differs from the last run, and returns the part of it that
+// is news. Under --read-only it only compares. Trouble with the history is only a warning: a
+// lost patch has to be reported all the same.
+func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
+	if v.store.Writable() == nil && v.store.Exists() {
+		err := exporter.Write(v.ctx, v.store.Dir, func(files *exporter.Files) error {
+			return files.Update(historyFile, func(old []byte) ([]byte, error) {
+				var m memory
+				if old != nil && jsonio.Decode(old, &m) != nil {
+					aside := historyFile + time.Now().Format(".damaged-20060102-150405")
+					if err := files.Create(aside, old); err != nil {
+						return nil, err
+					}
+					v.store.Warnf("%s was damaged; it is kept as %s, and a new history starts", v.historyPath(), aside)
+					m = memory{}
+				}
+				news = v.advance(&m, report, edits)
+				return jsonio.MarshalIndent(m, " ")
+			})
+		})
+		if err == nil {
+			return news
+		}
+		v.store.Warnf("the history was not written, so the next run will repeat these changes: %v", err)
+	}
+	m, err := v.recall()
+	if err != nil {
+		v.store.Warnf("%v", err)
+	}
+	return v.advance(&m, report, edits)
+}
+
+// advance brings m up to date. A patch that starts out OK, or is retired, is history but not news.
+func (v *Survey) advance(m *memory, report Report, edits []Edit) []Event {
+	news := []Event{}
+	for _, event := range slices.Concat(v.treeEvents(m), m.patchEvents(report), m.editEvents(edits)) {
+		event.Time = time.Now().Format(time.RFC3339)
+		m.Events = append(m.Events, event)
+		if quiet := event.Kind == PatchEvent && (event.Status == "" || (event.Was == "" && event.Status == patch.OK)); !quiet {
+			news = append(news, event)
+		}
+	}
+	m.Events = append([]Event{}, m.Events[max(0, len(m.Events)-mostEvents):]...)
+	return news
+}
+
+func (v *Survey) treeEvents(m *memory) (events []Event) {
+	if m.Trees == nil {
+		m.Trees = map[string]treeState{}
+	}
+	for _, t := range v.configured() {
+		now := treeState{Version: t.Version().Text}
+		repo, err := t.repo()
+		if err == nil {
+			now.Commit, _ = repo.Commit(v.ctx, "HEAD") // Open has just read it
+		}
+		was, known := m.Trees[t.dir]
+		m.Trees[t.dir] = now
+		newCommit := was.Commit != now.Commit && was.Commit != "" && now.Commit != ""
+		if !known || (was.Version == now.Version && !newCommit) {
+			continue
+		}
+		verb, from, to := "updated", cmp.Or(was.Version, "no version"), cmp.Or(now.Version, "no version")
+		if was.Version == now.Version {
+			from, to = fmt.Sprintf("commit %.10s", was.Commit), fmt.Sprintf("%.10s", now.Commit)
+		}
+		if (now.Version != "" && patch.CompareVersions(now.Version, was.Version) < 0) || (newCommit && repo.IsAncestor(v.ctx, now.Commit, was.Commit)) {
+			verb = "rolled back"
+		}
+		events = append(events, Event{Kind: TreeEvent, Tree: t.dir, Version: now.Version, Message: fmt.Sprintf("%s was %s from %s to %s", t.dir, verb, from, to)})
+	}
+	return events
+}
+
+func (m *memory) patchEvents(report Report) (events []Event) {
+	before := m.Patches
+	m.Patches = map[string]patchState{}
+	for _, result := range report.Patches {
+		was, now := before[result.ID], patchState{result.Status, result.Reason}
+		if m.Patches[result.ID] = now; was == now {
+			continue
+		}
+		message := result.ID + " is " + Label(now.Status, now.Reason)
+		if was.Status != "" {
+			message += ", was " + Label(was.Status, was.Reason)
+		}
+		events = append(events, Event{
+			Kind: PatchEvent, ID: result.ID, Was: was.Status, Status: now.Status, Reason: now.Reason,
+			Tree: result.Tree, Version: result.Version, Message: message,
+		})
+	}
+	for _, id := range slices.Sorted(maps.Keys(before)) {
+		if _, live := m.Patches[id]; !live {
+			events = append(events, Event{Kind: PatchEvent, ID: id, Was: before[id].Status, Message: id + " is retired or removed"})
+		}
+	}
+	return events
+}
+
+func (m *memory) editEvents(edits []Edit) (events []Event) {
+	known := map[[2]string]bool{}
+	for _, edit := range m.Edits {
+		known[[2]string{edit.Tree, edit.File}] = true
+	}
+	for _, edit := range edits {
+		if !known[[2]string{edit.Tree, edit.File}] {
+			events = append(events, Event{Kind: EditEvent, Tree: edit.Tree, Message: fmt.Sprintf("unregistered edit in %s: %s", edit.Tree, edit)})
+		}
+	}
+	m.Edits = edits
+	return events
+}
+
+// Label returns a status with its reason, if it has one.
+func Label(status patch.Status, reason patch.Reason) string {
+	if reason == "" {
+		return string(status)
+	}
+	return fmt.Sprintf("%s (%s)", status, reason)
+}
+
+func (e Edit) String() string {
+	if len(e.Lines) == 0 {
+		return fmt.Sprintf("%s (%s)", e.File, e.Change)
+	}
+	return fmt.Sprintf("%s (%s beyond its patch, at line %s)", e.File, e.Change, strings.ReplaceAll(strings.Trim(fmt.Sprint(e.Lines), "[]"), " ", ", "))
+}
