@@ -1,0 +1,152 @@
+// Package journals holds the operations on decision logs.
+package journals
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/op"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/store"
+)
+
+// Journal is one journal's folder, which need not exist yet.
+type Journal struct {
+	store   *store.Store
+	dir     string
+	inStore bool
+}
+
+// At returns the journal in dir, or, if dir is empty, the working project's journal in the store.
+func At(s *store.Store, dir string) (Journal, error) {
+	if dir != "" {
+		return Journal{s, store.Expand(dir, ""), false}, nil
+	}
+	name, err := projectFolder(s)
+	return Journal{s, filepath.Join(s.Dir, Folder, name), true}, err
+}
+
+func (j Journal) logPath() string  { return filepath.Join(j.dir, journal.LogFile) }
+func (j Journal) metaPath() string { return filepath.Join(j.dir, journal.MetaFile) }
+
+// Started names a journal's session and its log.
+type Started struct {
+	SessionID string `json:"session_id"`
+	Path      string `json:"path"`
+}
+
+// Init creates whichever of the journal's files are missing.
+func (j Journal) Init(ctx context.Context) (Started, error) {
+	started := Started{Path: j.logPath()}
+	err := j.write(ctx, func(session journal.Session, _ journal.Record) []byte {
+		started.SessionID = session.ID
+		return nil
+	})
+	return started, err
+}
+
+// Receipt says where a record went.
+type Receipt struct {
+	NoteID string `json:"note_id"`
+	Seq    int    `json:"seq"`
+	Path   string `json:"path"`
+}
+
+// Append adds a record, which is on disk when it returns.
+func (j Journal) Append(ctx context.Context, entry journal.Entry) (Receipt, error) {
+	entry, err := entry.Checked()
+	if err != nil {
+		return Receipt{}, err
+	}
+	var receipt Receipt
+	err = j.write(ctx, func(session journal.Session, last journal.Record) []byte {
+		record, line := journal.NewRecord(entry, session.ID, last.Seq+1, time.Now())
+		receipt = Receipt{record.ID, record.Seq, j.logPath()}
+		return line
+	})
+	return receipt, err
+}
+
+// write starts the session if need be and appends next's line, if any, as the log's only writer.
+func (j Journal) write(ctx context.Context, next func(session journal.Session, last journal.Record) []byte) error {
+	if err := j.store.Writable(); err != nil {
+		return err
+	}
+	if _, err := os.Stat(j.dir); err != nil && j.inStore {
+		// An empty write creates the store, with its .gitignore.
+		if err := exporter.Write(ctx, j.store.Dir, func(*exporter.Files) error { return nil }); err != nil {
+			return err
+		}
+	}
+	return exporter.AppendLog(ctx, j.logPath(), func(log *io.SectionReader) ([]byte, error) {
+		if isUTF16(log) {
+			return nil, fault.Unreadable(j.logPath(), errUTF16)
+		}
+		last, err := journal.Last(log)
+		if err != nil {
+			return nil, fault.Unreadable(j.logPath(), err)
+		}
+		session, err := j.session()
+		if errors.Is(err, fs.ErrNotExist) {
+			var random [16]byte
+			_, _ = rand.Read(random[:]) // it never fails
+			session = journal.NewSession(cmp.Or(last.SessionID, journal.UUID(random)), j.logPath(), time.Now())
+			err = exporter.WriteWhole(j.metaPath(), session.Raw)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return next(session, last), nil
+	})
+}
+
+var errUTF16 = errors.New("it is in UTF-16; save it as UTF-8")
+
+// isUTF16 spots a log that a Windows tool has saved again, in which no line would parse.
+func isUTF16(log io.ReaderAt) bool {
+	var head [2]byte
+	_, err := log.ReadAt(head[:], 0)
+	start := string(head[:])
+	return err == nil && (start == "\xff\xfe" || start == "\xfe\xff" || start == "{\x00" || start == "\x00{")
+}
+
+// session reads the meta file. If there is none, the error matches fs.ErrNotExist.
+func (j Journal) session() (journal.Session, error) {
+	data, err := safefile.Read(j.metaPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return journal.Session{}, err
+	}
+	if err != nil {
+		return journal.Session{}, fault.Unreadable(j.metaPath(), err)
+	}
+	session, err := journal.ParseSession(data)
+	if err != nil {
+		return session, fault.Problem{Path: j.metaPath(), Message: fmt.Sprintf("%v; mend the file, or delete it to have it made again from the log", err)}
+	}
+	return session, nil
+}
+
+// Tools returns the operations on journals that agents may call.
+func Tools() []op.Op {
+	return []op.Op{op.Define(op.Info{
+		Name:        "journal_append",
+		Description: "Log a decision, discarded option or open tension in this project's append-only journal.",
+	}, func(ctx context.Context, s *store.Store, entry journal.Entry) (Receipt, error) {
+		j, err := At(s, "")
+		if err != nil {
+			return Receipt{}, err
+		}
+		return j.Append(ctx, entry)
+	})}
+}

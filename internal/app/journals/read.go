@@ -1,0 +1,196 @@
+package journals
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/store"
+)
+
+// open returns the session, starting it if there is none. Under --read-only it starts nothing,
+// and a log without a meta file has the zero Session.
+func (j Journal) open(ctx context.Context) (journal.Session, error) {
+	session, err := j.session()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return session, err
+	}
+	if j.store.Writable() == nil {
+		if _, err := j.Init(ctx); err != nil {
+			return session, err
+		}
+		return j.session()
+	}
+	if _, err := os.Stat(j.logPath()); err != nil {
+		return session, fault.NotFound("there is no journal in %s, and --read-only starts none; check the path, or drop the flag", j.dir)
+	}
+	return session, nil
+}
+
+func (j Journal) eachLine(ctx context.Context, visit func(journal.Line)) error {
+	return safefile.ReadLog(ctx, j.logPath(), func(log *io.SectionReader) error {
+		if isUTF16(log) {
+			return errUTF16
+		}
+		return journal.Forward(log, visit)
+	})
+}
+
+// eachRecord visits the whole records, and counts the torn lines.
+func (j Journal) eachRecord(ctx context.Context, visit func(journal.Line)) (torn int, err error) {
+	err = j.eachLine(ctx, func(line journal.Line) {
+		if line.Torn {
+			torn++
+		} else {
+			visit(line)
+		}
+	})
+	j.warnTorn(torn)
+	return torn, err
+}
+
+func (j Journal) warnTorn(count int) {
+	if count > 0 {
+		j.store.Warnf("%s: skipped %s; `fieldnotes journal verify` says where", j.logPath(), plain.Count(count, "torn line"))
+	}
+}
+
+// last returns up to limit whole records from the end, oldest first, and counts the torn lines among them.
+func (j Journal) last(ctx context.Context, limit int) (lines []journal.Line, torn int, err error) {
+	err = safefile.ReadLog(ctx, j.logPath(), func(log *io.SectionReader) error {
+		if isUTF16(log) {
+			return errUTF16
+		}
+		return journal.Backward(log, func(line journal.Line) bool {
+			if line.Torn {
+				torn++
+			} else if len(lines) < limit {
+				lines = append(lines, line)
+			}
+			return len(lines) < limit
+		})
+	})
+	slices.Reverse(lines)
+	return lines, torn, err
+}
+
+// Recent returns up to limit of the last records of the working project's journal, oldest
+// first. It reads only the end of the log and creates nothing.
+func Recent(ctx context.Context, s *store.Store, limit int) ([]journal.Record, error) {
+	j, err := At(s, "")
+	if err != nil {
+		return nil, err
+	}
+	lines, _, err := j.last(ctx, limit)
+	records := make([]journal.Record, len(lines))
+	for i, line := range lines {
+		records[i] = line.Record
+	}
+	return records, err
+}
+
+// Tailed is the end of a log, each record as stored.
+type Tailed struct {
+	Count   int               `json:"count"`
+	Path    string            `json:"path"`
+	Records []json.RawMessage `json:"records"`
+	Torn    int               `json:"torn_lines,omitempty"`
+}
+
+// Tail returns the last records, oldest first.
+func (j Journal) Tail(ctx context.Context, limit int) (Tailed, error) {
+	if limit < 0 {
+		return Tailed{}, fmt.Errorf("the limit is %d; give 0 or more", limit)
+	}
+	if _, err := j.open(ctx); err != nil {
+		return Tailed{}, err
+	}
+	lines, torn, err := j.last(ctx, limit)
+	j.warnTorn(torn)
+	tailed := Tailed{len(lines), j.logPath(), make([]json.RawMessage, len(lines)), torn}
+	for i, line := range lines {
+		tailed.Records[i] = line.Raw
+	}
+	return tailed, err
+}
+
+// Summary counts a log's records. The last note's id and type are null if there is none.
+type Summary struct {
+	Started
+	Total      int            `json:"total"`
+	ByType     map[string]int `json:"by_type"`
+	LastNoteID *string        `json:"last_note_id"`
+	LastType   *string        `json:"last_type"`
+	Torn       int            `json:"torn_lines,omitempty"`
+}
+
+// Summarize reads the whole log.
+func (j Journal) Summarize(ctx context.Context) (Summary, error) {
+	session, err := j.open(ctx)
+	if err != nil {
+		return Summary{}, err
+	}
+	summary := Summary{ByType: map[string]int{}}
+	for _, name := range journal.Types {
+		summary.ByType[name] = 0
+	}
+	var last journal.Record
+	summary.Torn, err = j.eachRecord(ctx, func(line journal.Line) {
+		last = line.Record
+		summary.Total++
+		summary.ByType[last.Type]++
+	})
+	summary.Started = Started{cmp.Or(session.ID, last.SessionID), j.logPath()}
+	if summary.Total > 0 {
+		summary.LastNoteID, summary.LastType = &last.ID, &last.Type
+	}
+	return summary, err
+}
+
+// Exported says where an export went.
+type Exported struct {
+	RecordCount int    `json:"record_count"`
+	Path        string `json:"path"`
+	Torn        int    `json:"torn_lines,omitempty"`
+}
+
+// Export writes the session and its records to output, or beside the log if output is empty.
+func (j Journal) Export(ctx context.Context, output string) (Exported, error) {
+	path := cmp.Or(store.Expand(output, ""), filepath.Join(j.dir, journal.ExportFile))
+	if name := filepath.Base(safefile.Real(path)); name == journal.LogFile || name == journal.MetaFile {
+		return Exported{}, fmt.Errorf("%s is a journal's own file, which an export must not replace; name another", path)
+	}
+	if err := j.store.Writable(); err != nil && (safefile.Within(j.store.Dir, path) || safefile.Within(j.dir, path)) {
+		return Exported{}, err
+	}
+	session, err := j.open(ctx)
+	if err != nil {
+		return Exported{}, err
+	}
+	if session.ID == "" {
+		return Exported{}, fault.NotFound("%s is missing; make it again with `fieldnotes journal init`", j.metaPath())
+	}
+	var records []json.RawMessage
+	torn, err := j.eachRecord(ctx, func(line journal.Line) { records = append(records, line.Raw) })
+	if err != nil {
+		return Exported{}, err
+	}
+	data, err := journal.Export(session, records, time.Now())
+	if err != nil {
+		return Exported{}, err
+	}
+	return Exported{len(records), path, torn}, exporter.WriteWhole(path, data)
+}

@@ -1,0 +1,70 @@
+package journals
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/store"
+)
+
+// Verified is what is wrong with a log.
+type Verified struct {
+	Total    int            `json:"total"`
+	Path     string         `json:"path"`
+	Problems []journal.Flaw `json:"problems"`
+}
+
+// Verify checks every line of the log.
+func (j Journal) Verify(ctx context.Context) (Verified, error) {
+	if _, err := j.open(ctx); err != nil {
+		return Verified{}, err
+	}
+	verifier := journal.Verifier{Flaws: []journal.Flaw{}}
+	err := j.eachLine(ctx, verifier.Check)
+	return Verified{verifier.Total, j.logPath(), verifier.Flaws}, err
+}
+
+// Lint returns what is wrong with the journals in the store.
+func Lint(s *store.Store) ([]fault.Finding, error) {
+	root := filepath.Join(s.Dir, Folder)
+	entries, err := os.ReadDir(root)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Unreadable(root, err)
+	}
+	var found []fault.Finding
+	for _, entry := range entries {
+		dir := filepath.Join(root, entry.Name())
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			found = append(found, Journal{s, dir, true}.lint()...)
+		}
+	}
+	return found, nil
+}
+
+func (j Journal) lint() (found []fault.Finding) {
+	var verifier journal.Verifier
+	_, metaErr := j.session()
+	logErr := j.eachLine(context.Background(), func(line journal.Line) {
+		verifier.Check(line)
+		for _, leak := range secret.Find(line.Record.Text + "\n" + line.Record.Effect) {
+			found = append(found, fault.Warningf(j.logPath(), line.Number, "this looks like %s; revoke it, since a record is never rewritten", leak.What))
+		}
+	})
+	for _, err := range []error{metaErr, logErr} {
+		if problem, ok := errors.AsType[fault.Problem](err); ok {
+			found = append(found, fault.Errorf(problem.Path, 1, "%s", problem.Message))
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			found = append(found, fault.Errorf(j.logPath(), 1, "%v", err))
+		}
+	}
+	for _, flaw := range verifier.Flaws {
+		found = append(found, fault.Errorf(j.logPath(), flaw.Line, "%s", flaw.Message))
+	}
+	return found
+}

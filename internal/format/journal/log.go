@@ -1,0 +1,119 @@
+package journal
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// Line is a line of the log that is not blank.
+type Line struct {
+	// Number counts from 1. Backward does not know it, and leaves it 0.
+	Number int
+	// Raw is the line as stored, trimmed.
+	Raw []byte
+	// Torn marks a line that holds no whole record.
+	Torn   bool
+	Record Record
+}
+
+func readLine(number int, raw []byte) (line Line, blank bool) {
+	record, err := Parse(raw)
+	line = Line{number, Trim(raw), err != nil, record}
+	return line, len(line.Raw) == 0
+}
+
+// Forward visits the lines of a log from the first.
+func Forward(log io.Reader, visit func(Line)) error {
+	reader := bufio.NewReaderSize(log, 64<<10)
+	for number := 1; ; number++ {
+		raw, err := reader.ReadBytes('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if line, blank := readLine(number, raw); !blank {
+			visit(line)
+		}
+		if err != nil {
+			return nil
+		}
+	}
+}
+
+// Backward visits the lines of a log from the last, while visit returns true. It reads little
+// more than the lines that it visits.
+func Backward(log *io.SectionReader, visit func(Line) bool) error {
+	var pending []byte
+	for start := log.Size(); start > 0 || len(pending) > 0; {
+		cut := bytes.LastIndexByte(pending, '\n')
+		if cut < 0 && start > 0 {
+			block := make([]byte, min(start, int64(max(1024, len(pending)))))
+			start -= int64(len(block))
+			if _, err := log.ReadAt(block, start); err != nil {
+				return err
+			}
+			pending = slices.Concat(block, pending)
+			continue
+		}
+		if line, blank := readLine(0, pending[cut+1:]); !blank && !visit(line) {
+			break
+		}
+		pending = pending[:max(cut, 0)]
+	}
+	return nil
+}
+
+// Last returns the last whole record of a log, or the zero Record if it has none.
+func Last(log *io.SectionReader) (last Record, err error) {
+	err = Backward(log, func(line Line) bool {
+		last = line.Record
+		return line.Torn
+	})
+	return last, err
+}
+
+// The kinds of Flaw.
+const (
+	Torn        = "torn"
+	BadChecksum = "checksum"
+	Gap         = "gap"
+)
+
+// Flaw is something wrong at a line of the log.
+type Flaw struct {
+	Line    int    `json:"line"`
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+}
+
+// Verifier checks the lines of one log, given to it in order.
+type Verifier struct {
+	// Total counts the whole records.
+	Total int
+	Flaws []Flaw
+
+	lastSeq, tornSince int
+}
+
+// Check takes the next line.
+func (v *Verifier) Check(line Line) {
+	report := func(kind, format string, args ...any) {
+		v.Flaws = append(v.Flaws, Flaw{line.Number, kind, fmt.Sprintf(format, args...)})
+	}
+	if line.Torn {
+		v.tornSince++
+		report(Torn, "a torn line: it holds no whole record and is skipped; if a crash cut it short, delete the line")
+		return
+	}
+	if line.Record.Checksum != checksum(line.Raw) {
+		report(BadChecksum, "bad checksum: the record was changed after it was written; restore the line from a copy")
+	}
+	// A torn line may or may not have used up a number.
+	if due, seq := v.lastSeq+1, line.Record.Seq; seq < due || seq > due+v.tornSince {
+		report(Gap, "a gap or repeat: seq is %d where %d was due; restore the lost or moved lines from a copy", seq, due)
+	}
+	v.Total, v.lastSeq, v.tornSince = v.Total+1, line.Record.Seq, 0
+}

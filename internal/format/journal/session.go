@@ -1,0 +1,71 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"fieldnotes/internal/jsonio"
+)
+
+// Session is the content of the meta file.
+type Session struct {
+	ID string
+	// Raw is the object as stored.
+	Raw json.RawMessage
+}
+
+type meta struct {
+	SchemaVersion string `json:"schema_version"`
+	SessionID     string `json:"session_id"`
+	CreatedAt     string `json:"created_at"`
+	LogFile       string `json:"log_file"`
+}
+
+// NewSession returns a session whose Raw is the text of its meta file.
+func NewSession(id, logFile string, now time.Time) Session {
+	data, _ := jsonio.MarshalIndent(meta{"shaping-memory-session-meta.v0", id, timestamp(now), logFile}, "  ") // strings always encode
+	return Session{id, data}
+}
+
+// UUID returns sixteen random bytes as a version 4 UUID.
+func UUID(random [16]byte) string {
+	random[6], random[8] = random[6]&0x0f|0x40, random[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", random[:4], random[4:6], random[6:8], random[8:10], random[10:])
+}
+
+// ParseSession reads a meta file.
+func ParseSession(data []byte) (Session, error) {
+	var raw json.RawMessage
+	var fields meta
+	if err := jsonio.Decode(data, &raw); err != nil {
+		return Session{}, err
+	}
+	if err := jsonio.Decode(data, &fields); err != nil {
+		return Session{}, err
+	}
+	if fields.SessionID == "" {
+		return Session{}, errors.New(`it has no "session_id"`)
+	}
+	return Session{fields.SessionID, raw}, nil
+}
+
+// Export returns the text of an export file, in which each record is spelled as in the log.
+func Export(session Session, records []json.RawMessage, now time.Time) ([]byte, error) {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "{\n  \"schema_version\": \"shaping-memory-export.v0\",\n  \"exported_at\": %q,\n  \"session\": ", timestamp(now))
+	if err := json.Compact(&out, session.Raw); err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(&out, ",\n  \"record_count\": %d,\n  \"records\": [", len(records))
+	separator := "\n    "
+	for _, record := range records {
+		out.WriteString(separator)
+		out.Write(record)
+		separator = ",\n    "
+	}
+	out.WriteString("\n  ]\n}\n")
+	return out.Bytes(), nil
+}
