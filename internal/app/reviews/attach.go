@@ -1,0 +1,106 @@
+package reviews
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"fieldnotes/internal/anchor"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/textfile"
+)
+
+// attach gives a new note the anchor that a change asks for.
+func (c content) attach(n *review.Note, change Change) (err error) {
+	switch {
+	case len(change.Anchor) > 0 && (change.Quote != "" || change.Section != ""):
+		return errors.New("an anchor is given together with a quote or a section; give one or the other")
+	case len(change.Anchor) > 0:
+		n.Anchor, err = review.ParseAnchor(change.Anchor)
+		if err == nil && n.Anchor.Kind == review.AtText && !n.Anchor.Has("prefix") && !n.Anchor.Has("suffix") {
+			n.Anchor, err = c.selectQuote(n.Anchor, n.Anchor.Quote, n.Anchor.Section)
+		}
+	case change.Quote != "":
+		n.Anchor, err = c.selectQuote(review.NewAnchor(review.AtText), change.Quote, change.Section)
+	case change.Section != "":
+		var section review.Section
+		section, err = c.namedSection(change.Section)
+		n.Anchor = review.NewAnchor(review.AtSection).With("section", section.ID)
+	default:
+		n.Anchor = review.NewAnchor(review.AtWhole)
+	}
+	if err != nil || n.Anchor.Kind != review.AtText {
+		return err
+	}
+	return c.countOccurrences(n)
+}
+
+// countOccurrences records a text anchor's lookalikes, and refuses one that has a perfect twin.
+func (c content) countOccurrences(n *review.Note) error {
+	a, scope := n.Anchor, c.text.All()
+	if section, known := c.Section(a.Section); known {
+		scope = anchor.Span{Start: section.Start, End: section.End}
+	}
+	if twins := c.text.Find(a.Prefix+a.Quote+a.Suffix, scope); len(twins) > 1 {
+		return fmt.Errorf("the quote %q is found %d times in %s, with the same prefix and suffix; quote more words", plain.Shorten(a.Quote, 100), len(twins), c.subject.content)
+	}
+	// Counts from a text in which the anchor is already lost would vouch for a lookalike.
+	if _, how := c.findText(a, anchor.Counts{}); how == anchor.Exact || how == anchor.Normalized {
+		n.Occurrences = review.Occurrences(c.text.Count(anchor.Selector{Quote: a.Quote, Prefix: a.Prefix, Suffix: a.Suffix}))
+	}
+	return nil
+}
+
+// selectQuote completes a text anchor from the one place where quote stands, in the named section if any.
+func (c content) selectQuote(a review.Anchor, quote, sectionName string) (_ review.Anchor, err error) {
+	scope, where := c.text.All(), c.subject.content
+	var section review.Section
+	if sectionName != "" {
+		if section, err = c.namedSection(sectionName); err != nil {
+			return a, err
+		}
+		scope, where = anchor.Span{Start: section.Start, End: section.End}, fmt.Sprintf("the section %s of %s", section.ID, where)
+	}
+	if strings.TrimSpace(quote) == "" {
+		return a, errors.New("the quote is empty; copy a few words of the text")
+	}
+	spans := c.text.Find(textfile.Clean(quote), scope)
+	if len(spans) == 0 {
+		return a, fmt.Errorf("the quote %q is not in %s; copy it from today's text", plain.Shorten(quote, 100), where)
+	}
+	if len(spans) > 1 {
+		return a, fmt.Errorf("the quote %q is found %d times in %s; quote more words, or name its section with --section", plain.Shorten(quote, 100), len(spans), where)
+	}
+	span := spans[0]
+	if sectionName == "" {
+		section, _ = c.SectionAt(span.Start)
+	}
+	if span.End <= section.End {
+		a = a.With("section", section.ID)
+	}
+	scope = c.text.All()
+	if c.subject.Kind != review.Document { // its sections are not neighbours in any file
+		if span.End > section.End {
+			return a, fmt.Errorf("the quote runs across sections of %s; quote from one", c.subject.content)
+		}
+		scope = anchor.Span{Start: section.Start, End: section.End}
+	}
+	selector := c.text.Select(span, scope)
+	return a.With("quote", selector.Quote).With("prefix", selector.Prefix).With("suffix", selector.Suffix), nil
+}
+
+func (c content) namedSection(name string) (review.Section, error) {
+	section, found := c.Section(name)
+	if found {
+		return section, nil
+	}
+	if len(c.Sections) == 0 {
+		return section, fmt.Errorf("%s has no sections; leave the section out", c.subject.content)
+	}
+	ids := make([]string, len(c.Sections))
+	for i, s := range c.Sections {
+		ids[i] = s.ID
+	}
+	return section, fmt.Errorf("invalid section %q for %s; allowed: %s", plain.Shorten(name, 60), c.subject.content, plain.Shorten(strings.Join(ids, ", "), 1000))
+}

@@ -1,0 +1,207 @@
+package reviews
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/anchor"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/store"
+)
+
+// The operations of a Change.
+const (
+	Add       = "add"
+	Reply     = "reply"
+	SetStatus = "status"
+	Delete    = "delete"
+	SetSource = "source"
+)
+
+// ErrConflict matches the refusal of a Change whose token is outdated.
+var ErrConflict = errors.New("the notes have changed since that token was read; read them again")
+
+// Change is one operation on one notes file.
+type Change struct {
+	Op string `json:"op"`
+	// Target is needed by Add and SetSource. The others take an ID, and find its file if need be.
+	Target string `json:"target,omitempty"`
+	ID     string `json:"id,omitempty"`
+	// Text is the note of Add, or the answer of Reply.
+	Text string `json:"text,omitempty"`
+	// Status is that of SetStatus; Reply may set one too.
+	Status string `json:"status,omitempty"`
+	// Quote, Section and Anchor say what Add's note is about; with none, it is the whole subject.
+	Quote   string          `json:"quote,omitempty"`
+	Section string          `json:"section,omitempty"`
+	Anchor  jsonio.Embedded `json:"anchor,omitempty"`
+	Source  review.Source   `json:"source,omitzero"`
+	// Token, if set, must be that of the file's present content.
+	Token string `json:"token,omitempty"`
+	// Author comes from the door, never from the input.
+	Author string `json:"-"`
+}
+
+// Changed is the outcome of a Change.
+type Changed struct {
+	ID     string `json:"id,omitempty"`
+	Status string `json:"status,omitempty"`
+	Target string `json:"target"`
+	File   string `json:"file"`
+	Token  string `json:"token"`
+}
+
+// Apply makes a change under the file's lock.
+func Apply(ctx context.Context, s *store.Store, change Change) (Changed, error) {
+	if err := cmp.Or(s.Writable(), change.check()); err != nil {
+		return Changed{}, err
+	}
+	d := deskOf(s)
+	subject, err := d.subjectFor(change)
+	if err != nil {
+		return Changed{}, err
+	}
+	if !safefile.Within(subject.fence, subject.notes) {
+		return Changed{}, fmt.Errorf("%s leaves %s through a symbolic link, so nothing was written; put the real folder or file there", subject.notes, subject.fence)
+	}
+	changed := Changed{ID: change.ID, Target: subject.name, File: subject.notes}
+	edit, err := d.plan(subject, change, &changed)
+	if err != nil {
+		return Changed{}, err
+	}
+	if subject.Kind == review.Document && !exists(subject.notes) {
+		// An empty write creates the store, with its .gitignore.
+		if err := exporter.Write(ctx, s.Dir, func(*exporter.Files) error { return nil }); err != nil {
+			return Changed{}, err
+		}
+	}
+	err = exporter.UpdateShared(ctx, safefile.Real(subject.notes), func(old []byte) ([]byte, error) {
+		if change.Token != "" && change.Token != review.Token(old) {
+			return nil, ErrConflict
+		}
+		data, err := review.Edit(old, subject.Subject, time.Now(), edit)
+		changed.Token = review.Token(data)
+		return data, err
+	})
+	if errors.Is(err, review.ErrNoNote) {
+		err = fault.NotFound("%s has no note %q; `fieldnotes review %s` shows the ids", subject.notes, plain.Shorten(change.ID, 60), plain.ShellWord(subject.name))
+	}
+	return changed, err
+}
+
+// check refuses what is wrong whatever the files hold.
+func (c Change) check() error {
+	err := cmp.Or(review.Allowed("operation", c.Op, []string{Add, Reply, SetStatus, Delete, SetSource}), review.Allowed("author", c.Author, review.Authors))
+	if err == nil && (c.Op == SetStatus || c.Status != "") {
+		err = review.Allowed("status", c.Status, review.Statuses)
+	}
+	if err == nil && (c.Op == Add || c.Op == Reply) {
+		_, err = review.CheckSpeech(c.Author, c.Text)
+	}
+	if err == nil && c.Op == SetSource && strings.TrimSpace(c.Source.Draft) == "" {
+		err = errors.New("a source needs a draft; give its path with --draft")
+	}
+	return err
+}
+
+// plan does the slow work before the lock is taken, and returns the edit to make under it.
+func (d desk) plan(subject subject, change Change, changed *Changed) (func(*review.Editor) error, error) {
+	switch change.Op {
+	case Add:
+		return d.planAdd(subject, change, changed)
+	case SetSource:
+		change.Source.How = cmp.Or(change.Source.How, "set by the "+change.Author)
+		return func(e *review.Editor) error {
+			e.SetSource(change.Source)
+			return nil
+		}, nil
+	}
+	return func(e *review.Editor) error {
+		at, err := e.Index(change.ID)
+		if err != nil {
+			return err
+		}
+		if change.Op == Delete {
+			e.Delete(at)
+			return nil
+		}
+		if change.Op == Reply {
+			err = e.Reply(at, change.Author, change.Text)
+		}
+		if changed.Status = cmp.Or(change.Status, e.Notes[at].Status); err == nil && change.Status != "" {
+			err = e.SetStatus(at, change.Author, change.Status)
+		}
+		return err
+	}, nil
+}
+
+func (d desk) planAdd(subject subject, change Change, changed *Changed) (func(*review.Editor) error, error) {
+	c, err := subject.read()
+	if err != nil {
+		return nil, err
+	}
+	n := review.Note{ID: review.NewID(rand.Text()), Author: change.Author, Text: change.Text}
+	if err := c.attach(&n, change); err != nil {
+		return nil, err
+	}
+	if placed := c.place(n); placed.How == anchor.Orphaned {
+		d.Warnf("the anchor points at nothing in %s: %s", subject.content, placed.Where)
+	}
+	var source review.Source
+	if f, _, err := load(subject.notes); err == nil && f.Source == source {
+		source = d.discover(c)
+	}
+	changed.ID, changed.Status = n.ID, review.Open
+	return func(e *review.Editor) error {
+		if e.Source == (review.Source{}) && source != e.Source {
+			e.SetSource(source)
+		}
+		return e.Add(n)
+	}, nil
+}
+
+// subjectFor returns the change's target, or else the subject that has its note.
+func (d desk) subjectFor(change Change) (subject, error) {
+	if change.Target != "" || change.Op == Add || change.Op == SetSource {
+		return d.resolve(change.Target)
+	}
+	var unread string
+	for _, find := range []finder{reviewfiles.List, reviewfiles.ListAll} {
+		var holders []subject
+		var names []string
+		files, _ := find(d.Roots)
+		for _, file := range files {
+			f, _, err := load(file.Path)
+			if err != nil {
+				if data, _ := safefile.Read(file.Path); change.ID != "" && bytes.Contains(data, []byte(jsonio.Quote(change.ID))) {
+					return subject{}, err
+				}
+				unread = fmt.Sprintf(" (%v)", err)
+			} else if _, err := f.Index(change.ID); !errors.Is(err, review.ErrNoNote) &&
+				!slices.ContainsFunc(holders, func(s subject) bool { return safefile.Real(s.notes) == safefile.Real(file.Path) }) {
+				holder := d.subjectOf(file)
+				holders, names = append(holders, holder), append(names, holder.name)
+			}
+		}
+		if len(holders) == 1 {
+			return holders[0], nil
+		}
+		if len(holders) > 1 {
+			return subject{}, fmt.Errorf("%s is the id of a note on each of %s; name the target too, with --target", change.ID, strings.Join(names, " and "))
+		}
+	}
+	return subject{}, fault.NotFound("no review note has the id %q; `fieldnotes review --all` shows the targets, and `fieldnotes review TARGET` the ids%s", plain.Shorten(change.ID, 60), unread)
+}

@@ -1,0 +1,65 @@
+package reviews
+
+import (
+	"errors"
+	"slices"
+
+	"fieldnotes/internal/anchor"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/store"
+)
+
+// Lint returns what is wrong with the review notes in the store, SITES and REPORTS.
+func Lint(s *store.Store) (found []fault.Finding, err error) {
+	d := deskOf(s)
+	files, problems := reviewfiles.ListAll(d.Roots)
+	searched, _ := reviewfiles.List(d.Roots)
+	for _, problem := range append(d.missingRoots(), problems...) {
+		found = append(found, fault.Warningf(problem.Path, 1, "%s", problem.Message))
+	}
+	for _, file := range files {
+		if !slices.Contains(searched, file) {
+			found = append(found, fault.Warningf(file.Path, 1, "search does not look this deep, inside another project or among media; move the project nearer to %s", d.Reports))
+		}
+		found = append(found, lintFile(d.subjectOf(file))...)
+	}
+	return found, nil
+}
+
+func lintFile(s subject) (found []fault.Finding) {
+	f, _, err := load(s.notes)
+	if problem, ok := errors.AsType[fault.Problem](err); ok {
+		return []fault.Finding{fault.Errorf(problem.Path, max(1, problem.Line), "%s", problem.Message)}
+	}
+	if err := f.Writable(); err != nil {
+		return []fault.Finding{fault.Warningf(s.notes, 1, "%v", err)}
+	}
+	c, unread := s.read()
+	if unread != nil {
+		found = append(found, fault.Warningf(s.notes, 1, "its subject is lost: %v", unread))
+	}
+	seen := map[string]bool{}
+	for _, n := range f.Notes {
+		if seen[n.ID] {
+			found = append(found, fault.Errorf(s.notes, n.Line, "another note has the id %s; give one of them another", n.ID))
+		}
+		seen[n.ID] = true
+		for _, flaw := range n.Flaws() {
+			found = append(found, fault.Errorf(s.notes, n.Line, "%v", flaw))
+		}
+		said := n.Text + "\n" + n.Anchor.Quote
+		for _, reply := range n.Replies {
+			said += "\n" + reply.Text
+		}
+		for _, leak := range secret.Find(said) {
+			found = append(found, fault.Errorf(s.notes, n.Line, "%s holds what looks like %s; take it out, and revoke it if the file was ever shared", n.ID, leak.What))
+		}
+		if unread == nil && n.IsOpen() && slices.Contains(review.AnchorKinds, n.Anchor.Kind) && c.place(n).How == anchor.Orphaned {
+			found = append(found, fault.Warningf(s.notes, n.Line, "%s is open but orphaned: what it points at is gone; resolve it, or add it again", n.ID))
+		}
+	}
+	return found
+}

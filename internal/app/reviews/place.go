@@ -1,0 +1,136 @@
+package reviews
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fieldnotes/internal/anchor"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/textfile"
+)
+
+// Placed is where a note's anchor points today.
+type Placed struct {
+	// How is exact, normalized, context or orphaned.
+	How anchor.How `json:"how"`
+	// Sentence holds a text anchor's quote, and Line is its line in a document.
+	Sentence string `json:"sentence,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	// Section is a section's title.
+	Section string `json:"section,omitempty"`
+	// Where says it in words, for any kind of anchor.
+	Where string `json:"where"`
+}
+
+func (c content) place(n review.Note) Placed {
+	a := n.Anchor
+	switch a.Kind {
+	case review.AtText:
+		return c.placeText(n)
+	case review.AtWhole:
+		return found(true, "the whole "+strings.ReplaceAll(c.subject.Kind, "-", " ")+" "+c.subject.name)
+	case review.AtSection:
+		section, ok := c.Section(a.Section)
+		placed := found(ok, "section "+quoted(cmp.Or(section.Title, a.Section)))
+		placed.Section = cmp.Or(section.Title, a.Section)
+		return placed
+	case review.AtCite:
+		clip, ok := c.Clip(a.Kind, a.Cite)
+		return found(ok, join("citation "+a.Cite, quoted(clip.Quote), clip.Speaker, clip.Date, clip.Span))
+	case review.AtEntry:
+		clip, ok := c.Clip(a.Kind, a.Entry)
+		return found(ok, join("entry "+a.Entry, clip.Title, quoted(clip.Quote), clip.Span))
+	case review.AtTake:
+		take, ok := c.Take(a.Take)
+		return found(ok, join("take "+a.Take, take.Label, take.Summary, labelled("verdict:", take.Verdict)))
+	case review.AtMoment:
+		return found(true, join(fmt.Sprintf("%s in %s", clock(a.Second), a.File), labelled("take", a.Take),
+			labelled("entry", cmp.Or(a.Recorded.Entry, a.Entry)), quoted(a.Recorded.Quote), labelled("source second", a.Recorded.SourceSecond)))
+	case review.AtEdit:
+		return found(true, join("edit of the generated manifest", labelled("entry", a.Entry),
+			fmt.Sprintf("%s: %s → %s", a.Field, compact(a.From), compact(a.To)), "port it into the generator's inputs"))
+	}
+	return Placed{How: anchor.Orphaned, Where: "an anchor of an unknown kind: " + compact(a.Raw())}
+}
+
+func found(ok bool, where string) Placed {
+	if !ok {
+		return Placed{How: anchor.Orphaned, Where: join(where, "orphaned: it is not there now")}
+	}
+	return Placed{How: anchor.Exact, Where: where}
+}
+
+func (c content) placeText(n review.Note) Placed {
+	a := n.Anchor
+	span, how := c.findText(a, anchor.Counts(n.Occurrences))
+	section, _ := c.Section(a.Section)
+	if how == anchor.Orphaned {
+		title := cmp.Or(section.Title, a.Section)
+		return Placed{How: how, Section: title, Where: join(labelled("section", quoted(title)), "orphaned: the quote was "+quoted(a.Quote))}
+	}
+	section, _ = c.SectionAt(span.Start)
+	placed := Placed{How: how, Sentence: c.text.Sentence(span), Section: section.Title}
+	line, quote := "", "on "+quoted(a.Quote)
+	if c.subject.Kind == review.Document {
+		placed.Line = textfile.LineAt(c.Text, span.Start)
+		line = fmt.Sprint("line ", placed.Line)
+	}
+	if how == anchor.Context {
+		quote = fmt.Sprintf("%s has become %s", quoted(a.Quote), quoted(c.Text[span.Start:span.End]))
+	}
+	placed.Where = join(labelled("section", quoted(section.Title)), line, quote)
+	return placed
+}
+
+// findText looks in the anchor's section. It looks beyond only if no lookalike can be waiting there.
+func (c content) findText(a review.Anchor, then anchor.Counts) (anchor.Span, anchor.How) {
+	selector := anchor.Selector{Quote: textfile.Clean(a.Quote), Prefix: textfile.Clean(a.Prefix), Suffix: textfile.Clean(a.Suffix), Counts: then}
+	if section, known := c.Section(a.Section); known {
+		if span, how := c.text.Place(selector, anchor.Span{Start: section.Start, End: section.End}); how != anchor.Orphaned || then.Quote != 1 {
+			return span, how
+		}
+	}
+	if a.Section != "" && then.Quote > 1 && c.text.Count(selector).Quote < then.Quote {
+		return anchor.Span{}, anchor.Orphaned
+	}
+	return c.text.Place(selector, c.text.All())
+}
+
+// clock spells seconds as "0:42.5 (42.5 s)".
+func clock(seconds string) string {
+	total, err := strconv.ParseFloat(seconds, 64)
+	if err != nil || total < 0 {
+		return seconds
+	}
+	_, fraction, _ := strings.Cut(strconv.FormatFloat(total, 'f', -1, 64), ".")
+	return fmt.Sprintf("%s (%s s)", strings.TrimSuffix(fmt.Sprintf("%d:%02d.%s", int(total)/60, int(total)%60, fraction), "."), seconds)
+}
+
+func compact(raw json.RawMessage) string {
+	data, _ := jsonio.Marshal(raw) // it was parsed
+	return string(data)
+}
+
+func quoted(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "“" + text + "”"
+}
+
+func labelled(label, text string) string {
+	if text == "" {
+		return ""
+	}
+	return label + " " + text
+}
+
+// join puts dots between the parts that are not empty.
+func join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}

@@ -1,0 +1,136 @@
+package reviews
+
+import (
+	"errors"
+	"os"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/store"
+)
+
+// Review is a subject's notes, placed against today's text.
+type Review struct {
+	Target  string         `json:"target"`
+	Title   string         `json:"title,omitempty"`
+	Subject review.Subject `json:"subject"`
+	File    string         `json:"file"`
+	Source  review.Source  `json:"source"`
+	// Token is for a later Change.
+	Token string        `json:"token"`
+	Notes []PlacedNote  `json:"notes"`
+	Takes []review.Take `json:"takes,omitempty"`
+}
+
+// PlacedNote is a note and where it points. Its JSON is the note as stored, plus "placed".
+type PlacedNote struct {
+	review.Note
+	Placed Placed
+}
+
+// MarshalJSON keeps the keys that we do not know.
+func (n PlacedNote) MarshalJSON() ([]byte, error) { return n.Stored("placed", n.Placed), nil }
+
+// Get reads the notes on a target.
+func Get(s *store.Store, target string) (Review, error) {
+	d := deskOf(s)
+	subject, err := d.resolve(target)
+	if err != nil {
+		return Review{}, err
+	}
+	if subject.Kind == review.Document {
+		if err := s.Readable(); err != nil {
+			return Review{}, err
+		}
+	}
+	f, token, err := load(subject.notes)
+	if err != nil {
+		return Review{}, err
+	}
+	if err := f.Writable(); err != nil {
+		s.Warnf("%s: %v", subject.notes, err)
+	}
+	c, err := subject.read()
+	if err != nil && len(f.Notes) == 0 {
+		return Review{}, err
+	}
+	if err != nil {
+		s.Warnf("no anchor can be placed: %v", err)
+	}
+	r := Review{subject.name, c.Title, subject.Subject, subject.notes, f.Source, token, make([]PlacedNote, len(f.Notes)), c.Takes}
+	if r.Source == (review.Source{}) {
+		r.Source = d.discover(c)
+	}
+	for i, n := range f.Notes {
+		r.Notes[i] = PlacedNote{n, c.place(n)}
+	}
+	return r, nil
+}
+
+// Listed is one notes file.
+type Listed struct {
+	Target string `json:"target"`
+	Kind   string `json:"kind"`
+	File   string `json:"file"`
+	Open   int    `json:"open"`
+	Total  int    `json:"total"`
+}
+
+// Listing is the notes files, and those that could not be read.
+type Listing struct {
+	Files []Listed `json:"files"`
+	// Open counts the open notes in all of them.
+	Open     int             `json:"open"`
+	Problems []fault.Problem `json:"problems"`
+}
+
+// List returns every notes file, or only those with an open note.
+func List(s *store.Store, onlyOpen bool) (Listing, error) {
+	return deskOf(s).list(reviewfiles.ListAll, onlyOpen)
+}
+
+// Waiting is List for the files with an open note, within the bounds that keep a search quick.
+func Waiting(s *store.Store) (Listing, error) { return deskOf(s).list(reviewfiles.List, true) }
+
+type finder func(reviewfiles.Roots) ([]reviewfiles.File, []fault.Problem)
+
+func (d desk) list(find finder, onlyOpen bool) (Listing, error) {
+	// Articles and projects need no store, so a missing one is then only one of the problems.
+	listing := Listing{Files: []Listed{}, Problems: d.missingRoots()}
+	if err := d.Readable(); err != nil && d.Sites == "" && d.Reports == "" {
+		return Listing{}, err
+	} else if err != nil {
+		listing.Problems = append(listing.Problems, fault.Problem{Path: d.Dir, Message: err.Error()})
+	}
+	files, problems := find(d.Roots)
+	listing.Problems = append(listing.Problems, problems...)
+	for _, file := range files {
+		f, _, err := load(file.Path)
+		if problem, ok := errors.AsType[fault.Problem](err); ok {
+			listing.Problems = append(listing.Problems, problem)
+			continue
+		}
+		listed := Listed{Target: d.subjectOf(file).name, Kind: file.Kind, File: file.Path, Total: len(f.Notes)}
+		for _, n := range f.Notes {
+			if n.IsOpen() {
+				listed.Open++
+			}
+		}
+		if listing.Open += listed.Open; listed.Open > 0 || !onlyOpen {
+			listing.Files = append(listing.Files, listed)
+		}
+	}
+	return listing, nil
+}
+
+// missingRoots reports a SITES or REPORTS that is set but not there, which must not pass for one without notes.
+func (d desk) missingRoots() []fault.Problem {
+	problems := []fault.Problem{}
+	for _, root := range [][2]string{{d.Sites, "SITES_DIR, TRANSCRIPTS_DIR or sites_dir"}, {d.Reports, "REPORTS_DIR or reports_dir"}} {
+		if info, err := os.Stat(root[0]); root[0] != "" && (err != nil || !info.IsDir()) {
+			problems = append(problems, fault.Problem{Path: root[0], Message: "there is no such folder, so its review notes are left out; check " + root[1]})
+		}
+	}
+	return problems
+}

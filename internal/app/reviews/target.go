@@ -1,0 +1,192 @@
+// Package reviews holds the operations on review notes.
+package reviews
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/shelf"
+	"fieldnotes/internal/store"
+)
+
+// A target that starts with one of these is looked for only among subjects of that kind.
+const (
+	ArticlePrefix  = "article:"
+	ProjectPrefix  = "project:"
+	DocumentPrefix = "document:"
+)
+
+// subject is something that can be reviewed.
+type subject struct {
+	review.Subject
+	// name is its target, with a document's path in full.
+	name string
+	// content is the file that is reviewed, and notes its notes file, which need not exist.
+	content, notes string
+	// fence is the folder that a write must not leave.
+	fence string
+}
+
+// desk is where one operation looks for subjects.
+type desk struct {
+	*store.Store
+	reviewfiles.Roots
+}
+
+func deskOf(s *store.Store) desk { return desk{s, reviewfiles.RootsOf(s)} }
+
+func (d desk) article(target string) subject {
+	site, report, _ := strings.Cut(target, "/")
+	dir := filepath.Join(d.Sites, site, "reports", report)
+	return subject{
+		review.Subject{Kind: review.Article, Site: site, Report: report}, target,
+		filepath.Join(dir, review.ReportName), filepath.Join(dir, review.FileName), filepath.Join(d.Sites, site),
+	}
+}
+
+func (d desk) project(target string) subject {
+	dir := filepath.Join(d.Reports, filepath.FromSlash(target))
+	return subject{
+		review.Subject{Kind: review.Project, Project: target}, target,
+		filepath.Join(dir, review.ManifestName), filepath.Join(dir, review.FileName), d.Reports,
+	}
+}
+
+// document returns the subject for a file. One that travels with the store is recorded relative to it.
+func (d desk) document(file string) subject {
+	file = safefile.Real(file)
+	stored, home := file, d.Dir
+	if filepath.Base(home) == store.ProjectFolder {
+		home = filepath.Dir(home)
+	}
+	if rel, err := filepath.Rel(safefile.Real(d.Dir), file); err == nil && safefile.Within(home, file) {
+		stored = filepath.ToSlash(rel)
+	}
+	sum := sha256.Sum256([]byte(stored))
+	notes := filepath.Join(d.Documents, fmt.Sprintf("%s-%x", note.Slug(filepath.Base(file)), sum[:6]), review.FileName)
+	if !exists(notes) { // another program may have chosen the folder
+		listed, _ := reviewfiles.List(reviewfiles.Roots{Documents: d.Documents})
+		for _, other := range listed {
+			if s := d.subjectOf(other); s.content == file {
+				return s
+			}
+		}
+	}
+	return subject{review.Subject{Kind: review.Document, Path: stored}, file, file, notes, d.Documents}
+}
+
+// subjectOf returns the subject of a notes file.
+func (d desk) subjectOf(file reviewfiles.File) subject {
+	switch file.Kind {
+	case review.Article:
+		return d.article(file.Target)
+	case review.Project:
+		return d.project(file.Target)
+	}
+	s := subject{Subject: review.Subject{Kind: review.Document}, name: file.Target, notes: file.Path, fence: d.Documents}
+	if f, _, err := load(file.Path); err == nil && f.Subject.Path != "" {
+		s.Path, s.content = f.Subject.Path, safefile.Real(store.Expand(f.Subject.Path, safefile.Real(d.Dir)))
+		s.name = s.content
+	}
+	return s
+}
+
+// resolve returns the one subject that a target names.
+func (d desk) resolve(target string) (subject, error) {
+	only, name := "", target
+	for _, prefix := range []string{ArticlePrefix, ProjectPrefix, DocumentPrefix} {
+		if rest, ok := strings.CutPrefix(target, prefix); ok {
+			only, name = prefix, rest
+		}
+	}
+	if strings.TrimSpace(name) == "" {
+		return subject{}, errors.New("the target is empty; `fieldnotes review --all` shows those that have notes")
+	}
+	var fits []subject
+	var labels []string
+	offer := func(prefix string, s subject) {
+		if (only == "" || only == prefix) && (exists(s.content) || exists(s.notes)) && !slices.ContainsFunc(fits, func(f subject) bool { return f.notes == s.notes }) {
+			fits, labels = append(fits, s), append(labels, fmt.Sprintf("%s%s (%s)", prefix, s.name, s.content))
+		}
+	}
+	if rel := path.Clean(filepath.ToSlash(name)); rel != "." && filepath.IsLocal(rel) {
+		if d.Sites != "" && strings.Count(rel, "/") == 1 {
+			offer(ArticlePrefix, d.article(rel))
+		}
+		if project := d.project(rel); d.Reports != "" && exists(project.content) {
+			offer(ProjectPrefix, project)
+		}
+		if notes := filepath.Join(d.Dir, rel, review.FileName); strings.HasPrefix(rel, reviewfiles.Folder+"/") && exists(notes) {
+			offer(DocumentPrefix, d.subjectOf(reviewfiles.File{Path: notes, Kind: review.Document, Target: rel}))
+		}
+	}
+	offer(DocumentPrefix, d.document(store.Expand(name, "")))
+	shelved, _ := shelf.Notes(kind.NoteRoots(d.Dir, d.Settings.Include))
+	picked, err := shelf.Pick(shelved, name)
+	if err == nil && (picked.ID() == name || len(fits) == 0) {
+		offer(DocumentPrefix, d.document(picked.Path()))
+	}
+	if len(fits) == 0 && !filepath.IsAbs(name) { // as a notes file spells it
+		if s := d.document(filepath.Join(safefile.Real(d.Dir), name)); exists(s.notes) {
+			offer(DocumentPrefix, s)
+		}
+	}
+	switch {
+	case len(fits) == 1:
+		return fits[0], nil
+	case len(fits) > 1:
+		return subject{}, fmt.Errorf("%q fits more than one subject; name one of them: %s", name, strings.Join(labels, " or "))
+	case err != nil && !errors.Is(err, fault.ErrNotFound):
+		return subject{}, err
+	}
+	return subject{}, fault.NotFound("%q is not an article (%s), a video project (%s), a file or a note's id; `fieldnotes review --all` shows the targets that have notes",
+		plain.Shorten(name, 200), lookedIn(d.Sites, "SITES_DIR"), lookedIn(d.Reports, "REPORTS_DIR"))
+}
+
+func lookedIn(dir, variable string) string {
+	if dir == "" {
+		return variable + " is not set"
+	}
+	return "under " + dir
+}
+
+// exists reports whether there is a file at path.
+func exists(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// load reads a notes file and its token. A missing file has no notes. The error is a fault.Problem.
+func load(path string) (*review.File, string, error) {
+	data, err := safefile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &review.File{}, review.Token(nil), nil
+	}
+	if err != nil {
+		return nil, "", fault.Unreadable(path, err)
+	}
+	f, err := review.Parse(data)
+	if err != nil {
+		problem := fault.Problem{Path: path, Line: 1, Message: jsonio.Message(err) + "; mend the file or move it away"}
+		if placed, ok := errors.AsType[*jsonio.Error](err); ok {
+			problem.Line = placed.Line
+		}
+		return nil, "", problem
+	}
+	return f, review.Token(data), nil
+}

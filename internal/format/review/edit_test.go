@@ -1,0 +1,78 @@
+package review
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+)
+
+const stored = `{
+ "version": 1.0, "format": "umtool-notes", "big": 12345678901234567890,
+ "subject": {"kind": "article", "site": "harbour", "report": "tolls"},
+ "notes": [
+  {
+   "id": "n_1", "status": "open", "author": "operator", "Text": "\u00e9 \/ é",
+   "text": "Too strong.",
+   "at": "2026-03-03T09:00:00.000Z",
+   "anchor": {"kind": "region", "quote": "never paid", "section": [1e3, 0.50]},
+   "replies": [{"author": "agent", "text": "Why?", "mood": {}}]
+  }
+ ]
+}
+`
+
+func TestAnEditKeepsEveryOtherByte(t *testing.T) {
+	for name, text := range map[string]string{
+		"as written": stored, "CRLF with a BOM": "\ufeff" + strings.ReplaceAll(stored, "\n", "\r\n"),
+		"tabs": strings.ReplaceAll(stored, "\n ", "\n\t"), "one line": strings.ReplaceAll(stored, "\n", ""),
+	} {
+		added, err := Edit([]byte(text), Subject{}, time.Now(), func(e *Editor) error {
+			return e.Add(Note{ID: "n_2", Author: Agent, Text: "two\nlines", Anchor: NewAnchor(AtWhole)})
+		})
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		if crlf := strings.Count(string(added), "\r\n"); crlf > 0 && crlf != strings.Count(string(added), "\n") {
+			t.Errorf("%s: mixed line ends in %q", name, added)
+		}
+		back, err := Edit(added, Subject{}, time.Now(), func(e *Editor) error {
+			e.Delete(1)
+			return nil
+		})
+		if err != nil || string(back) != text {
+			t.Errorf("%s: %v\n%s", name, err, back)
+		}
+	}
+}
+
+func TestEntries(t *testing.T) {
+	got, err := Entries([]byte(stored))
+	want := []Entry{{"n_1", Open, Operator, "Too strong.", "2026-03-03", []string{"Why?"}, "never paid", 7, "harbour/tolls"}}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func FuzzEdit(f *testing.F) {
+	f.Add([]byte(stored))
+	f.Add([]byte(`{"format":"umtool-notes","version":1,"source":null,"notes":[{"id":"a" ,"resolvedAt":1,"replies":null } ] }`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		before, err := Parse(data)
+		if err != nil || len(before.Notes) == 0 {
+			return
+		}
+		edited, err := Edit(data, Subject{}, time.Now(), func(e *Editor) error {
+			e.SetSource(Source{Draft: "d"})
+			_ = e.SetStatus(0, Agent, Open)
+			return e.Reply(0, Agent, "yes")
+		})
+		if err != nil {
+			return
+		}
+		after, err := Parse(edited)
+		if err != nil || after.Source.Draft != "d" || !after.Notes[0].IsOpen() || len(after.Notes[0].Replies) != len(before.Notes[0].Replies)+1 {
+			t.Errorf("%v: %q became %q", err, data, edited)
+		}
+	})
+}
