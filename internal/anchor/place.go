@@ -33,7 +33,7 @@ func (t *Text) Place(s Selector, scope Span) (Span, How) {
 	if whole := findAll(t.raw, s.Prefix+s.Quote+s.Suffix, scope); len(whole) == 1 && s.Quote != "" {
 		return Span{whole[0].Start + len(s.Prefix), whole[0].End - len(s.Suffix)}, Exact
 	}
-	quote := normalize(s.Quote)
+	quote := normalise(s.Quote)
 	if quote == "" {
 		return Span{}, Orphaned
 	}

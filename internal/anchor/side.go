@@ -24,13 +24,13 @@ type likeness struct {
 
 func newSide(raw string, isPrefix bool) side {
 	const breaks = "\n.!?。"
-	s := side{text: normalize(raw), isPrefix: isPrefix}
+	s := side{text: normalise(raw), isPrefix: isPrefix}
 	if isPrefix {
 		outer := raw[:len(strings.TrimRightFunc(raw, func(r rune) bool { return !strings.ContainsRune(breaks, r) }))]
-		s.outer, s.own = normalize(outer), normalize(raw[len(outer):])
+		s.outer, s.own = normalise(outer), normalise(raw[len(outer):])
 	} else {
 		outer := strings.TrimLeftFunc(raw, func(r rune) bool { return !strings.ContainsRune(breaks, r) })
-		s.own, s.outer = normalize(raw[:len(raw)-len(outer)]), normalize(strings.TrimLeft(outer, breaks))
+		s.own, s.outer = normalise(raw[:len(raw)-len(outer)]), normalise(strings.TrimLeft(outer, breaks))
 	}
 	for word := range strings.FieldsFuncSeq(s.text, func(r rune) bool { return !isWordRune(r) }) {
 		if len(word) > 2 { // shorter ones are found anywhere

@@ -34,12 +34,12 @@ func NewText(raw string) *Text { return &Text{raw: raw} }
 // All returns the span of the whole text.
 func (t *Text) All() Span { return Span{0, len(t.raw)} }
 
-// Find returns where quote stands within scope: as it is, or else once normalized.
+// Find returns where quote stands within scope: as it is, or else but for spacing, quotation marks and case.
 func (t *Text) Find(quote string, scope Span) []Span {
 	if found := findAll(t.raw, quote, scope); len(found) > 0 {
 		return found
 	}
-	found := findAll(t.normal(), normalize(quote), t.toFolded(scope))
+	found := findAll(t.normal(), normalise(quote), t.toFolded(scope))
 	for i := range found {
 		found[i] = t.toRaw(found[i])
 	}
@@ -59,7 +59,7 @@ func (t *Text) Select(span, scope Span) Selector {
 
 // Count returns how often each part of a selector occurs in the whole text.
 func (t *Text) Count(s Selector) Counts {
-	count := func(part string) int { return len(findAll(t.normal(), normalize(part), Span{0, len(t.normal())})) }
+	count := func(part string) int { return len(findAll(t.normal(), normalise(part), Span{0, len(t.normal())})) }
 	return Counts{count(s.Quote), count(s.Prefix), count(s.Suffix)}
 }
 
@@ -96,8 +96,8 @@ func (t *Text) toFolded(s Span) Span {
 	return Span{at(s.Start), at(s.End)}
 }
 
-// normalize returns text as it stands in a folded document, without outer spaces.
-func normalize(text string) string { return strings.TrimSpace(fold(text, new([]int32))) }
+// normalise returns text as it stands in a folded document, without outer spaces.
+func normalise(text string) string { return strings.TrimSpace(fold(text, new([]int32))) }
 
 // fold evens out white space, quotation marks, case and the spelling of accents, and appends to
 // origin the offset that each byte of the result came from.

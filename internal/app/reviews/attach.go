@@ -3,6 +3,7 @@ package reviews
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fieldnotes/internal/anchor"
@@ -102,5 +103,5 @@ func (c content) namedSection(name string) (review.Section, error) {
 	for i, s := range c.Sections {
 		ids[i] = s.ID
 	}
-	return section, fmt.Errorf("invalid section %q for %s; allowed: %s", plain.Shorten(name, 60), c.subject.content, plain.Shorten(strings.Join(ids, ", "), 1000))
+	return section, fmt.Errorf("invalid section %q for %s; allowed: %s", plain.Shorten(name, 60), c.subject.content, plain.Shorten(strings.Join(slices.Compact(ids), ", "), 1000))
 }

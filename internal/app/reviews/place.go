@@ -16,7 +16,7 @@ import (
 
 // Placed is where a note's anchor points today.
 type Placed struct {
-	// How is exact, normalized, context or orphaned.
+	// How is anchor.Exact or anchor.Orphaned for anything but a text anchor.
 	How anchor.How `json:"how"`
 	// Sentence holds a text anchor's quote, and Line is its line in a document.
 	Sentence string `json:"sentence,omitempty"`
@@ -90,12 +90,15 @@ func (c content) placeText(n review.Note) Placed {
 // findText looks in the anchor's section. It looks beyond only if no lookalike can be waiting there.
 func (c content) findText(a review.Anchor, then anchor.Counts) (anchor.Span, anchor.How) {
 	selector := anchor.Selector{Quote: textfile.Clean(a.Quote), Prefix: textfile.Clean(a.Prefix), Suffix: textfile.Clean(a.Suffix), Counts: then}
-	if section, known := c.Section(a.Section); known {
-		if span, how := c.text.Place(selector, anchor.Span{Start: section.Start, End: section.End}); how != anchor.Orphaned || then.Quote != 1 {
-			return span, how
+	named, known := c.Section(a.Section)
+	for _, section := range c.Sections {
+		if known && section.ID == named.ID {
+			if span, how := c.text.Place(selector, anchor.Span{Start: section.Start, End: section.End}); how != anchor.Orphaned {
+				return span, how
+			}
 		}
 	}
-	if a.Section != "" && then.Quote > 1 && c.text.Count(selector).Quote < then.Quote {
+	if (known && then.Quote != 1) || (a.Section != "" && then.Quote > 1 && c.text.Count(selector).Quote < then.Quote) {
 		return anchor.Span{}, anchor.Orphaned
 	}
 	return c.text.Place(selector, c.text.All())

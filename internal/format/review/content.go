@@ -27,7 +27,8 @@ type object struct {
 	node      node
 }
 
-// Section is a range of bytes in a Content's Text.
+// Section is a range of bytes in a Content's Text. An article's section is two with one id, its
+// body and then its title, so that neither becomes context for a quote in the other.
 type Section struct {
 	ID, Title  string
 	Start, End int
@@ -73,7 +74,11 @@ func ReadStructured(data []byte) (*Content, error) {
 		case o.under == "takes":
 			c.Takes = append(c.Takes, readTake(o))
 		case o.under == "sections" || (o.under != "citations" && o.node.get("title").value != nil && o.node.get("quote").value == nil):
-			add(o.id, cmp.Or(o.node.first("title", "heading"), o.id), prose(o.node))
+			title := o.node.first("title", "heading")
+			add(o.id, cmp.Or(title, o.id), slices.DeleteFunc(prose(o.node), func(part string) bool { return part == title }))
+			if title != "" {
+				add(o.id, title, []string{title})
+			}
 			return true
 		}
 		return false
