@@ -137,8 +137,8 @@ type Summary struct {
 	Torn       int            `json:"torn_lines,omitempty"`
 }
 
-// Summarize reads the whole log.
-func (j Journal) Summarize(ctx context.Context) (Summary, error) {
+// Summarise reads the whole log.
+func (j Journal) Summarise(ctx context.Context) (Summary, error) {
 	session, err := j.open(ctx)
 	if err != nil {
 		return Summary{}, err

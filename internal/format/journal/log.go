@@ -3,6 +3,7 @@ package journal
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -37,7 +38,7 @@ func Forward(log io.Reader, visit func(Line)) error {
 		if line, blank := readLine(number, raw); !blank {
 			visit(line)
 		}
-		if err != nil {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}
@@ -105,7 +106,11 @@ func (v *Verifier) Check(line Line) {
 	}
 	if line.Torn {
 		v.tornSince++
-		report(Torn, "a torn line: it holds no whole record and is skipped; if a crash cut it short, delete the line")
+		if json.Valid(line.Raw) {
+			report(Torn, `not a record, and skipped: it needs UTF-8 strings, an "id" and a whole-number "seq"; restore the line from a copy`)
+		} else {
+			report(Torn, "a torn line: it holds no whole record and is skipped; if a crash cut it short, delete the line")
+		}
 		return
 	}
 	if line.Record.Checksum != checksum(line.Raw) {

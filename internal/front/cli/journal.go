@@ -54,7 +54,7 @@ func journalCommand() *cli.Command {
 				return j.Tail(c.ctx(), c.Int("limit"))
 			}, &cli.IntFlag{Name: "limit", Value: 5, Base: 10, Usage: "show at most `N` records"}),
 			journalStep("summary", "count the records by type", func(c *call, j journals.Journal) (any, error) {
-				return j.Summarize(c.ctx())
+				return j.Summarise(c.ctx())
 			}),
 			journalStep("export", "write the session and its records as one JSON file", func(c *call, j journals.Journal) (any, error) {
 				return j.Export(c.ctx(), c.String("output"))
