@@ -1,0 +1,114 @@
+package canvas
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"fieldnotes/internal/plain"
+)
+
+// Drawing is a whole plan, as the agent gives it.
+type Drawing struct {
+	// Title may be empty in a redraw.
+	Title string
+	// Root is absolute.
+	Root  string
+	Boxes []Sketch
+	// Replace allows another plan to take the place of an unfinished one.
+	Replace bool
+}
+
+// Draw makes the canvas show d. What the work and the operator have added to it stays.
+func (c *Canvas) Draw(d Drawing) error {
+	d.Title = cmp.Or(plain.Fold(d.Title), c.Title)
+	if err := c.admit(d); err != nil {
+		return err
+	}
+	if c.Root != d.Root {
+		c.leaveRoot()
+	}
+	var drawn []*Box
+	for _, sketch := range d.Boxes {
+		b, err := c.redraw(sketch, d.Root)
+		if err != nil {
+			return err
+		}
+		drawn = append(drawn, b)
+	}
+	kept := c.Where(func(b *Box) bool { return !slices.Contains(drawn, b) && b.outlastRedraw() })
+	c.Title, c.Root, c.Boxes = d.Title, d.Root, slices.Concat(drawn, kept)
+	for _, b := range kept {
+		b.After = slices.DeleteFunc(b.After, func(id string) bool { return c.Box(id) == nil })
+	}
+	if err := c.checkShape(); err != nil {
+		return err
+	}
+	for _, b := range drawn {
+		if err := c.CheckLinks(b); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Canvas) admit(d Drawing) error {
+	unfinished := IDs(c.Where(func(b *Box) bool { return b.IsStep() && b.Status != Done }))
+	keepsOne := slices.ContainsFunc(d.Boxes, func(s Sketch) bool { return slices.Contains(unfinished, s.ID) })
+	switch {
+	case d.Title == "":
+		return errors.New(`the plan has no title; give "title"`)
+	case len(d.Boxes) == 0 || len(d.Boxes) > maxBoxes:
+		return fmt.Errorf(`the plan has %d boxes; give 1 to %d in "boxes", each with an id and a label`, len(d.Boxes), maxBoxes)
+	case d.Title != c.Title && len(unfinished) > 0 && !keepsOne && !d.Replace:
+		return fmt.Errorf(`this would wipe the plan %q, which may be another chat's and has unfinished boxes (%s); give a "session" of your own, or "replace": true`, c.Title, list(unfinished))
+	}
+	return fit("title", d.Title, maxLabel)
+}
+
+// leaveRoot forgets what was true only of the old folder. A failure stays: moving is no way round it.
+func (c *Canvas) leaveRoot() {
+	c.Boxes = c.Where(func(b *Box) bool { return b.Kind != Drift })
+	for _, b := range c.Boxes {
+		b.Writes, b.Written = 0, []string{}
+		if b.Check != "" && !b.failing() {
+			b.voidResult()
+		}
+	}
+}
+
+// redraw returns the box for a sketch: the one that has its id, brought up to date, or a new one.
+func (c *Canvas) redraw(sketch Sketch, root string) (*Box, error) {
+	b := c.Box(sketch.ID)
+	if b != nil && (b.removedByOperator() || b.Kind == Drift) {
+		b.After = distinct(sketch.After)
+		return b, nil
+	}
+	fresh, err := sketch.box(root)
+	if err != nil || b == nil {
+		return fresh, err
+	}
+	if b.Kind != fresh.Kind || b.Answer != "" && !slices.Equal(b.Options, fresh.Options) && !slices.Contains(fresh.Options, b.Answer) {
+		b.Kind, b.Status, b.Answer = fresh.Kind, Todo, ""
+	}
+	b.Label, b.After, b.Options, b.Removed, b.RemovedByAgent = fresh.Label, fresh.After, fresh.Options, false, false
+	b.replaceFiles(fresh.Files)
+	if err := b.setCheck(fresh.Check, Agent); err != nil {
+		return nil, fmt.Errorf("box %s: %w", b.ID, err)
+	}
+	return b, nil
+}
+
+// outlastRedraw reports whether a box that a redraw leaves out stays. One that the operator has
+// yet to hear about stays as removed.
+func (b *Box) outlastRedraw() bool {
+	if b.Kind == Drift || b.Kind == Note || b.removedByOperator() {
+		return true
+	}
+	if b.IsFlagged() || !b.Removed && b.failing() {
+		b.remove(Agent)
+		return true
+	}
+	return false
+}

@@ -1,0 +1,125 @@
+package canvas
+
+import (
+	"cmp"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"fieldnotes/internal/jsonio"
+)
+
+// MaxSession is the longest session, in bytes, whose file name every file system takes.
+const MaxSession = 120
+
+// FileName returns the name of a session's canvas file.
+func FileName(session string) string { return hex.EncodeToString([]byte(session)) + ".json" }
+
+// SessionOf returns the session that a canvas file is named after; ok is false for other files.
+func SessionOf(fileName string) (session string, ok bool) {
+	name, err := hex.DecodeString(strings.TrimSuffix(fileName, ".json"))
+	return string(name), err == nil && len(name) > 0 && FileName(string(name)) == fileName
+}
+
+// Parse reads a canvas file. A fault in the JSON itself is a *jsonio.Error, which has its line.
+func Parse(data []byte) (*Canvas, error) {
+	var c Canvas
+	var raw struct {
+		Boxes []map[string]json.RawMessage `json:"boxes"`
+	}
+	for _, target := range []any{&c, &c.unknown, &raw} {
+		if err := jsonio.Decode(data, target); err != nil {
+			return nil, err
+		}
+	}
+	if _, has := c.unknown["boxes"]; !has || c.ID == "" {
+		return nil, errors.New(`not a canvas: it needs an "id" and "boxes"`)
+	}
+	dropKeysOf[Canvas](c.unknown)
+	c.Boxes, c.Edits = orEmpty(c.Boxes), orEmpty(c.Edits)
+	for i, b := range c.Boxes {
+		if b == nil || b.ID == "" {
+			return nil, fmt.Errorf(`box %d has no "id"`, i+1)
+		}
+		b.unknown = raw.Boxes[i]
+		dropKeysOf[Box](b.unknown)
+		b.fillDefaults()
+		if !b.Status.valid() {
+			return nil, fmt.Errorf("box %s has the status %q, which is none of todo, doing, done, failed", b.ID, b.Status)
+		}
+	}
+	if err := c.checkShape(); err != nil {
+		return nil, err
+	}
+	return &c, nil
+}
+
+func (b *Box) fillDefaults() {
+	b.Files, b.After, b.Written, b.Options = orEmpty(b.Files), orEmpty(b.After), orEmpty(b.Written), orEmpty(b.Options)
+	if b.Kind == "" && len(b.Options) > 0 {
+		b.Kind = Question
+	}
+	b.Kind, b.Status = cmp.Or(b.Kind, Component), cmp.Or(b.Status, Todo)
+}
+
+func orEmpty[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// dropKeysOf leaves the keys that T does not read. Like encoding/json, it ignores their case.
+func dropKeysOf[T any](object map[string]json.RawMessage) {
+	for field := range reflect.TypeFor[T]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		for key := range object {
+			if name != "" && strings.EqualFold(key, name) {
+				delete(object, key)
+			}
+		}
+	}
+}
+
+// Encode returns the canvas's file, with the keys that Parse did not know after the others.
+func (c *Canvas) Encode() ([]byte, error) {
+	return jsonio.MarshalIndent(storedCanvas{c}, " ")
+}
+
+type storedCanvas struct{ *Canvas }
+
+func (s storedCanvas) MarshalJSON() ([]byte, error) {
+	// The outer fields hide the embedded ones, and keep Nodecode's order of keys.
+	file := struct {
+		ID      string      `json:"id"`
+		Session string      `json:"session"`
+		Title   string      `json:"title"`
+		Root    string      `json:"root"`
+		Boxes   []storedBox `json:"boxes"`
+		*Canvas
+	}{s.ID, s.Session, s.Title, s.Root, make([]storedBox, len(s.Boxes)), s.Canvas}
+	for i, b := range s.Boxes {
+		file.Boxes[i] = storedBox{b}
+	}
+	return withUnknown(file, s.unknown)
+}
+
+type storedBox struct{ *Box }
+
+func (s storedBox) MarshalJSON() ([]byte, error) { return withUnknown(s.Box, s.unknown) }
+
+func withUnknown(known any, unknown map[string]json.RawMessage) ([]byte, error) {
+	data, err := jsonio.Marshal(known)
+	if err != nil || len(unknown) == 0 {
+		return data, err
+	}
+	rest, err := jsonio.Marshal(unknown)
+	if err != nil {
+		return nil, err
+	}
+	data[len(data)-1] = ','
+	return append(data, rest[1:]...), nil
+}

@@ -1,0 +1,202 @@
+package canvas
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"fieldnotes/internal/plain"
+)
+
+// Globs matches paths against a box's files.
+type Globs []glob
+
+type glob struct {
+	// text also matches as it stands, for a file with * or { in its name.
+	text string
+	// base is the part of the path before the first wildcard's folder.
+	base string
+	// sweeping says that the glob takes whatever is in a folder, rather than files by name.
+	sweeping bool
+	// pattern is nil if base covers everything below it.
+	pattern func() *regexp.Regexp
+}
+
+// mostAlternatives bounds the expansion of braces, which only serves to learn their bases. The
+// braces beyond it go into the regular expression, whose time is linear.
+const mostAlternatives = 64
+
+// Compile prepares globs. One whose braces do not pair matches only as plain text.
+func Compile(files []string) Globs {
+	var globs Globs
+	for _, file := range files {
+		for _, text := range expand(file) {
+			globs = append(globs, compile(path.Clean(text)))
+		}
+		if strings.Contains(file, "{") {
+			globs = append(globs, glob{text: file, base: file})
+		}
+	}
+	return globs
+}
+
+func compile(text string) glob {
+	if text == "." {
+		text = "**"
+	}
+	wild := strings.IndexAny(text, "*?{")
+	if wild < 0 || !bracesPair(text) {
+		return glob{text: text, base: text}
+	}
+	folder := text[:strings.LastIndexByte(text[:wild], '/')+1]
+	g := glob{text: text, base: strings.TrimSuffix(folder, "/"), sweeping: strings.Trim(path.Base(text), "*") == ""}
+	if text[len(folder):] != "**" {
+		g.pattern = sync.OnceValue(func() *regexp.Regexp {
+			pattern, _ := regexp.Compile(translate(text)) // nil if nested beyond reason
+			return pattern
+		})
+	}
+	return g
+}
+
+func translate(text string) string {
+	var out strings.Builder
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case strings.HasPrefix(text[i:], "**/") && (i == 0 || strings.IndexByte("/{,", text[i-1]) >= 0):
+			out.WriteString(`(?:.*/)?`)
+			i += 2
+		case strings.HasPrefix(text[i:], "**"):
+			out.WriteString(`.*`)
+			i++
+		case c == '*':
+			out.WriteString(`[^/]*`)
+		case c == '?':
+			out.WriteString(`[^/]`)
+		case c == '{':
+			out.WriteString(`(?:`)
+			depth++
+		case c == '}':
+			out.WriteByte(')')
+			depth--
+		case c == ',' && depth > 0:
+			out.WriteByte('|')
+		default:
+			out.WriteString(regexp.QuoteMeta(text[i : i+1]))
+		}
+	}
+	return `(?s)^` + out.String() + `$`
+}
+
+func bracesPair(text string) bool {
+	depth := 0
+	for _, c := range text {
+		if c == '{' {
+			depth++
+		} else if c == '}' {
+			if depth--; depth < 0 {
+				return false
+			}
+		}
+	}
+	return depth == 0
+}
+
+func expand(text string) []string {
+	texts := []string{text}
+	for i := 0; i < len(texts) && bracesPair(text); {
+		choices := expandFirst(texts[i])
+		if choices == nil || len(texts)+len(choices) > mostAlternatives {
+			i++
+		} else {
+			texts = slices.Replace(texts, i, i+1, choices...)
+		}
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+// expandFirst returns text once for each choice in its first braces, or nil if it has none.
+func expandFirst(text string) (choices []string) {
+	open := strings.IndexByte(text, '{')
+	for i, from, depth := open, open+1, 0; open >= 0 && i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '{':
+			depth++
+		case c == ',' && depth == 1:
+			choices, from = append(choices, text[from:i]), i+1
+		case c == '}' && depth > 1:
+			depth--
+		case c == '}':
+			choices = append(choices, text[from:i])
+			for n, choice := range choices {
+				choices[n] = text[:open] + choice + text[i+1:]
+			}
+			return choices
+		}
+	}
+	return nil
+}
+
+// within reports whether file is folder or lies below it.
+func within(folder, file string) bool {
+	return folder == "" || strings.HasPrefix(file, folder) && (len(file) == len(folder) || file[len(folder)] == '/')
+}
+
+// Cover reports whether file is one of the globs' files.
+//
+// ignored is the file, or the folder above it, that git ignores, or "". Such a file counts only
+// if a glob names it or that folder: otherwise the caches that a check leaves below src/** would
+// void its own pass.
+func (globs Globs) Cover(file, ignored string) bool {
+	for _, g := range globs {
+		named := ignored == "" || len(g.base) >= len(ignored) || ignored == file && g.pattern != nil && !g.sweeping
+		if named && within(g.base, file) && (g.pattern == nil || g.text == file || g.pattern() != nil && g.pattern().MatchString(file)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Enter reports whether a glob names folder, or something below it.
+func (globs Globs) Enter(folder string) bool {
+	return slices.ContainsFunc(globs, func(g glob) bool { return within(folder, g.base) })
+}
+
+// Bases returns the paths below which all of the globs' files lie.
+func (globs Globs) Bases() []string {
+	bases := make([]string, len(globs))
+	for i, g := range globs {
+		bases[i] = g.base
+	}
+	return bases
+}
+
+// cleanGlob returns text relative to root, or says why it cannot be one of a box's files.
+func cleanGlob(root, text string) (string, error) {
+	text = strings.TrimSpace(text)
+	if rest, ok := strings.CutPrefix(text, strings.TrimSuffix(root, "/")+"/"); ok && root != "" {
+		text = rest
+	}
+	shown := plain.Shorten(text, 80)
+	switch {
+	case text == "" || strings.ContainsFunc(text, plain.IsControl):
+		return "", fmt.Errorf("%q is not a path; give a path or glob on one line", shown)
+	case !bracesPair(text):
+		return "", fmt.Errorf("the braces in %q do not pair; write them as {a,b}", shown)
+	case slices.ContainsFunc(expand(text), escapes):
+		return "", fmt.Errorf("%q reaches outside the root; give paths relative to %s, without \"..\"", shown, root)
+	case strings.Contains(text, `\`):
+		return "", fmt.Errorf("%q has a backslash; separate folders with /", shown)
+	}
+	return text, nil
+}
+
+func escapes(text string) bool {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`/\{,}`, r) })
+	drive := len(text) > 2 && text[1] == ':' && (text[2] == '/' || text[2] == '\\')
+	return drive || text[0] == '/' || within("~", text) || slices.Contains(parts, "..")
+}

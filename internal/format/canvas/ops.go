@@ -1,0 +1,190 @@
+package canvas
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
+)
+
+// Actor is who changes a canvas. It comes from the door, never from the input.
+type Actor int
+
+// The actors.
+const (
+	Agent Actor = iota
+	Operator
+)
+
+const opNames = "add, remove, restore, rename, set_files, set_check, set_after, set_status, answer, move, adopt, link, unlink"
+
+// Op is one change to a canvas.
+type Op struct {
+	Op     string         `json:"op"`
+	ID     string         `json:"id,omitempty"`
+	Box    *Sketch        `json:"box,omitempty"`
+	Label  string         `json:"label,omitempty"`
+	Files  jsonio.Strings `json:"files,omitempty"`
+	Check  string         `json:"check,omitempty"`
+	After  jsonio.Strings `json:"after,omitempty"`
+	Status Status         `json:"status,omitempty"`
+	Answer string         `json:"answer,omitempty"`
+	X      *float64       `json:"x,omitempty"`
+	Y      *float64       `json:"y,omitempty"`
+}
+
+// Apply carries out ops in order and returns a sentence for each. Links are checked at the end,
+// so an op may name a box that a later one adds.
+func (c *Canvas) Apply(by Actor, ops ...Op) ([]string, error) {
+	if len(ops) == 0 {
+		return nil, fmt.Errorf(`"ops" is empty; give objects whose "op" is one of %s`, opNames)
+	}
+	// Another program may have left loose links, which must not block unrelated changes.
+	loose := c.Where(func(b *Box) bool { return c.CheckLinks(b) != nil })
+	changes := make([]string, len(ops))
+	for i, op := range ops {
+		var err error
+		if changes[i], err = c.apply(by, op); err != nil {
+			if len(ops) > 1 {
+				err = fmt.Errorf("op %d of %d: %w", i+1, len(ops), err)
+			}
+			return nil, err
+		}
+	}
+	for _, b := range c.Boxes {
+		if err := c.CheckLinks(b); err != nil && !slices.Contains(loose, b) {
+			return nil, err
+		}
+	}
+	return changes, c.checkShape()
+}
+
+func (c *Canvas) apply(by Actor, op Op) (string, error) {
+	if !slices.Contains(strings.Split(opNames, ", "), op.Op) {
+		return "", fmt.Errorf("invalid op %q; allowed: %s", plain.Shorten(op.Op, maxID), opNames)
+	}
+	if op.Op == "add" {
+		return c.add(op.Box)
+	}
+	b, err := c.Find(op.ID)
+	if err != nil {
+		return "", err
+	}
+	if by == Agent && b.removedByOperator() && op.Op != "remove" && op.Op != "move" {
+		return "", fmt.Errorf("the operator removed box %s, so only they can restore or change it; leave it, or ask them to run `fieldnotes canvas restore %[1]s`", b.ID)
+	}
+	change, err := b.apply(by, op, c.Root)
+	if err != nil {
+		return "", fmt.Errorf("%s on box %s: %w", op.Op, b.ID, err)
+	}
+	return change, nil
+}
+
+func (c *Canvas) add(sketch *Sketch) (string, error) {
+	switch {
+	case sketch == nil:
+		return "", errors.New(`add needs "box", an object with an id and a label`)
+	case c.Box(sketch.ID) != nil:
+		return "", fmt.Errorf("duplicate id %q; give the new box its own, or change the one that is there", sketch.ID)
+	case len(c.Boxes) >= maxBoxes:
+		return "", fmt.Errorf("the plan is at its limit of %d boxes; redraw it without the finished ones", maxBoxes)
+	}
+	b, err := sketch.box(c.Root)
+	if err != nil {
+		return "", err
+	}
+	c.Boxes = append(c.Boxes, b)
+	return fmt.Sprintf("Added box %s: %s", b.ID, b.Label), nil
+}
+
+func (b *Box) apply(by Actor, op Op, root string) (change string, err error) {
+	switch op.Op {
+	case "remove":
+		b.remove(by)
+		change = fmt.Sprintf("Removed box %s (%s); do not write its files", b.ID, b.Label)
+	case "restore":
+		b.Removed, b.RemovedByAgent = false, false
+		change = fmt.Sprintf("Restored box %s (%s)", b.ID, b.Label)
+	case "rename":
+		err = b.setLabel(op.Label)
+		change = fmt.Sprintf("Renamed box %s: %s", b.ID, b.Label)
+	case "set_files":
+		err = cmp.Or(needs(op.Files != nil, `"files", a list of paths or globs`), b.setFiles(root, op.Files))
+		change = fmt.Sprintf("Files of box %s: %s", b.ID, cmp.Or(list(b.Files), "none"))
+	case "set_check":
+		err = cmp.Or(b.setCheck(op.Check, by), needs(b.Check != "", `"check", a shell command`))
+		change = fmt.Sprintf("Check of box %s: %s", b.ID, b.Check)
+	case "set_after", "link", "unlink":
+		err = b.relink(op)
+		change = fmt.Sprintf("Box %s waits for %s", b.ID, cmp.Or(list(b.After), "nothing"))
+	case "set_status":
+		err = b.setStatus(op.Status)
+		change = fmt.Sprintf("Box %s is %s", b.ID, b.Status)
+	case "answer":
+		err = b.answer(op.Answer)
+		change = fmt.Sprintf("Answer to box %s (%s): %s", b.ID, b.Label, b.Answer)
+	case "move":
+		b.X, b.Y, err = op.X, op.Y, needs(op.X != nil && op.Y != nil, `"x" and "y"`)
+		change = "Moved box " + b.ID
+	case "adopt":
+		err = b.adopt(op.Label)
+		change = fmt.Sprintf("Adopted box %s into the plan: %s", b.ID, b.Label)
+	}
+	return change, err
+}
+
+func needs(given bool, what string) error {
+	if given {
+		return nil
+	}
+	return errors.New("it needs " + what)
+}
+
+func (b *Box) relink(op Op) error {
+	switch op.Op {
+	case "set_after":
+		b.After = distinct(op.After)
+	case "link":
+		b.After = distinct(slices.Concat(b.After, op.After))
+	default:
+		for _, id := range op.After {
+			if !slices.Contains(b.After, id) {
+				return fmt.Errorf("it does not wait for %q; it waits for %s", plain.Shorten(id, maxID), cmp.Or(list(b.After), "nothing"))
+			}
+		}
+		b.After = slices.DeleteFunc(b.After, func(id string) bool { return slices.Contains(op.After, id) })
+	}
+	return needs(op.After != nil, `"after", an id or a list of ids`)
+}
+
+func (b *Box) setStatus(status Status) error {
+	switch {
+	case !status.valid():
+		return fmt.Errorf("invalid status %q; allowed: todo, doing, done, failed", plain.Shorten(string(status), maxID))
+	case b.Check != "" && (status == Done || status == Failed):
+		return fmt.Errorf("only its check can make it %s; run `fieldnotes canvas check %s`", status, b.ID)
+	}
+	b.Status, b.Pass = status, ""
+	return nil
+}
+
+func (b *Box) answer(text string) error {
+	if b.Kind != Question || b.Check != "" {
+		return fmt.Errorf("it is a %s; only a question takes an answer", b.Kind)
+	}
+	b.Answer, b.Status = strings.TrimSpace(text), Done
+	return cmp.Or(needs(b.Answer != "", "an answer"), fit("answer", b.Answer, maxText))
+}
+
+func (b *Box) adopt(label string) error {
+	if b.Kind != Drift {
+		return fmt.Errorf("it is a %s; only drift can be adopted", b.Kind)
+	}
+	b.Kind, b.Status, b.Removed, b.RemovedByAgent = Component, Doing, false, false
+	b.RevertAsked, b.Trespass, b.Overflow, b.Before = false, "", false, ""
+	return b.setLabel(cmp.Or(label, b.Label))
+}

@@ -1,0 +1,87 @@
+package canvas
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// checkShape refuses duplicate ids and cycles.
+func (c *Canvas) checkShape() error {
+	_, err := c.depths()
+	return err
+}
+
+// depths gives each box the length of the longest chain of boxes that it waits for.
+func (c *Canvas) depths() (map[string]int, error) {
+	byID := make(map[string]*Box, len(c.Boxes))
+	for _, b := range c.Boxes {
+		if byID[b.ID] != nil {
+			return nil, fmt.Errorf("duplicate id %q; give each box its own", b.ID)
+		}
+		byID[b.ID] = b
+	}
+	const visiting = -1
+	depths := make(map[string]int, len(c.Boxes))
+	var trail []string
+	var visit func(*Box) error
+	visit = func(b *Box) error {
+		if depth, seen := depths[b.ID]; depth == visiting {
+			cycle := append(trail[slices.Index(trail, b.ID):], b.ID)
+			return fmt.Errorf("the boxes wait in a cycle: %s; take one of these links out of \"after\"", strings.Join(cycle, " -> "))
+		} else if seen {
+			return nil
+		}
+		depths[b.ID], trail = visiting, append(trail, b.ID)
+		depth := 0
+		for _, id := range b.After {
+			if earlier := byID[id]; earlier != nil {
+				if err := visit(earlier); err != nil {
+					return err
+				}
+				depth = max(depth, depths[id]+1)
+			}
+		}
+		depths[b.ID], trail = depth, trail[:len(trail)-1]
+		return nil
+	}
+	for _, b := range c.Boxes {
+		if err := visit(b); err != nil {
+			return nil, err
+		}
+	}
+	return depths, nil
+}
+
+// CheckLinks refuses a box that waits for one that is not there.
+func (c *Canvas) CheckLinks(b *Box) error {
+	for _, id := range b.After {
+		if _, err := c.Find(id); err != nil {
+			return fmt.Errorf("box %s has an unknown id in \"after\": %s", b.ID, err.Error())
+		}
+	}
+	return nil
+}
+
+// Stages returns the steps in the order of work: none waits for a box of its own or a later stage.
+func (c *Canvas) Stages() [][]*Box {
+	depths, _ := c.depths() // Parse and every change have checked the shape
+	stages := make([][]*Box, len(c.Boxes))
+	for _, b := range c.Where((*Box).IsStep) {
+		stages[depths[b.ID]] = append(stages[depths[b.ID]], b)
+	}
+	return slices.DeleteFunc(stages, func(stage []*Box) bool { return len(stage) == 0 })
+}
+
+// Blockers returns the ids that b waits for and that are neither done nor removed.
+func (c *Canvas) Blockers(b *Box) []string {
+	return slices.DeleteFunc(slices.Clone(b.After), func(id string) bool {
+		earlier := c.Box(id)
+		return earlier == nil || earlier.Removed || earlier.Status == Done
+	})
+}
+
+// IsReady reports whether work on b can start.
+func (c *Canvas) IsReady(b *Box) bool {
+	return !b.Removed && b.Kind == Component && (b.Status == Todo || b.Status == Failed) && len(c.Blockers(b)) == 0
+}

@@ -1,0 +1,177 @@
+package canvas
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// mostWritten is how many of the paths last written a box remembers.
+const mostWritten = 20
+
+// File is a file below the root.
+type File struct {
+	// Path is relative to the root, with forward slashes.
+	Path string
+	// Ignored is the file or the folder above it that git ignores, or "".
+	Ignored string
+	// Sum digests the content; it is 0 for a file that is gone.
+	Sum uint64
+}
+
+// Write is a file that was created, changed or deleted.
+type Write struct {
+	File
+	// Before is the Sum that it had; 0 for a new file.
+	Before uint64
+}
+
+// Globs returns the files of every box but drift: those whose content has to be known.
+func (c *Canvas) Globs() []string {
+	var files []string
+	for _, b := range c.Boxes {
+		if b.Kind != Drift {
+			files = append(files, b.Files...)
+		}
+	}
+	return files
+}
+
+// Observe brings the canvas up to date with the writes since the last look and with tree, which
+// is all the files that are there now.
+func (c *Canvas) Observe(writes []Write, tree []File) {
+	owners := c.owners()
+	var strays []Write
+	for _, w := range writes {
+		owned := false
+		for _, o := range owners {
+			if o.globs.Cover(w.Path, w.Ignored) && !o.Removed {
+				owned = true
+				o.noteWrite(w.Path)
+				if o.Kind == Component {
+					o.Status, o.Pass = Doing, ""
+				}
+			}
+		}
+		if !owned {
+			strays = append(strays, w)
+		}
+	}
+	c.addDrift(strays, owners)
+	// This alone keeps "done" true, whatever became of the snapshot or the file.
+	for _, b := range c.Boxes {
+		if b.Check != "" && b.Status == Done && b.Pass != c.proof(b, tree) {
+			b.Status, b.Pass = Doing, ""
+		}
+	}
+}
+
+func (b *Box) noteWrite(path string) {
+	b.Writes++
+	b.Written = append(slices.DeleteFunc(b.Written, func(old string) bool { return old == path }), path)
+	b.Written = b.Written[max(0, len(b.Written)-mostWritten):]
+}
+
+// proof digests all that a pass depends on.
+func (c *Canvas) proof(b *Box, tree []File) string {
+	globs := Compile(b.Files)
+	// A sum, so that the order of the tree does not matter.
+	total := xxhash.Sum64String(c.Root + "\x00" + b.Check)
+	var digest xxhash.Digest
+	for _, f := range tree {
+		if globs.Cover(f.Path, f.Ignored) {
+			digest.ResetWithSeed(f.Sum)
+			_, _ = digest.WriteString(f.Path) // never fails
+			total += digest.Sum64()
+		}
+	}
+	return hexSum(total)
+}
+
+func hexSum(sum uint64) string { return strconv.FormatUint(sum, 16) }
+
+type owner struct {
+	*Box
+	globs Globs
+}
+
+// owners leaves out live drift, which records a write and gives no leave to make it.
+func (c *Canvas) owners() (owners []owner) {
+	for _, b := range c.Boxes {
+		if !b.IsDrift() {
+			owners = append(owners, owner{b, Compile(b.Files)})
+		}
+	}
+	return owners
+}
+
+// forbidder returns the removed box that covers f, unless a live one does too.
+func forbidder(owners []owner, f File) (removed *Box) {
+	for _, o := range owners {
+		if o.globs.Cover(f.Path, f.Ignored) {
+			if !o.Removed {
+				return nil
+			}
+			removed = o.Box
+		}
+	}
+	return removed
+}
+
+// AllowWrite refuses a write to a path, relative to the root, that only a removed box owns.
+func (c *Canvas) AllowWrite(path string) error {
+	if b := forbidder(c.owners(), File{Path: path}); b != nil {
+		return fmt.Errorf("%s belongs to box %s (%s), which was removed from the plan; leave the file alone, or ask the operator to restore the box", path, b.ID, b.Label)
+	}
+	return nil
+}
+
+// Attempt is the state of a box when its check started.
+type Attempt struct {
+	Box, Check string
+	root       string
+	proof      string
+	writes     int
+}
+
+// Begin notes what the check of a box is about to run on.
+func (c *Canvas) Begin(id string, tree []File) (Attempt, error) {
+	b, err := c.Find(id)
+	switch {
+	case err != nil:
+		return Attempt{}, err
+	case b.Removed:
+		return Attempt{}, fmt.Errorf("box %s is removed; bring it back with `fieldnotes canvas restore %[1]s`", id)
+	case b.Check == "":
+		return Attempt{}, fmt.Errorf("box %s has no check; the agent can give it one with set_check", id)
+	}
+	return Attempt{id, b.Check, c.Root, c.proof(b, tree), b.Writes}, nil
+}
+
+// Finish records how an attempt ended, on a canvas that has observed tree. exit is nil if the
+// status is unknown. If the run proves nothing, it returns why.
+func (c *Canvas) Finish(a Attempt, exit *int, output string, tree []File) (whyNot string) {
+	b := c.Box(a.Box)
+	switch {
+	case exit == nil:
+		return fmt.Sprintf("the exit status is unknown; run `fieldnotes canvas check %s`", a.Box)
+	case b == nil || b.Removed:
+		return "the box was removed while its check ran"
+	case b.Check != a.Check || c.Root != a.root:
+		return "the check or the root was changed while it ran; run it again"
+	}
+	b.CheckExit, b.CheckOutput, b.Pass = exit, strings.TrimSpace(output), ""
+	switch {
+	case *exit != 0:
+		b.Status = Failed
+	case b.Writes != a.writes || c.proof(b, tree) != a.proof:
+		b.Status = Doing
+		return "its files changed while the check ran; run it again"
+	default:
+		b.Status, b.Pass = Done, a.proof
+	}
+	return ""
+}
