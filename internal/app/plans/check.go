@@ -1,0 +1,100 @@
+package plans
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strings"
+	"sync"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/shell"
+	"fieldnotes/internal/store"
+)
+
+// keptOutput is how many bytes from the end of a check's output the canvas keeps.
+const keptOutput = 2000
+
+// Terminal is where a check runs.
+type Terminal struct {
+	Stdout, Stderr io.Writer
+	// Announce is told what is about to run.
+	Announce func(check, root string)
+}
+
+// Checked is the result of a box's check.
+type Checked struct {
+	CanvasID string        `json:"canvas_id"`
+	ID       string        `json:"id"`
+	Exit     int           `json:"check_exit"`
+	Output   string        `json:"check_output"`
+	Status   canvas.Status `json:"status,omitempty"`
+	// NotCounted says why the run proves nothing, if it does not.
+	NotCounted string   `json:"not_counted,omitempty"`
+	Ready      []string `json:"ready"`
+	Cautions
+}
+
+// Check runs a box's check in the root and records the result. It is the only operation that runs
+// stored text, so only the command line may offer it. If a signal stops the check, nothing is
+// recorded and the error is a shell.Interrupted.
+func Check(ctx context.Context, s *store.Store, id string, terminal Terminal) (Checked, error) {
+	pl, err := find(ctx, s, "")
+	if err = cmp.Or(s.Writable(), err); err != nil {
+		return Checked{}, err
+	}
+	attempt, err := pl.Begin(id, pl.tree)
+	if err != nil {
+		return Checked{}, classify(err)
+	}
+	if pl.snapshot == nil {
+		return Checked{}, pl.rootGone()
+	}
+	terminal.Announce(attempt.Check, pl.Root)
+	var output outputTail
+	exit, err := shell.Run(attempt.Check, pl.Root, io.MultiWriter(&output, terminal.Stdout), io.MultiWriter(&output, terminal.Stderr))
+	if err != nil {
+		return Checked{}, err
+	}
+	checked := Checked{CanvasID: pl.ID, ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(string(output.data)), keptOutput))}
+	pl, err = pl.change(ctx, func(pl *plan) error {
+		if pl.snapshot == nil {
+			return pl.rootGone()
+		}
+		checked.NotCounted, pl.revised = pl.Finish(attempt, &exit, checked.Output, pl.tree), true
+		return nil
+	})
+	if err != nil {
+		return Checked{}, err
+	}
+	if b := pl.Box(id); b != nil {
+		checked.Status = b.Status
+	}
+	checked.Ready, checked.Cautions = pl.ready(), pl.cautions()
+	return checked, nil
+}
+
+func (pl *plan) rootGone() error {
+	return fault.NotFound("the root %s of %s is not there, so no check can count; bring the folder back, or redraw with another root", pl.Root, pl.path())
+}
+
+// outputTail holds the end of two streams: more than is kept, so that a secret is seen whole.
+type outputTail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *outputTail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, p...)
+	t.data = tail(t.data, len(t.data)-8*keptOutput)
+	return len(p), nil
+}
+
+// lastOf returns the whole characters in the last size bytes of text.
+func lastOf(text string, size int) string {
+	return strings.ToValidUTF8(text[max(0, len(text)-size):], "")
+}

@@ -1,0 +1,82 @@
+package plans
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/store"
+)
+
+// Updated is the result of a change to a plan.
+type Updated struct {
+	CanvasID string `json:"canvas_id"`
+	Revision int    `json:"revision"`
+	// Applied counts the changes.
+	Applied int      `json:"applied"`
+	Changes []string `json:"changes"`
+	Ready   []string `json:"ready"`
+	Cautions
+}
+
+func (pl *plan) updated(changes []string) Updated {
+	return Updated{pl.ID, pl.Revision, len(changes), changes, pl.ready(), pl.cautions()}
+}
+
+// Edit changes the plan as the operator, and leaves word of it for the agent.
+func Edit(ctx context.Context, s *store.Store, edit canvas.Edit) (Updated, error) {
+	p, err := existing(ctx, s, "")
+	if err != nil {
+		return Updated{}, err
+	}
+	var sentence string
+	pl, err := p.change(ctx, func(pl *plan) error {
+		return pl.reshape(ctx, func() (err error) {
+			sentence, err = edit(pl.Canvas)
+			pl.Tell(sentence, s.Settings.KeepEdits)
+			return err
+		})
+	})
+	if err != nil {
+		return Updated{}, classify(err)
+	}
+	return pl.updated([]string{sentence}), nil
+}
+
+// classify makes a box that the operator named, and that is not there, a record not found.
+func classify(err error) error {
+	if _, unknown := errors.AsType[*canvas.UnknownBoxError](err); unknown {
+		return fault.NotFound("%v", err)
+	}
+	return err
+}
+
+// Dropped names a plan that was deleted.
+type Dropped struct {
+	CanvasID string `json:"canvas_id"`
+	Title    string `json:"title"`
+	File     string `json:"file"`
+}
+
+// Drop deletes the plan and its snapshot. It leaves alone a file that is no canvas.
+func Drop(ctx context.Context, s *store.Store) (dropped Dropped, err error) {
+	p, err := existing(ctx, s, "")
+	if err = cmp.Or(err, s.Writable()); err != nil {
+		return Dropped{}, err
+	}
+	err = exporter.Write(ctx, s.Dir, func(files *exporter.Files) error {
+		c, err := p.read()
+		if err != nil {
+			return err
+		}
+		dropped = Dropped{c.ID, c.Title, p.path()}
+		if err := files.In(Folder(s)).Remove(canvas.FileName(p.session)); err != nil {
+			return err
+		}
+		return files.Remove(p.snapshotName())
+	})
+	return dropped, err
+}

@@ -1,0 +1,196 @@
+package plans
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/snapshot"
+)
+
+// plan is a canvas in memory that has been compared with its tree.
+type plan struct {
+	place
+	*canvas.Canvas
+	// stored is the canvas before the comparison, encoded.
+	stored []byte
+	// snapshot is nil while the root is not there.
+	snapshot     *snapshot.Snapshot
+	saveSnapshot bool
+	tree         []canvas.File
+	// revised says that the plan has changed, and not only its unread edits.
+	revised bool
+}
+
+// open reads the canvas and brings it up to date. It saves nothing.
+func (p place) open(ctx context.Context) (*plan, error) {
+	// The snapshot is read first and written last, so that neither a writer at work nor a crash
+	// can hide a write: at worst one is seen twice.
+	saved, _ := safefile.Read(filepath.Join(p.Dir, p.snapshotName())) // without it, this look is the first
+	c, err := p.read()
+	if err != nil {
+		return nil, err
+	}
+	pl := &plan{place: p, Canvas: c, snapshot: snapshot.Decode(saved)}
+	if pl.stored, err = c.Encode(); err != nil {
+		return nil, err
+	}
+	if err := pl.look(ctx); err != nil {
+		return nil, err
+	}
+	now, err := c.Encode()
+	pl.revised = !bytes.Equal(now, pl.stored)
+	return pl, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() && filepath.IsAbs(path)
+}
+
+// look compares the tree with the snapshot, and lets the canvas draw its conclusions.
+func (pl *plan) look(ctx context.Context) error {
+	if !isFolder(pl.Root) {
+		pl.snapshot = nil
+		return nil
+	}
+	now, err := snapshot.Take(ctx, snapshot.Options{Root: pl.Root, Owner: pl.ID, Wanted: canvas.Compile(pl.Globs()), Skip: pl.ownPaths()}, pl.snapshot)
+	if err != nil {
+		return err
+	}
+	pl.snapshot, pl.saveSnapshot, pl.tree = now, pl.saveSnapshot || now.Differs, make([]canvas.File, 0, now.Len())
+	for file := range now.Files() {
+		pl.tree = append(pl.tree, canvas.File(file))
+	}
+	writes := make([]canvas.Write, len(now.Changes))
+	for i, change := range now.Changes {
+		writes[i] = canvas.Write{File: canvas.File(change.File), Before: change.Before}
+	}
+	pl.Observe(writes, pl.tree)
+	return nil
+}
+
+// ownPaths are what fieldnotes itself writes. The parts of the store are named too, for a store
+// that is the root.
+func (pl *plan) ownPaths() []string {
+	paths := []string{pl.Dir, Folder(pl.Store), pl.path(), filepath.Join(pl.Dir, kind.LocalFolder)}
+	if index := pl.IndexFile(); index != "" {
+		paths = append(paths, index, index+"-wal", index+"-shm", index+".lock")
+		if os.Getenv("FIELDNOTES_INDEX") == "" {
+			paths = append(paths, filepath.Dir(index))
+		}
+	}
+	return paths
+}
+
+// warning is for a plan whose status could not be compared with any files.
+func (pl *plan) warning() string {
+	if pl.snapshot != nil {
+		return ""
+	}
+	return fmt.Sprintf("the root %s is not there, so the plan is shown as it was stored; bring the folder back, or redraw with another root", pl.Root)
+}
+
+// current returns the plan as it is now, and saves what it has learnt if it can. An unchanged
+// plan takes no lock.
+func (p place) current(ctx context.Context) (*plan, error) {
+	pl, err := p.open(ctx)
+	if err != nil || !pl.revised && !pl.saveSnapshot || p.Writable() != nil {
+		return pl, err
+	}
+	saved, err := p.change(ctx, func(*plan) error { return nil })
+	if err != nil {
+		p.Warnf("the status is up to date but was not saved: %v", err)
+		return pl, nil
+	}
+	return saved, nil
+}
+
+// change edits the up-to-date plan under the store's lock. If edit fails, nothing is saved.
+func (p place) change(ctx context.Context, edit func(*plan) error) (*plan, error) {
+	return p.write(ctx, func() (*plan, error) {
+		if !p.exists() {
+			return nil, p.absent()
+		}
+		return p.open(ctx)
+	}, edit)
+}
+
+// blank returns a plan that has no file yet.
+func (p place) blank() *plan {
+	var random [5]byte
+	_, _ = rand.Read(random[:]) // never fails
+	return &plan{place: p, Canvas: canvas.New(random, p.session, time.Now())}
+}
+
+func (p place) write(ctx context.Context, open func() (*plan, error), edit func(*plan) error) (pl *plan, err error) {
+	if err := p.Writable(); err != nil {
+		return nil, err
+	}
+	err = exporter.Write(ctx, p.Dir, func(files *exporter.Files) error {
+		if pl, err = open(); err != nil {
+			return err
+		}
+		if err := edit(pl); err != nil {
+			return err
+		}
+		return pl.save(files)
+	})
+	return pl, err
+}
+
+// reshape makes a change that may give boxes other files, and then looks at those.
+func (pl *plan) reshape(ctx context.Context, change func() error) error {
+	root, before := pl.Root, pl.Globs()
+	if err := change(); err != nil {
+		return err
+	}
+	pl.revised = true
+	if root == pl.Root && slices.Equal(before, pl.Globs()) && pl.snapshot != nil {
+		pl.Observe(nil, pl.tree)
+		return nil
+	}
+	for _, glob := range pl.Globs() {
+		leaves := func(base string) bool { return !safefile.Within(pl.Root, filepath.Join(pl.Root, base)) }
+		if !slices.Contains(before, glob) && slices.ContainsFunc(canvas.Compile([]string{glob}).Bases(), leaves) {
+			return fmt.Errorf("%q reaches outside the root through a symbolic link; name files that are really below %s", glob, pl.Root)
+		}
+	}
+	return pl.look(ctx)
+}
+
+func (pl *plan) save(files *exporter.Files) error {
+	if pl.revised {
+		pl.Revise(time.Now())
+	}
+	data, err := pl.Encode()
+	if err != nil {
+		return fault.Problem{Path: pl.path(), Message: err.Error()}
+	}
+	if !bytes.Equal(data, pl.stored) {
+		if err := files.In(Folder(pl.Store)).Update(canvas.FileName(pl.session), replaceWith(data)); err != nil {
+			return err
+		}
+	}
+	if pl.saveSnapshot && pl.snapshot != nil {
+		// The change has been made, and a caller told otherwise would repeat it.
+		if err := files.Update(pl.snapshotName(), replaceWith(pl.snapshot.Encode())); err != nil {
+			pl.Warnf("the snapshot of %s was not saved, so writes there may be missed or counted twice: %v", pl.Root, err)
+		}
+	}
+	return nil
+}
+
+func replaceWith(data []byte) func([]byte) ([]byte, error) {
+	return func([]byte) ([]byte, error) { return data, nil }
+}

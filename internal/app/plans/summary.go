@@ -1,0 +1,90 @@
+package plans
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/store"
+)
+
+// Summary is a plan at a glance. Its lists hold ids of boxes.
+type Summary struct {
+	CanvasID string    `json:"canvas_id"`
+	Session  string    `json:"session"`
+	Title    string    `json:"title"`
+	Root     string    `json:"root"`
+	File     string    `json:"file"`
+	Updated  time.Time `json:"updated"`
+	// Steps counts the live components and questions, and Done those of them that are done.
+	Steps         int      `json:"steps"`
+	Done          int      `json:"done"`
+	Ready         []string `json:"ready"`
+	Doing         []string `json:"doing"`
+	Failed        []string `json:"failed"`
+	Drift         []string `json:"drift"`
+	OpenQuestions []string `json:"open_questions"`
+	Cautions
+}
+
+// Listed is every plan of a store, the last changed first.
+type Listed struct {
+	Canvases []Summary       `json:"canvases"`
+	Problems []fault.Problem `json:"problems"`
+}
+
+// List sums up every plan, each compared with its tree. It writes nothing.
+func List(ctx context.Context, s *store.Store) (Listed, error) {
+	if err := s.Readable(); err != nil {
+		return Listed{}, err
+	}
+	canvases, problems := all(s)
+	listed := Listed{[]Summary{}, problems}
+	for _, c := range canvases {
+		pl, err := c.open(ctx)
+		if err != nil {
+			listed.Problems = append(listed.Problems, fault.Problem{Path: c.path(), Message: err.Error()})
+			continue
+		}
+		listed.Canvases = append(listed.Canvases, Summary{
+			CanvasID: pl.ID, Session: pl.session, Title: pl.Title, Root: pl.Root, File: pl.path(), Updated: pl.Updated.Time().UTC(),
+			Steps: len(pl.Where((*canvas.Box).IsStep)), Done: len(pl.stepsThatAre(canvas.Done)),
+			Ready: pl.ready(), Doing: pl.stepsThatAre(canvas.Doing), Failed: pl.stepsThatAre(canvas.Failed),
+			Drift:         canvas.IDs(pl.Where((*canvas.Box).IsDrift)),
+			OpenQuestions: canvas.IDs(pl.Where((*canvas.Box).IsOpenQuestion)),
+			Cautions:      pl.cautions(),
+		})
+	}
+	return listed, ctx.Err()
+}
+
+// Lint checks the canvas files as they are stored.
+func Lint(s *store.Store) ([]fault.Finding, error) {
+	if err := s.Readable(); err != nil {
+		return nil, err
+	}
+	var found []fault.Finding
+	canvases, problems := all(s)
+	for _, problem := range problems {
+		found = append(found, fault.Finding{Problem: problem, Severity: fault.Error})
+	}
+	for _, c := range canvases {
+		for _, b := range c.Boxes {
+			if err := c.CheckLinks(b); err != nil {
+				found = append(found, fault.Warningf(c.path(), 0, "%v", err))
+			}
+		}
+	}
+	entries, _ := os.ReadDir(Folder(s)) // a failure is among the problems
+	for _, entry := range entries {
+		name := entry.Name()
+		if _, named := canvas.SessionOf(name); !named && strings.HasSuffix(name, ".json") && name[0] != '.' {
+			found = append(found, fault.Warningf(filepath.Join(Folder(s), name), 0, "is never read, because a canvas is named by its session in hex; rename it or move it away"))
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,101 @@
+package plans
+
+import (
+	"context"
+
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/store"
+)
+
+// Cautions are what every view of a plan tells its reader.
+type Cautions struct {
+	// Flagged are the boxes whose failing check the agent changed or dropped.
+	Flagged []string `json:"flagged"`
+	Warning string   `json:"warning,omitempty"`
+}
+
+func (pl *plan) cautions() Cautions {
+	return Cautions{canvas.IDs(pl.Where((*canvas.Box).IsFlagged)), pl.warning()}
+}
+
+func (pl *plan) ready() []string { return canvas.IDs(pl.Where(pl.IsReady)) }
+
+// View is a whole plan.
+type View struct {
+	CanvasID  string        `json:"canvas_id"`
+	Session   string        `json:"session"`
+	Title     string        `json:"title"`
+	Root      string        `json:"root"`
+	Revision  int           `json:"revision"`
+	Card      string        `json:"card"`
+	Boxes     []*canvas.Box `json:"boxes"`
+	Ready     []string      `json:"ready"`
+	UserEdits []string      `json:"user_edits"`
+	Cautions
+	// Canvas is for front ends that draw the plan.
+	Canvas *canvas.Canvas `json:"-"`
+}
+
+func (pl *plan) view() View {
+	return View{pl.ID, pl.session, pl.Title, pl.Root, pl.Revision, pl.Card(), pl.Boxes, pl.ready(), pl.Edits, pl.cautions(), pl.Canvas}
+}
+
+func find(ctx context.Context, s *store.Store, session string) (*plan, error) {
+	p, err := existing(ctx, s, session)
+	if err != nil {
+		return nil, err
+	}
+	return p.current(ctx)
+}
+
+// Show returns the plan, leaving the operator's edits unread.
+func Show(ctx context.Context, s *store.Store) (View, error) {
+	pl, err := find(ctx, s, "")
+	if err != nil {
+		return View{}, err
+	}
+	return pl.view(), nil
+}
+
+// Task is a box that is ready.
+type Task struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	Goal  string `json:"goal"`
+}
+
+// OpenQuestion is a box that waits for an answer.
+type OpenQuestion struct {
+	ID      string   `json:"id"`
+	Label   string   `json:"label"`
+	Options []string `json:"options"`
+}
+
+// Upcoming is what can be done now.
+type Upcoming struct {
+	Ready         []Task         `json:"ready"`
+	OpenQuestions []OpenQuestion `json:"open_questions"`
+	// Doing are the boxes that were started and have not passed, so an empty Ready is not the end.
+	Doing []string `json:"doing"`
+	Cautions
+}
+
+// Next returns what can be done now. session may be empty.
+func Next(ctx context.Context, s *store.Store, session string) (Upcoming, error) {
+	pl, err := find(ctx, s, session)
+	if err != nil {
+		return Upcoming{}, err
+	}
+	next := Upcoming{[]Task{}, []OpenQuestion{}, pl.stepsThatAre(canvas.Doing), pl.cautions()}
+	for _, b := range pl.Where(pl.IsReady) {
+		next.Ready = append(next.Ready, Task{b.ID, b.Label, pl.Goal(b)})
+	}
+	for _, b := range pl.Where((*canvas.Box).IsOpenQuestion) {
+		next.OpenQuestions = append(next.OpenQuestions, OpenQuestion{b.ID, b.Label, b.Options})
+	}
+	return next, nil
+}
+
+func (pl *plan) stepsThatAre(status canvas.Status) []string {
+	return canvas.IDs(pl.Where(func(b *canvas.Box) bool { return b.IsStep() && b.Status == status }))
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"fieldnotes/internal/app/plans"
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/plain"
+)
+
+// labelled returns "" for no items.
+func labelled(label string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return label + " " + strings.Join(items, ", ")
+}
+
+// canvas prints the plan in stages: a box waits only for boxes of earlier stages.
+func (p *printer) canvas(view plans.View) {
+	c := view.Canvas
+	steps := c.Where((*canvas.Box).IsStep)
+	done := c.Where(func(b *canvas.Box) bool { return b.IsStep() && b.Status == canvas.Done })
+	p.linef("%s  %s", p.paint(bold, c.Title), p.paint(dim, facts(shortPath(c.Root), c.ID, fmt.Sprint("revision ", c.Revision))))
+	p.linef("%s", facts(safe(fmt.Sprintf("%d of %d done", len(done), len(steps))),
+		p.paint(bold, labelled("ready:", view.Ready)), p.paint(red, labelled("FLAGGED:", view.Flagged))))
+	width := 0
+	for _, b := range c.Boxes {
+		width = max(width, min(utf8.RuneCountInString(b.ID), 24))
+	}
+	for n, stage := range c.Stages() {
+		p.linef("")
+		for i, b := range stage {
+			first, rest := " ├─", " │ "
+			if i == 0 {
+				first = fmt.Sprintf("%2d─", n+1)
+			}
+			if i == len(stage)-1 {
+				first, rest = strings.Replace(first, "├", "└", 1), "   "
+			}
+			p.box(c, b, first, rest, width)
+		}
+	}
+	if others := c.Where(func(b *canvas.Box) bool { return !b.IsStep() }); len(others) > 0 {
+		p.linef("\n%s", p.paint(bold, "Outside the plan"))
+		for _, b := range others {
+			p.box(c, b, "   ", "   ", width)
+		}
+	}
+	if slices.ContainsFunc(c.Boxes, (*canvas.Box).IsDrift) {
+		p.linef("\n%s", p.paint(dim, "Keep a drift with `fieldnotes canvas adopt BOX`, or send it back with `fieldnotes canvas undo BOX`."))
+	}
+	if len(view.UserEdits) > 0 {
+		p.linef("\n%s", p.paint(dim, "The agent has yet to read "+plain.Count(len(view.UserEdits), "edit")+" of yours."))
+	}
+}
+
+func (p *printer) boxState(b *canvas.Box) safe {
+	mark, look := "·", dim
+	switch b.State() {
+	case "done":
+		mark, look = "✓", green
+	case "doing":
+		mark, look = "◐", yellow
+	case "failed":
+		mark, look = "✗", red
+	case "todo":
+		mark, look = "○", bold
+	case "open":
+		mark, look = "?", highlight
+	case "drift":
+		mark, look = "!", highlight
+	}
+	return p.paint(look, fmt.Sprintf("%s %-7s", mark, b.State()))
+}
+
+// box prints a box's line and its details, after the margins first and rest.
+func (p *printer) box(c *canvas.Canvas, b *canvas.Box, first, rest string, idWidth int) {
+	var order safe
+	switch blockers := c.Blockers(b); {
+	case c.IsReady(b):
+		order = p.paint(green, "← ready")
+	case b.IsStep() && len(blockers) > 0:
+		order = p.paint(yellow, labelled("← waits for", blockers))
+	}
+	p.linef("%s %s %s  %s  %s", p.paint(dim, first), p.boxState(b), p.paint(bold, fmt.Sprintf("%-*s", idWidth, b.ID)), b.Label, order)
+	detail := func(look style, text string) {
+		if text != "" {
+			p.linef("%s%s%s", p.paint(dim, rest), strings.Repeat(" ", idWidth+13), p.paint(look, text))
+		}
+	}
+	files := labelled("files", b.Files)
+	if len(b.Files) == 1 && strings.HasSuffix(b.Label, " "+b.Files[0]) {
+		files = ""
+	} else if b.IsDrift() {
+		files = facts(plain.Count(b.Writes, "write"), plain.Shorten(files, 100))
+	}
+	if !slices.Equal(b.After, c.Blockers(b)) {
+		files = facts(labelled("after", b.After), files)
+	}
+	detail(dim, files)
+	if b.Check != "" {
+		detail(dim, "$ "+b.Check+lastResult(b))
+	}
+	if b.Status == canvas.Failed && b.CheckOutput != "" {
+		lines := strings.Split(b.CheckOutput, "\n")
+		for _, line := range lines[max(0, len(lines)-3):] {
+			detail(red, "  "+plain.Shorten(strings.TrimSpace(line), 100))
+		}
+	}
+	if b.Answer != "" {
+		detail(green, "answer: "+b.Answer)
+	} else {
+		detail(yellow, labelled("options:", b.Options))
+	}
+	if b.Note != "" {
+		detail(yellow, "note: "+b.Note)
+	}
+	if b.RevertAsked {
+		detail(yellow, "you asked the agent to undo this")
+	}
+	if b.IsFlagged() {
+		detail(red, "FLAGGED: "+b.Flag)
+		detail(dim, "if that is fine: fieldnotes canvas accept "+b.ID)
+	}
+}
+
+func lastResult(b *canvas.Box) string {
+	switch {
+	case b.CheckExit == nil || b.Status == canvas.Done:
+		return ""
+	case b.Status == canvas.Failed:
+		return fmt.Sprintf("  (exit %d)", *b.CheckExit)
+	}
+	return fmt.Sprintf("  (exit %d is out of date)", *b.CheckExit)
+}
+
+func (p *printer) upcoming(next plans.Upcoming) {
+	if len(next.Ready) == 0 {
+		p.linef("No box is ready.")
+	}
+	for _, task := range next.Ready {
+		p.linef("%s", p.paint(bold, task.ID))
+		p.block("  ", "  ", task.Goal)
+	}
+	for _, question := range next.OpenQuestions {
+		p.linef("%s %s  %s  %s", p.paint(highlight, "?"), p.paint(bold, question.ID), question.Label, p.paint(dim, labelled("options:", question.Options)))
+	}
+	if rest := facts(p.paint(yellow, labelled("doing:", next.Doing)), p.paint(red, labelled("FLAGGED:", next.Flagged))); rest != "" {
+		p.linef("%s", rest)
+	}
+}
+
+func (p *printer) canvases(summaries []plans.Summary) {
+	if len(summaries) == 0 {
+		p.linef("No plans yet. An agent draws one with the tool canvas_draw.")
+	}
+	for _, s := range summaries {
+		p.linef("%s  %s", p.paint(bold, s.Title), facts(
+			safe(fmt.Sprintf("%d of %d done", s.Done, s.Steps)), p.paint(red, labelled("failed:", s.Failed)),
+			p.paint(yellow, labelled("drift:", s.Drift)), p.paint(red, labelled("FLAGGED:", s.Flagged))))
+		root := shortPath(s.Root)
+		if s.Warning != "" {
+			root += " (not there: shown as stored)"
+		}
+		p.linef("  %s", p.paint(dim, facts("--session "+plain.ShellWord(s.Session), root, s.CanvasID, s.Updated.Local().Format("2006-01-02 15:04"))))
+	}
+}

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package shell
+
+// Only Linux hands a process the orphans of its children.
+
+func adoptOrphans() {}
+
+func killOrphans() {}
