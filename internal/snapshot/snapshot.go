@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/safefile"
 )
 
@@ -38,7 +37,7 @@ type Wanted interface {
 	// Cover takes a File's Path and Ignored.
 	Cover(path, ignored string) bool
 	// Enter picks among the folders that are ignored or linked.
-	Enter(folder string) bool
+	Enter(folder, ignored string) bool
 }
 
 // Options say what Take looks at.
@@ -47,8 +46,9 @@ type Options struct {
 	// Owner tells apart the users of one root: another's snapshot is no earlier state.
 	Owner  string
 	Wanted Wanted
-	// Skip holds absolute paths of files and folders that are no part of the tree.
-	Skip []string
+	// Skip holds absolute paths that are no part of the tree, and Ignore those to treat as if git
+	// ignored them.
+	Skip, Ignore []string
 }
 
 // Snapshot is the state of a tree at one time.
@@ -88,7 +88,7 @@ const (
 const maxFiles = 250_000
 
 // Take looks at the tree, reading only the files whose stamp differs from old, which may be nil.
-// It leaves out .git and what git ignores, and never reads through a link that leaves the root.
+// It leaves out what git ignores unless it is wanted, and never reads through a link that leaves the root.
 func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 	root := safefile.Real(opts.Root)
 	now := &Snapshot{key: opts.Owner + "\x00" + opts.Root, taken: time.Now().UnixNano(), folders: map[string]*folder{}}
@@ -96,11 +96,7 @@ func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 		old, now.Differs = &Snapshot{}, true
 	}
 	w := &walker{ctx: ctx, root: root, wanted: opts.Wanted, old: old, now: now, idle: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	for _, path := range opts.Skip {
-		if rel, err := filepath.Rel(root, safefile.Real(path)); err == nil && filepath.IsLocal(rel) {
-			w.skip = append(w.skip, filepath.ToSlash(rel))
-		}
-	}
+	w.skip, w.ignore = below(root, opts.Skip), below(root, opts.Ignore)
 	now.git = learnFromGit(ctx, root, old.git)
 	now.Differs = now.Differs || now.git.stamp != old.git.stamp
 	w.walk("", "", inheritedRules(root, now.git))
@@ -120,6 +116,16 @@ func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 	}
 	slices.SortFunc(now.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return now, nil
+}
+
+// below returns those of paths that lie in root, relative to it.
+func below(root string, paths []string) (inside []string) {
+	for _, path := range paths {
+		if rel, err := filepath.Rel(root, safefile.Real(path)); err == nil && filepath.IsLocal(rel) {
+			inside = append(inside, filepath.ToSlash(rel))
+		}
+	}
+	return inside
 }
 
 // vanished returns the deletions among entries that are no longer listed. The others have only
@@ -176,10 +182,3 @@ func join(rel, name string) string {
 }
 
 func (w *walker) abs(rel string) string { return filepath.Join(w.root, filepath.FromSlash(rel)) }
-
-// unlistable fails only for the root: one closed folder must not hide the work in all the others.
-func (w *walker) unlistable(rel string, err error) {
-	if rel == "" {
-		w.fail(fault.Unreadable(w.root, err))
-	}
-}

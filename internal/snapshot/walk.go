@@ -24,6 +24,7 @@ type walker struct {
 	ctx      context.Context
 	root     string
 	skip     []string
+	ignore   []string
 	wanted   Wanted
 	old, now *Snapshot
 	idle     chan struct{} // holds a token for each goroutine at work
@@ -41,13 +42,15 @@ func (w *walker) walk(rel, ignored string, rules *ruleSet) {
 	}
 	dir, err := scan.OpenFolder(w.abs(rel))
 	if err != nil {
-		w.unlistable(rel, err)
+		if rel == "" { // one closed folder must not hide the work in all the others
+			w.fail(fault.Unreadable(w.root, err))
+		}
 		return
 	}
 	rules = w.rulesIn(rel, dir.Entries, rules)
-	below := w.record(rel, ignored, dir, rules)
+	inner := w.record(rel, ignored, dir, rules)
 	dir.Close()
-	for _, next := range below {
+	for _, next := range inner {
 		select {
 		case w.idle <- struct{}{}:
 			w.running.Go(func() {
@@ -63,7 +66,7 @@ func (w *walker) walk(rel, ignored string, rules *ruleSet) {
 }
 
 // record compares a folder's files with the old snapshot, and returns the folders to enter.
-func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (below []File) {
+func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (inner []File) {
 	before := w.old.folders[rel]
 	if before == nil {
 		before = &folder{}
@@ -72,21 +75,21 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (
 	var changes []Change
 	for _, item := range dir.Entries {
 		file := File{Path: join(rel, item.Name()), Ignored: ignored}
-		if item.Name() == ".git" || slices.Contains(w.skip, file.Path) {
+		if slices.Contains(w.skip, file.Path) {
 			continue
 		}
-		if ignored == "" && rules.ignore(file.Path, item.Name(), item.IsDir()) {
+		if ignored == "" && (item.Name() == ".git" || slices.Contains(w.ignore, file.Path) || rules.ignore(file.Path, item.Name(), item.IsDir())) {
 			file.Ignored = file.Path
 		}
 		isLink := item.Type()&fs.ModeSymlink != 0
 		switch {
-		case item.IsDir() && (file.Ignored == "" || w.wanted.Enter(file.Path) || w.now.git.tracks(file.Path+"/")):
-			below = append(below, file)
+		case item.IsDir() && (file.Ignored == "" || w.wanted.Enter(file.Path, file.Ignored) || w.now.git.tracks(file.Path+"/")):
+			inner = append(inner, file)
 		case file.Ignored != "" && w.now.git.tracks(file.Path):
 			file.Ignored = ""
-		case isLink && w.wanted.Enter(file.Path) && w.leadsToOwnFolder(rel, file.Path):
+		case isLink && ignored == "" && w.wanted.Enter(file.Path, file.Path) && w.leadsToOwnFolder(rel, file.Path):
 			// Its files count as ignored, since they are also seen under their real paths.
-			below = append(below, File{Path: file.Path, Ignored: file.Path})
+			inner = append(inner, File{Path: file.Path, Ignored: file.Path})
 		}
 		if !item.Type().IsRegular() && !isLink || file.Ignored != "" && !w.wanted.Cover(file.Path, file.Ignored) {
 			continue
@@ -112,7 +115,7 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (
 		defer w.mu.Unlock()
 		w.now.folders[rel] = now
 	}
-	return below
+	return inner
 }
 
 func (f *folder) find(name string) (entry, bool) {
@@ -146,7 +149,7 @@ func (w *walker) look(dir *scan.Folder, item fs.DirEntry, file File, old entry) 
 			e.flags = unsettled
 		}
 	} else {
-		e.sum = w.linkSum(file)
+		e = w.link(e.name, file)
 	}
 	switch {
 	case old.name == "":
@@ -175,16 +178,18 @@ func (w *walker) contentSum(path string, file File) (sum uint64, read bool) {
 	return digest.Sum64() | 1, err == nil
 }
 
-// linkSum digests where a link points and, if that is a file in the tree, its content.
-func (w *walker) linkSum(file File) uint64 {
+// link returns the entry of a link. Where it points is its stamp; a wanted link to a file in the
+// tree has that file's content too.
+func (w *walker) link(name string, file File) entry {
 	path := w.abs(file.Path)
 	target, _ := os.Readlink(path)
-	sum := xxhash.Sum64String(target)
-	if safefile.Within(w.root, path) {
-		content, _ := w.contentSum(path, file)
-		sum += content
+	stamp := xxhash.Sum64String(target)
+	if w.wanted.Cover(file.Path, file.Ignored) && safefile.Within(w.root, path) {
+		if content, read := w.contentSum(path, file); read {
+			return entry{name, stamp, (stamp + content) | 1, 0}
+		}
 	}
-	return sum | 1
+	return entry{name, stamp, stamp | 1, unread}
 }
 
 // leadsToOwnFolder reports whether a link leads to a folder in the tree that is not above it.

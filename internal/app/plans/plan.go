@@ -16,6 +16,7 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/snapshot"
+	"fieldnotes/internal/store"
 )
 
 // plan is a canvas in memory that has been compared with its tree.
@@ -64,7 +65,7 @@ func (pl *plan) look(ctx context.Context) error {
 		pl.snapshot = nil
 		return nil
 	}
-	now, err := snapshot.Take(ctx, snapshot.Options{Root: pl.Root, Owner: pl.ID, Wanted: canvas.Compile(pl.Globs()), Skip: pl.ownPaths()}, pl.snapshot)
+	now, err := snapshot.Take(ctx, pl.scope(), pl.snapshot)
 	if err != nil {
 		return err
 	}
@@ -80,17 +81,19 @@ func (pl *plan) look(ctx context.Context) error {
 	return nil
 }
 
-// ownPaths are what fieldnotes itself writes. The parts of the store are named too, for a store
-// that is the root.
-func (pl *plan) ownPaths() []string {
-	paths := []string{pl.Dir, Folder(pl.Store), pl.path(), filepath.Join(pl.Dir, kind.LocalFolder)}
-	if index := pl.IndexFile(); index != "" {
-		paths = append(paths, index, index+"-wal", index+"-shm", index+".lock")
-		if os.Getenv("FIELDNOTES_INDEX") == "" {
-			paths = append(paths, filepath.Dir(index))
-		}
+// scope keeps what fieldnotes itself writes from being drift. The parts of the store are named
+// too, for a store that is the root.
+func (pl *plan) scope() snapshot.Options {
+	inStore := func(name string) string { return filepath.Join(pl.Dir, name) }
+	opts := snapshot.Options{
+		Root: pl.Root, Owner: pl.ID, Wanted: canvas.Compile(pl.Globs()),
+		Skip:   []string{Folder(pl.Store), pl.path(), inStore(kind.LocalFolder)},
+		Ignore: []string{pl.Dir, inStore(kind.NotesFolder), inStore(kind.CatalogueFile), inStore(store.StateFile)},
 	}
-	return paths
+	if index := pl.IndexFile(); index != "" {
+		opts.Skip = append(opts.Skip, index, index+"-wal", index+"-shm", index+".lock")
+	}
+	return opts
 }
 
 // warning is for a plan whose status could not be compared with any files.

@@ -38,11 +38,16 @@ func (c *Canvas) Proves(command Command) (ids, whyNot []string) {
 			ids = append(ids, b.ID)
 		case same || sameAfterCd:
 			whyNot = append(whyNot, fmt.Sprintf("the check of box %s ran in another folder, so it does not count; run it in %s", b.ID, c.Root))
-		case strings.Contains(wholeText, check) || strings.Contains(plain.Fold(command.Text), plain.Fold(b.Check)):
+		case strings.Contains(wholeText, check) || strings.Contains(bareWords(command.Text), bareWords(b.Check)):
 			whyNot = append(whyNot, fmt.Sprintf("this is not the exact check of box %s, so its exit status does not count; run `%s` alone, or `fieldnotes canvas check %[1]s`", b.ID, b.Check))
 		}
 	}
 	return ids, whyNot
+}
+
+// bareWords finds a check even inside quotes, as in sh -c 'CHECK'.
+func bareWords(text string) string {
+	return " " + plain.Fold(strings.NewReplacer(`"`, " ", "'", " ").Replace(text)) + " "
 }
 
 // script is a parsed command. If it does not parse, file is nil and only its text can match.

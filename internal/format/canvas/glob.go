@@ -19,8 +19,8 @@ type glob struct {
 	text string
 	// base is the part of the path before the first wildcard's folder.
 	base string
-	// sweeping says that the glob takes whatever is in a folder, rather than files by name.
-	sweeping bool
+	// byName says that the glob picks files by their names, rather than whatever is in a folder.
+	byName bool
 	// pattern is nil if base covers everything below it.
 	pattern func() *regexp.Regexp
 }
@@ -52,7 +52,7 @@ func compile(text string) glob {
 		return glob{text: text, base: text}
 	}
 	folder := text[:strings.LastIndexByte(text[:wild], '/')+1]
-	g := glob{text: text, base: strings.TrimSuffix(folder, "/"), sweeping: strings.Trim(path.Base(text), "*") == ""}
+	g := glob{text: text, base: strings.TrimSuffix(folder, "/"), byName: strings.Trim(path.Base(text), "*") != ""}
 	if text[len(folder):] != "**" {
 		g.pattern = sync.OnceValue(func() *regexp.Regexp {
 			pattern, _ := regexp.Compile(translate(text)) // nil if nested beyond reason
@@ -153,17 +153,27 @@ func within(folder, file string) bool {
 // void its own pass.
 func (globs Globs) Cover(file, ignored string) bool {
 	for _, g := range globs {
-		named := ignored == "" || len(g.base) >= len(ignored) || ignored == file && g.pattern != nil && !g.sweeping
-		if named && within(g.base, file) && (g.pattern == nil || g.text == file || g.pattern() != nil && g.pattern().MatchString(file)) {
+		if within(g.base, file) && (g.names(ignored) || ignored == file && g.byName) && g.matches(file) {
 			return true
 		}
 	}
 	return false
 }
 
-// Enter reports whether a glob names folder, or something below it.
-func (globs Globs) Enter(folder string) bool {
-	return slices.ContainsFunc(globs, func(g glob) bool { return within(folder, g.base) })
+// Enter reports whether the globs can cover a file in folder, which is ignored or lies below it.
+func (globs Globs) Enter(folder, ignored string) bool {
+	return slices.ContainsFunc(globs, func(g glob) bool {
+		return within(folder, g.base) || within(g.base, folder) && g.names(ignored)
+	})
+}
+
+// names reports whether g spells out a path that it shares a base with, or that path's last name.
+func (g glob) names(ignored string) bool {
+	return len(g.base) >= len(ignored) || strings.Contains("/"+g.text[len(g.base):]+"/", "/"+path.Base(ignored)+"/")
+}
+
+func (g glob) matches(file string) bool {
+	return g.pattern == nil || g.text == file || g.pattern() != nil && g.pattern().MatchString(file)
 }
 
 // Bases returns the paths below which all of the globs' files lie.

@@ -105,7 +105,10 @@ func (b *Box) apply(by Actor, op Op, root string) (change string, err error) {
 	switch op.Op {
 	case "remove":
 		b.remove(by)
-		change = fmt.Sprintf("Removed box %s (%s); do not write its files", b.ID, b.Label)
+		change = fmt.Sprintf("Removed box %s (%s) from the plan", b.ID, b.Label)
+		if len(b.Files) > 0 {
+			change += "; do not write " + list(b.Files)
+		}
 	case "restore":
 		b.Removed, b.RemovedByAgent = false, false
 		change = fmt.Sprintf("Restored box %s (%s)", b.ID, b.Label)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"fieldnotes/internal/plain"
 )
 
 // checkShape refuses duplicate ids and cycles.
@@ -28,7 +30,7 @@ func (c *Canvas) depths() (map[string]int, error) {
 	visit = func(b *Box) error {
 		if depth, seen := depths[b.ID]; depth == visiting {
 			cycle := append(trail[slices.Index(trail, b.ID):], b.ID)
-			return fmt.Errorf("the boxes wait in a cycle: %s; take one of these links out of \"after\"", strings.Join(cycle, " -> "))
+			return fmt.Errorf("the boxes wait in a cycle: %s; take one of these links out of \"after\"", plain.Shorten(strings.Join(cycle, " -> "), maxText))
 		} else if seen {
 			return nil
 		}

@@ -1,0 +1,33 @@
+package plans
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fieldnotes/internal/format/canvas"
+)
+
+func TestLint(t *testing.T) {
+	s := newStore(t)
+	must(t, os.Mkdir(Folder(s), 0o755))
+	for name, content := range map[string]string{
+		canvas.FileName("a"): `{"id":"cv-1","boxes":[{"id":"x"}]}`,
+		canvas.FileName("b"): "{\n\"id\": oops",
+		canvas.FileName("c"): `{"id":"cv-3","boxes":[{"id":"x","after":["gone"]}]}`,
+		"copy of 61.json":    "{}",
+	} {
+		must(t, os.WriteFile(filepath.Join(Folder(s), name), []byte(content), 0o644))
+	}
+	found, err := Lint(s)
+	must(t, err)
+	var got []string
+	for _, f := range found {
+		got = append(got, fmt.Sprintf("%s:%d %s", filepath.Base(f.Path), f.Line, f.Severity))
+	}
+	if want := "62.json:2 error, 63.json:0 warning, copy of 61.json:0 warning"; strings.Join(got, ", ") != want {
+		t.Errorf("found %v", found)
+	}
+}
