@@ -26,6 +26,7 @@ func (s *Snapshot) Encode() []byte {
 	for rel, f := range s.folders {
 		text(rel)
 		text(f.ignored)
+		word(f.rules)
 		count(len(f.entries))
 		for _, e := range f.entries {
 			text(e.name)
@@ -48,7 +49,7 @@ func Decode(data []byte) *Snapshot {
 	s := &Snapshot{key: r.text(), taken: int64(r.word()), folders: map[string]*folder{}}
 	s.git = gitFacts{r.word(), r.text(), strings.FieldsFunc(r.text(), func(r rune) bool { return r == 0 })}
 	for range r.count() {
-		rel, f := r.text(), &folder{ignored: r.text()}
+		rel, f := r.text(), &folder{ignored: r.text(), rules: r.word()}
 		f.entries = make([]entry, r.count())
 		for i := range f.entries {
 			f.entries[i] = entry{name: r.text(), stamp: r.word(), sum: r.word(), flags: uint64(r.count())}

@@ -1,11 +1,14 @@
 package snapshot
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/textfile"
@@ -19,6 +22,15 @@ type ruleSet struct {
 	// and above put there.
 	cut, above string
 	rules      []rule
+	// sum digests these rules and the outer ones.
+	sum uint64
+}
+
+func (r *ruleSet) digest() uint64 {
+	if r == nil {
+		return 0
+	}
+	return r.sum
 }
 
 type rule struct {
@@ -30,7 +42,7 @@ type rule struct {
 // with returns r and the rules in file, if it has any.
 func (r *ruleSet) with(file, cut, above string) *ruleSet {
 	data, _ := safefile.Read(file) // as for git, a file that cannot be read has no rules
-	set := &ruleSet{outer: r, cut: cut, above: above}
+	set := &ruleSet{outer: r, cut: cut, above: above, sum: xxhash.Sum64(fmt.Appendln(data, r.digest(), cut, above))}
 	for line := range strings.SplitSeq(textfile.Read(data), "\n") {
 		if trimmed := strings.TrimRight(line, " \r"); strings.HasSuffix(trimmed, `\`) {
 			line = trimmed + " "
@@ -129,16 +141,7 @@ func matchParts(patterns, names []string) bool {
 	return !slices.ContainsFunc(patterns[p:], func(pattern string) bool { return pattern != "**" })
 }
 
-// matchName runs for every rule and file, so it first tries to tell them apart by one end.
 func matchName(pattern, name string) bool {
-	plain := func(c byte) bool { return c != '*' && c != '?' && c != '[' && c != ']' && c != '\\' }
-	if pattern == "" || name == "" {
-		return false
-	}
-	first, last := pattern[0], pattern[len(pattern)-1]
-	if plain(first) && first != name[0] || plain(last) && last != name[len(name)-1] {
-		return false
-	}
 	matched, _ := path.Match(pattern, name) // a malformed rule matches nothing
 	return matched
 }

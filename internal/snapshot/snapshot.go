@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"fieldnotes/internal/safefile"
 )
 
@@ -66,6 +68,8 @@ type Snapshot struct {
 
 type folder struct {
 	ignored string
+	// rules digests all that decided which of its files are left out.
+	rules   uint64
 	entries []entry // sorted by name
 }
 
@@ -97,6 +101,7 @@ func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 	}
 	w := &walker{ctx: ctx, root: root, wanted: opts.Wanted, old: old, now: now, idle: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	w.skip, w.ignore = below(root, opts.Skip), below(root, opts.Ignore)
+	w.scope = xxhash.Sum64(fmt.Appendln(nil, w.skip, w.ignore))
 	now.git = learnFromGit(ctx, root, old.git)
 	now.Differs = now.Differs || now.git.stamp != old.git.stamp
 	w.walk("", "", inheritedRules(root, now.git))

@@ -125,7 +125,6 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	tr.git("add", "-f", "b/build/y.c", "a/x.log")
 	rules := []string{"*.log", "!x.log", "/z", "z/", "b/", "!b/", "a/b", "a/**", "**/a/z", "a/**/y.c", "!a/b/", "[x-y].*", "[!x].c", `\#n`, "#n", "build  ", "?", "/*", "!/a", "!*.bak", "z\r", "*/y.c"}
 	random := rand.New(rand.NewPCG(1, 2))
-	top := tr.root
 	for round := range 60 {
 		var files []string
 		for _, dir := range []string{"", "a/"} {
@@ -137,8 +136,9 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 			files = append(files, lines)
 		}
 		want := strings.Fields(tr.git("ls-files", "--cached", "--others", "--exclude-standard"))
-		now, err := Take(t.Context(), Options{Root: top, Wanted: wantedBelow("none")}, nil)
+		now, err := Take(t.Context(), Options{Root: tr.root, Wanted: wantedBelow("none")}, tr.last)
 		tr.must(err)
+		tr.last = now
 		var got []string
 		for file := range now.Files() {
 			got = append(got, file.Path)

@@ -25,6 +25,7 @@ type walker struct {
 	root     string
 	skip     []string
 	ignore   []string
+	scope    uint64 // digests skip and ignore
 	wanted   Wanted
 	old, now *Snapshot
 	idle     chan struct{} // holds a token for each goroutine at work
@@ -71,9 +72,18 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (
 	if before == nil {
 		before = &folder{}
 	}
-	now := &folder{ignored: ignored, entries: make([]entry, 0, len(dir.Entries))}
+	now := &folder{ignored: ignored, rules: w.scope + rules.digest(), entries: make([]entry, 0, len(dir.Entries))}
 	var changes []Change
+	sameRules := ignored == "" && before.ignored == "" && before.rules == now.rules
 	for _, item := range dir.Entries {
+		old, known := before.find(item.Name())
+		// Nearly every file ends here, without a look at the rules.
+		if known && sameRules && old.flags == 0 && item.Type().IsRegular() {
+			if stat, _, err := dir.Stat(old.name); err == nil && stat.Stamp == old.stamp {
+				now.entries = append(now.entries, old)
+				continue
+			}
+		}
 		file := File{Path: join(rel, item.Name()), Ignored: ignored}
 		if slices.Contains(w.skip, file.Path) {
 			continue
@@ -94,7 +104,6 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (
 		if !item.Type().IsRegular() && !isLink || file.Ignored != "" && !w.wanted.Cover(file.Path, file.Ignored) {
 			continue
 		}
-		old, _ := before.find(item.Name())
 		if e, written, there := w.look(dir, item, file, old); there {
 			if file.Ignored != ignored {
 				e.flags |= exception
@@ -104,9 +113,15 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (
 			}
 		}
 	}
+	w.keep(rel, before, now, changes)
+	return inner
+}
+
+// keep adds a folder to the snapshot, with the changes to its files and those that are gone.
+func (w *walker) keep(rel string, before, now *folder, changes []Change) {
 	slices.SortFunc(now.entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
 	w.files.Add(int64(len(now.entries)))
-	if !slices.Equal(now.entries, before.entries) {
+	if !slices.Equal(now.entries, before.entries) || len(now.entries) > 0 && now.rules != before.rules {
 		missing := slices.DeleteFunc(slices.Clone(before.entries), func(e entry) bool { _, found := now.find(e.name); return found })
 		w.report(append(changes, w.vanished(rel, before, missing)...))
 	}
@@ -115,7 +130,6 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (
 		defer w.mu.Unlock()
 		w.now.folders[rel] = now
 	}
-	return inner
 }
 
 func (f *folder) find(name string) (entry, bool) {

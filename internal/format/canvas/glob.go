@@ -21,8 +21,9 @@ type glob struct {
 	base string
 	// byName says that the glob picks files by their names, rather than whatever is in a folder.
 	byName bool
-	// pattern is nil if base covers everything below it.
+	// pattern is nil if the glob covers all that is below base and ends in suffix, as most do.
 	pattern func() *regexp.Regexp
+	suffix  string
 }
 
 // mostAlternatives bounds the expansion of braces, which only serves to learn their bases. The
@@ -53,7 +54,10 @@ func compile(text string) glob {
 	}
 	folder := text[:strings.LastIndexByte(text[:wild], '/')+1]
 	g := glob{text: text, base: strings.TrimSuffix(folder, "/"), byName: strings.Trim(path.Base(text), "*") != ""}
-	if text[len(folder):] != "**" {
+	rest := text[len(folder):]
+	if suffix, ok := strings.CutPrefix(rest, "**/*"); ok && !strings.ContainsAny(suffix, "*?{/") {
+		g.suffix = suffix
+	} else if rest != "**" {
 		g.pattern = sync.OnceValue(func() *regexp.Regexp {
 			pattern, _ := regexp.Compile(translate(text)) // nil if nested beyond reason
 			return pattern
@@ -173,7 +177,10 @@ func (g glob) names(ignored string) bool {
 }
 
 func (g glob) matches(file string) bool {
-	return g.pattern == nil || g.text == file || g.pattern() != nil && g.pattern().MatchString(file)
+	if g.pattern == nil {
+		return strings.HasSuffix(file, g.suffix)
+	}
+	return g.text == file || g.pattern() != nil && g.pattern().MatchString(file)
 }
 
 // Bases returns the paths below which all of the globs' files lie.

@@ -99,6 +99,7 @@ func boxCommand(name, args, usage string, edit func(id, text string) canvas.Edit
 			if err != nil {
 				return err
 			}
+			warnOf(updated.Cautions)
 			return c.show(updated, func(p *printer) { p.linef("The agent will read: %s", updated.Changes[0]) })
 		}),
 	}
