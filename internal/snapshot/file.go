@@ -56,29 +56,48 @@ func Decode(data []byte) *Snapshot {
 		}
 		s.folders[rel] = f
 	}
+	if r.broken || r.at != end {
+		return nil
+	}
 	return s
 }
 
-// reader reads a file whose digest has been checked. Its texts share one allocation.
+// reader gives zeros where the data runs out. Its texts share one allocation.
 type reader struct {
-	data []byte
-	all  string
-	at   int
+	data   []byte
+	all    string
+	at     int
+	broken bool
 }
 
+// count reads a number, which in a sound file is less than the file's size.
 func (r *reader) count() int {
 	n, size := binary.Uvarint(r.data[r.at:])
+	if r.broken = r.broken || size <= 0 || n > uint64(len(r.data)); r.broken {
+		return 0
+	}
 	r.at += size
 	return int(n)
 }
 
+func (r *reader) skip(size int) bool {
+	if r.broken = r.broken || size > len(r.data)-r.at; !r.broken {
+		r.at += size
+	}
+	return !r.broken
+}
+
 func (r *reader) word() uint64 {
-	r.at += 8
+	if !r.skip(8) {
+		return 0
+	}
 	return binary.LittleEndian.Uint64(r.data[r.at-8:])
 }
 
 func (r *reader) text() string {
 	size := r.count()
-	r.at += size
+	if !r.skip(size) {
+		return ""
+	}
 	return r.all[r.at-size : r.at]
 }

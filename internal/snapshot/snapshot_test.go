@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -9,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // wantedBelow wants the files below one folder.
@@ -169,7 +172,8 @@ func TestDamagedFileIsNoSnapshot(t *testing.T) {
 	tr.changed()
 	data := tr.last.Encode()
 	for size := range data {
-		if Decode(data[:size]) != nil {
+		withDigest := binary.LittleEndian.AppendUint64(slices.Clone(data[:size]), xxhash.Sum64(data[:size]))
+		if Decode(data[:size]) != nil || len(withDigest) != len(data) && Decode(withDigest) != nil {
 			t.Errorf("%d of %d bytes were read as a snapshot", size, len(data))
 		}
 	}

@@ -153,8 +153,12 @@ func TestFinish(t *testing.T) {
 
 func TestAllowWrite(t *testing.T) {
 	c := drawn(t, Sketch{ID: "gone", Files: []string{"src"}}, Sketch{ID: "live", Files: []string{"src/shared.go"}})
+	c.Box("gone").Status = Done
 	c.Box("gone").remove(Operator)
 	c.Observe([]Write{{File: File{Path: "src/a.go", Sum: 1}}}, nil) // its drift box gives no leave
+	if c.Box("gone").Status == Done {
+		t.Error("the removed box is still done after a write")
+	}
 	if err := c.AllowWrite("src/a.go"); err == nil || !strings.Contains(err.Error(), "box gone") {
 		t.Errorf("a write into the removed box: %v", err)
 	}
@@ -196,6 +200,20 @@ func TestEditsAreKeptAndTakenOnce(t *testing.T) {
 	}
 	if got := fmt.Sprint(c.TakeEdits(2), c.TakeEdits(2), c.TakeEdits(2)); got != "[2 3] [4] []" {
 		t.Error(got)
+	}
+}
+
+func TestParseSaysWhatIsWrong(t *testing.T) {
+	for boxes, want := range map[string]string{
+		`{"id":"a","kind":"Component"}`: `kind "Component"`,
+		`{"id":"a","status":"ok"}`:      `status "ok"`,
+		`{"id":"a"},{"id":"a"}`:         "duplicate id",
+		`{"id":"a","after":["a"]}`:      "cycle: a -> a",
+		`{"label":"A"}`:                 `no "id"`,
+	} {
+		if _, err := Parse([]byte(`{"id":"cv-1","boxes":[` + boxes + `]}`)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", boxes, err)
+		}
 	}
 }
 

@@ -47,6 +47,9 @@ func Parse(data []byte) (*Canvas, error) {
 		b.unknown = raw.Boxes[i]
 		dropKeysOf[Box](b.unknown)
 		b.fillDefaults()
+		if b.Kind != Component && b.Kind != Question && b.Kind != Note && b.Kind != Drift {
+			return nil, fmt.Errorf("box %s has the kind %q, which is none of component, question, note, drift", b.ID, b.Kind)
+		}
 		if !b.Status.valid() {
 			return nil, fmt.Errorf("box %s has the status %q, which is none of todo, doing, done, failed", b.ID, b.Status)
 		}

@@ -99,9 +99,10 @@ func translate(text string) string {
 func bracesPair(text string) bool {
 	depth := 0
 	for _, c := range text {
-		if c == '{' {
+		switch c {
+		case '{':
 			depth++
-		} else if c == '}' {
+		case '}':
 			if depth--; depth < 0 {
 				return false
 			}

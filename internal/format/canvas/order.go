@@ -29,7 +29,7 @@ func (c *Canvas) depths() (map[string]int, error) {
 	var visit func(*Box) error
 	visit = func(b *Box) error {
 		if depth, seen := depths[b.ID]; depth == visiting {
-			cycle := append(trail[slices.Index(trail, b.ID):], b.ID)
+			cycle := slices.Concat(trail[slices.Index(trail, b.ID):], []string{b.ID})
 			return fmt.Errorf("the boxes wait in a cycle: %s; take one of these links out of \"after\"", plain.Shorten(strings.Join(cycle, " -> "), maxText))
 		} else if seen {
 			return nil

@@ -48,12 +48,16 @@ func (c *Canvas) Observe(writes []Write, tree []File) {
 	for _, w := range writes {
 		owned := false
 		for _, o := range owners {
-			if o.globs.Cover(w.Path, w.Ignored) && !o.Removed {
+			if !o.globs.Cover(w.Path, w.Ignored) {
+				continue
+			}
+			if !o.Removed {
 				owned = true
 				o.noteWrite(w.Path)
-				if o.Kind == Component {
-					o.Status, o.Pass = Doing, ""
-				}
+			}
+			// A removed box must not come back as done.
+			if o.Kind == Component && (!o.Removed || o.Status == Done) {
+				o.Status, o.Pass = Doing, ""
 			}
 		}
 		if !owned {
