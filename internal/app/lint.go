@@ -5,8 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"fieldnotes/internal/app/journals"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/app/plans"
+	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/store"
 )
@@ -32,6 +35,9 @@ func Lint(ctx context.Context, s *store.Store) (Linted, error) {
 	linted := Linted{Checked: checked, Problems: append([]fault.Finding{}, found...)}
 	for _, subject := range []func() ([]fault.Finding, error){
 		patches.NewSurvey(ctx, s).Lint,
+		func() ([]fault.Finding, error) { return reviews.Lint(s) },
+		func() ([]fault.Finding, error) { return journals.Lint(s) },
+		func() ([]fault.Finding, error) { return plans.Lint(s) },
 	} {
 		found, err := subject()
 		if err != nil {

@@ -1,14 +1,19 @@
 package app
 
 import (
+	"slices"
+
+	"fieldnotes/internal/app/journals"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/app/plans"
+	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/op"
 )
 
 // Tools returns the operations that agents may call, through any door.
 func Tools() []op.Op {
-	return []op.Op{
+	return slices.Concat([]op.Op{
 		op.Define(op.Info{
 			Name: "fieldnote_search", ReadOnly: true,
 			Description: "Search the operator's field notes before debugging. Pass the error or log as it is. confident means the first hit is very likely this very fault; otherwise the hits are only the nearest.",
@@ -33,5 +38,5 @@ func Tools() []op.Op {
 			Name: "fieldnote_doctor", ReadOnly: true,
 			Description: "Run after an update: one verdict over patches, unregistered edits, notes and index, with next steps.",
 		}, doctorTool),
-	}
+	}, plans.Tools(), reviews.Tools(), journals.Tools())
 }

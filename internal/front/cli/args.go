@@ -17,6 +17,9 @@ type commandLine struct {
 }
 
 func (l commandLine) argv() []string {
+	if slices.Contains(l.flags, "--help") || slices.Contains(l.flags, "-h") {
+		l.words = nil // the library would take them for a help topic
+	}
 	return slices.Concat([]string{"fieldnotes"}, l.path, l.flags, []string{"--"}, l.words)
 }
 

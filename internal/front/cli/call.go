@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/safefile"
@@ -46,7 +47,9 @@ func runIn(ctx *cli.Context, dir string, run func(*call) error) error {
 	return run(&call{ctx, s})
 }
 
-func (c *call) ctx() context.Context { return c.Context.Context }
+func (c *call) ctx() context.Context {
+	return plans.WithSession(c.Context.Context, c.String("session"))
+}
 
 // words returns the command's words, of which there must be from least to most; a negative most
 // allows any number.

@@ -23,7 +23,7 @@ func canvasCommand() *cli.Command {
 		}
 	}
 	return &cli.Command{
-		Name: "canvas", Aliases: []string{"plan-canvas"}, Category: "Work", Usage: "show the agent's plan, with the status that the work gives it",
+		Name: "canvas", Aliases: []string{"plan-canvas"}, Category: groupWork, Usage: "show the agent's plan, with the status that the work gives it",
 		Flags:  []cli.Flag{switchFlag("mermaid", "print the plan as a Mermaid flowchart")},
 		Action: action(showCanvas),
 		Subcommands: []*cli.Command{

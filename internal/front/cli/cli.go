@@ -35,6 +35,7 @@ func commands() []*cli.Command {
 		newCommand(), editCommand(), setCommand(),
 		checkCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
+		reviewCommand(), canvasCommand(), journalCommand(),
 		toolCommand(), aiCommand(),
 	}
 }
@@ -46,6 +47,7 @@ const (
 	groupPatches = "Patches"
 	groupStore   = "Store"
 	groupAgents  = "Agents"
+	groupWork    = "Work"
 )
 
 func globalFlags() []cli.Flag {
@@ -55,6 +57,7 @@ func globalFlags() []cli.Flag {
 		&cli.StringFlag{Name: "config", Category: everywhere, Usage: "read settings from `FILE` first"},
 		&cli.StringFlag{Name: "core-root", Category: everywhere, Usage: "the code tree in `DIR` carries the patches"},
 		&cli.StringSliceFlag{Name: "include", Category: everywhere, KeepSpace: true, Usage: "also search the Markdown in `DIR`"},
+		&cli.StringFlag{Name: "session", Category: everywhere, Usage: "use the plan canvas of the chat `NAME`"},
 		switchFlag("json", "print one JSON object", everywhere),
 		switchFlag("read-only", "write nothing in the store", everywhere),
 	}
@@ -107,6 +110,9 @@ func Run(ctx context.Context, args []string, version string) int {
 	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
+	}
+	if line.isJournal() {
+		return refuseJournal(err)
 	}
 	if line.wantsJSON() {
 		fmt.Printf("%s\n", jsonio.Failure(err))

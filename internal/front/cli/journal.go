@@ -15,7 +15,6 @@ import (
 )
 
 // groupWork heads the records of work in progress on the help page.
-const groupWork = "Work"
 
 // exitJournalRefused is the exit code of every refusal by the journal, as in the tool that it replaces.
 const exitJournalRefused = 2
