@@ -1,0 +1,82 @@
+package journals
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/store"
+)
+
+// Timeline is a stretch of one of the store's journals, newest first.
+type Timeline struct {
+	// Project is the journal's folder, and Projects are all of them, the last written first.
+	Project  string
+	Projects []string
+	Records  []journal.Record
+	// Older is the id of the record that comes next, if there is one.
+	Older string
+	Torn  int
+}
+
+// ReadTimeline returns up to limit records of a project's journal, going back from the record
+// with the id from. By default it takes the journal last written, from its end. It creates nothing.
+func ReadTimeline(ctx context.Context, s *store.Store, project, from string, limit int) (t Timeline, err error) {
+	if t.Projects, err = projects(s); err != nil || (project == "" && len(t.Projects) == 0) {
+		return t, err
+	}
+	if t.Project = project; project == "" {
+		t.Project = t.Projects[0]
+	} else if !slices.Contains(t.Projects, project) {
+		return t, fault.NotFound("the store has no journal %q; pick one of those listed on the journal's page", plain.Shorten(project, 60))
+	}
+	err = safefile.ReadLog(ctx, filepath.Join(s.Dir, Folder, t.Project, journal.LogFile), func(log *io.SectionReader) error {
+		if isUTF16(log) {
+			return errUTF16
+		}
+		return journal.Backward(log, func(line journal.Line) bool {
+			switch {
+			case line.Torn:
+				t.Torn++
+			case len(t.Records) == limit:
+				t.Older = line.Record.ID
+			case len(t.Records) > 0 || from == "" || line.Record.ID == from:
+				t.Records = append(t.Records, line.Record)
+			}
+			return t.Older == "" && ctx.Err() == nil
+		})
+	})
+	if err == nil && from != "" && len(t.Records) == 0 {
+		err = fault.NotFound("the journal %s has no record %q; open it from its end", t.Project, plain.Shorten(from, 60))
+	}
+	return t, err
+}
+
+func projects(s *store.Store) (names []string, err error) {
+	if err := s.Readable(); err != nil {
+		return nil, err
+	}
+	dir := filepath.Join(s.Dir, Folder)
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Unreadable(dir, err)
+	}
+	written := map[string]time.Time{}
+	for _, entry := range entries {
+		log := filepath.Join(dir, entry.Name(), journal.LogFile)
+		if info, err := os.Stat(log); err == nil && safefile.Within(dir, log) {
+			names, written[entry.Name()] = append(names, entry.Name()), info.ModTime()
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return written[b].Compare(written[a]) })
+	return names, nil
+}

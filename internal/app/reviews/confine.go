@@ -1,0 +1,45 @@
+package reviews
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/store"
+)
+
+// ErrOutside matches the refusal of a subject that lies outside the configured folders.
+var ErrOutside = errors.New("outside the configured folders")
+
+// Confine refuses a target outside the configured folders, for a door that must not read any
+// file that its caller names.
+func Confine(s *store.Store, target string) error {
+	_, err := deskOf(s).confined(target)
+	return err
+}
+
+func (d desk) confined(target string) (subject, error) {
+	s, err := d.resolve(target)
+	switch {
+	case err != nil:
+		return subject{}, err
+	case s.Kind == review.Document && !d.holdsDocument(s.content):
+		return subject{}, fmt.Errorf("%s is %w; add its folder with `fieldnotes serve --include DIR`, or use `fieldnotes review`", s.name, ErrOutside)
+	case !safefile.Within(s.fence, s.notes) || (s.Kind != review.Document && !safefile.Within(s.fence, s.content)):
+		return subject{}, fmt.Errorf("%s leads %w through a symbolic link; put the real folder or file there", s.name, ErrOutside)
+	}
+	return s, nil
+}
+
+func (d desk) holdsDocument(file string) bool {
+	folders := append([]string{d.Dir, filepath.Join(d.Dir, kind.NotesFolder), d.Sites, d.Reports}, d.Settings.Include...)
+	// A project's own store opens that project's Markdown, but not its keys and settings.
+	if filepath.Base(d.Dir) == store.ProjectFolder && kind.IsNote(filepath.Base(file)) {
+		folders = append(folders, filepath.Dir(d.Dir))
+	}
+	return slices.ContainsFunc(folders, func(dir string) bool { return dir != "" && safefile.Within(dir, file) })
+}

@@ -1,0 +1,97 @@
+package reviews
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"fieldnotes/internal/anchor"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/store"
+)
+
+// ErrTextChanged matches the refusal of a selection made in a text that has since been edited.
+var ErrTextChanged = errors.New("the text has changed since it was shown; select the words again")
+
+// Reading is a subject laid out for a reader: its text, and where in it each note stands.
+type Reading struct {
+	Review
+	Content *review.Content
+	// Version names this very text, for Select.
+	Version string
+	// Spans has the bytes of Content.Text that each placed text anchor covers, by the note's id.
+	Spans map[string]anchor.Span
+	Cuts  []Cut
+	// Warning says why the subject could not be read, when its notes could.
+	Warning string
+}
+
+// Read returns a target that lies within the configured folders, with its notes.
+func Read(s *store.Store, target string) (Reading, error) {
+	subject, err := deskOf(s).confined(target)
+	if err != nil {
+		return Reading{}, err
+	}
+	notes, err := Get(s, target)
+	if err != nil {
+		return Reading{}, err
+	}
+	c, err := subject.read()
+	reading := Reading{Review: notes, Content: c.Content, Version: c.version(), Spans: map[string]anchor.Span{}, Cuts: c.cuts()}
+	if err != nil {
+		reading.Warning = err.Error()
+	}
+	for _, n := range notes.Notes {
+		if n.Anchor.Kind != review.AtText {
+			continue
+		}
+		if span, how := c.findText(n.Anchor, anchor.Counts(n.Occurrences)); how != anchor.Orphaned {
+			reading.Spans[n.ID] = span
+		}
+	}
+	return reading, nil
+}
+
+func (c content) version() string { return review.Token([]byte(c.Text)) }
+
+// Select returns the text anchor for a span of the Reading that had this version.
+func Select(s *store.Store, target, version string, span anchor.Span) (review.Anchor, error) {
+	subject, err := deskOf(s).confined(target)
+	if err != nil {
+		return review.Anchor{}, err
+	}
+	c, err := subject.read()
+	switch {
+	case err != nil:
+		return review.Anchor{}, err
+	case version != c.version():
+		return review.Anchor{}, ErrTextChanged
+	case span.Start < 0 || span.Start > span.End || span.End > len(c.Text) || !utf8.ValidString(c.Text[span.Start:span.End]):
+		return review.Anchor{}, fmt.Errorf("bytes %d to %d are not a passage of the text; select the words again", span.Start, span.End)
+	}
+	quote := strings.TrimLeftFunc(c.Text[span.Start:span.End], unicode.IsSpace)
+	span.Start = span.End - len(quote)
+	if span.End = span.Start + len(strings.TrimSpace(quote)); span.End == span.Start {
+		return review.Anchor{}, errors.New("the selection is empty; select a few words")
+	}
+	a, scope := review.NewAnchor(review.AtText), c.text.All()
+	section, _ := c.SectionAt(span.Start)
+	if span.End <= section.End {
+		a = a.With("section", section.ID)
+	}
+	if subject.Kind != review.Document {
+		if scope = (anchor.Span{Start: section.Start, End: section.End}); span.End > scope.End {
+			return review.Anchor{}, errors.New("the selection runs across a heading; select within one section")
+		}
+	}
+	picked := c.text.Select(span, scope)
+	return a.With("quote", picked.Quote).With("prefix", picked.Prefix).With("suffix", picked.Suffix), nil
+}
+
+// Holder returns the kind and the target of the subject that has the note with this id.
+func Holder(s *store.Store, id string) (kind, target string, err error) {
+	subject, err := deskOf(s).subjectFor(Change{ID: id})
+	return subject.Kind, subject.name, err
+}
