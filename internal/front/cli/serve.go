@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/store"
+)
+
+// WebServer serves the operator's page on addr until ctx ends, and tells ready its address.
+type WebServer func(ctx context.Context, s *store.Store, addr string, ready func(url string) error) error
+
+func serveCommand(serve WebServer) *cli.Command {
+	return &cli.Command{
+		Name: "serve", Category: groupWork, Usage: "search, review and follow plans in a browser",
+		Description: "Prints an address that holds this run's token, and serves until Ctrl-C.",
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "addr", Value: "127.0.0.1:0", Usage: "listen on the loopback `HOST:PORT`; port 0 picks a free one"}},
+		Action: action(func(c *call) error {
+			if _, err := c.words(0, 0); err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(c.ctx(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			c.store.Progress = func(int, int) {} // the bar belongs to one command, not to many requests
+			return serve(ctx, c.store, c.String("addr"), func(url string) error {
+				if isTerminal(os.Stderr) {
+					warn("open this address in a browser; Ctrl-C stops the server")
+				}
+				return c.show(struct {
+					URL string `json:"url"`
+				}{url}, func(p *printer) { p.linef("%s", url) })
+			})
+		}),
+	}
+}

@@ -1,0 +1,63 @@
+package web
+
+import (
+	"html/template"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/store"
+)
+
+// frame is what the layout needs of a page: its place in the menu, its title and its script.
+type frame struct{ Section, Title, Script string }
+
+// choice is one filter of the search page.
+type choice struct {
+	Name, Value string
+	Options     []string
+}
+
+func templateFuncs(s *store.Store) template.FuncMap {
+	return template.FuncMap{
+		"frame":      func(section, title, script string) frame { return frame{section, title, script} },
+		"writable":   func() bool { return s.Writable() == nil },
+		"shortPath":  func(path string) string { return shortPath(s, path) },
+		"verdict":    patches.Label,
+		"caveat":     func() string { return patches.Caveat },
+		"retired":    note.Retired,
+		"count":      plain.Count,
+		"shorten":    plain.Shorten,
+		"join":       strings.Join,
+		"moment":     func(stamp string) string { return localTime(stamp, "2 Jan 2006, 15:04") },
+		"localTime":  localTime,
+		"noteLink":   noteLink,
+		"reviewLink": reviewLink,
+		"hitLink":    hitLink,
+		"marked":     marked,
+		"finding":    finding,
+	}
+}
+
+// localTime spells a stored time in this machine's zone, or leaves it as it is if it is none.
+func localTime(stamp, layout string) string {
+	t, err := time.Parse(time.RFC3339, stamp)
+	if err != nil {
+		return stamp
+	}
+	return t.Local().Format(layout)
+}
+
+// shortPath leaves out the folder that holds the store, which the operator knows.
+func shortPath(s *store.Store, path string) string {
+	if rel, err := filepath.Rel(filepath.Dir(s.Dir), path); err == nil && filepath.IsLocal(rel) && rel != "." {
+		return rel
+	}
+	return path
+}
+
+func noteLink(id string) string { return (&url.URL{Path: "/notes/" + id}).EscapedPath() }

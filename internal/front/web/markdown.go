@@ -1,0 +1,139 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+func newMarkdownParser() parser.Parser {
+	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
+}
+
+// markdown renders the text from start to end. HTML in it is shown as text, and an image as a link.
+func (p prose) markdown(start, end int) template.HTML {
+	source := []byte(p.text[start:end])
+	var out strings.Builder
+	err := renderer.NewRenderer(renderer.WithNodeRenderers(
+		util.Prioritized(textRenderer{p, start}, 1),
+		util.Prioritized(html.NewRenderer(), 2),
+		// An alignment as a style attribute would break the content policy.
+		util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 3),
+		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 4),
+		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 5),
+	)).Render(&out, source, p.parser.Parse(text.NewReader(source)))
+	if err != nil {
+		return "<pre>" + p.literal(start, end) + "</pre>"
+	}
+	return template.HTML(out.String())
+}
+
+// textRenderer takes over every node that holds the user's text or an address.
+type textRenderer struct {
+	prose
+	// base is the offset in the text of what was parsed.
+	base int
+}
+
+// RegisterFuncs is goldmark's renderer.NodeRenderer.
+func (t textRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
+	for _, kind := range []ast.NodeKind{
+		ast.KindText, ast.KindCodeSpan, ast.KindCodeBlock, ast.KindFencedCodeBlock,
+		ast.KindHTMLBlock, ast.KindRawHTML, ast.KindLink, ast.KindImage, ast.KindAutoLink,
+	} {
+		registry.Register(kind, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+			part := closing(n)
+			if entering {
+				part = t.opening(n, source)
+			}
+			_, err := w.WriteString(part)
+			return ast.WalkContinue, err
+		})
+	}
+}
+
+func (t textRenderer) opening(node ast.Node, source []byte) string {
+	switch n := node.(type) {
+	case *ast.Text:
+		return t.inline(n)
+	case *ast.CodeSpan:
+		return "<code>"
+	case *ast.RawHTML:
+		return t.lines(n.Segments)
+	case *ast.Link:
+		return openLink(string(util.URLEscape(n.Destination, true)), "")
+	case *ast.Image:
+		return openLink(string(util.URLEscape(n.Destination, true)), ` class="image"`)
+	case *ast.AutoLink:
+		address, label := string(n.URL(source)), string(n.Label(source))
+		if n.AutoLinkType == ast.AutoLinkEmail {
+			address = "mailto:" + label
+		}
+		if at := t.base + n.Pos() + len("<"); n.Pos() >= 0 && at <= len(t.text) && strings.HasPrefix(t.text[at:], label) {
+			return openLink(address, "") + string(t.literal(at, at+len(label)))
+		}
+		return openLink(address, "") + escape(label)
+	case *ast.HTMLBlock:
+		if n.HasClosure() {
+			return "<pre><code>" + t.lines(n.Lines()) + t.segment(n.ClosureLine)
+		}
+	}
+	return "<pre><code>" + t.lines(node.Lines())
+}
+
+func closing(node ast.Node) string {
+	switch node.Kind() {
+	case ast.KindText, ast.KindRawHTML:
+		return ""
+	case ast.KindCodeSpan:
+		return "</code>"
+	case ast.KindLink, ast.KindImage, ast.KindAutoLink:
+		return "</a>"
+	}
+	return "</code></pre>\n"
+}
+
+func (t textRenderer) inline(n *ast.Text) string {
+	if n.IsRaw() {
+		return t.segment(n.Segment)
+	}
+	shown := t.decoded(t.base+n.Segment.Start, t.base+n.Segment.Stop)
+	switch {
+	case n.HardLineBreak():
+		return shown + "<br>\n"
+	case n.SoftLineBreak():
+		return shown + "\n"
+	}
+	return shown
+}
+
+func (t textRenderer) segment(s text.Segment) string {
+	return strings.Repeat(" ", s.Padding) + string(t.literal(t.base+s.Start, t.base+s.Stop))
+}
+
+func (t textRenderer) lines(segments *text.Segments) string {
+	var out strings.Builder
+	for i := range segments.Len() {
+		out.WriteString(t.segment(segments.At(i)))
+	}
+	return out.String()
+}
+
+// openLink drops an address that could do more than lead to a page or a letter.
+func openLink(address, attributes string) string {
+	if u, err := url.Parse(address); err != nil || !slices.Contains([]string{"", "http", "https", "mailto"}, u.Scheme) {
+		return "<a" + attributes + ">"
+	}
+	return fmt.Sprintf(`<a href="%s" rel="noreferrer"%s>`, escape(address), attributes)
+}

@@ -1,0 +1,101 @@
+package web
+
+import (
+	"net/http"
+	"time"
+
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/format/patch"
+)
+
+type patchesPage struct {
+	patches.Report
+	Cards    []patchCard
+	Warnings []string
+}
+
+type patchCard struct {
+	patches.Result
+	// Stops are the last of the patch's history, and Earlier counts the rest.
+	Stops   []stop
+	Earlier int
+}
+
+// stop is a patch's verdict on one version of its tree. Its Status is empty while it was retired.
+type stop struct {
+	Version, Time string
+	Status        patch.Status
+	Reason        patch.Reason
+}
+
+func (s *site) patchesPage(r *http.Request) (any, error) {
+	const mostStops = 11
+	var page patchesPage
+	var err error
+	survey := patches.NewSurvey(r.Context(), s.store)
+	if page.Report, err = survey.Check(""); err != nil {
+		// One tree that is gone must not hide the patches of the others.
+		page.Warnings = append(page.Warnings, err.Error())
+		if page.Report, err = survey.Glance(); err != nil {
+			return nil, err
+		}
+	}
+	history, err := survey.History("")
+	if err != nil {
+		page.Warnings = append(page.Warnings, err.Error())
+	}
+	for _, status := range []patch.Status{patch.Missing, patch.Unknown, patch.Upstreamed, patch.OK} {
+		for _, result := range page.Patches {
+			if result.Status == status {
+				stops := stopsOf(result.ID, history.Events)
+				earlier := max(0, len(stops)-mostStops)
+				page.Cards = append(page.Cards, patchCard{result, stops[earlier:], earlier})
+			}
+		}
+	}
+	return page, nil
+}
+
+// stopsOf also gives a stop to each version that left the verdict alone, of which the history
+// records only that the tree moved.
+func stopsOf(id string, events []patches.Event) (stops []stop) {
+	tree, carried := "", false
+	for _, event := range events {
+		switch {
+		case event.Kind == patches.TreeEvent && event.Tree == tree && len(stops) > 0:
+			next := stops[len(stops)-1]
+			next.Version, next.Time = event.Version, event.Time
+			stops, carried = append(stops, next), true
+		case event.Kind == patches.PatchEvent && event.ID == id:
+			if carried && sameRun(stops[len(stops)-1].Time, event.Time) {
+				stops = stops[:len(stops)-1] // that version did change the verdict
+			}
+			stops, tree, carried = append(stops, stop{event.Version, event.Time, event.Status, event.Reason}), event.Tree, false
+		}
+	}
+	return stops
+}
+
+// sameRun allows for the clock ticking between two events of one run.
+func sameRun(earlier, later string) bool {
+	from, _ := time.Parse(time.RFC3339, earlier) // a damaged time is far from any other
+	to, _ := time.Parse(time.RFC3339, later)
+	return to.Sub(from).Abs() <= time.Second
+}
+
+// finding says what became of a piece of evidence that is a sign.
+func finding(e patch.Evidence) string {
+	what := "sign"
+	switch e.Role {
+	case patch.Unwanted:
+		what = "old text"
+	case patch.UpstreamWanted:
+		what = "upstream's sign"
+	case patch.UpstreamUnwanted:
+		what = "upstream's old text"
+	}
+	if e.Found {
+		return what + " found"
+	}
+	return what + " absent"
+}

@@ -1,0 +1,92 @@
+package web
+
+import (
+	"fmt"
+	"html"
+	"html/template"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/parser"
+
+	"fieldnotes/internal/anchor"
+)
+
+// prose turns parts of one text into HTML. If the text is under review, each run of it carries
+// its byte offset, so that a selection in the browser leads back to the file's own bytes.
+type prose struct {
+	parser parser.Parser
+	text   string
+	// highlights are by the id of their note, and nil unless the text is under review.
+	highlights map[string]anchor.Span
+	noteIDs    []string
+}
+
+func (s *site) prose(text string, highlights map[string]anchor.Span) prose {
+	return prose{s.markdown, text, highlights, slices.Sorted(maps.Keys(highlights))}
+}
+
+func escape(text string) string { return html.EscapeString(text) }
+
+// literal returns the text from start to end as it is written, cut where a highlight begins or ends.
+func (p prose) literal(start, end int) template.HTML {
+	var out strings.Builder
+	for start < end {
+		next := end
+		for _, span := range p.highlights {
+			for _, edge := range [2]int{span.Start, span.End} {
+				if edge > start {
+					next = min(next, edge)
+				}
+			}
+		}
+		out.WriteString(p.run(start, next, p.text[start:next]))
+		start = next
+	}
+	return template.HTML(out.String())
+}
+
+// run returns shown, which stands for the text from start to end.
+func (p prose) run(start, end int, shown string) string {
+	if p.highlights == nil {
+		return escape(shown)
+	}
+	place := fmt.Sprintf(`data-at="%d"`, start)
+	if shown != p.text[start:end] {
+		place += fmt.Sprintf(` data-end="%d"`, end) // it can only be selected whole
+	}
+	for _, id := range p.noteIDs {
+		if span := p.highlights[id]; span.Start < end && start < span.End {
+			return fmt.Sprintf(`<mark %s data-note="%s">%s</mark>`, place, escape(id), escape(shown))
+		}
+	}
+	return fmt.Sprintf(`<span %s>%s</span>`, place, escape(shown))
+}
+
+// decoded is literal with Markdown's backslashes and character references read.
+func (p prose) decoded(start, end int) string {
+	var out strings.Builder
+	for at := start; at < end; at++ {
+		if size, shown := escapeAt(p.text[at:end]); size > 0 {
+			out.WriteString(string(p.literal(start, at)) + p.run(at, at+size, shown))
+			start, at = at+size, at+size-1
+		}
+	}
+	return out.String() + string(p.literal(start, end))
+}
+
+// escapeAt returns the length and the meaning of the escape that text starts with, if it does.
+func escapeAt(text string) (size int, shown string) {
+	const punctuation, longestReference = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", 34
+	switch {
+	case len(text) > 1 && text[0] == '\\' && strings.Contains(punctuation, text[1:2]):
+		return 2, text[1:2]
+	case text[0] == '&':
+		reference := text[:strings.IndexByte(text[:min(len(text), longestReference)], ';')+1]
+		if shown := html.UnescapeString(reference); shown != reference && !strings.ContainsAny(reference[1:], " &") {
+			return len(reference), shown
+		}
+	}
+	return 0, ""
+}

@@ -1,0 +1,127 @@
+package web
+
+import (
+	"cmp"
+	"html/template"
+	"maps"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/anchor"
+	"fieldnotes/internal/app/reviews"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/kind"
+)
+
+func (s *site) reviewsPage(*http.Request) (any, error) { return reviews.Subjects(s.store) }
+
+func (s *site) redirectToNote(w http.ResponseWriter, r *http.Request) error {
+	id := r.PathValue("note")
+	subjectKind, target, err := reviews.Holder(s.store, id)
+	if err == nil {
+		http.Redirect(w, r, reviewLink(subjectKind, target)+"#note-"+url.PathEscape(id), http.StatusSeeOther)
+	}
+	return err
+}
+
+type reviewPage struct {
+	reviews.Reading
+	// Document is a document's text; an article has Parts instead.
+	Document           template.HTML
+	Parts              []part
+	Citations, Entries []clip
+	// The threads of the open notes that have a place, of those that have lost it, and of the rest.
+	Open, Orphans, Closed []reviews.PlacedNote
+}
+
+// part is a section of an article.
+type part struct {
+	ID, Title     string
+	Heading, Body template.HTML
+}
+
+type clip struct {
+	ID string
+	review.Clip
+}
+
+func (s *site) reviewPage(r *http.Request) (any, error) {
+	target, err := targetOf(r)
+	if err != nil {
+		return nil, err
+	}
+	reading, err := reviews.Read(s.store, target)
+	if err != nil {
+		return nil, err
+	}
+	c := reading.Content
+	page := reviewPage{Reading: reading, Citations: clips(c, review.AtCite), Entries: clips(c, review.AtEntry)}
+	page.Title = cmp.Or(page.Title, filepath.Base(page.Target))
+	highlights := maps.Clone(reading.Spans)
+	for _, n := range reading.Notes {
+		switch {
+		case !n.IsOpen():
+			page.Closed = append(page.Closed, n)
+			delete(highlights, n.ID)
+		case n.Placed.How == anchor.Orphaned:
+			page.Orphans = append(page.Orphans, n)
+		default:
+			page.Open = append(page.Open, n)
+		}
+	}
+	// Notes on passages come in reading order, before the others.
+	position := func(n reviews.PlacedNote) int {
+		if span, placed := highlights[n.ID]; placed {
+			return span.Start
+		}
+		return len(c.Text)
+	}
+	slices.SortStableFunc(page.Open, func(a, b reviews.PlacedNote) int { return cmp.Compare(position(a), position(b)) })
+	switch text := s.prose(c.Text, highlights); reading.Subject.Kind {
+	case review.Document:
+		page.Document = text.document(reading.Target)
+	case review.Article:
+		page.Parts = text.parts(c.Sections)
+	}
+	return page, nil
+}
+
+func clips(c *review.Content, anchorKind string) (found []clip) {
+	for _, id := range c.ClipIDs(anchorKind) {
+		said, _ := c.Clip(anchorKind, id)
+		found = append(found, clip{id, said})
+	}
+	return found
+}
+
+// document shows a file as Markdown if it is that, with any frontmatter as it is written.
+func (p prose) document(file string) template.HTML {
+	if !kind.IsNote(filepath.Base(file)) {
+		return "<pre>" + p.literal(0, len(p.text)) + "</pre>"
+	}
+	header, found := strings.CutSuffix(p.text, note.Parse("", []byte(p.text)).Body)
+	if !found || strings.TrimSpace(header) == "" {
+		return p.markdown(0, len(p.text))
+	}
+	return `<pre class="frontmatter">` + p.literal(0, len(strings.TrimRight(header, "\n"))) + "</pre>" + p.markdown(len(header), len(p.text))
+}
+
+// parts joins each section's body to its title, which follows it under the same id.
+func (p prose) parts(sections []review.Section) (parts []part) {
+	for _, section := range sections {
+		last := len(parts) - 1
+		switch {
+		case last >= 0 && parts[last].ID == section.ID && p.text[section.Start:section.End] == section.Title:
+			parts[last].Heading = p.literal(section.Start, section.End)
+		case section.ID == "title" || section.ID == "subtitle":
+			parts = append(parts, part{ID: section.ID, Body: p.literal(section.Start, section.End)})
+		default:
+			parts = append(parts, part{ID: section.ID, Title: section.Title, Body: p.markdown(section.Start, section.End)})
+		}
+	}
+	return parts
+}

@@ -1,0 +1,132 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"html/template"
+	"net/http"
+	"net/url"
+	"path"
+	"strconv"
+	"strings"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/kind"
+)
+
+const defaultHits, mostHits = 10, 1000
+
+type searchPage struct {
+	Request find.Request
+	Choices []choice
+	Answer  app.Answer
+	// Filtered says that a filter is set, and More is the limit that shows further hits, or 0.
+	Filtered bool
+	More     int
+}
+
+func (s *site) searchPage(r *http.Request) (any, error) {
+	request, err := searchRequest(r)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := s.search(r.Context(), request)
+	if err != nil {
+		return nil, err
+	}
+	f := request.Filters
+	page := searchPage{
+		Request: request, Answer: answer, Filtered: f.Kind+f.Type+f.Status+f.Area+f.Since != "" || len(f.Tag) > 0,
+		Choices: []choice{{"kind", f.Kind, kind.All}, {"type", f.Type, kind.Types()}, {"status", f.Status, kind.Statuses()}},
+	}
+	if answer.Total > len(answer.Hits) && request.Limit < mostHits {
+		page.More = min(4*request.Limit, mostHits)
+	}
+	return page, nil
+}
+
+func searchRequest(r *http.Request) (request find.Request, err error) {
+	if err := r.ParseForm(); err != nil {
+		return request, unreadBody(err)
+	}
+	get := func(key string) string { return strings.TrimSpace(r.Form.Get(key)) }
+	request = find.Request{
+		Query: strings.ReplaceAll(r.Form.Get("q"), "\r\n", "\n"), Limit: defaultHits,
+		Filters: find.Filters{Kind: get("kind"), Type: get("type"), Status: get("status"), Area: get("area"), Since: get("since")},
+	}
+	for _, tag := range strings.Split(strings.Join(r.Form["tag"], ","), ",") {
+		if tag = strings.TrimSpace(tag); tag != "" {
+			request.Tag = append(request.Tag, tag)
+		}
+	}
+	if limit := get("limit"); limit != "" {
+		if request.Limit, err = strconv.Atoi(limit); err != nil || request.Limit < 1 || request.Limit > mostHits {
+			return request, fmt.Errorf("the limit is %q; give 1 to %d", limit, mostHits)
+		}
+	}
+	return request, nil
+}
+
+// search takes turns, and finishes a search once begun: each keystroke abandons the request
+// before it, and an import that was abandoned as often would never end.
+func (s *site) search(ctx context.Context, request find.Request) (app.Answer, error) {
+	select {
+	case s.searching <- struct{}{}:
+		defer func() { <-s.searching }()
+	case <-ctx.Done():
+		return app.Answer{}, ctx.Err()
+	}
+	ctx, cancel := context.WithTimeout(s.running, requestTime)
+	defer cancel()
+	return app.Search(ctx, s.store, request)
+}
+
+func hitLink(hit app.Hit) string {
+	switch hit.Kind {
+	case kind.Review:
+		return "/reviews/" + url.PathEscape(hit.ID)
+	case kind.Plan:
+		return "/canvas/" + url.PathEscape(hit.ID)
+	case kind.Journal:
+		return "/journal?" + url.Values{"project": {path.Dir(hit.ID)}, "from": {path.Base(hit.ID)}}.Encode()
+	}
+	return noteLink(hit.ID)
+}
+
+// marked returns a hit's snippet with the parts that matched highlighted.
+func marked(hit app.Hit) template.HTML {
+	var out strings.Builder
+	done := 0
+	for _, mark := range hit.Marks {
+		fmt.Fprintf(&out, "%s<mark>%s</mark>", escape(hit.Snippet[done:mark.Start]), escape(hit.Snippet[mark.Start:mark.End]))
+		done = mark.End
+	}
+	return template.HTML(out.String() + escape(hit.Snippet[done:]))
+}
+
+type notePage struct {
+	notes.Shown
+	HTML template.HTML
+	// Patch is nil unless the note is a live patch.
+	Patch *patches.Result
+}
+
+func (s *site) notePage(r *http.Request) (any, error) {
+	shown, err := notes.Get(s.store, r.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	page := notePage{Shown: shown, HTML: s.prose(shown.Body, nil).markdown(0, len(shown.Body))}
+	survey := patches.NewSurvey(r.Context(), s.store)
+	if result, live := survey.VerdictOf(shown.Path); live {
+		// Only a check gives the next step, and it refuses a tree that is not there.
+		if report, err := survey.Check(shown.ID); err == nil {
+			result = report.Patches[0]
+		}
+		page.Patch = &result
+	}
+	return page, nil
+}
