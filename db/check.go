@@ -50,20 +50,13 @@ func checkCounts(tx index.Tx) error {
 }
 
 func checkTexts(tx index.Tx) error {
-	rows, err := tx.Queryx(`SELECT checksum, id, title, summary, tags, text, attached FROM docs JOIN texts USING (doc)`)
+	rows, err := tx.Query(index.SelectContent)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var row struct {
-			index.Content
-			Checksum int64
-		}
-		if err := rows.StructScan(&row); err != nil {
-			return err
-		}
-		if err := row.Verify(row.Checksum); err != nil {
+		if _, err := index.ScanContent(rows); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,10 @@ type Options struct {
 	Store string
 	// Include lists more folders of Markdown.
 	Include []string
+	// Plans is the folder of the plan canvases, if it is not the store's own.
+	Plans string
+	// Sites and Reports, if set, are the trees of the articles and video projects with review notes.
+	Sites, Reports string
 	// Full reads every file, trusting no file times.
 	Full bool
 	// Progress, if set, is told how many of the changed files have been read.
@@ -45,17 +49,9 @@ type Problem struct {
 // Sync brings the index level with the files, in one transaction. A file that cannot be read is
 // a Problem, not an error, and what the index had of it stays.
 func Sync(ctx context.Context, ix *db.Index, opts Options) (Report, error) {
-	var before index.Totals
-	err := index.Read(ctx, ix, func(tx index.Tx) (err error) {
-		before, err = tx.Totals()
-		return err
-	})
-	if err != nil {
-		return Report{}, err
-	}
 	disk := survey(opts)
 	report, level := Report{Unchanged: disk.count}, false
-	err = index.Read(ctx, ix, func(tx index.Tx) (err error) {
+	err := index.Read(ctx, ix, func(tx index.Tx) (err error) {
 		if level, err = disk.matches(tx); err != nil || !level {
 			return err
 		}
@@ -64,16 +60,7 @@ func Sync(ctx context.Context, ix *db.Index, opts Options) (Report, error) {
 	if err != nil || (level && !opts.Full) {
 		return report, err
 	}
-	err = index.Write(ctx, ix, func(tx index.Tx) error {
-		now, err := tx.Totals()
-		if err != nil {
-			return err
-		}
-		if now.Changes != before.Changes {
-			// Another process has mirrored something, perhaps a file newer than the snapshot,
-			// which must not be taken for deleted.
-			disk = survey(opts)
-		}
+	err = index.Write(ctx, ix, func(tx index.Tx) (err error) {
 		if report, err = mirror(ctx, tx, disk, opts); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package importer_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,7 +24,7 @@ func text(t *rapid.T, most int) string {
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(append(words, "\n")), 1, most).Draw(t, "words"), " ")
 }
 
-func must(t *rapid.T, err error) {
+func must(t interface{ Fatal(...any) }, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +43,7 @@ func change(t *rapid.T, dir string) {
 			must(t, os.Chtimes(path, before.ModTime(), before.ModTime()))
 		}
 	}
-	switch path := name.Draw(t, "path"); rapid.IntRange(0, 7).Draw(t, "change") {
+	switch path := name.Draw(t, "path"); rapid.IntRange(0, 10).Draw(t, "change") {
 	case 0, 1, 2:
 		status := rapid.SampledFrom([]string{"active", "obsolete"}).Draw(t, "status")
 		write(path+".md", fmt.Sprintf("---\ntitle: %q\nstatus: %s\n---\n%s", text(t, 3), status, text(t, 12)))
@@ -54,6 +55,12 @@ func change(t *rapid.T, dir string) {
 		_ = os.Remove(path + rapid.SampledFrom([]string{".md", ".checks.json"}).Draw(t, "suffix"))
 	case 6:
 		_ = os.RemoveAll(filepath.Join(dir, "sub"))
+	case 7, 8, 9: // a log grows, perhaps by a torn line, or loses its start
+		log := filepath.Join(dir, "../journal/shop/session_notes.jsonl")
+		old, _ := os.ReadFile(log)
+		record := fmt.Sprintf(`{"id":"n%d","ts":"2026-03-03T09:00:00Z","session_id":"s","seq":1,"type":"decision","text":%q,"checksum":"0"}`+"\n", len(old), text(t, 6))
+		cut := rapid.SampledFrom([][2]int{{0, 0}, {0, 0}, {0, 1}, {0, 9}, {len(old) / 2, 0}}).Draw(t, "cut")
+		write(log, string(old[cut[0]:])+record[:len(record)-cut[1]])
 	default: // more equal notes than a search reads, so that ties at the cut count
 		content := text(t, 4)
 		for i := rapid.IntRange(0, 2).Draw(t, "first"); i < 150; i += rapid.IntRange(1, 2).Draw(t, "step") {
@@ -73,9 +80,10 @@ func TestKeptIndexAnswersAsAFreshOne(t *testing.T) {
 			t.Cleanup(func() { _ = ix.Close() })
 			return ix
 		}
-		sync := func(ix *db.Index) {
-			_, err := importer.Sync(t.Context(), ix, importer.Options{Store: store})
+		sync := func(ix *db.Index) []importer.Problem {
+			report, err := importer.Sync(t.Context(), ix, importer.Options{Store: store})
 			must(t, err)
+			return report.Problems
 		}
 		kept, fresh := open(), open()
 		for range 14 {
@@ -83,8 +91,9 @@ func TestKeptIndexAnswersAsAFreshOne(t *testing.T) {
 				sync(kept)
 			}
 		}
-		sync(kept)
-		sync(fresh)
+		if got, want := sync(kept), sync(fresh); !slices.Equal(got, want) {
+			t.Fatalf("the kept index has the problems %v, and a fresh one %v", got, want)
+		}
 		must(t, kept.Check(t.Context()))
 		for _, query := range []string{"", "refus", "lokc", "525", text(t, 2), text(t, 9), `"` + text(t, 2) + `"`} {
 			got, err := search.Find(t.Context(), kept, search.Query{Text: query, Explain: true})
@@ -127,4 +136,32 @@ func TestWhateverGrepFindsIsFound(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLogOfManyPiecesGrows(t *testing.T) {
+	store := t.TempDir()
+	log := filepath.Join(store, "journal", "shop", "session_notes.jsonl")
+	ix, err := db.Open(t.Context(), "")
+	must(t, errors.Join(err, os.MkdirAll(filepath.Dir(log), 0o755)))
+	defer ix.Close()
+	var content []byte
+	for _, want := range []importer.Report{{Added: 1}, {Updated: 1}} {
+		for range 25 { // over a megabyte
+			content = fmt.Appendf(content, `{"id":"n%d","seq":1,"type":"gate","text":"zebra%s","checksum":"0"}`+"\n", len(content), strings.Repeat(" ", 50_000))
+		}
+		must(t, os.WriteFile(log, content, 0o644))
+		got, err := importer.Sync(t.Context(), ix, importer.Options{Store: store})
+		if must(t, err); got.Added != want.Added || got.Updated != want.Updated || got.Unchanged != 0 {
+			t.Errorf("%+v, want %+v", got, want)
+		}
+	}
+	result, err := search.Find(t.Context(), ix, search.Query{Text: "zebra", Limit: 99})
+	must(t, errors.Join(err, ix.Check(t.Context())))
+	lines := map[int]bool{}
+	for _, hit := range result.Hits {
+		lines[hit.Line] = true
+	}
+	if result.Total != 50 || len(lines) != 50 || !lines[50] {
+		t.Errorf("%d hits, on the lines %v", result.Total, lines)
+	}
 }

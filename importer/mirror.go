@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"os"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -15,8 +17,14 @@ import (
 
 // storedFile is a row of the files table.
 type storedFile struct {
-	Key, Stamp, Hash int64
-	Path             string
+	Key, Stamp, Hash, Length int64
+	Path, Problem            string
+	ProblemLine              int `db:"problem_line"`
+}
+
+func (f *storedFile) exists() bool {
+	_, err := os.Lstat(f.Path)
+	return err == nil
 }
 
 // job is a file to read, and what the index has of it, if anything.
@@ -32,12 +40,23 @@ func mirror(ctx context.Context, tx index.Tx, disk *snapshot, opts Options) (Rep
 		return Report{}, err
 	}
 	jobs, gone, err := compare(tx, disk, opts.Full, &w.digests)
+	// A file that is newer than the snapshot, and that another process has mirrored meanwhile,
+	// must not be taken for deleted.
+	if err == nil && slices.ContainsFunc(gone, (*storedFile).exists) {
+		*disk = *survey(opts)
+		jobs, gone, err = compare(tx, disk, opts.Full, &w.digests)
+	}
 	if err != nil {
 		return Report{}, err
 	}
 	done := 0
 	err = readAll(ctx, disk, jobs, func(batch *parsedBatch) error {
-		if done += len(batch.files); opts.Progress != nil {
+		for i := range batch.files {
+			if !batch.files[i].unfinished {
+				done++
+			}
+		}
+		if opts.Progress != nil {
 			opts.Progress(done, len(jobs))
 		}
 		return w.write(batch)
@@ -77,7 +96,7 @@ func compare(tx index.Tx, disk *snapshot, full bool, sums *digests) (jobs []job,
 		}
 		var found []*storedFile
 		first := int64(share) << (63 - shareBits)
-		if err := tx.Select(&found, `SELECT key, stamp, hash, path FROM files WHERE key BETWEEN ? AND ?`, first, first+(1<<(63-shareBits)-1)); err != nil {
+		if err := tx.Select(&found, `SELECT key, stamp, hash, length, path, problem, problem_line FROM files WHERE key BETWEEN ? AND ?`, first, first+(1<<(63-shareBits)-1)); err != nil {
 			return nil, nil, err
 		}
 		sums[share] = 0
@@ -113,17 +132,14 @@ func readAll(ctx context.Context, disk *snapshot, jobs []job, write func(*parsed
 	for range max(1, min(runtime.GOMAXPROCS(0)-1, 4, len(jobs)/batchFiles)) {
 		readers.Go(func() (err error) {
 			defer fault.Recover(&err)
-			r := newReader(disk.roots)
-			for last := false; !last; {
-				var batch *parsedBatch
-				batch, last = r.readBatch(jobs, &next)
+			return newReader(disk.roots).run(jobs, &next, func(batch *parsedBatch) error {
 				select {
 				case batches <- batch:
+					return nil
 				case <-ctx.Done():
 					return ctx.Err()
 				}
-			}
-			return nil
+			})
 		})
 	}
 	group.Go(func() error {

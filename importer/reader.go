@@ -27,6 +27,11 @@ type parsedFile struct {
 	docs    []parsedDoc
 	problem kind.Flaw
 	skipped bool
+
+	// Of a log: how much of it has been read, whether the old documents still hold, whether
+	// more pieces follow, and whether an earlier piece has been counted in the report.
+	length                     int64
+	grown, unfinished, counted bool
 }
 
 func (p *parsedFile) unchanged() bool { return p.old != nil && p.old.Hash == p.hash }
@@ -52,53 +57,70 @@ type reader struct {
 
 func newReader(roots []kind.Root) *reader { return &reader{roots, newTally()} }
 
-// readBatch takes jobs from the shared list; last says that there were no more.
-func (r *reader) readBatch(jobs []job, next *atomic.Int64) (batch *parsedBatch, last bool) {
-	batch = &parsedBatch{files: make([]parsedFile, 0, batchFiles)}
-	for size := 0; len(batch.files) < batchFiles && size < batchBytes; {
-		at := int(next.Add(1)) - 1
-		if last = at >= len(jobs); last {
-			break
+// run takes jobs from the shared list until there are none, and sends their rows in batches.
+func (r *reader) run(jobs []job, next *atomic.Int64, send func(*parsedBatch) error) error {
+	batch, size := &parsedBatch{}, 0
+	flush := func(last bool) error {
+		full := batch
+		if last || r.tally.full() {
+			full.counts, r.tally = r.tally.counts(), newTally()
 		}
-		parsed := r.read(jobs[at])
-		for i := range parsed.docs {
-			size += len(parsed.docs[i].Text)
+		batch, size = &parsedBatch{files: make([]parsedFile, 0, batchFiles)}, 0
+		return send(full)
+	}
+	emit := func(p parsedFile) error {
+		for i := range p.docs {
+			size += len(p.docs[i].Text)
 		}
-		batch.files = append(batch.files, parsed)
+		if batch.files = append(batch.files, p); len(batch.files) < batchFiles && size < batchBytes && !p.unfinished {
+			return nil
+		}
+		return flush(false)
 	}
-	if last || r.tally.full() {
-		batch.counts, r.tally = r.tally.counts(), newTally()
+	for at := next.Add(1) - 1; at < int64(len(jobs)); at = next.Add(1) - 1 {
+		root := r.roots[jobs[at].root]
+		p, read := parsedFile{job: jobs[at], path: root.Path(jobs[at].rel)}, r.read
+		if root.Kind == kind.Journal {
+			read = r.readLog
+		}
+		if err := read(p, emit); err != nil {
+			return err
+		}
 	}
-	return batch, last
+	return flush(true)
 }
 
-func (r *reader) read(j job) parsedFile {
-	root := r.roots[j.root]
-	p := parsedFile{job: j, path: root.Path(j.rel)}
-	src := kind.Source{Rel: j.rel}
+func (r *reader) read(p parsedFile, emit func(parsedFile) error) error {
+	src := kind.Source{Rel: p.rel}
 	src.Data, p.err = safefile.ReadListed(p.path)
 	if errors.Is(p.err, safefile.ErrTooLarge) {
 		p.err, p.skipped, p.problem.Message = nil, true, safefile.ErrTooLarge.Error()
 	}
 	if p.err != nil || p.skipped {
-		return p
+		return emit(p)
 	}
-	if j.attached {
+	if p.attached {
 		// An unreadable checks file is for lint and check to report; its note is still searchable.
 		src.Attached, _ = safefile.Read(kind.Stem(p.path) + kind.ChecksSuffix)
 	}
-	if p.hash = int64(xxhash.Sum64(src.Data)*31 + xxhash.Sum64(src.Attached)); p.unchanged() {
-		return p
+	if p.hash = int64(xxhash.Sum64(src.Data)*31 + xxhash.Sum64(src.Attached)); !p.unchanged() {
+		r.parse(&p, src)
+		p.skipped = len(p.docs) == 0 && p.problem.Message != ""
 	}
-	var docs []kind.Document
-	docs, p.problem = root.Documents(src)
+	return emit(p)
+}
+
+func (r *reader) parse(p *parsedFile, src kind.Source) {
+	docs, problem := r.roots[p.root].Documents(src)
+	if p.problem.Message == "" {
+		p.problem = problem
+	}
 	for _, doc := range docs {
 		d := parsedDoc{Document: doc, content: index.Content{
-			ID: strings.ToValidUTF8(doc.ID, "\uFFFD"), Title: doc.Title, Summary: doc.Summary,
-			Tags: strings.Join(doc.Tags, "\n"), Text: doc.Text, Attached: doc.Attached,
+			ID: strings.ToValidUTF8(doc.ID, "\uFFFD"), Kind: doc.Kind, Title: doc.Title, Summary: doc.Summary,
+			Tags: strings.Join(doc.Tags, "\n"), Text: doc.Text, Attached: doc.Attached, Line: doc.Line, HeadLines: doc.HeadLines,
 		}}
 		d.postings, d.length = r.tally.add(&d.content)
 		p.docs = append(p.docs, d)
 	}
-	return p
 }

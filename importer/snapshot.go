@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io/fs"
 	"math/bits"
 	"os"
@@ -72,33 +71,15 @@ type snapshot struct {
 	problems   []Problem
 }
 
-func rootsOf(opts Options) []kind.Root {
-	absolute := func(dir string) string {
-		if abs, err := filepath.Abs(dir); err == nil {
-			return abs
-		}
-		return dir
-	}
-	include := make([]string, len(opts.Include))
-	for i, dir := range opts.Include {
-		include[i] = absolute(dir)
-	}
-	return kind.NoteRoots(absolute(opts.Store), include)
-}
-
-func signature(roots []kind.Root) []byte {
-	var out []byte
-	for _, root := range roots {
-		out = fmt.Appendf(out, "%s %q %q\n", root.Kind, root.Prefix, root.Dir)
-	}
-	return out
-}
-
 func survey(opts Options) *snapshot {
 	s := &snapshot{roots: rootsOf(opts)}
-	seen := map[string]bool{}
-	for i := range s.roots {
-		s.surveyRoot(uint16(i), seen)
+	seenNotes := map[string]bool{}
+	for i, root := range s.roots {
+		if root.Kind == kind.Note {
+			s.surveyRoot(uint16(i), seenNotes)
+		} else {
+			s.surveyRoot(uint16(i), nil)
+		}
 	}
 	for f := range s.files {
 		s.digests.add(f.key, f.stamp)
@@ -125,7 +106,7 @@ func (s *snapshot) surveyRoot(number uint16, seen map[string]bool) {
 		_, isAttached := root.Attached(name)
 		return isAttached || root.Holds(name)
 	}
-	failures := scan.Walk(root.Dir, scan.Options{Want: want, Seen: seen}, func(found []scan.File) {
+	visit := func(found []scan.File) {
 		batch := make([]file, 0, len(found))
 		for _, f := range found {
 			if stem, ok := root.Attached(f.Rel); ok {
@@ -136,7 +117,18 @@ func (s *snapshot) surveyRoot(number uint16, seen map[string]bool) {
 			batch = append(batch, file{rel: f.Rel, key: key, stamp: int64(f.Stamp), root: number, recent: f.Recent})
 		}
 		s.batches = append(s.batches, batch)
-	})
+	}
+	if root.Kind == kind.Review && root.Foreign {
+		for _, problem := range listReviews(root, visit) {
+			s.unreadable = append(s.unreadable, problem.Path)
+			s.problems = append(s.problems, Problem{Path: problem.Path, Message: problem.Message, Skipped: true})
+		}
+		return
+	}
+	if _, err := os.Lstat(root.Dir); errors.Is(err, fs.ErrNotExist) && !root.Foreign {
+		return // a store need not have every folder
+	}
+	failures := scan.Walk(root.Dir, scan.Options{Want: want, Seen: seen}, visit)
 	if len(attached) > 0 {
 		for f := range s.files {
 			if a, ok := attached[kind.Stem(f.rel)]; ok && f.root == number {
@@ -151,9 +143,6 @@ func (s *snapshot) surveyRoot(number uint16, seen map[string]bool) {
 
 func (s *snapshot) noteFailure(root kind.Root, failure scan.Failure) {
 	path := root.Path(failure.Rel)
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && !root.Foreign {
-		return // a store need not have every folder
-	}
 	// A link to one file that leads nowhere means that the file was deleted.
 	if !errors.Is(failure.Err, scan.ErrBrokenLink) || !root.Holds(filepath.Base(path)) {
 		s.unreadable = append(s.unreadable, path)

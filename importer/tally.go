@@ -26,8 +26,8 @@ type tally struct {
 
 // counts is what some documents add to the index's vocabulary and totals.
 type counts struct {
-	terms, words map[string]int
-	docs, length int
+	terms, words        map[string]int
+	docs, notes, length int
 }
 
 func newTally() *tally { return &tally{analyzer: terms.New()} }
@@ -54,7 +54,10 @@ func (t *tally) add(c *index.Content) (postings string, length int) {
 	}
 	t.current = t.current[:0]
 	t.total.docs++
-	t.total.length += length
+	if c.IsNote() {
+		t.total.notes++
+		t.total.length += length
+	}
 	return string(t.postings), length
 }
 

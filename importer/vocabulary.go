@@ -12,6 +12,7 @@ const wordsPerPage = 1024
 // Sorted, so that each B-tree page is visited once.
 func (w *writer) applyCounts(c *counts, sign int) error {
 	w.totals.Docs += int64(sign * c.docs)
+	w.totals.Notes += int64(sign * c.notes)
 	w.totals.Words += int64(sign * c.length)
 	for _, term := range slices.Sorted(maps.Keys(c.terms)) {
 		err := w.exec(`INSERT INTO terms VALUES (?, ?) ON CONFLICT DO UPDATE SET docs = docs + excluded.docs`, term, sign*c.terms[term])

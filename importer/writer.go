@@ -31,7 +31,7 @@ type writer struct {
 func newWriter(tx index.Tx) (*writer, error) {
 	w := &writer{tx: tx, statements: map[string]*sqlx.Stmt{}, wordPages: map[int64]bool{}}
 	var last index.Doc
-	if _, err := tx.Exec(`PRAGMA cache_size = -16384`); err != nil {
+	if _, err := tx.Exec(`PRAGMA cache_size = -6144`); err != nil {
 		return nil, err
 	}
 	if err := tx.Get(&last, `SELECT coalesce(max(doc), 0) FROM docs`); err != nil {
@@ -78,8 +78,13 @@ func (w *writer) write(batch *parsedBatch) error {
 
 func (w *writer) writeFile(p *parsedFile) error {
 	stamp := p.stamp
-	if p.recent {
+	if p.recent || p.unfinished {
 		stamp = untrusted
+	}
+	count := func(files *int) {
+		if !p.counted {
+			*files++
+		}
 	}
 	switch {
 	case errors.Is(p.err, fs.ErrNotExist) && p.old != nil:
@@ -90,7 +95,7 @@ func (w *writer) writeFile(p *parsedFile) error {
 		w.problems = append(w.problems, unreadable(p.path, p.err))
 		return nil //nolint:nilerr // reported as a problem
 	case p.unchanged():
-		w.report.Unchanged++
+		count(&w.report.Unchanged)
 		if stamp == p.old.Stamp {
 			return nil
 		}
@@ -98,12 +103,12 @@ func (w *writer) writeFile(p *parsedFile) error {
 		w.digests.add(p.key, stamp)
 		return w.exec(`UPDATE files SET stamp = ? WHERE key = ?`, stamp, p.key)
 	case p.old != nil:
-		w.report.Updated++
-		if err := w.retire(p.old); err != nil {
+		count(&w.report.Updated)
+		if err := w.retire(p.old, p.grown); err != nil {
 			return err
 		}
 	default:
-		w.report.Added++
+		count(&w.report.Added)
 	}
 	w.digests.add(p.key, stamp)
 	for i := range p.docs {
@@ -111,7 +116,7 @@ func (w *writer) writeFile(p *parsedFile) error {
 			return err
 		}
 	}
-	return w.exec(`INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)`, p.key, p.path, stamp, p.hash, p.problem.Message, p.problem.Line, p.skipped)
+	return w.exec(`INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, p.key, p.path, stamp, p.hash, p.length, p.problem.Message, p.problem.Line, p.skipped)
 }
 
 func (w *writer) insertDoc(file int64, d *parsedDoc) error {
@@ -125,19 +130,22 @@ func (w *writer) insertDoc(file int64, d *parsedDoc) error {
 	return errors.Join(
 		w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, d.SortDate(), labels, c.Tags, c.Title, c.Summary),
-		w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`, doc, c.Sum(), d.FirstLine, d.HeadLines, d.Fix, c.Attached, c.Text),
+		w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`, doc, c.Sum(), c.Line, c.HeadLines, d.Fix, c.Attached, c.Text),
 		w.exec(`INSERT INTO postings (rowid, terms) VALUES (?, ?)`, doc, d.postings),
 	)
 }
 
 func (w *writer) removeFile(old *storedFile) error {
 	w.report.Removed++
-	return w.retire(old)
+	return w.retire(old, false)
 }
 
-// retire deletes a file's row and queues its documents for deletion.
-func (w *writer) retire(old *storedFile) error {
+// retire deletes a file's row and queues its documents for deletion, unless they are kept.
+func (w *writer) retire(old *storedFile, keepDocs bool) error {
 	w.digests.remove(old.Key, old.Stamp)
+	if err := w.exec(`DELETE FROM files WHERE key = ?`, old.Key); err != nil || keepDocs {
+		return err
+	}
 	statement, err := w.prepared(`SELECT doc FROM docs WHERE file = ?`)
 	if err != nil {
 		return err
@@ -145,30 +153,23 @@ func (w *writer) retire(old *storedFile) error {
 	var docs []index.Doc
 	err = statement.Select(&docs, old.Key)
 	w.outdated = append(w.outdated, docs...)
-	return errors.Join(err, w.exec(`DELETE FROM files WHERE key = ?`, old.Key))
+	return err
 }
 
 func (w *writer) deleteOutdated() error {
 	slices.Sort(w.outdated)
 	t := newTally()
 	for i, doc := range w.outdated {
-		statement, err := w.prepared(`SELECT checksum, id, title, summary, tags, text, attached FROM docs JOIN texts USING (doc) WHERE doc = ?`)
+		statement, err := w.prepared(index.SelectContent + ` WHERE doc = ?`)
 		if err != nil {
 			return err
 		}
-		var rows []struct {
-			index.Content
-			Checksum int64
-		}
-		if err := statement.Select(&rows, doc); err != nil {
+		content, err := index.ScanContent(statement.QueryRow(doc))
+		if err != nil {
 			return err
 		}
-		if len(rows) == 0 {
-			return index.Damaged("a document has lost its text")
-		}
-		postings, _ := t.add(&rows[0].Content)
+		postings, _ := t.add(content)
 		err = errors.Join(
-			rows[0].Verify(rows[0].Checksum),
 			w.exec(`INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)`, doc, postings),
 			w.exec(`DELETE FROM docs WHERE doc = ?`, doc),
 			w.exec(`DELETE FROM texts WHERE doc = ?`, doc),

@@ -13,6 +13,7 @@ CREATE TABLE files (
     path         TEXT NOT NULL,
     stamp        INTEGER NOT NULL,
     hash         INTEGER NOT NULL,
+    length       INTEGER NOT NULL, -- of a log, as far as it has been read
     problem      TEXT NOT NULL,
     problem_line INTEGER NOT NULL,
     skipped      INTEGER NOT NULL
@@ -40,7 +41,7 @@ CREATE INDEX docs_by_file ON docs (file);
 CREATE TABLE texts (
     doc        INTEGER PRIMARY KEY,
     checksum   INTEGER NOT NULL,
-    first_line INTEGER NOT NULL,
+    line       INTEGER NOT NULL,
     head_lines INTEGER NOT NULL,
     fix        TEXT NOT NULL,
     attached   TEXT NOT NULL,

@@ -87,11 +87,13 @@ func (s *searcher) gather(limit int) (*pool, error) {
 	s.lastSerial = last.Serial()
 	p := &pool{places: make([]int32, s.lastSerial+1)}
 	lists := make([][]posting, len(q.terms))
-	spent := 0
+	spent, enough := 0, false
 	for read, id := range q.rarestFirst() {
 		t := &q.terms[id]
 		// Past the budget, a term is still read if the others have found too little.
-		if spent += t.cost(); (spent > postingsBudget || read > maxLists) && (!t.telling || p.total() >= depthFor(limit)) {
+		spent += t.cost()
+		enough = enough || ((spent > postingsBudget || read > maxLists) && p.total() >= depthFor(limit) && read >= leastLists)
+		if enough || (!t.telling && t.cost() > postingsBudget/10) {
 			continue
 		}
 		var err error
@@ -129,8 +131,12 @@ func (q *query) rarestFirst() []terms.ID {
 // readTerm adds a term and its variants to the candidates' scores.
 func (s *searcher) readTerm(p *pool, t *term) ([]posting, error) {
 	var weak, strong [index.LengthClasses]float32
+	average := 0
 	for class := range weak {
 		length := index.ClassLength(class) / s.query.averageLength
+		if length < recordLength {
+			average = class
+		}
 		weak[class] = float32(t.weight() * saturate(1/lengthNorm(length), k1))
 		strong[class] = float32(t.weight()*saturate(strongFrequency/lengthNorm(length), k1)) - weak[class]
 	}
@@ -142,6 +148,9 @@ func (s *searcher) readTerm(p *pool, t *term) ([]posting, error) {
 		}
 		for _, doc := range s.filter(docs) {
 			entry := posting{p.place(doc), scores[doc.LengthClass()] * float32(strength)}
+			if doc.Minor() { // it gains nothing by being short
+				entry.score = minorFactor * min(entry.score, scores[average]*float32(strength))
+			}
 			c := &p.all[entry.place]
 			c.score, c.counts = c.score+entry.score, c.counts || t.telling
 			list = append(list, entry)

@@ -92,12 +92,11 @@ func (s *searcher) suspects(p *pool) ([]*candidate, error) {
 // literalGroups returns FTS5 expressions that any document with the literal must match. Its
 // inner words must be there whole; its first may end a longer word, and its last begin one.
 func (s *searcher) literalGroups() (groups []string, possible bool, err error) {
-	const enough = 8 // rare inner words; more would only slow the match
+	const enough = 8                                // rare inner words; more would only slow the match
 	text := strings.Trim(s.query.literal.text, ".") // "4.7." ends within the word 4.7.12
-	analyzer := s.query.analyzer
 	var inner []string
 	var edges []terms.Token
-	for _, token := range analyzer.Tokens(nil, text) {
+	for _, token := range s.query.analyzer.Tokens(nil, text) {
 		spaced := token.Shape != terms.Char && token.Shape != terms.Pair
 		switch {
 		case spaced && int(token.End-token.Start) >= terms.MaxWord/2:
@@ -105,7 +104,7 @@ func (s *searcher) literalGroups() (groups []string, possible bool, err error) {
 		case spaced && (token.Start == 0 || int(token.End) == len(text)):
 			edges = append(edges, token)
 		default:
-			inner = append(inner, analyzer.Term(token.Term))
+			inner = append(inner, s.query.analyzer.Term(token.Term))
 		}
 	}
 	counts, err := s.docCounts(inner)

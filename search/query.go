@@ -69,7 +69,7 @@ func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 func parse(text string, totals index.Totals) *query {
 	q := &query{analyzer: terms.New()}
 	q.docs = float64(totals.Docs)
-	q.averageLength = max(1, float64(totals.Words)/max(1, q.docs))
+	q.averageLength = float64(totals.Words+typicalLength) / float64(totals.Notes+1)
 	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
 	if inner, ok := unwrap(text); ok {
 		text, q.phrase = inner, true

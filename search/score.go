@@ -90,11 +90,16 @@ func newScorer(q *query) *scorer {
 func (s *scorer) score(doc *document, literal bool) *match {
 	m := &match{doc: doc, literal: literal}
 	length := s.read(m, doc.Text, inBody) + s.read(m, doc.Attached, inAttached)
-	s.read(m, doc.Summary, inSummary)
-	s.read(m, doc.Title, inTitle)
-	s.read(m, doc.Tags, inTags)
+	relative := float64(length) / s.averageLength
+	if doc.IsNote() {
+		s.read(m, doc.Summary, inSummary)
+		s.read(m, doc.Title, inTitle)
+		s.read(m, doc.Tags, inTags)
+	} else {
+		relative = max(relative, recordLength)
+	}
 	s.read(m, doc.ID, inHead)
-	s.sumTerms(m, lengthNorm(float64(length)/s.averageLength))
+	s.sumTerms(m, lengthNorm(relative))
 	return m
 }
 
@@ -110,10 +115,10 @@ func (s *scorer) read(m *match, text string, z zone) (length int) {
 	}
 	for line := range terms.Lines(text) {
 		l := docLine{line.Text, line.Index, z}
-		if z == inBody && line.Index < m.doc.headLines {
+		if z == inBody && line.Index < m.doc.HeadLines {
 			l.zone = inHead
 		}
-		s.tokens = s.analyzer.Tokens(s.tokens[:0], line.Text)
+		s.tokens = s.analyzer.Sift(s.tokens[:0], line.Text)
 		if line.Index > lastIndex+1 || len(s.tokens) == 0 || strings.HasPrefix(line.Text, "##") {
 			endBlock()
 		}
@@ -164,7 +169,8 @@ func (s *scorer) readLine(m *match, line docLine, raw bool) {
 	if len(s.lineTerms) > 0 && !raw {
 		s.pairLine(m, line)
 	}
-	if line.zone == inTitle && !raw {
+	if line.zone == inTitle && !raw && len(s.lineTerms) > 0 {
+		s.tokens = s.analyzer.Tokens(s.tokens[:0], line.text)
 		m.title = max(m.title, s.titleCovered())
 	}
 	for _, id := range s.lineTerms {
@@ -208,6 +214,7 @@ func (s *scorer) pairLine(m *match, line docLine) {
 		promising := (len(s.lineTerms) > 1 && 2*p.overlap > m.overlap) || p.overlap > asked.weight/3
 		if promising && line.zone != inHead && line.zone != inTags {
 			if !profiled {
+				s.tokens = s.analyzer.Tokens(s.tokens[:0], line.text)
 				s.volatile = terms.Volatile(s.volatile[:0], line.text, s.tokens)
 				s.profile, profiled = newProfile(s.profile, s.analyzer, line.text, s.tokens, s.volatile), true
 			}

@@ -2,7 +2,6 @@ package search
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -30,7 +29,7 @@ func newSearcher(tx index.Tx, request Query) (*searcher, error) {
 	s := &searcher{tx: tx, query: parse(request.Text, totals)}
 	for statement, text := range map[**sqlx.Stmt]string{
 		&s.postingsOf: `SELECT coalesce(group_concat(rowid), '') FROM postings WHERE postings MATCH ?`,
-		&s.contentOf:  `SELECT checksum, first_line, head_lines, id, title, summary, tags, text, attached FROM docs JOIN texts USING (doc) WHERE doc = ?`,
+		&s.contentOf:  index.SelectContent + ` WHERE doc = ?`,
 		&s.hitOf:      selectHit + `WHERE doc = ?`,
 	} {
 		if *statement, err = tx.Preparex(text); err != nil {
@@ -114,19 +113,13 @@ const maxCounted = 500
 
 // document is a candidate's content.
 type document struct {
-	index.Content
-	row                  index.Doc
-	firstLine, headLines int
+	*index.Content
+	row index.Doc
 }
 
 func (s *searcher) load(row index.Doc) (*document, error) {
-	d := &document{row: row}
-	var checksum int64
-	err := s.contentOf.QueryRow(row).Scan(&checksum, &d.firstLine, &d.headLines, &d.ID, &d.Title, &d.Summary, &d.Tags, &d.Text, &d.Attached)
-	if err != nil {
-		return nil, err
-	}
-	return d, d.Verify(checksum)
+	content, err := index.ScanContent(s.contentOf.QueryRow(row))
+	return &document{content, row}, err
 }
 
 func (s *searcher) hit(m *match) (Hit, error) {
@@ -149,7 +142,7 @@ func (s *searcher) matching(expression string) ([]index.Doc, error) {
 	if err := s.postingsOf.QueryRow(expression).Scan(&joined); err != nil {
 		return nil, err
 	}
-	return splitDocs(joined)
+	return splitDocs(joined), nil
 }
 
 func (s *searcher) docsWhere(condition string, args ...any) ([]index.Doc, error) {
@@ -157,22 +150,22 @@ func (s *searcher) docsWhere(condition string, args ...any) ([]index.Doc, error)
 	if err := s.tx.Get(&joined, `SELECT coalesce(group_concat(doc), '') FROM docs WHERE `+condition, args...); err != nil {
 		return nil, err
 	}
-	return splitDocs(joined)
+	return splitDocs(joined), nil
 }
 
-func splitDocs(joined string) ([]index.Doc, error) {
+func splitDocs(joined string) []index.Doc {
 	if joined == "" {
-		return nil, nil
+		return nil
 	}
-	docs := make([]index.Doc, 0, strings.Count(joined, ",")+1)
-	for field := range strings.SplitSeq(joined, ",") {
-		doc, err := strconv.ParseInt(field, 10, 64)
-		if err != nil {
-			return nil, index.Damaged("a posting list cannot be read")
+	docs := make([]index.Doc, 1, strings.Count(joined, ",")+1)
+	for _, c := range []byte(joined) {
+		if last := &docs[len(docs)-1]; c != ',' {
+			*last = *last*10 + index.Doc(c-'0')
+		} else {
+			docs = append(docs, 0)
 		}
-		docs = append(docs, index.Doc(doc))
 	}
-	return docs, nil
+	return docs
 }
 
 // quote makes a term an FTS5 string. Terms hold no quotes.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ func (l literal) on(line string) bool {
 // lineIn returns the line on which the literal starts, in the body if it is there.
 func (l literal) lineIn(doc *document) (docLine, bool) {
 	lines := strings.Split(doc.Text, "\n")
-	for _, from := range []int{min(doc.headLines, len(lines)), 0} {
+	for _, from := range []int{min(doc.HeadLines, len(lines)), 0} {
 		folded := terms.Fold(strings.Join(lines[from:], "\n"))
 		if at, found := l.find(folded); found {
 			index := from + textfile.LineAt(folded, at.Start) - 1
@@ -65,9 +66,7 @@ func (d *document) asWritten(line docLine) (text string, number int) {
 	for written := range strings.SplitSeq(d.Text, "\n") {
 		inText := line.zone == inBody || (line.zone == inHead && line.text != d.ID)
 		if (inText && index == line.index) || (!inText && strings.Contains(written, line.text)) || (field != "" && strings.Contains(written, field)) {
-			if d.firstLine > 0 {
-				number = d.firstLine + index
-			}
+			number = cmp.Or(d.Line, index+1)
 			if terms.Readable(written) != written && line.text != written {
 				return line.text, number
 			}

@@ -42,6 +42,7 @@ func (s *searcher) lookUpTerms() error {
 		}
 	}
 	q.weigh()
+	q.analyzer.Focus()
 	return nil
 }
 

@@ -18,6 +18,12 @@ const (
 	summaryWeight = 2.0
 	tagWeight     = 3.0
 	headWeight    = 0.3
+
+	// typicalLength, in words, stands in for the average note in a store that has none.
+	typicalLength = 100
+	// Other records are a sentence or two. They count as this many times the average note, or
+	// their brevity alone would put them first.
+	recordLength = 2.0
 )
 
 // What a term is worth, beside its rarity.
@@ -63,8 +69,9 @@ const (
 // The first stage.
 const (
 	// minDepth is how many candidates are scored from their text, unless more hits are wanted.
-	minDepth       = 100
-	postingsBudget = 50_000
+	minDepth       = 60
+	postingsBudget = 12_000
+	leastLists     = 2
 	maxLists       = 2000
 	// strongFrequency stands in for the frequency of a term with a strong posting.
 	strongFrequency = 4.0

@@ -7,6 +7,7 @@ import (
 
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/op"
 	"fieldnotes/internal/plain"
@@ -26,6 +27,9 @@ type Diagnosis struct {
 	Unwatched []string       `json:"unwatched"`
 	Lint      Linted         `json:"lint"`
 	Index     find.Health    `json:"index"`
+	// Plans and OpenReviews are work in progress: only a failed or flagged box is unhealthy.
+	Plans       []plans.Summary `json:"plans"`
+	OpenReviews int             `json:"open_reviews"`
 }
 
 // Doctor examines the patches, the trees, the files and the index. It writes nothing in the store.
@@ -45,6 +49,11 @@ func Doctor(ctx context.Context, s *store.Store) (Diagnosis, error) {
 		return Diagnosis{}, err
 	}
 	d.Notes, d.Kinds, d.Index = census.Kinds[kind.Note], census.Kinds, health
+	listed, err := plans.List(ctx, s)
+	if err != nil {
+		return Diagnosis{}, err
+	}
+	d.Plans, d.OpenReviews = listed.Canvases, census.OpenReviews
 	concerns := d.concerns()
 	d.Healthy = len(concerns) == 0 && d.Counts.OK == d.Checked
 	lead := "All is well: "
@@ -63,6 +72,16 @@ func (d Diagnosis) concerns() (concerns []string) {
 	if d.Lint.Errors > 0 {
 		concerns = append(concerns, plain.Count(d.Lint.Errors, "lint error"))
 	}
+	failed, flagged := 0, 0
+	for _, plan := range d.Plans {
+		failed, flagged = failed+len(plan.Failed), flagged+len(plan.Flagged)
+	}
+	if failed > 0 {
+		concerns = append(concerns, plain.Count(failed, "failed box"))
+	}
+	if flagged > 0 {
+		concerns = append(concerns, plain.Count(flagged, "changed check")+" to accept")
+	}
 	if !d.Index.Healthy {
 		concerns = append(concerns, "trouble with the index")
 	}
@@ -74,10 +93,11 @@ func doctorTool(ctx context.Context, s *store.Store, _ struct{}) (Diagnosis, err
 	if err != nil || op.Fits(d) {
 		return d, err
 	}
-	return op.Largest(max(len(d.Patches), len(d.Uncovered), len(d.Lint.Problems)), func(n int) Diagnosis {
+	return op.Largest(max(len(d.Patches), len(d.Uncovered), len(d.Lint.Problems), len(d.Plans)), func(n int) Diagnosis {
 		cut := d
 		cut.Report = d.Abridged(n)
 		cut.Uncovered, cut.Lint.Problems = d.Uncovered[:min(n, len(d.Uncovered))], d.Lint.Problems[:min(n, len(d.Lint.Problems))]
+		cut.Plans = d.Plans[:min(n, len(d.Plans))]
 		cut.More += fmt.Sprintf("; the other lists are cut to %d, and `fieldnotes doctor` prints them", n)
 		return cut
 	}), nil

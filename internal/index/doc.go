@@ -50,38 +50,6 @@ func ClassLength(class int) float64 { return math.Exp2((float64(class) + 0.5) / 
 // or that it repeats.
 const StrongPrefix = "_"
 
-// Content is everything of a document that is searched.
-type Content struct {
-	ID       string `db:"id"`
-	Title    string `db:"title"`
-	Summary  string `db:"summary"`
-	Tags     string `db:"tags"` // one a line
-	Text     string `db:"text"`
-	Attached string `db:"attached"`
-}
-
-// Parts returns the content's texts.
-func (c *Content) Parts() [6]string {
-	return [...]string{c.ID, c.Title, c.Summary, c.Tags, c.Text, c.Attached}
-}
-
-// Sum is stored beside the content, because SQLite does not notice damage inside a value.
-func (c *Content) Sum() int64 {
-	var sum uint64
-	for _, part := range c.Parts() {
-		sum = sum*31 + xxhash.Sum64String(part)
-	}
-	return int64(sum)
-}
-
-// Verify fails if the content is not what was stored.
-func (c *Content) Verify(sum int64) error {
-	if c.Sum() != sum {
-		return Damaged("the text of %q is not what was stored", c.ID)
-	}
-	return nil
-}
-
 // AreaLabel is how a folded area stands in the labels column.
 func AreaLabel(folded string) string { return "\na" + folded + "\n" }
 

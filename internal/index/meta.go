@@ -1,6 +1,7 @@
 package index
 
 import (
+	"context"
 	"database/sql"
 	"encoding/binary"
 	"errors"
@@ -32,7 +33,9 @@ func (tx Tx) SetMeta(key string, value []byte) error {
 
 // Totals sum up the index.
 type Totals struct {
-	Docs, Words int64
+	Docs int64
+	// Notes counts the documents that are notes, and Words their words.
+	Notes, Words int64
 	// Changes counts the files ever added, changed or removed.
 	Changes int64
 }
@@ -69,4 +72,14 @@ type Group struct {
 func (tx Tx) Groups() (groups []Group, err error) {
 	err = tx.Select(&groups, `SELECT kind, type, status, count(*) AS docs FROM docs GROUP BY 1, 2, 3`)
 	return groups, err
+}
+
+// Changes returns a number that grows whenever any process changes what the index holds.
+func Changes(ctx context.Context, h Holder) (count int64, err error) {
+	err = Read(ctx, h, func(tx Tx) error {
+		totals, err := tx.Totals()
+		count = totals.Changes
+		return err
+	})
+	return count, err
 }

@@ -1,11 +1,11 @@
 package kind
 
 import (
-	"encoding/json"
-	"strings"
+	"slices"
 
+	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/format/review"
 )
 
 // Document is one thing that a search can find.
@@ -15,10 +15,10 @@ type Document struct {
 	// Retired marks a record that no longer applies.
 	Retired bool
 	Fix     string
-	// Text is what is searched. Its first line is line FirstLine of the file, or has no place in
-	// the file if that is 0. Its first HeadLines lines are metadata.
+	// Text is what is searched. If Line is 0, its lines are the file's, and the first HeadLines
+	// of them are metadata. Otherwise the whole record stands at that line of the file.
 	Text      string
-	FirstLine int
+	Line      int
 	HeadLines int
 	// Attached is more text that finds the document but is not in its file.
 	Attached string
@@ -34,41 +34,25 @@ type Flaw = note.Finding
 type Source struct {
 	Rel            string
 	Data, Attached []byte
+	// LinesBefore counts the lines of a log that come before Data.
+	LinesBefore int
 }
 
 // Documents returns what a file yields, and the first thing wrong with it, if anything is.
 func (r Root) Documents(src Source) ([]Document, Flaw) {
-	n := note.Parse(r.ID(src.Rel), src.Data)
-	doc := Document{
-		Meta: n.Meta, Kind: Note, Retired: note.Retired(n.Status), Fix: n.Fix(),
-		Text: n.Searchable(), FirstLine: 1, HeadLines: n.BodyLine - 1, Attached: stringsIn(src.Attached),
+	switch r.Kind {
+	case Review:
+		return reviewDocuments(src)
+	case Plan:
+		return planDocuments(src)
+	case Journal:
+		return journalDocuments(src)
 	}
-	if len(n.Broken) > 0 && !r.Foreign {
-		return []Document{doc}, n.Broken[0]
-	}
-	return []Document{doc}, Flaw{}
-}
-
-// stringsIn returns the string values of a JSON text, one a line, or the text itself if it is
-// not JSON: a broken checks file must still find its patch.
-func stringsIn(data []byte) string {
-	text := textfile.Read(data)
-	if !json.Valid([]byte(text)) {
-		return text
-	}
-	var b strings.Builder
-	dec := json.NewDecoder(strings.NewReader(text))
-	for token, err := dec.Token(); err == nil; token, err = dec.Token() {
-		value, isString := token.(string)
-		if isKey := strings.HasPrefix(strings.TrimLeft(text[dec.InputOffset():], " \t\n"), ":"); isString && !isKey {
-			b.WriteString(value + "\n")
-		}
-	}
-	return b.String()
+	return r.noteDocuments(src)
 }
 
 // Types returns the types that a document of any kind may have.
-func Types() []string { return note.Types }
+func Types() []string { return slices.Concat(note.Types, journal.Types) }
 
 // Statuses returns the statuses that a document of any kind may have.
-func Statuses() []string { return note.Statuses }
+func Statuses() []string { return slices.Concat(note.Statuses, review.Statuses) }

@@ -5,6 +5,10 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/format/review"
 )
 
 // The kinds of document.
@@ -21,6 +25,9 @@ var All = []string{Note, Review, Plan, Journal}
 // Names in a store.
 const (
 	NotesFolder   = "notes"
+	ReviewsFolder = "reviews"
+	PlansFolder   = "plan-canvas"
+	JournalFolder = "journal"
 	LocalFolder   = "local"
 	CatalogueFile = "INDEX.md"
 	ChecksSuffix  = ".checks.json"
@@ -68,7 +75,18 @@ func (r Root) Path(rel string) string { return filepath.Join(r.Dir, filepath.Fro
 func (r Root) ID(rel string) string { return r.Prefix + Stem(rel) }
 
 // Holds reports whether a file of this name is one of the root's records.
-func (r Root) Holds(name string) bool { return IsNote(name) }
+func (r Root) Holds(name string) bool {
+	switch r.Kind {
+	case Review:
+		return name == review.FileName
+	case Plan:
+		_, isCanvas := canvas.SessionOf(name)
+		return isCanvas
+	case Journal:
+		return name == journal.LogFile
+	}
+	return IsNote(name)
+}
 
 // Attached returns the stem of the record whose documents take in this file, if there is one.
 func (r Root) Attached(rel string) (stem string, ok bool) {

@@ -16,11 +16,12 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/kind"
 	"fieldnotes/internal/store"
 )
 
 // Folder is the folder of a store that holds the notes on documents.
-const Folder = "reviews"
+const Folder = kind.ReviewsFolder
 
 // Roots are the folders below which notes files lie. Any may be empty or missing.
 type Roots struct{ Documents, Sites, Reports string }
@@ -130,10 +131,10 @@ func isProject(dir string) bool {
 	return err == nil
 }
 
-func (l *lister) add(dir, kind, target string) {
+func (l *lister) add(dir, subject, target string) {
 	file := filepath.Join(dir, review.FileName)
 	if _, err := os.Stat(file); err == nil {
-		l.files = append(l.files, File{file, kind, target})
+		l.files = append(l.files, File{file, subject, target})
 	} else {
 		l.note(file, err)
 	}

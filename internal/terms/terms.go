@@ -30,6 +30,10 @@ type Analyzer struct {
 	met   []*Word
 	// degrees is filled as far as it has been asked for.
 	degrees []Commonness
+
+	sieve      *sieve
+	passedOver *Word
+	sifting    bool
 }
 
 // New returns an empty Analyzer.
@@ -132,6 +136,9 @@ func (a *Analyzer) appendWord(dst []Token, line string, start, end int) []Token 
 }
 
 func (a *Analyzer) word(spelling string) *Word {
+	if a.sifting && a.sieve.rejects(spelling) {
+		return a.passedOver
+	}
 	slot := a.words.find(spelling)
 	if slot.word != nil {
 		return slot.word

@@ -66,3 +66,13 @@ func FuzzTermsAreSingleTokens(f *testing.F) {
 		}
 	})
 }
+
+func TestFocusLosesNoMatch(t *testing.T) {
+	for word := range strings.FieldsSeq("Dying dying skies using used going flies cries idly ugly happy hoping hopped ability ties aging eyes ели уши очереди") {
+		a := New()
+		want := a.Intern(Stem(Fold(word)))
+		if a.Focus(); a.Sift(nil, word)[0].Term != want {
+			t.Errorf("%s no longer matches %s", word, Stem(word))
+		}
+	}
+}

@@ -102,7 +102,7 @@ func Stem(folded string) string {
 // splitName returns the words of "parseHTTPReply2" and the version of "v4.7", or nil if name is a single word.
 func splitName(name string) []string {
 	const longest = 64 // beyond that it is encoded data, not a name
-	if len(name) > longest {
+	if len(name) > longest || !strings.ContainsFunc(name[1:], func(r rune) bool { return r < 'a' || r > 'z' }) && !isDigit(name[0]) {
 		return nil
 	}
 	var parts []string

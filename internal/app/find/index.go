@@ -9,6 +9,7 @@ import (
 	"fieldnotes/db"
 	"fieldnotes/importer"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/reviewfiles"
 	"fieldnotes/internal/store"
 )
 
@@ -49,5 +50,9 @@ func attempt(ctx context.Context, s *store.Store, path string, use func(*db.Inde
 }
 
 func mirrored(s *store.Store) importer.Options {
-	return importer.Options{Store: s.Dir, Include: s.Settings.Include, Progress: s.Progress}
+	reviews := reviewfiles.RootsOf(s)
+	return importer.Options{
+		Store: s.Dir, Include: s.Settings.Include, Plans: s.Settings.CanvasFolder,
+		Sites: reviews.Sites, Reports: reviews.Reports, Progress: s.Progress,
+	}
 }

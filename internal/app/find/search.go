@@ -7,7 +7,9 @@ import (
 
 	"fieldnotes/db"
 	"fieldnotes/importer"
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/index"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
@@ -67,23 +69,48 @@ func Search(ctx context.Context, s *store.Store, request Request) (Answer, error
 	query := search.Query{Text: text, Filter: filter, Limit: request.Limit, Explain: request.Explain}
 	answer := Answer{Query: plain.Shorten(strings.TrimSpace(text), 300), Problems: []importer.Problem{}}
 	err = withIndex(ctx, s, func(ix *db.Index) (err error) {
-		covered := false
+		opts := mirrored(s)
 		if request.NoRefresh {
-			if covered, err = importer.Covers(ctx, ix, mirrored(s)); err != nil {
+			covered, err := importer.Covers(ctx, ix, opts)
+			if err == nil && covered {
+				answer.Result, err = search.Find(ctx, ix, query)
+			}
+			if err != nil || covered {
 				return err
 			}
 		}
-		if !covered {
-			report, err := importer.Sync(ctx, ix, mirrored(s))
-			if err != nil {
-				return err
-			}
-			answer.Problems = skipped(report.Problems)
-		}
-		answer.Result, err = search.Find(ctx, ix, query)
+		var report importer.Report
+		answer.Result, report, err = syncAndFind(ctx, ix, opts, query)
+		answer.Problems = skipped(report.Problems)
 		return err
 	})
 	return answer, err
+}
+
+// syncAndFind searches while the files are being compared. They have seldom changed, and if
+// they have, it searches again.
+func syncAndFind(ctx context.Context, ix *db.Index, opts importer.Options, query search.Query) (result search.Result, report importer.Report, err error) {
+	before, err := index.Changes(ctx, ix)
+	if err != nil {
+		return result, report, err
+	}
+	early := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { early <- err }()
+		defer fault.Recover(&err)
+		result, err = search.Find(ctx, ix, query)
+	}()
+	report, err = importer.Sync(ctx, ix, opts)
+	failed := <-early
+	if err != nil {
+		return result, report, err
+	}
+	if after, err := index.Changes(ctx, ix); err != nil || (failed == nil && after == before) {
+		return result, report, err
+	}
+	result, err = search.Find(ctx, ix, query)
+	return result, report, err
 }
 
 func skipped(problems []importer.Problem) []importer.Problem {
@@ -117,6 +144,9 @@ func (r Request) check() (filter search.Filter, err error) {
 		if *field.into, err = note.OneOf(field.name, field.value, field.allowed); err != nil {
 			return filter, err
 		}
+	}
+	if strings.TrimSpace(r.Query) == "" && filter.Kind+filter.Type+filter.Status == "" {
+		filter.Kind = kind.Note // a journal would drown them
 	}
 	if r.Since != "" {
 		if filter.Since, err = note.ParseDate(r.Since); err != nil {

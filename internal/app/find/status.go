@@ -6,6 +6,7 @@ import (
 
 	"fieldnotes/db"
 	"fieldnotes/importer"
+	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/store"
@@ -14,10 +15,11 @@ import (
 // Census counts a store's documents.
 type Census struct {
 	// Kinds counts all documents; Types and Statuses count the notes.
-	Kinds    map[string]int     `json:"kinds"`
-	Types    map[string]int     `json:"types"`
-	Statuses map[string]int     `json:"statuses"`
-	Problems []importer.Problem `json:"problems"`
+	Kinds       map[string]int     `json:"kinds"`
+	Types       map[string]int     `json:"types"`
+	Statuses    map[string]int     `json:"statuses"`
+	OpenReviews int                `json:"open_reviews"`
+	Problems    []importer.Problem `json:"problems"`
 }
 
 // Count brings the index level with the files and counts what it holds.
@@ -34,13 +36,15 @@ func count(ctx context.Context, s *store.Store, ix *db.Index) (Census, error) {
 	if err != nil {
 		return Census{}, err
 	}
-	census := Census{map[string]int{}, map[string]int{}, map[string]int{}, report.Problems}
+	census := Census{map[string]int{}, map[string]int{}, map[string]int{}, 0, report.Problems}
 	return census, index.Read(ctx, ix, func(tx index.Tx) error {
 		groups, err := tx.Groups()
 		for _, group := range groups {
 			if census.Kinds[group.Kind] += group.Docs; group.Kind == kind.Note {
 				census.Types[group.Type] += group.Docs
 				census.Statuses[group.Status] += group.Docs
+			} else if group.Kind == kind.Review && group.Status == review.Open {
+				census.OpenReviews += group.Docs
 			}
 		}
 		return err

@@ -1,6 +1,7 @@
 package note
 
 import (
+	"bytes"
 	"fmt"
 	"net/url"
 	"slices"
@@ -43,24 +44,29 @@ func Catalogue(old []byte, rows []Row) []byte {
 		}
 		return strings.Compare(a.id, b.id)
 	})
+	if at := bytes.Index(old, []byte("\n"+markerPrefix)); at >= 0 { // spares decoding the old table
+		if end := bytes.IndexByte(old[at+1:], '\n'); end >= 0 {
+			old = old[:at+end+2]
+		}
+	}
 	text, encoding := textfile.Decode(old)
 	newline := textfile.LineEnd(text)
-	kept := keptPart(text, newline)
-	size := len(kept) + len(tableHead+tableRule) + 4
+	head := keptPart(text, newline) + tableHead + newline + tableRule + newline
+	size := len(head)
 	for _, row := range rows {
 		size += len(row.text) + len(newline)
 	}
-	var b strings.Builder
-	b.Grow(size)
-	b.WriteString(kept + tableHead + newline + tableRule + newline)
+	data := append(make([]byte, 0, size), head...)
 	for _, row := range rows {
-		b.WriteString(row.text)
-		b.WriteString(newline)
+		data = append(append(data, row.text...), newline...)
 	}
-	if data, err := encoding.Encode(b.String()); err == nil {
-		return data
+	if encoding != (textfile.Encoding{}) {
+		// A title that Windows-1252 cannot hold turns the file into UTF-8.
+		if encoded, err := encoding.Encode(string(data)); err == nil {
+			return encoded
+		}
 	}
-	return []byte(b.String()) // a title that Windows-1252 cannot hold
+	return data
 }
 
 // keptPart returns the text above the table, ending with the marker's line.

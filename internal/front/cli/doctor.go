@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -77,6 +79,13 @@ func (p *printer) diagnosis(d app.Diagnosis) {
 	if d.Lint.Warnings > 0 {
 		p.linef("%s; `fieldnotes lint` lists them", plain.Count(d.Lint.Warnings, "lint warning"))
 	}
+	if d.OpenReviews > 0 {
+		p.linef("%s; `fieldnotes review --all --open` lists them", plain.Count(d.OpenReviews, "open review note"))
+	}
+	for _, plan := range d.Plans {
+		p.linef("Plan %s: %s", plan.Title, facts(fmt.Sprintf("%d of %d done", plan.Done, plan.Steps),
+			named("failed", plan.Failed), named("check changed", plan.Flagged), named("drift", plan.Drift), plan.Warning))
+	}
 	if d.Index.Healthy {
 		p.linef("Index: healthy")
 	} else {
@@ -85,6 +94,13 @@ func (p *printer) diagnosis(d app.Diagnosis) {
 	if d.Counts.OK > 0 {
 		p.linef("%s", p.paint(dim, d.Caveat))
 	}
+}
+
+func named(what string, ids []string) string {
+	if len(ids) == 0 {
+		return ""
+	}
+	return what + ": " + strings.Join(ids, ", ")
 }
 
 func (p *printer) uncovered(edits []patches.Edit) {

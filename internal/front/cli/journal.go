@@ -14,8 +14,6 @@ import (
 	"fieldnotes/internal/plain"
 )
 
-// groupWork heads the records of work in progress on the help page.
-
 // exitJournalRefused is the exit code of every refusal by the journal, as in the tool that it replaces.
 const exitJournalRefused = 2
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -39,6 +40,9 @@ func searchCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
+			// Never touched, so it takes no memory, but it puts off the first garbage collection
+			// until after an ordinary search has ended.
+			defer runtime.KeepAlive(make([]byte, 10<<20))
 			answer, err := c.search(text, 10)
 			if err != nil {
 				return err
@@ -53,7 +57,7 @@ func searchCommand() *cli.Command {
 
 func listCommand() *cli.Command {
 	return &cli.Command{
-		Name: "list", Category: groupFind, Usage: "list records, newest first", Flags: filterFlags("all"),
+		Name: "list", Category: groupFind, Usage: "list the notes, or another --kind, newest first", Flags: filterFlags("all"),
 		Action: action(func(c *call) error {
 			if _, err := c.words(0, 0); err != nil {
 				return err

@@ -1,0 +1,43 @@
+package index
+
+import "github.com/cespare/xxhash/v2"
+
+// Content is everything of a document that is searched. Its fields are kind.Document's.
+type Content struct {
+	ID, Kind, Title, Summary string
+	Tags                     string // one a line
+	Text, Attached           string
+	Line, HeadLines          int
+}
+
+// IsNote is false for the other kinds of record, whose titles are only the start of their texts.
+func (c *Content) IsNote() bool { return c.Kind == "note" }
+
+// Parts returns the content's texts.
+func (c *Content) Parts() [6]string {
+	return [...]string{c.ID, c.Title, c.Summary, c.Tags, c.Text, c.Attached}
+}
+
+// Sum is stored beside the content, because SQLite does not notice damage inside a value.
+func (c *Content) Sum() int64 {
+	var sum uint64
+	for _, part := range c.Parts() {
+		sum = sum*31 + xxhash.Sum64String(part)
+	}
+	return int64(sum)
+}
+
+// SelectContent starts a query whose rows ScanContent reads.
+const SelectContent = `SELECT checksum, id, kind, title, summary, tags, text, attached, line, head_lines FROM docs JOIN texts USING (doc)`
+
+// ScanContent reads a row, and fails if it is not what was stored.
+func ScanContent(row interface{ Scan(...any) error }) (*Content, error) {
+	c, sum := &Content{}, int64(0)
+	if err := row.Scan(&sum, &c.ID, &c.Kind, &c.Title, &c.Summary, &c.Tags, &c.Text, &c.Attached, &c.Line, &c.HeadLines); err != nil {
+		return nil, err
+	}
+	if c.Sum() != sum {
+		return nil, Damaged("the text of %q is not what was stored", c.ID)
+	}
+	return c, nil
+}

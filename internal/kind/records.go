@@ -1,0 +1,84 @@
+package kind
+
+import (
+	"bytes"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
+)
+
+// record makes the document for something other than a note. Its title is the start of its first text.
+func record(kind, id, date string, line int, texts ...string) Document {
+	const longestTitle = 160
+	return Document{
+		Meta: note.Meta{ID: id, Title: plain.Shorten(plain.Fold(texts[0]), longestTitle), Date: date},
+		Kind: kind, Line: max(1, line),
+		Text: strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n"),
+	}
+}
+
+func flawOf(err error) Flaw {
+	flaw := Flaw{Message: jsonio.Message(err) + "; it is not searched until that is mended"}
+	if placed, ok := errors.AsType[*jsonio.Error](err); ok {
+		flaw.Line = placed.Line
+	}
+	return flaw
+}
+
+func reviewDocuments(src Source) (docs []Document, flaw Flaw) {
+	entries, err := review.Entries(src.Data)
+	if err != nil {
+		return nil, flawOf(err)
+	}
+	for _, e := range entries {
+		doc := record(Review, e.ID, e.Date, e.Line, append([]string{e.Text, e.Quote}, e.Replies...)...)
+		doc.Status, doc.Area, doc.Retired = e.Status, e.Target, e.Status != review.Open
+		docs = append(docs, doc)
+	}
+	return docs, Flaw{}
+}
+
+// A plan's document has no status: only a look at its tree can tell that.
+func planDocuments(src Source) ([]Document, Flaw) {
+	c, err := canvas.Parse(src.Data)
+	if err != nil {
+		return nil, flawOf(err)
+	}
+	texts := []string{c.Title}
+	for _, box := range c.Boxes {
+		texts = append(texts, box.ID+": "+box.Label, box.Note, strings.Join(box.Options, ", "), box.Answer, box.Check, strings.Join(box.Files, " "))
+	}
+	doc := record(Plan, c.ID, c.Updated.Time().UTC().Format(time.DateOnly), 1, texts...)
+	doc.Area = c.Session
+	return []Document{doc}, Flaw{}
+}
+
+func journalDocuments(src Source) (docs []Document, flaw Flaw) {
+	project, number := path.Dir(src.Rel), src.LinesBefore
+	for line := range bytes.Lines(src.Data) {
+		number++
+		if line = journal.Trim(line); len(line) == 0 {
+			continue
+		}
+		r, err := journal.Parse(line)
+		if err != nil {
+			if flaw.Line == 0 {
+				flaw = Flaw{Line: number, Message: "not a whole record, so it is not searched; `fieldnotes journal verify` lists such lines"}
+			}
+			continue
+		}
+		doc := record(Journal, path.Join(project, r.ID), note.SortDate(plain.Head(r.Time, len(time.DateOnly))), number, r.Text, r.Effect)
+		doc.Type, doc.Area, doc.Summary = r.Type, project, plain.Shorten(plain.Fold(r.Effect), note.MaxSummary)
+		docs = append(docs, doc)
+	}
+	return docs, flaw
+}
