@@ -104,7 +104,7 @@ func (s *searcher) literalGroups() (groups []string, possible bool, err error) {
 		case spaced && (token.Start == 0 || int(token.End) == len(text)):
 			edges = append(edges, token)
 		default:
-			inner = append(inner, s.query.analyzer.Term(token.Term))
+			inner = append(inner, terms.Stem(token.Text))
 		}
 	}
 	counts, err := s.docCounts(inner)

@@ -34,12 +34,12 @@ const (
 )
 
 var commonness = sync.OnceValue(func() map[string]Commonness {
-	degrees := make(map[string]Commonness, 256)
+	degrees := make(map[string]Commonness, 400)
 	for word := range strings.FieldsSeq(routineWords) {
-		degrees[Stem(word)] = Routine
+		degrees[word], degrees[Stem(word)] = Routine, Routine
 	}
 	for word := range strings.FieldsSeq(functionWords) {
-		degrees[Stem(word)] = Function
+		degrees[word], degrees[Stem(word)] = Function, Function
 	}
 	return degrees
 })

@@ -42,13 +42,21 @@ func (s *sieve) rejects(spelling string) bool {
 	return true
 }
 
-// Focus names the terms numbered so far as those that Sift looks for.
+// Focus says that from now on only the terms numbered so far matter, so a word that cannot have
+// one of them as its stem is left unstemmed.
 func (a *Analyzer) Focus() {
 	a.sieve = new(sieve)
 	for _, term := range a.terms {
 		a.sieve.admit(term)
 	}
 	a.passedOver = &Word{Term: a.Intern("")}
+}
+
+func (a *Analyzer) stem(folded string) string {
+	if a.sieve != nil && a.sieve.rejects(folded) {
+		return folded
+	}
+	return Stem(folded)
 }
 
 // Sift is Tokens for a reader who only looks for the terms in focus. Most other words come back

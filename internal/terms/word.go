@@ -40,10 +40,10 @@ type Word struct {
 func (a *Analyzer) analyse(spelling string) *Word {
 	w := &Word{Text: Fold(spelling), spelling: spelling}
 	w.Shape = shapeOf(w.Text)
-	w.Term = a.Intern(Stem(w.Text))
+	w.Term = a.Intern(a.stem(w.Text))
 	if w.Shape == Letters || w.Shape == Mixed {
 		for _, part := range splitName(spelling) {
-			w.Parts = append(w.Parts, a.Intern(Stem(Fold(part))))
+			w.Parts = append(w.Parts, a.Intern(a.stem(Fold(part))))
 		}
 	}
 	return w
