@@ -47,12 +47,24 @@ func searchCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
+			if !c.Bool("json") && !c.IsSet("limit") && strings.Contains(strings.TrimSpace(text), "\n") {
+				answer.Hits = withoutStragglers(answer)
+			}
 			if text == "help" && !c.Bool("json") {
 				warn("searching for the word \"help\"; `fieldnotes --help` lists the commands")
 			}
 			return c.show(answer, func(p *printer) { p.answer(c.store, answer) })
 		}),
 	}
+}
+
+// withoutStragglers drops, below a sure hit, the notes that merely share a word with a long paste.
+func withoutStragglers(answer app.Answer) []app.Hit {
+	if !answer.Confident {
+		return answer.Hits
+	}
+	bar := answer.Hits[0].Score / 4
+	return slices.DeleteFunc(answer.Hits, func(hit app.Hit) bool { return hit.Score < bar })
 }
 
 func listCommand() *cli.Command {
