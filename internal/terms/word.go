@@ -40,10 +40,10 @@ type Word struct {
 func (a *Analyzer) analyse(spelling string) *Word {
 	w := &Word{Text: Fold(spelling), spelling: spelling}
 	w.Shape = shapeOf(w.Text)
-	w.Term = a.Intern(Stem(w.Text))
+	w.Term = a.Intern(a.stem(w.Text))
 	if w.Shape == Letters || w.Shape == Mixed {
 		for _, part := range splitName(spelling) {
-			w.Parts = append(w.Parts, a.Intern(Stem(Fold(part))))
+			w.Parts = append(w.Parts, a.Intern(a.stem(Fold(part))))
 		}
 	}
 	return w
@@ -102,7 +102,7 @@ func Stem(folded string) string {
 // splitName returns the words of "parseHTTPReply2" and the version of "v4.7", or nil if name is a single word.
 func splitName(name string) []string {
 	const longest = 64 // beyond that it is encoded data, not a name
-	if len(name) > longest {
+	if len(name) > longest || !strings.ContainsFunc(name[1:], func(r rune) bool { return r < 'a' || r > 'z' }) && !isDigit(name[0]) {
 		return nil
 	}
 	var parts []string

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -39,9 +40,15 @@ func searchCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
+			// Never touched, so it takes no memory, but it puts off the first garbage collection
+			// until after an ordinary search has ended.
+			defer runtime.KeepAlive(make([]byte, 10<<20))
 			answer, err := c.search(text, 10)
 			if err != nil {
 				return err
+			}
+			if !c.Bool("json") && !c.IsSet("limit") && strings.Contains(strings.TrimSpace(text), "\n") {
+				answer.Hits = withoutStragglers(answer)
 			}
 			if text == "help" && !c.Bool("json") {
 				warn("searching for the word \"help\"; `fieldnotes --help` lists the commands")
@@ -51,9 +58,18 @@ func searchCommand() *cli.Command {
 	}
 }
 
+// withoutStragglers drops, below a sure hit, the notes that merely share a word with a long paste.
+func withoutStragglers(answer app.Answer) []app.Hit {
+	if !answer.Confident {
+		return answer.Hits
+	}
+	bar := answer.Hits[0].Score / 4
+	return slices.DeleteFunc(answer.Hits, func(hit app.Hit) bool { return hit.Score < bar })
+}
+
 func listCommand() *cli.Command {
 	return &cli.Command{
-		Name: "list", Category: groupFind, Usage: "list records, newest first", Flags: filterFlags("all"),
+		Name: "list", Category: groupFind, Usage: "list the notes, or another --kind, newest first", Flags: filterFlags("all"),
 		Action: action(func(c *call) error {
 			if _, err := c.words(0, 0); err != nil {
 				return err
