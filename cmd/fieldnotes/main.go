@@ -6,11 +6,12 @@ import (
 	"os"
 
 	"fieldnotes/internal/front/cli"
+	"fieldnotes/internal/front/web"
 )
 
 // version is set by the Makefile.
 var version = "devel"
 
 func main() {
-	os.Exit(cli.Run(context.Background(), os.Args[1:], version))
+	os.Exit(cli.Run(context.Background(), os.Args[1:], version, web.Serve))
 }

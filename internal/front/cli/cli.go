@@ -71,13 +71,13 @@ func switchFlag(name, usage string, category ...string) cli.Flag {
 	return flag
 }
 
-func newApp(version string) *cli.App {
+func newApp(version string, serve WebServer) *cli.App {
 	passOn := func(_ *cli.Context, err error, _ bool) error { return err }
 	app := &cli.App{
 		Name: "fieldnotes", Version: version,
 		Usage:     "paste an error, get the note that explains it",
 		UsageText: "fieldnotes                     the store at a glance\nfieldnotes WORDS…              search\nfieldnotes COMMAND [options]   see fieldnotes COMMAND --help",
-		Flags:     globalFlags(), Commands: commands(), Action: action(overview),
+		Flags:     globalFlags(), Commands: append(commands(), serveCommand(serve)), Action: action(overview),
 		HideHelpCommand: true, DisableSliceFlagSeparator: true,
 		OnUsageError: passOn, ExitErrHandler: func(*cli.Context, error) {},
 	}
@@ -95,11 +95,11 @@ func newApp(version string) *cli.App {
 }
 
 // Run runs one command line on the process's own streams and returns its exit code.
-func Run(ctx context.Context, args []string, version string) int {
+func Run(ctx context.Context, args []string, version string, serve WebServer) int {
 	var line commandLine
 	err := func() (err error) {
 		defer fault.Recover(&err)
-		app := newApp(version)
+		app := newApp(version, serve)
 		if line, err = arrange(app, args); err != nil {
 			return err
 		}
