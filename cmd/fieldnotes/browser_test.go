@@ -1,0 +1,203 @@
+//go:build browser
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+type placedNote struct {
+	ID, Text, Author, Status string
+	Anchor                   struct {
+		Kind, Section, Quote, Prefix, File, Take, Entry string
+		T                                               float64
+	}
+	Placed struct {
+		How  string
+		Line int
+	}
+}
+
+// lastNote asks the command line for the newest note on a target.
+func (b *tab) lastNote(target string) placedNote {
+	b.Helper()
+	notes := result[struct{ Notes []placedNote }](b.user, "", "review", target).Notes
+	return notes[len(notes)-1]
+}
+
+func TestBrowserPastesAndFinds(t *testing.T) {
+	b, _ := furnishedTab(t)
+	log, err := os.ReadFile(filepath.Join("..", "..", "docs", "example", "paste.log"))
+	b.must(err)
+	b.paste("#q", string(log))
+	b.sees(".hit.sure", "the inodes ran out")
+	b.sees(".hit.sure mark", "space")
+	b.press(kb.ArrowDown + kb.Enter)
+	b.sees("h1", "the inodes ran out")
+
+	b.open("/?type=patch&q=spool")
+	b.eval(`document.querySelector("#q").select()`)
+	b.press("depot link")
+	b.sees(".hit:first-of-type", "Slow links")
+	b.press(kb.Enter)
+	b.until(`location.pathname === "/notes/timeout"`)
+}
+
+func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
+	b, pages := furnishedTab(t)
+	b.open(pages["article"])
+	b.selectText("closed until", "closed until")
+	b.click("#annotate")
+	b.save("Which spring?")
+	b.sees("#text mark", "closed until")
+	if n := b.lastNote("harbour/tolls"); n.Placed.How != "exact" || n.Author != "operator" || n.Anchor.Section != "plans" ||
+		n.Anchor.Quote != "closed until" || !strings.HasSuffix(n.Anchor.Prefix, "👩‍🔧 West quay: ") {
+		t.Errorf("%+v", n)
+	}
+
+	b.write("notes/odd.md", "---\r\ntitle: Odd\r\n---\r\n# Top 🎉\r\n\r\n🇬🇧 é 𝒳 very **bold** R&amp;D \\* and\r\n`code` here.\r\n\r\n- see <https://example.com/a> now\r\n\r\n| a |\r\n|---|\r\n| 😀 cell |\r\n\r\n```\r\n😀\tfenced line\r\n```\r\n")
+	b.open("/review?document=odd")
+	for i, test := range []struct {
+		first, last, quote string
+		line               int
+	}{
+		{"very", "here", "very **bold** R&amp;D \\* and\n`code` here", 6},
+		{"&", "*", "&amp;D \\*", 6},
+		{"example", "now", "example.com/a> now", 9},
+		{"cell", "cell", "cell", 13},
+		{"fenced", "fenced", "fenced", 16},
+	} {
+		b.selectText(test.first, test.last)
+		b.press("n")
+		b.save(fmt.Sprint("Note ", i))
+		if n := b.lastNote("odd"); n.Placed.How != "exact" || n.Anchor.Quote != test.quote || n.Placed.Line != test.line {
+			t.Errorf("want %+v, got %+v", test, n)
+		}
+	}
+}
+
+func TestBrowserKeepsWhatWasTypedOnAConflict(t *testing.T) {
+	b, pages := furnishedTab(t)
+	b.open(pages["article"])
+	b.paste(".thread textarea", "Half a reply")
+	b.selectText("Dredging", "doubled")
+	b.click("#annotate")
+	b.paste("#draft", "Since when?")
+	result[struct{}](b.user, "", "review", "add", "harbour/tolls", "Meanwhile.", "--as", "agent")
+	b.click("#composer .primary")
+	b.sees("#toast", "reloaded")
+	b.sees(".thread", "Meanwhile.")
+	b.sees("#draft", "Since when?")
+	b.sees(".thread textarea", "Half a reply")
+	if n := b.lastNote("harbour/tolls"); n.Text != "Meanwhile." {
+		t.Errorf("the refused note was written: %+v", n)
+	}
+	b.click("#composer .primary")
+	b.sees("#text mark", "Dredging doubled")
+}
+
+func TestBrowserWorksAThreadByKeyboard(t *testing.T) {
+	b, _ := furnishedTab(t)
+	b.open("/review?article=harbour/quays")
+	b.press("n")
+	b.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift)))
+	b.press("two" + kb.Tab + "Three?" + kb.Tab + kb.Enter)
+	b.sees("#text mark", "two")
+	b.press(kb.Tab + kb.Tab + "Count again." + kb.Tab + kb.Enter)
+	b.sees(".reply", "Count again.")
+
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetPermission, browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: "granted"})
+	b.must(err)
+	b.press(kb.Tab + kb.Enter)
+	b.sees(".thread.closed", "resolved")
+	b.press(kb.Enter)
+	b.sees(".thread:not(.closed)", "Resolve")
+
+	b.click("#brief")
+	b.sees("#toast", "Copied")
+	brief, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`navigator.clipboard.readText()`, chromedp.EvalAwaitPromise))
+	if want := b.run("", "review", "harbour/quays").stdout; err != nil || brief != want {
+		t.Errorf("copied %q, %v; want %q", brief, err, want)
+	}
+	b.eval(`window.confirm = () => true`)
+	b.click(`.thread [value=delete]`)
+	b.sees("#threads", "No notes yet")
+}
+
+func TestBrowserNotesAMomentOfACut(t *testing.T) {
+	b, pages := furnishedTab(t)
+	b.open(pages["project"])
+	b.until(`document.querySelector("video").duration === 3`)
+	b.click("[data-second]")
+	b.until(`document.querySelector("video").currentTime === 1.5`)
+	b.click("[data-anchor=moment]")
+	b.save("Louder.")
+	if a := b.lastNote("harbour/film").Anchor; a.Kind != "moment" || a.File != "takes/t1.wav" || a.T != 1.5 || a.Take != "t1" {
+		t.Errorf("%+v", a)
+	}
+	b.click("[data-anchor=entry]")
+	b.save("Start earlier.")
+	if n := b.lastNote("harbour/film"); n.Anchor.Entry != "e1" || n.Placed.How != "exact" {
+		t.Errorf("%+v", n)
+	}
+}
+
+func TestBrowserWatchesABoxTurnGreen(t *testing.T) {
+	b, pages := furnishedTab(t)
+	b.open(pages["canvas"])
+	const isGreen = `(([r, g, b]) => g > 1.4 * r && g > 1.4 * b)(getComputedStyle(document.querySelector("#tile-sweep")).borderColor.match(/\d+/g))`
+	b.click("#tile-sweep")
+	b.paste("#note-sweep", "Nightly")
+	b.write("../uploader/sweep.go", "package main\n")
+	b.sees("#tile-sweep", "doing")
+	b.until("!" + isGreen)
+	b.run("", "canvas", "check", "sweep")
+	b.until(isGreen)
+	b.press(", please" + kb.Tab + kb.Enter)
+	b.sees("#tile-sweep", "noted")
+
+	for _, step := range []struct{ box, button, state string }{
+		{"keep", "answer", "done"}, {"docs", "remove", "removed"}, {"docs", "restore", "todo"}, {"drift-1", "undo", "You asked"}, {"drift-1", "adopt", "doing"},
+	} {
+		b.click("#tile-" + step.box)
+		b.sees("#box .facts code", step.box)
+		b.click("#box [value=" + step.button + "]")
+		b.sees("#box", step.state)
+	}
+	if edits := result[planView](b.user, "", "canvas").UserEdits; len(edits) != 6 || !slices.Contains(edits, "Note on box sweep: Nightly, please") {
+		t.Errorf("the agent will read %q", edits)
+	}
+}
+
+// With SCREENSHOTS set to a folder, this also leaves there a picture of each page.
+func TestBrowserPagesFitBothWidthsAndThemes(t *testing.T) {
+	b, pages := furnishedTab(t)
+	pages["error"] = "/notes/none"
+	for theme, isDark := range map[string]bool{"light": false, "dark": true} {
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
+		b.must(err)
+		for _, width := range []int64{1200, 375} {
+			b.do(chromedp.EmulateViewport(width, 760))
+			for name, path := range pages {
+				b.open(path)
+				b.until(`document.documentElement.scrollWidth <= innerWidth`)
+				b.until(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %t`, isDark))
+				if dir := os.Getenv("SCREENSHOTS"); dir != "" {
+					picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+					b.must(err)
+					b.must(os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%s-%d.png", name, theme, width)), picture, 0o644))
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestServeShowsEverySubject(t *testing.T) {
+	u := newUser(t)
+	pages := sitePages(u.furnish())
+	s := u.serve()
+	for name, parts := range map[string][]string{
+		"home":     {"Newest first", `href="/notes/retry"`, "This fix is not in the tree now"},
+		"search":   {"This looks like it", "<mark>", "df -i"},
+		"note":     {"<strong>queue.py</strong>", "MISSING", "applies cleanly", `<td align="right">212</td>`},
+		"patches":  {"2 patches: 1 OK, 1 MISSING", "sign absent", "queue.py:1", "not that the patch works"},
+		"reviews":  {"2 open", "harbour/quays", "no notes yet"},
+		"article":  {">never paid</mark>", "is-agent", "Orphaned · 1", "a secret rebate", "Reopen", "Copy agent brief", "the harbour master"},
+		"project":  {"The promise", "Short cut", `data-file="takes/t1.wav" data-take="t1"`},
+		"document": {">was disabled</mark>", `class="frontmatter"`},
+		"plans":    {"1 of 6 done", "1 failed", "1 drift"},
+		"canvas":   {"tile is-done", "tile is-doing", "tile is-failed", "tile is-drift", "A week"},
+		"journal":  {"Scan uploads from a queue", "A file is hidden"},
+	} {
+		s.expect("GET "+pages[name], "", 200, parts...)
+	}
+	var history []string
+	for _, stop := range regexp.MustCompile(`<b>([\d.]+)</b><span>(\w+)`).FindAllStringSubmatch(s.ask("GET /patches", "").body, 6) {
+		history = append(history, stop[1]+" "+stop[2])
+	}
+	if want := []string{"2.4.0 OK", "2.5.0 MISSING", "2.5.1 OK", "2.6.0 OK", "2.7.0 MISSING", "2.7.0 MISSING"}; !slices.Equal(history, want) {
+		t.Errorf("the history is %q", history)
+	}
+	if part := s.ask("GET /media?project=harbour/film&file=takes/t1.wav", "", "Range: bytes=0-3"); part.StatusCode != 206 || part.body != "RIFF" {
+		t.Errorf("a range of a cut: %d %q", part.StatusCode, part.body)
+	}
+	s.expect("GET /?q=spool&type=observation", "", 200, "without the filters")
+	s.expect("GET /?type=rumour", "", 400, "pitfall")
+	u.must(os.RemoveAll(filepath.Join(u.home, "tree")))
+	s.expect("GET /patches", "", 200, "UNKNOWN (no_tree)")
+}
+
+func TestServeSaysWhatToDoWithAnEmptyStore(t *testing.T) {
+	u := newUser(t)
+	s := u.serve()
+	for path, next := range map[string]string{"/": "fieldnotes new", "/patches": "--from-git", "/reviews": "SITES_DIR", "/canvas": "canvas_draw", "/journal": "journal append"} {
+		s.expect("GET "+path, "", 200, next)
+	}
+	if files := u.contents(); len(files) > 0 {
+		t.Errorf("looking wrote %q", files)
+	}
+}
+
+func TestNotesOverHTTPAreThoseOfTheCommandLine(t *testing.T) {
+	u := newUser(t)
+	u.furnish()
+	s := u.serve()
+	const notes = "/api/notes?article=harbour/tolls"
+	read := s.expect("GET "+notes, "", 200).body
+	if printed := u.run("", "review", "harbour/tolls", "--json").stdout; read+"\n" != printed {
+		t.Errorf("served %s\nprinted %s", read, printed)
+	}
+	if digest := s.expect("GET /api/notes/context?article=harbour/tolls", "", 200).body; digest != u.run("", "review", "harbour/tolls").stdout {
+		t.Errorf("the digest differs:\n%s", digest)
+	}
+	var state struct{ ID, Token string }
+	u.must(json.Unmarshal([]byte(read), &state))
+	add := `{"op":"add","text":"Mine.","quote":"Dredging","author":"agent","token":"` + state.Token + `"}`
+	u.must(json.Unmarshal([]byte(s.expect("POST "+notes, add, 200).body), &state))
+	s.expect("POST "+notes, add, 409, `"ok":false`)
+	s.expect("GET "+notes, "", 200, `"author":"operator","text":"Mine."`)
+	s.expect("POST /api/notes", `{"op":"status","status":"resolved","id":"`+state.ID+`"}`, 200)
+	s.expect("GET "+notes, "", 200, `"resolvedBy":"operator"`)
+	s.expect("POST "+notes, `{"op":"delete","id":"n_none"}`, 404)
+	s.expect("GET /api/notes", "", 400, "?article=")
+	s.expect("GET /api/notes/anchor?article=harbour/tolls&start=0&end=3&version=old", "", 409, "select the words again")
+}
+
+func TestServePagesThroughAJournal(t *testing.T) {
+	u := newUser(t)
+	var log strings.Builder
+	for seq := 1; seq <= 150; seq++ {
+		fmt.Fprintf(&log, `{"id":"n%05d","ts":"2026-03-03T09:00:00Z","seq":%[1]d,"type":"gate","text":"record %[1]d."}`+"\n", seq)
+	}
+	u.write("journal/shop/session_notes.jsonl", log.String()+`{"id":"n001`)
+	s := u.serve()
+	s.expect("GET /journal", "", 200, "record 150.", "record 51.", "from=n00050", "1 torn line")
+	if older := s.expect("GET /journal?project=shop&from=n00050", "", 200, "record 50.", "record 1."); strings.Contains(older.body, "record 51.") {
+		t.Error("the pages overlap")
+	}
+	s.expect("GET /journal?project=shop&from=n00999", "", 404)
+}
