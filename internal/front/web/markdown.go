@@ -7,19 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
-
-func newMarkdownParser() parser.Parser {
-	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
-}
 
 // markdown renders the text from start to end. HTML in it is shown as text, and an image as a link.
 func (p prose) markdown(start, end int) template.HTML {
@@ -28,10 +22,6 @@ func (p prose) markdown(start, end int) template.HTML {
 	err := renderer.NewRenderer(renderer.WithNodeRenderers(
 		util.Prioritized(textRenderer{p, start}, 1),
 		util.Prioritized(html.NewRenderer(), 2),
-		// An alignment as a style attribute would break the content policy.
-		util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 3),
-		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 4),
-		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 5),
 	)).Render(&out, source, p.parser.Parse(text.NewReader(source)))
 	if err != nil {
 		return "<pre>" + p.literal(start, end) + "</pre>"
@@ -39,7 +29,7 @@ func (p prose) markdown(start, end int) template.HTML {
 	return template.HTML(out.String())
 }
 
-// textRenderer takes over every node that holds the user's text or an address.
+// textRenderer takes over every node that holds the user's text or an address, and those of the dialect.
 type textRenderer struct {
 	prose
 	// base is the offset in the text of what was parsed.
@@ -51,6 +41,7 @@ func (t textRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer
 	for _, kind := range []ast.NodeKind{
 		ast.KindText, ast.KindCodeSpan, ast.KindCodeBlock, ast.KindFencedCodeBlock,
 		ast.KindHTMLBlock, ast.KindRawHTML, ast.KindLink, ast.KindImage, ast.KindAutoLink,
+		gfm.KindTable, gfm.KindTableRow, gfm.KindTableCell, gfm.KindStrikethrough,
 	} {
 		registry.Register(kind, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
 			part := closing(n)
@@ -67,8 +58,13 @@ func (t textRenderer) opening(node ast.Node, source []byte) string {
 	switch n := node.(type) {
 	case *ast.Text:
 		return t.inline(n)
-	case *ast.CodeSpan:
-		return "<code>"
+	case *ast.CodeSpan, *gfm.Table, *gfm.TableRow, *gfm.Strikethrough:
+		return "<" + tagOf(n) + ">"
+	case *gfm.TableCell:
+		if n.Alignment == gfm.AlignNone {
+			return "<" + tagOf(n) + ">"
+		}
+		return fmt.Sprintf(`<%s align="%s">`, tagOf(n), n.Alignment) // a style would break the content policy
 	case *ast.RawHTML:
 		return t.lines(n.Segments)
 	case *ast.Link:
@@ -96,15 +92,35 @@ func closing(node ast.Node) string {
 	switch node.Kind() {
 	case ast.KindText, ast.KindRawHTML:
 		return ""
-	case ast.KindCodeSpan:
-		return "</code>"
-	case ast.KindLink, ast.KindImage, ast.KindAutoLink:
-		return "</a>"
+	case ast.KindCodeBlock, ast.KindFencedCodeBlock, ast.KindHTMLBlock:
+		return "</code></pre>\n"
 	}
-	return "</code></pre>\n"
+	return "</" + tagOf(node) + ">"
+}
+
+func tagOf(node ast.Node) string {
+	switch node.Kind() {
+	case ast.KindCodeSpan:
+		return "code"
+	case gfm.KindStrikethrough:
+		return "del"
+	case gfm.KindTable:
+		return "table"
+	case gfm.KindTableRow:
+		return "tr"
+	case gfm.KindTableCell:
+		if node.Parent().PreviousSibling() == nil {
+			return "th"
+		}
+		return "td"
+	}
+	return "a"
 }
 
 func (t textRenderer) inline(n *ast.Text) string {
+	if n.IsRaw() && isInCell(n) {
+		return t.cellCode(t.base+n.Segment.Start, t.base+n.Segment.Stop)
+	}
 	if n.IsRaw() {
 		return t.segment(n.Segment)
 	}
@@ -116,6 +132,26 @@ func (t textRenderer) inline(n *ast.Text) string {
 		return shown + "\n"
 	}
 	return shown
+}
+
+func isInCell(n ast.Node) bool {
+	for n.Type() == ast.TypeInline {
+		n = n.Parent()
+	}
+	return n.Kind() == gfm.KindTableCell
+}
+
+// cellCode is literal for code in a table, the one place where code has an escape: \| is a bar.
+func (t textRenderer) cellCode(start, end int) string {
+	var out strings.Builder
+	for {
+		at := strings.Index(t.text[start:end], `\|`)
+		if at < 0 {
+			return out.String() + string(t.literal(start, end))
+		}
+		out.WriteString(string(t.literal(start, start+at)) + t.run(start+at, start+at+2, "|"))
+		start += at + 2
+	}
 }
 
 func (t textRenderer) segment(s text.Segment) string {

@@ -27,6 +27,9 @@ func (s *site) prose(text string, highlights map[string]anchor.Span) prose {
 	return prose{s.markdown, text, highlights, slices.Sorted(maps.Keys(highlights))}
 }
 
+// rendered returns Markdown that is not under review as HTML.
+func (s *site) rendered(text string) template.HTML { return s.prose(text, nil).markdown(0, len(text)) }
+
 func escape(text string) string { return html.EscapeString(text) }
 
 // literal returns the text from start to end as it is written, cut where a highlight begins or ends.

@@ -98,16 +98,36 @@ func clips(c *review.Content, anchorKind string) (found []clip) {
 	return found
 }
 
-// document shows a file as Markdown if it is that, with any frontmatter as it is written.
+// document shows a file as Markdown if it is that. Frontmatter is folded away, unless a note is on it.
 func (p prose) document(file string) template.HTML {
 	if !kind.IsNote(filepath.Base(file)) {
 		return "<pre>" + p.literal(0, len(p.text)) + "</pre>"
 	}
-	header, found := strings.CutSuffix(p.text, note.Parse("", []byte(p.text)).Body)
+	parsed := note.Parse("", []byte(p.text))
+	header, found := strings.CutSuffix(p.text, parsed.Body)
 	if !found || strings.TrimSpace(header) == "" {
 		return p.markdown(0, len(p.text))
 	}
-	return `<pre class="frontmatter">` + p.literal(0, len(strings.TrimRight(header, "\n"))) + "</pre>" + p.markdown(len(header), len(p.text))
+	var heading, open template.HTML
+	if title := parsed.Get("title"); title != "" && !strings.HasPrefix(strings.TrimSpace(parsed.Body), "# ") {
+		heading = template.HTML("<h1>" + escape(title) + "</h1>")
+		if at := strings.LastIndex(header[:lineEnd(header, parsed.LineOf("title"))], title); at >= 0 {
+			heading = "<h1>" + p.literal(at, at+len(title)) + "</h1>" // so that it can be selected
+		}
+	}
+	for _, span := range p.highlights {
+		if span.Start < len(header) {
+			open = " open"
+		}
+	}
+	return heading + `<details class="frontmatter"` + open + "><summary>Frontmatter</summary><pre>" + p.literal(0, len(strings.TrimRight(header, "\n"))) +
+		"</pre></details>" + p.markdown(len(header), len(p.text))
+}
+
+// lineEnd returns the offset at which a line ends, counting lines from 1.
+func lineEnd(text string, line int) int {
+	lines := strings.SplitAfter(text, "\n")
+	return len(strings.Join(lines[:min(line, len(lines))], ""))
 }
 
 // parts joins each section's body to its title, which follows it under the same id.

@@ -1,0 +1,63 @@
+package web
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"fieldnotes/internal/anchor"
+)
+
+var dialect = map[string]string{
+	"a | b\n-|:-:\n1 | **2**":           `<table><tr><th align="left">a</th><th align="center">b</th></tr><tr><td align="left">1</td><td align="center"><strong>2</strong></td></tr></table>`,
+	"Above\n| a |\n|--:|\n|| extra |\n": `<p>Above</p><table><tr><th align="right">a</th></tr><tr><td align="right"></td><td>extra</td></tr></table>`,
+	"|`ps \\| wc` \\| x|\n|-|\n---\n":   `<table><tr><th align="left"><code>ps | wc</code> | x</th></tr></table><hr>`,
+	"> |a|\n> |-|\n\n- |b|\n  |-|":      `<blockquote><table><tr><th align="left">a</th></tr></table></blockquote><ul><li><table><tr><th align="left">b</th></tr></table></li></ul>`,
+	"a | b\n|-|":                        `<p>a | b|-|</p>`,
+	"`a \\| b`":                         `<p><code>a \| b</code></p>`,
+	"~~old *way*~~ ~/a ~/b x~~~y~~~":    `<p><del>old <em>way</em></del> ~/a ~/b x~~~y~~~</p>`,
+	"<b>x</b> &amp; ![map](m.png)":      `<p>&lt;b&gt;x&lt;/b&gt; &amp; <a href="m.png" rel="noreferrer" class="image">map</a></p>`,
+	"[a](javascript:x) <a@example.com>": `<p><a>a</a> <a href="mailto:a@example.com" rel="noreferrer">a@example.com</a></p>`,
+	"<div>\n😀\n</div>\n\n\tcode <i>\n":  `<pre><code>&lt;div&gt;😀&lt;/div&gt;</code></pre><pre><code>code &lt;i&gt;</code></pre>`,
+}
+
+func TestMarkdown(t *testing.T) {
+	s := &site{markdown: newMarkdownParser()}
+	for source, want := range dialect {
+		if got := strings.ReplaceAll(string(s.rendered(source)), "\n", ""); got != want {
+			t.Errorf("%q gives\n%s, want\n%s", source, got, want)
+		}
+	}
+}
+
+// Whatever a document holds, the page has only harmless elements, and each run of text stands
+// where it says that it does, which is what a selection relies on.
+func FuzzDocumentUnderReview(f *testing.F) {
+	for source := range dialect {
+		f.Add(source, 2, 9)
+	}
+	f.Add("---\nid: tolls\ntitle: \"tolls\"\n---\nText.\n", 22, 25)
+	s := &site{markdown: newMarkdownParser()}
+	harmless := strings.Fields("a blockquote br code del details em h1 h2 h3 h4 h5 h6 hr li mark ol p pre span strong summary table td th tr ul")
+	tags, runs := regexp.MustCompile(`</?([^\s>]*)`), regexp.MustCompile(`data-at="(\d+)"(?: data-note="n")?>([^<]*)`)
+	f.Fuzz(func(t *testing.T, source string, start, end int) {
+		if !utf8.ValidString(source) || strings.Contains(source, "\r") || strings.HasPrefix(source, "\ufeff") {
+			t.Skip("a file's text is decoded before it gets here")
+		}
+		page := string(s.prose(source, map[string]anchor.Span{"n": {Start: start, End: end}}).document("a.md"))
+		for _, tag := range tags.FindAllStringSubmatch(page, -1) {
+			if !slices.Contains(harmless, tag[1]) {
+				t.Errorf("<%s> in %s", tag[1], page)
+			}
+		}
+		for _, run := range runs.FindAllStringSubmatch(page, -1) {
+			if at, _ := strconv.Atoi(run[1]); !strings.HasPrefix(source[at:], html.UnescapeString(run[2])) {
+				t.Errorf("%q is not at %d", run[2], at)
+			}
+		}
+	})
+}
