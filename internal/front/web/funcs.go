@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/store"
@@ -40,6 +41,7 @@ func templateFuncs(s *store.Store) template.FuncMap {
 		"hitLink":    hitLink,
 		"marked":     marked,
 		"finding":    finding,
+		"isSound":    func(file string) bool { return strings.HasPrefix(reviews.MediaType(file), "audio/") },
 	}
 }
 

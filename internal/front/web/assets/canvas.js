@@ -38,7 +38,7 @@ document.addEventListener("submit", (event) => {
   attempt(async () => {
     const text = submitter.dataset.text ?? field?.value;
     const { changes } = await post(`/api/canvas/${encodeURIComponent(plan)}`, { op: submitter.value, box: chosen, text });
-    if (field) clearDraft(document.getElementById(field.id) ?? field);
+    if (field) clearDraft(field.id);
     toast(`The agent will read: ${changes[0]}`, 4);
     await refresh();
   });

@@ -1,10 +1,19 @@
 // Leaving, answering and closing review notes.
-import { $, $$, attempt, clearDraft, copy, isTyping, post, refresh, request, toast } from "./site.js";
+import { $, $$, attempt, clearDraft, copy, isTyping, post, refresh, request, takeStrandedDrafts, toast } from "./site.js";
 import { selectedPassage } from "./selection.js";
 
 const subject = location.search;
 const composer = $("#composer"); // missing under --read-only
-let anchor;
+let anchor, opener;
+
+// reload moves a half-written reply to the composer if its note has been deleted.
+async function reload() {
+  await refresh();
+  const stranded = takeStrandedDrafts();
+  if (!stranded.length) return;
+  $("#draft").value = [$("#draft").value, ...stranded].join("\n\n").trim();
+  if (composer.hidden) compose("the whole, since the note that you were answering has been deleted", { kind: "whole" });
+}
 
 // reloadOnConflict shows what another writer did, and leaves what was typed for a second try.
 async function reloadOnConflict(sending, message) {
@@ -12,7 +21,7 @@ async function reloadOnConflict(sending, message) {
     return await sending;
   } catch (error) {
     if (error.status !== 409) throw error;
-    await refresh();
+    await reload();
     throw new Error(message);
   }
 }
@@ -25,6 +34,7 @@ const change = (operation) =>
 
 function compose(about, chosen, range) {
   anchor = chosen;
+  opener = document.activeElement;
   $("#about").textContent = `On ${about}`;
   if ($("#quote")) $("#quote").hidden = chosen.kind !== "whole";
   CSS.highlights?.set("drafting", range ? new Highlight(range) : new Highlight());
@@ -34,6 +44,7 @@ function compose(about, chosen, range) {
 }
 
 function closeComposer() {
+  if (composer.contains(document.activeElement)) opener?.focus({ preventScroll: true });
   composer.hidden = true;
   CSS.highlights?.delete("drafting");
 }
@@ -62,14 +73,14 @@ async function saveNote() {
   const saved = await change({ op: "add", text: $("#draft").value, ...(quote ? { quote } : { anchor }) });
   composer.reset();
   closeComposer();
-  await refresh();
+  await reload();
   document.getElementById(`note-${saved.id}`)?.focus();
 }
 
 async function changeThread(form, action) {
   const { id } = form.closest(".thread").dataset;
   const field = form.elements.text;
-  const text = field?.value.trim();
+  const text = field.value.trim();
   if (action === "delete") {
     if (!confirm("Delete this note and its replies for good?")) return;
     await change({ op: "delete", id });
@@ -78,8 +89,8 @@ async function changeThread(form, action) {
   } else {
     await change({ op: text ? "reply" : "status", id, text, status: action });
   }
-  if (field) clearDraft(field);
-  await refresh();
+  clearDraft(field.id);
+  await reload();
 }
 
 function choose(id) {
@@ -114,9 +125,8 @@ document.addEventListener("submit", (event) => {
 $("#brief").addEventListener("click", () => attempt(async () => copy(await (await request(`/api/notes/context${subject}`)).text())));
 
 // The agent answers while the operator is in another window.
-document.addEventListener("visibilitychange", () => {
-  if (!document.hidden) attempt(refresh);
-});
+// Not through attempt, which would swallow the click that brings the operator back.
+addEventListener("focus", () => reload().catch((error) => toast(error.message)));
 
 if (composer) {
   document.addEventListener("selectionchange", () => ($("#annotate").hidden = !selectedPassage()));

@@ -37,6 +37,15 @@ form.addEventListener("submit", async (event) => {
   if ((await search(event.submitter)) && event.submitter) hits()[shown]?.focus();
 });
 
+// The link itself holds only the start of a long paste.
+document.addEventListener("click", (event) => {
+  if (event.target.id !== "unfiltered") return;
+  event.preventDefault();
+  for (const filter of $$(".filters [name]")) filter.value = "";
+  box.focus();
+  search();
+});
+
 box.addEventListener("keydown", async (event) => {
   if (event.isComposing || event.shiftKey || event.ctrlKey || event.metaKey) return;
   if (event.key === "Enter") {

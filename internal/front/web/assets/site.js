@@ -43,20 +43,31 @@ document.addEventListener("input", ({ target }) => {
   if (target.closest("[data-live]")) drafts.set(target.id, target.value);
 });
 
-export function clearDraft(field) {
-  drafts.delete(field.id);
-  field.value = field.defaultValue;
+// clearDraft goes by id, because a refresh may have replaced the field since it was sent.
+export function clearDraft(id) {
+  drafts.delete(id);
+  const field = document.getElementById(id);
+  if (field) field.value = field.defaultValue;
+}
+
+// takeStrandedDrafts hands over the unsent texts whose fields have left the page.
+export function takeStrandedDrafts() {
+  const stranded = [...drafts].filter(([id]) => !document.getElementById(id));
+  for (const [id] of stranded) drafts.delete(id);
+  return stranded.map(([, text]) => text).filter((text) => text.trim());
 }
 
 // Each live region as the server last sent it: one that has not changed is left alone.
 const served = new Map($$("[data-live]").map((region) => [region.id, region.outerHTML]));
-let latestRefresh = 0;
+let asked = 0;
+let shown = 0;
 
 // refresh brings the live regions up to date, keeping what was typed, the focus and the scroll.
 export async function refresh() {
-  const turn = ++latestRefresh;
+  const turn = ++asked;
   const page = await fetchPage(location.pathname + location.search);
-  if (turn !== latestRefresh) return;
+  if (turn < shown) return; // a later answer overtook this one
+  shown = turn;
   for (const fresh of $$("[data-live]", page)) {
     if (served.get(fresh.id) === fresh.outerHTML) continue;
     served.set(fresh.id, fresh.outerHTML);
