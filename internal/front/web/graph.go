@@ -10,9 +10,9 @@ import (
 
 // The graph's measures, in pixels.
 const (
-	boxWidth, boxHeight = 196, 84
+	boxWidth, boxHeight = 176, 84
 	laneWidth           = 8
-	gapX, gapY          = 20, 48
+	gapX, gapY          = 16, 44
 	graphMargin         = 6
 )
 
@@ -24,6 +24,9 @@ type graph struct {
 	// Edges are SVG paths.
 	Edges []string
 }
+
+// MinWidth is how far the graph may shrink to fit a screen and still be read; beyond it, it scrolls.
+func (g graph) MinWidth() int { return g.Width * 3 / 4 }
 
 type node struct {
 	Tile      tile

@@ -19,6 +19,8 @@ type patchCard struct {
 	// Stops are the last of the patch's history, and Earlier counts the rest.
 	Stops   []stop
 	Earlier int
+	// Since is when the present verdict was recorded on the present version, if it was.
+	Since string
 }
 
 // stop is a patch's verdict on one version of its tree. Its Status is empty while it was retired.
@@ -29,7 +31,6 @@ type stop struct {
 }
 
 func (s *site) patchesPage(r *http.Request) (any, error) {
-	const mostStops = 11
 	var page patchesPage
 	var err error
 	survey := patches.NewSurvey(r.Context(), s.store)
@@ -47,13 +48,22 @@ func (s *site) patchesPage(r *http.Request) (any, error) {
 	for _, status := range []patch.Status{patch.Missing, patch.Unknown, patch.Upstreamed, patch.OK} {
 		for _, result := range page.Patches {
 			if result.Status == status {
-				stops := stopsOf(result.ID, history.Events)
-				earlier := max(0, len(stops)-mostStops)
-				page.Cards = append(page.Cards, patchCard{result, stops[earlier:], earlier})
+				page.Cards = append(page.Cards, cardOf(result, stopsOf(result.ID, history.Events)))
 			}
 		}
 	}
 	return page, nil
+}
+
+func cardOf(result patches.Result, stops []stop) patchCard {
+	const mostStops = 11
+	card := patchCard{Result: result}
+	if last := len(stops) - 1; last >= 0 && stops[last].Version == result.Version && stops[last].Status == result.Status {
+		card.Since, stops = stops[last].Time, stops[:last]
+	}
+	card.Earlier = max(0, len(stops)-mostStops)
+	card.Stops = stops[card.Earlier:]
+	return card
 }
 
 // stopsOf also gives a stop to each version that left the verdict alone, of which the history

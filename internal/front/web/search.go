@@ -14,6 +14,7 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/kind"
 )
 
@@ -23,6 +24,8 @@ type searchPage struct {
 	Request find.Request
 	Choices []choice
 	Answer  app.Answer
+	// Fix is that of the first hit of a query.
+	Fix template.HTML
 	// Filtered says that a filter is set, and More is the limit that shows further hits, or 0.
 	Filtered bool
 	More     int
@@ -41,6 +44,9 @@ func (s *site) searchPage(r *http.Request) (any, error) {
 	page := searchPage{
 		Request: request, Answer: answer, Filtered: f.Kind+f.Type+f.Status+f.Area+f.Since != "" || len(f.Tag) > 0,
 		Choices: []choice{{"kind", f.Kind, kind.All}, {"type", f.Type, kind.Types()}, {"status", f.Status, kind.Statuses()}},
+	}
+	if answer.Query != "" && len(answer.Hits) > 0 {
+		page.Fix = s.rendered(answer.Hits[0].Fix)
 	}
 	if answer.Total > len(answer.Hits) && request.Limit < mostHits {
 		page.More = min(4*request.Limit, mostHits)
@@ -119,7 +125,7 @@ func (s *site) notePage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := notePage{Shown: shown, HTML: s.prose(shown.Body, nil).markdown(0, len(shown.Body))}
+	page := notePage{Shown: shown, HTML: s.rendered(note.WithoutTitle(shown.Body, shown.Title))}
 	survey := patches.NewSurvey(r.Context(), s.store)
 	if result, live := survey.VerdictOf(shown.Path); live {
 		// Only a check gives the next step, and it refuses a tree that is not there.
