@@ -118,6 +118,12 @@ func (b *tab) selectText(first, last string) {
 	}`, first, last))
 }
 
+// neverLeave keeps the page from reloading its notes, as it does when its window regains the focus.
+func (b *tab) neverLeave() {
+	b.Helper()
+	b.eval(`addEventListener("focus", (event) => event.stopImmediatePropagation(), true)`)
+}
+
 // save writes the open composer's note, and waits for its thread.
 func (b *tab) save(text string) {
 	b.Helper()

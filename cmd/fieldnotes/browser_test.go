@@ -4,10 +4,13 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
@@ -51,6 +54,12 @@ func TestBrowserPastesAndFinds(t *testing.T) {
 	b.sees(".hit:first-of-type", "Slow links")
 	b.press(kb.Enter)
 	b.until(`location.pathname === "/notes/timeout"`)
+
+	b.open("/?type=observation")
+	b.paste("#q", strings.Repeat("-", 400)+"\nENOSPC")
+	b.click("#unfiltered")
+	b.sees(".hit", "the inodes ran out")
+	b.sees("#q", "ENOSPC")
 }
 
 func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
@@ -65,7 +74,7 @@ func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 		t.Errorf("%+v", n)
 	}
 
-	b.write("notes/odd.md", "---\r\ntitle: Odd\r\n---\r\n# Top 🎉\r\n\r\n🇬🇧 é 𝒳 very **bold** R&amp;D \\* and\r\n`code` here.\r\n\r\n- see <https://example.com/a> now\r\n\r\n| a |\r\n|---|\r\n| 😀 cell |\r\n\r\n```\r\n😀\tfenced line\r\n```\r\n")
+	b.write("notes/odd.md", "---\r\ntitle: Odd\r\n---\r\n# Top 🎉\r\n\r\n🇬🇧 é 𝒳 very **bold** R&amp;D \\* and\r\n`code` here.\r\n\r\n- see <https://example.com/a> now\r\n\r\n| a |\r\n|---|\r\n| 😀 cell `x\\|y` |\r\n\r\n```\r\n😀\tfenced line\r\n```\r\n")
 	b.open("/review?document=odd")
 	for i, test := range []struct {
 		first, last, quote string
@@ -74,7 +83,8 @@ func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 		{"very", "here", "very **bold** R&amp;D \\* and\n`code` here", 6},
 		{"&", "*", "&amp;D \\*", 6},
 		{"example", "now", "example.com/a> now", 9},
-		{"cell", "cell", "cell", 13},
+		{"cell", "y", "cell `x\\|y", 13},
+		{"Top", "🎉", "Top 🎉", 4},
 		{"fenced", "fenced", "fenced", 16},
 	} {
 		b.selectText(test.first, test.last)
@@ -89,6 +99,7 @@ func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 func TestBrowserKeepsWhatWasTypedOnAConflict(t *testing.T) {
 	b, pages := furnishedTab(t)
 	b.open(pages["article"])
+	b.neverLeave()
 	b.paste(".thread textarea", "Half a reply")
 	b.selectText("Dredging", "doubled")
 	b.click("#annotate")
@@ -104,6 +115,51 @@ func TestBrowserKeepsWhatWasTypedOnAConflict(t *testing.T) {
 	}
 	b.click("#composer .primary")
 	b.sees("#text mark", "Dredging doubled")
+}
+
+func TestBrowserKeepsAReplyToANoteThatWasClosedOrDeleted(t *testing.T) {
+	b, pages := furnishedTab(t)
+	id := b.lastNote("harbour/film").ID
+	b.open(pages["project"])
+	b.neverLeave()
+	b.paste(".thread textarea", "Only on the left.")
+	result[struct{}](b.user, "", "review", "resolve", id)
+	b.click(".thread [value=reply]")
+	b.sees(".closed textarea", "Only on the left.")
+
+	result[struct{}](b.user, "", "review", "delete", id)
+	b.click(".thread [value=reply]")
+	b.sees("#draft", "Only on the left.")
+	b.click("#composer .primary")
+	b.sees(".thread .said", "Only on the left.")
+}
+
+func TestBrowserShowsTheAgentsReplyOnReturn(t *testing.T) {
+	b, pages := furnishedTab(t)
+	b.open(pages["project"])
+	result[struct{}](b.user, "", "review", "reply", b.lastNote("harbour/film").ID, "Raised by 3 dB.")
+	b.eval(`dispatchEvent(new Event("focus"))`)
+	b.sees(".reply:has(.is-agent)", "Raised by 3 dB.")
+}
+
+func TestBrowserLoadsNothingThatANoteNames(t *testing.T) {
+	u := newUser(t)
+	var asked atomic.Int32
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked.Add(1) }))
+	defer elsewhere.Close()
+	u.write("notes/odd.md", strings.ReplaceAll(`![chart](THERE/a.png) <img src="THERE/b.png" onerror="window.ran = true">
+
+<script>window.ran = true</script><link rel="stylesheet" href="THERE/c.css">
+`, "THERE", elsewhere.URL))
+	b := u.browse(u.serve())
+	for _, path := range []string{"/notes/odd", "/review?document=odd", "/?q=script"} {
+		b.open(path)
+		b.sees("main", "<script>")
+		b.until(`document.readyState === "complete" && !window.ran`)
+	}
+	if count := asked.Load(); count > 0 {
+		t.Errorf("%d requests went elsewhere", count)
+	}
 }
 
 func TestBrowserWorksAThreadByKeyboard(t *testing.T) {
@@ -165,6 +221,8 @@ func TestBrowserWatchesABoxTurnGreen(t *testing.T) {
 	b.until(isGreen)
 	b.press(", please" + kb.Tab + kb.Enter)
 	b.sees("#tile-sweep", "noted")
+	b.write("../uploader/sweep.go", "package main // edited after it passed\n")
+	b.sees("#tile-sweep", "doing")
 
 	for _, step := range []struct{ box, button, state string }{
 		{"keep", "answer", "done"}, {"docs", "remove", "removed"}, {"docs", "restore", "todo"}, {"drift-1", "undo", "You asked"}, {"drift-1", "adopt", "doing"},

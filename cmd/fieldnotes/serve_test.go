@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"html"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,13 +19,13 @@ func TestServeShowsEverySubject(t *testing.T) {
 	s := u.serve()
 	for name, parts := range map[string][]string{
 		"home":     {"Newest first", `href="/notes/retry"`, "This fix is not in the tree now"},
-		"search":   {"This looks like it", "<mark>", "df -i"},
+		"search":   {"This looks like it", "<mark>", "<code>df -i</code>", "Less likely"},
 		"note":     {"<strong>queue.py</strong>", "MISSING", "applies cleanly", `<td align="right">212</td>`},
 		"patches":  {"2 patches: 1 OK, 1 MISSING", "sign absent", "queue.py:1", "not that the patch works"},
 		"reviews":  {"2 open", "harbour/quays", "no notes yet"},
 		"article":  {">never paid</mark>", "is-agent", "Orphaned · 1", "a secret rebate", "Reopen", "Copy agent brief", "the harbour master"},
 		"project":  {"The promise", "Short cut", `data-file="takes/t1.wav" data-take="t1"`},
-		"document": {">was disabled</mark>", `class="frontmatter"`},
+		"document": {">was disabled</mark>", `class="frontmatter">`, "the inodes ran out</span></h1>"},
 		"plans":    {"1 of 6 done", "1 failed", "1 drift"},
 		"canvas":   {"tile is-done", "tile is-doing", "tile is-failed", "tile is-drift", "A week"},
 		"journal":  {"Scan uploads from a queue", "A file is hidden"},
@@ -31,10 +33,10 @@ func TestServeShowsEverySubject(t *testing.T) {
 		s.expect("GET "+pages[name], "", 200, parts...)
 	}
 	var history []string
-	for _, stop := range regexp.MustCompile(`<b>([\d.]+)</b><span>(\w+)`).FindAllStringSubmatch(s.ask("GET /patches", "").body, 6) {
+	for _, stop := range regexp.MustCompile(`<b>([\d.]+)</b><span>(\w+)`).FindAllStringSubmatch(s.ask("GET /patches", "").body, 5) {
 		history = append(history, stop[1]+" "+stop[2])
 	}
-	if want := []string{"2.4.0 OK", "2.5.0 MISSING", "2.5.1 OK", "2.6.0 OK", "2.7.0 MISSING", "2.7.0 MISSING"}; !slices.Equal(history, want) {
+	if want := []string{"2.4.0 OK", "2.5.0 MISSING", "2.5.1 OK", "2.6.0 OK", "2.7.0 MISSING"}; !slices.Equal(history, want) {
 		t.Errorf("the history is %q", history)
 	}
 	if part := s.ask("GET /media?project=harbour/film&file=takes/t1.wav", "", "Range: bytes=0-3"); part.StatusCode != 206 || part.body != "RIFF" {
@@ -43,7 +45,60 @@ func TestServeShowsEverySubject(t *testing.T) {
 	s.expect("GET /?q=spool&type=observation", "", 200, "without the filters")
 	s.expect("GET /?type=rumour", "", 400, "pitfall")
 	u.must(os.RemoveAll(filepath.Join(u.home, "tree")))
-	s.expect("GET /patches", "", 200, "UNKNOWN (no_tree)")
+	if page := s.expect("GET /patches", "", 200, "UNKNOWN (no_tree)").body; strings.Contains(page, "badge is-OK") {
+		t.Errorf("a patch is OK in a tree that is not there\n%s", page)
+	}
+}
+
+func TestServeLeadsFromEveryHitToItsPage(t *testing.T) {
+	u := newUser(t)
+	u.furnish()
+	u.write("notes/sub/why? 100% #1.md", "# Quokka\n\nSee [the patch](../retry.md).\n")
+	s := u.serve()
+	for query, shown := range map[string]string{
+		"quokka": "the patch", "rebate&kind=review": "Where is this from?", "quarantine&kind=plan": "Sweep the quarantine", "council&kind=journal": "accounts for 2023",
+	} {
+		link := regexp.MustCompile(`<h2><a href="([^"]+)"`).FindStringSubmatch(s.expect("GET /?q="+query, "", 200).body)
+		if link == nil {
+			t.Fatalf("%s has no hit", query)
+		}
+		path := html.UnescapeString(link[1])
+		page := s.expect("GET "+cmp.Or(s.ask("GET "+path, "").Header.Get("Location"), path), "", 200, shown).body
+		if count := strings.Count(page, "<h1"); count != 1 {
+			t.Errorf("%s has %d titles", path, count)
+		}
+	}
+	s.expect("GET /notes/retry.md", "", 200, "The spool gives up")
+}
+
+func TestServeNeverHighlightsALookalike(t *testing.T) {
+	u := newUser(t)
+	u.write("notes/runbook.md", "East: restart nightly.\n\nWest: restart nightly.\n")
+	s := u.serve()
+	const page = "GET /review?document=runbook"
+	version := regexp.MustCompile(`data-version="([^"]+)"`).FindStringSubmatch(s.expect(page, "", 200).body)[1]
+	var selected struct{ Anchor json.RawMessage }
+	u.must(json.Unmarshal([]byte(s.expect("GET /api/notes/anchor?document=runbook&start=30&end=45&version="+version, "", 200).body), &selected))
+	s.expect("POST /api/notes?document=runbook", `{"op":"add","text":"When?","anchor":`+string(selected.Anchor)+`}`, 200)
+	s.expect(page, "", 200, `<mark data-at="30"`)
+	u.write("notes/runbook.md", "East: restart nightly.\n")
+	if body := s.expect(page, "", 200, "Orphaned · 1", "When?").body; strings.Contains(body, "<mark") {
+		t.Errorf("the note has moved\n%s", body)
+	}
+}
+
+func TestServeLeavesDamagedNotesAlone(t *testing.T) {
+	u := newUser(t)
+	u.furnish()
+	const file, torn = "../sites/harbour/reports/tolls/notes.json", `{"format": "umtool-notes", "notes": [`
+	u.write(file, torn)
+	s := u.serve()
+	s.expect("GET /reviews", "", 200, "mend the file", "harbour/film")
+	s.expect("GET /review?article=harbour/tolls", "", 400, "mend the file")
+	s.expect("POST /api/notes?article=harbour/tolls", addNote, 400, `"ok":false`)
+	if now := u.read(file); now != torn {
+		t.Errorf("the file is now %s", now)
+	}
 }
 
 func TestServeSaysWhatToDoWithAnEmptyStore(t *testing.T) {
