@@ -1,5 +1,7 @@
 # Tests of the operator's page in a real browser. CHROMIUM names one that is not on PATH.
 
+GO ?= go
+
 .PHONY: browser-test chromium
 
 browser-test: chromium

@@ -92,9 +92,23 @@ func (b *tab) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
+func (b *tab) tripleClick(selector string) {
+	b.Helper()
+	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(`(({x, y}) => [x, y])(document.querySelector(%q).getBoundingClientRect())`, selector)))
+	b.must(err)
+	b.do(chromedp.MouseClickXY(at[0]+10, at[1]+10, chromedp.ClickCount(3)))
+}
+
 func (b *tab) press(keys string) {
 	b.Helper()
 	b.do(chromedp.KeyEvent(keys))
+}
+
+// shortcut presses a letter as a keyboard does; press would type it even if the page objected.
+func (b *tab) shortcut(letter string) {
+	b.Helper()
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: letter, Text: letter})
+	b.must(err)
 }
 
 // paste puts text into a field in one piece.

@@ -74,6 +74,14 @@ func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 		t.Errorf("%+v", n)
 	}
 
+	// A triple click also takes in the start of the next block, which is another section.
+	b.tripleClick("#text p:not(.lead)")
+	b.click("#annotate")
+	b.save("How much?")
+	if n := b.lastNote("harbour/tolls"); n.Anchor.Section != "summary" || n.Anchor.Quote != "Small boats carry most of the cost." {
+		t.Errorf("%+v", n)
+	}
+
 	b.write("notes/odd.md", "---\r\ntitle: Odd\r\n---\r\n# Top 🎉\r\n\r\n🇬🇧 é 𝒳 very **bold** R&amp;D \\* and\r\n`code` here.\r\n\r\n- see <https://example.com/a> now\r\n\r\n| a |\r\n|---|\r\n| 😀 cell `x\\|y` |\r\n\r\n```\r\n😀\tfenced line\r\n```\r\n")
 	b.open("/review?document=odd")
 	for i, test := range []struct {
@@ -88,7 +96,7 @@ func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 		{"fenced", "fenced", "fenced", 16},
 	} {
 		b.selectText(test.first, test.last)
-		b.press("n")
+		b.shortcut("n")
 		b.save(fmt.Sprint("Note ", i))
 		if n := b.lastNote("odd"); n.Placed.How != "exact" || n.Anchor.Quote != test.quote || n.Placed.Line != test.line {
 			t.Errorf("want %+v, got %+v", test, n)
@@ -165,10 +173,13 @@ func TestBrowserLoadsNothingThatANoteNames(t *testing.T) {
 func TestBrowserWorksAThreadByKeyboard(t *testing.T) {
 	b, _ := furnishedTab(t)
 	b.open("/review?article=harbour/quays")
-	b.press("n")
+	b.shortcut("n")
 	b.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift)))
 	b.press("two" + kb.Tab + "Three?" + kb.Tab + kb.Enter)
-	b.sees("#text mark", "two")
+	b.until(`document.activeElement.matches(".thread")`)
+	if n := b.lastNote("harbour/quays"); n.Text != "Three?" || n.Anchor.Quote != "two" {
+		t.Errorf("%+v", n)
+	}
 	b.press(kb.Tab + kb.Tab + "Count again." + kb.Tab + kb.Enter)
 	b.sees(".reply", "Count again.")
 

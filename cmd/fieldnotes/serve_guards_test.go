@@ -152,4 +152,5 @@ func TestServeKeepsUsersTextAsText(t *testing.T) {
 			}
 		}
 	}
+	s.expect("GET /notes/"+url.PathEscape("`<b>`<i>"), "", 404, "<code>&lt;b&gt;</code>&lt;i&gt;")
 }

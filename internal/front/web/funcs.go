@@ -41,6 +41,7 @@ func templateFuncs(s *store.Store) template.FuncMap {
 		"hitLink":    hitLink,
 		"marked":     marked,
 		"finding":    finding,
+		"withCode":   withCode,
 		"isSound":    func(file string) bool { return strings.HasPrefix(reviews.MediaType(file), "audio/") },
 	}
 }
@@ -60,6 +61,20 @@ func shortPath(s *store.Store, path string) string {
 		return rel
 	}
 	return path
+}
+
+// withCode sets the commands that a message quotes in backticks as code.
+func withCode(message string) template.HTML {
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(message, "`")
+		code, after, closed := strings.Cut(rest, "`")
+		if !closed {
+			return template.HTML(out.String() + escape(message))
+		}
+		out.WriteString(escape(before) + "<code>" + escape(code) + "</code>")
+		message = after
+	}
 }
 
 func noteLink(id string) string { return (&url.URL{Path: "/notes/" + id}).EscapedPath() }

@@ -8,6 +8,8 @@ const longestAddress = 8000;
 const pause = 90;
 let timer, pending;
 
+box.setSelectionRange(box.value.length, box.value.length);
+
 // search reports whether the results now shown are those of the form.
 async function search(submitter) {
   clearTimeout(timer);
