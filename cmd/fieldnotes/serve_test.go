@@ -133,6 +133,8 @@ func TestNotesOverHTTPAreThoseOfTheCommandLine(t *testing.T) {
 	s.expect("POST /api/notes", `{"op":"status","status":"resolved","id":"`+state.ID+`"}`, 200)
 	s.expect("GET "+notes, "", 200, `"resolvedBy":"operator"`)
 	s.expect("POST "+notes, `{"op":"delete","id":"n_none"}`, 404)
+	s.expect("POST "+notes, `{"op":"add","text":"Mine.","qoute":"Dredging"}`, 400, "qoute")
+	s.expect("PUT "+notes, "", 404, `"ok":false`, "no route PUT /api/notes")
 	s.expect("GET /api/notes", "", 400, "?article=")
 	s.expect("GET /api/notes/anchor?article=harbour/tolls&start=0&end=3&version=old", "", 409, "select the words again")
 }

@@ -107,14 +107,15 @@ func statusOf(err error) int {
 }
 
 func noRoute(_ http.ResponseWriter, r *http.Request) error {
-	return fault.NotFound("there is nothing at %s; start again from the search page", plain.Shorten(r.URL.Path, 200))
+	return fault.NotFound("there is no route %s %s; start again from the search page, or see docs/web.md", r.Method, plain.Shorten(r.URL.Path, 200))
 }
 
 func unreadBody(err error) error {
 	return fmt.Errorf("the request cannot be read (%w); send a well-formed one of at most %d MiB", err, maxBody>>20)
 }
 
-// readChange decodes the JSON body of a request that writes.
+// readChange decodes the JSON body of a request that writes. It refuses unknown keys, or a
+// misspelt "token" would pass for none.
 func (s *site) readChange(r *http.Request, change any) error {
 	if err := s.store.Writable(); err != nil {
 		return readOnlyError{err}
@@ -123,7 +124,7 @@ func (s *site) readChange(r *http.Request, change any) error {
 	if err != nil {
 		return unreadBody(err)
 	}
-	if err := jsonio.Decode(data, change); err != nil {
+	if err := jsonio.DecodeStrict(data, change); err != nil {
 		return fmt.Errorf(`bad request: %s; send one JSON object with an "op"`, jsonio.Message(err))
 	}
 	return nil

@@ -62,10 +62,16 @@ func (s *site) serveDigest(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *site) changeNotes(r *http.Request) (any, error) {
-	change := reviews.Change{Author: review.Operator}
-	if err := s.readChange(r, &change); err != nil {
+	var body struct {
+		reviews.Change
+		// Claimed is allowed and ignored: whoever has the token is the operator.
+		Claimed string `json:"author"`
+	}
+	if err := s.readChange(r, &body); err != nil {
 		return nil, err
 	}
+	change := body.Change
+	change.Author = review.Operator
 	target, err := targetOf(r)
 	if err != nil && !errors.Is(err, errNoSubject) {
 		return nil, err

@@ -117,7 +117,7 @@ func (s *site) routes() http.Handler {
 		"GET /api/notes/anchor":  api(s.selectText),
 		"POST /api/canvas/{id}":  api(s.editCanvas),
 		"GET /assets/{name}":     serveAsset,
-		"GET /":                  noRoute,
+		"/":                      noRoute,
 	} {
 		mux.Handle(pattern, s.reporting(handle))
 	}
