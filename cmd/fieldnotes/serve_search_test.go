@@ -104,7 +104,7 @@ func TestServeAgreesWithTheDisk(t *testing.T) {
 	u.must(os.Rename(file, renamed))
 	s.first("editor", "b")
 
-	u.sql(index, `UPDATE postings_data SET block = zeroblob(length(block)) WHERE id > 10`)
+	u.must(os.WriteFile(index, []byte(strings.Repeat("junk", 9000)), 0o600))
 	s.first("editor", "b")
 	u.must(os.Remove(index))
 	s.first("editor", "b")
