@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"fieldnotes/internal/index"
@@ -99,6 +100,9 @@ func (s *searcher) gather(limit int) (*pool, error) {
 		var err error
 		if lists[id], err = s.readTerm(p, t); err != nil {
 			return nil, err
+		}
+		if len(t.lines) > everyLine {
+			lists[id] = nil
 		}
 	}
 	if len(q.lines) > 1 {
@@ -206,7 +210,7 @@ func (p *pool) favourLines(q *query, lists [][]posting) {
 			}
 		}
 	}
-	var topScore, topLine float32
+	var topScore, topLine float32 = 0, math.SmallestNonzeroFloat32
 	for i := range p.all {
 		topScore, topLine = max(topScore, p.all[i].score), max(topLine, p.all[i].best)
 	}

@@ -79,6 +79,8 @@ type scorer struct {
 	// By query line, with the lines that are in use.
 	sums, weights []float64
 	summed        []int32
+	// effort is what pairing has cost for the current text.
+	effort int
 }
 
 func newScorer(q *query) *scorer {
@@ -105,6 +107,7 @@ func (s *scorer) score(doc *document, literal bool) *match {
 
 // read goes through one of a document's texts, and returns its length in words.
 func (s *scorer) read(m *match, text string, z zone) (length int) {
+	s.effort = 0
 	blockStart, blockLines, lastIndex := len(m.same), 0, 0
 	// One line of a long quoted block says less of a note than a line that is quoted alone.
 	endBlock := func() {
@@ -202,8 +205,14 @@ func (s *scorer) titleCovered() float64 {
 
 // pairLine sets the current line against the query lines that share a term with it.
 func (s *scorer) pairLine(m *match, line docLine) {
+	// Every line against every line is too much for a vast paste and a vast document. Past the
+	// budget, only lines of like length that share a distinctive term are compared.
+	hurried := s.effort > pairingBudget
 	for _, id := range s.lineTerms {
-		s.addToLines(&s.terms[id], s.terms[id].weight()*s.onLine[id], 0)
+		if t := &s.terms[id]; !hurried || len(t.lines) <= distinctiveLines {
+			s.addToLines(t, t.weight()*s.onLine[id], 0)
+			s.effort += len(t.lines)
+		}
 	}
 	profiled := false
 	for _, number := range s.summed {
@@ -212,6 +221,9 @@ func (s *scorer) pairLine(m *match, line docLine) {
 		s.sums[number] = 0
 		// Comparing is dear, so it is kept for lines that could matter.
 		promising := (len(s.lineTerms) > 1 && 2*p.overlap > m.overlap) || p.overlap > asked.weight/3
+		if s.effort > pairingBudget {
+			promising = p.overlap > asked.weight/8 && len(s.tokens) <= 2*len(asked.profile) && len(asked.terms) <= 4*len(s.tokens)
+		}
 		if promising && line.zone != inHead && line.zone != inTags {
 			if !profiled {
 				s.tokens = s.analyzer.Tokens(s.tokens[:0], line.text)
@@ -220,6 +232,7 @@ func (s *scorer) pairLine(m *match, line docLine) {
 			}
 			p.likeness = s.compare(asked.profile, s.profile)
 			p.overlap += p.pairs
+			s.effort += len(asked.profile) + len(s.profile)
 		}
 		if line.zone != inHead && line.zone != inTags {
 			m.keep(&p, asked)

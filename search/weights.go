@@ -64,6 +64,10 @@ const (
 	frameFactor = 0.3
 	// fullEvidence is the overlap at which a line is two thirds as convincing as a line can be.
 	fullEvidence = 2.0
+	// pairingBudget is the effort, in terms looked at, that one text may cost before it is hurried.
+	pairingBudget = 1_000_000
+	// A term is distinctive if at most distinctiveLines lines of the query have it.
+	distinctiveLines = 4
 )
 
 // The first stage.
@@ -77,6 +81,8 @@ const (
 	strongFrequency = 4.0
 	// roughLineShare is the weight of the best query line, against 1 for the whole query.
 	roughLineShare = 2
+	// A term on more lines of the query than this does not help to pick the best one.
+	everyLine = 200
 )
 
 func depthFor(limit int) int { return max(minDepth, limit) }
