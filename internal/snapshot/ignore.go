@@ -10,6 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"fieldnotes/internal/git"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/textfile"
 )
@@ -42,6 +43,10 @@ type rule struct {
 // with returns r and the rules in file, if it has any.
 func (r *ruleSet) with(file, cut, above string) *ruleSet {
 	data, _ := safefile.Read(file) // as for git, a file that cannot be read has no rules
+	return r.withText(data, cut, above)
+}
+
+func (r *ruleSet) withText(data []byte, cut, above string) *ruleSet {
 	set := &ruleSet{outer: r, cut: cut, above: above, sum: xxhash.Sum64(fmt.Appendln(data, r.digest(), cut, above))}
 	for line := range strings.SplitSeq(textfile.Read(data), "\n") {
 		if trimmed := strings.TrimRight(line, " \r"); strings.HasSuffix(trimmed, `\`) {
@@ -69,8 +74,8 @@ func (r *ruleSet) with(file, cut, above string) *ruleSet {
 }
 
 // inheritedRules are those that reach the root from outside it.
-func inheritedRules(root string, git gitFacts) (rules *ruleSet) {
-	top := WorkTree(root)
+func inheritedRules(root string, facts gitFacts) (rules *ruleSet) {
+	top := git.WorkTree(root)
 	if top == "" {
 		return nil
 	}
@@ -80,7 +85,7 @@ func inheritedRules(root string, git gitFacts) (rules *ruleSet) {
 		}
 		return ""
 	}
-	rules = rules.with(git.excludesFile, "", way(top)).with(filepath.Join(commonDir(top), "info", "exclude"), "", way(top))
+	rules = rules.with(facts.excludesFile, "", way(top)).with(filepath.Join(commonDir(top), "info", "exclude"), "", way(top))
 	for dir := top; way(dir) != ""; {
 		rules = rules.with(filepath.Join(dir, ".gitignore"), "", way(dir))
 		next, _, _ := strings.Cut(way(dir), "/")

@@ -8,23 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/git"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/scan"
 )
-
-// WorkTree returns the top of the git work tree that holds dir, or "".
-func WorkTree(dir string) string {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
-}
 
 // gitDir is .git, or where it points in a linked work tree or a submodule.
 func gitDir(top string) string { return follow(top, ".git", "gitdir:", filepath.Join(top, ".git")) }
@@ -59,7 +46,7 @@ type gitFacts struct {
 
 // learnFromGit runs git only if its index has changed. Without an answer, what was known stands.
 func learnFromGit(ctx context.Context, root string, known gitFacts) gitFacts {
-	top := WorkTree(root)
+	top := git.WorkTree(root)
 	if top == "" {
 		return gitFacts{}
 	}
@@ -69,15 +56,12 @@ func learnFromGit(ctx context.Context, root string, known gitFacts) gitFacts {
 	}
 	home, _ := os.UserHomeDir()
 	usual := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
-	listed, err := runGit(ctx, root, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	tracked, err := git.TrackedButIgnored(ctx, root)
 	if err != nil {
 		known.excludesFile = cmp.Or(known.excludesFile, usual)
 		return known
 	}
-	named, _ := runGit(ctx, root, "config", "--path", "core.excludesFile") // fails if it is not set
-	tracked := strings.FieldsFunc(listed, func(r rune) bool { return r == 0 })
-	slices.Sort(tracked)
-	return gitFacts{index.Stamp | 1, cmp.Or(strings.TrimSpace(named), usual), tracked}
+	return gitFacts{index.Stamp | 1, cmp.Or(git.ExcludesFile(ctx, root), usual), tracked}
 }
 
 // tracks reports whether path is among tracked or, if it ends in a slash, holds one of them.

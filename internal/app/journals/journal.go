@@ -9,11 +9,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
 
-	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/op"
@@ -33,8 +31,8 @@ func At(s *store.Store, dir string) (Journal, error) {
 	if dir != "" {
 		return Journal{s, store.Expand(dir, ""), false}, nil
 	}
-	name, err := projectFolder(s)
-	return Journal{s, filepath.Join(s.Dir, Folder, name), true}, err
+	name, err := projectName(s)
+	return Journal{s, filepath.Join(s.Dir, Folder, name+"-"+cloneID(s)), true}, err
 }
 
 func (j Journal) logPath() string  { return filepath.Join(j.dir, journal.LogFile) }
@@ -83,13 +81,12 @@ func (j Journal) write(ctx context.Context, next func(session journal.Session, l
 	if err := j.store.Writable(); err != nil {
 		return err
 	}
-	if _, err := os.Stat(j.dir); err != nil && j.inStore {
-		// An empty write creates the store, with its .gitignore.
-		if err := exporter.Write(ctx, j.store.Dir, func(*exporter.Files) error { return nil }); err != nil {
+	if j.inStore {
+		if err := keepCloneID(ctx, j.store); err != nil {
 			return err
 		}
 	}
-	return exporter.AppendLog(ctx, j.logPath(), func(log *io.SectionReader) ([]byte, error) {
+	return safefile.AppendLine(ctx, j.logPath(), func(log *io.SectionReader) ([]byte, error) {
 		if isUTF16(log) {
 			return nil, fault.Unreadable(j.logPath(), errUTF16)
 		}
@@ -102,7 +99,7 @@ func (j Journal) write(ctx context.Context, next func(session journal.Session, l
 			var random [16]byte
 			_, _ = rand.Read(random[:]) // it never fails
 			session = journal.NewSession(cmp.Or(last.SessionID, journal.UUID(random)), j.logPath(), time.Now())
-			err = exporter.WriteWhole(j.metaPath(), session.Raw)
+			err = safefile.Replace(j.metaPath(), session.Raw)
 		}
 		if err != nil {
 			return nil, err

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"fieldnotes/exporter"
 	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/store"
 )
 
@@ -27,7 +27,7 @@ func filled(t testing.TB, count int) Journal {
 		_, line := journal.NewRecord(journal.Entry{Type: "decision", Text: fmt.Sprint("choice ", seq)}, started.SessionID, seq, time.Now())
 		log = append(append(log, line...), '\n')
 	}
-	if err := exporter.WriteWhole(j.logPath(), log); err != nil {
+	if err := safefile.Replace(j.logPath(), log); err != nil {
 		t.Fatal(err)
 	}
 	return j

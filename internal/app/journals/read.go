@@ -13,7 +13,6 @@ import (
 	"slices"
 	"time"
 
-	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/plain"
@@ -87,19 +86,22 @@ func (j Journal) last(ctx context.Context, limit int) (lines []journal.Line, tor
 	return lines, torn, err
 }
 
-// Recent returns up to limit of the last records of the working project's journal, oldest
-// first. It reads only the end of the log and creates nothing.
-func Recent(ctx context.Context, s *store.Store, limit int) ([]journal.Record, error) {
-	j, err := At(s, "")
+// Recent returns up to limit of the working project's last records, from every clone of the
+// store, oldest first. It reads only the ends of the logs and creates nothing.
+func Recent(ctx context.Context, s *store.Store, limit int) (records []journal.Record, err error) {
+	own, err := At(s, "")
 	if err != nil {
 		return nil, err
 	}
-	lines, _, err := j.last(ctx, limit)
-	records := make([]journal.Record, len(lines))
-	for i, line := range lines {
-		records[i] = line.Record
+	for _, j := range own.withClones() {
+		lines, _, unread := j.last(ctx, limit)
+		for _, line := range lines {
+			records = append(records, line.Record)
+		}
+		err = errors.Join(err, unread)
 	}
-	return records, err
+	slices.SortStableFunc(records, func(a, b journal.Record) int { return cmp.Compare(a.Time, b.Time) })
+	return records[max(0, len(records)-limit):], err
 }
 
 // Tailed is the end of a log, each record as stored.
@@ -192,5 +194,5 @@ func (j Journal) Export(ctx context.Context, output string) (Exported, error) {
 	if err != nil {
 		return Exported{}, err
 	}
-	return Exported{len(records), path, torn}, exporter.WriteWhole(path, data)
+	return Exported{len(records), path, torn}, safefile.Replace(path, data)
 }

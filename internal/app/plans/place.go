@@ -15,11 +15,11 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/git"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/snapshot"
 	"fieldnotes/internal/store"
 )
 
@@ -27,7 +27,7 @@ const projectPrefix = "project-"
 
 // Folder returns the folder of the canvas files, which may lie outside the store and need not exist.
 func Folder(s *store.Store) string {
-	return cmp.Or(s.Settings.CanvasFolder, filepath.Join(s.Dir, "plan-canvas"))
+	return cmp.Or(s.Settings.CanvasFolder, filepath.Join(s.Dir, kind.PlansFolder))
 }
 
 type sessionKey struct{}
@@ -62,7 +62,7 @@ func existing(ctx context.Context, s *store.Store, session string) (place, error
 	if err = cmp.Or(err, s.Readable()); err != nil || p.exists() {
 		return p, err
 	}
-	if here := project(); p.session == projectSession(here) && snapshot.WorkTree(here) == "" {
+	if here := project(); p.session == projectSession(here) && git.WorkTree(here) == "" {
 		for _, c := range holding(s, here) {
 			if strings.HasPrefix(c.session, projectPrefix) {
 				return c, nil
@@ -75,7 +75,7 @@ func existing(ctx context.Context, s *store.Store, session string) (place, error
 // project is the git work tree that holds the working directory, or else that directory.
 func project() string {
 	here := safefile.Real(".")
-	return cmp.Or(snapshot.WorkTree(here), here)
+	return cmp.Or(git.WorkTree(here), here)
 }
 
 func projectSession(dir string) string {

@@ -1,0 +1,64 @@
+package journals
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/store"
+)
+
+// Two clones of a store that both appended to one numbered log could never be merged, so each
+// clone has its own journal for a project, named with the clone's id.
+const (
+	cloneIDFile   = kind.LocalFolder + "/clone-id"
+	cloneIDLength = 6
+)
+
+// cloneID starts as a digest of where the store is, so that writers who start at once agree on
+// it. Once it is kept, it survives a move.
+func cloneID(s *store.Store) string {
+	if id, kept := keptCloneID(s); kept {
+		return id
+	}
+	host, _ := os.Hostname()
+	machine, _ := safefile.Read("/etc/machine-id")
+	sum := sha256.Sum256(fmt.Appendln(machine, host, safefile.Real(s.Dir)))
+	return hex.EncodeToString(sum[:])[:cloneIDLength]
+}
+
+func keptCloneID(s *store.Store) (id string, kept bool) {
+	data, _ := safefile.Read(filepath.Join(s.Dir, cloneIDFile))
+	id = strings.TrimSpace(string(data))
+	_, err := hex.DecodeString(id)
+	return id, err == nil && len(id) == cloneIDLength
+}
+
+// keepCloneID also creates the store, if need be.
+func keepCloneID(ctx context.Context, s *store.Store) error {
+	if _, kept := keptCloneID(s); kept {
+		return nil
+	}
+	return exporter.Write(ctx, s.Dir, func(files *exporter.Files) error {
+		return files.Update(cloneIDFile, func([]byte) ([]byte, error) { return []byte(cloneID(s) + "\n"), nil })
+	})
+}
+
+// withClones returns a project's journal in the store, and those that other clones keep for it.
+func (j Journal) withClones() (all []Journal) {
+	folder, own := filepath.Split(j.dir)
+	entries, _ := os.ReadDir(folder) // lint names a folder that cannot be read
+	for _, entry := range entries {
+		if name := entry.Name(); len(name) == len(own) && strings.HasPrefix(name, own[:len(own)-cloneIDLength]) {
+			all = append(all, Journal{j.store, filepath.Join(folder, name), true})
+		}
+	}
+	return all
+}
