@@ -1,5 +1,5 @@
-// Package exporter is the only way from the program to a store's files: locked, atomic writes,
-// the INDEX.md catalogue, and dumps. It never touches the index.
+// Package exporter is the way from a program to a store's files: locked, atomic writes, the
+// INDEX.md catalogue, and dumps. It never touches the index.
 package exporter
 
 import (
@@ -16,7 +16,8 @@ import (
 	"fieldnotes/internal/safefile"
 )
 
-const ignored = "# This machine's own files.\nlocal/\nstate.json\nplan-canvas/\n"
+const ignored = "# This machine's own files.\nlocal/\nstate.json\nplan-canvas/\n" +
+	"# What a crash may leave.\n" + safefile.TempPattern + "\nnotes.json.lock\n"
 
 // Files writes to one store while its lock is held. Names are relative to the store, with
 // forward slashes. Each write is on disk, whole or not at all, when it returns.
@@ -57,9 +58,12 @@ func (f *Files) keepLocalFromGit() error {
 
 // Create writes a new file. It never overwrites: if the name is taken, the error matches fs.ErrExist.
 func (f *Files) Create(name string, data []byte) error {
-	path, err := f.path(name, data)
+	path, err := f.path(name)
 	if err != nil {
 		return err
+	}
+	if int64(len(data)) > sizeLimit(name) {
+		return fmt.Errorf("%s would be %w", path, safefile.ErrTooLarge)
 	}
 	return safefile.Create(path, data)
 }
@@ -67,50 +71,33 @@ func (f *Files) Create(name string, data []byte) error {
 // Update replaces a file by what change makes of its content, which is nil if there is no such
 // file yet. Content that comes back the same is not written.
 func (f *Files) Update(name string, change func(old []byte) ([]byte, error)) error {
-	path, err := f.path(name, nil)
+	path, err := f.path(name)
 	if err != nil {
 		return err
 	}
-	old, err := safefile.ReadUpTo(path, sizeLimit(name))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fault.Unreadable(path, err)
-	}
-	data, err := change(old)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if old != nil && bytes.Equal(old, data) {
-		return nil
-	}
-	if _, err := f.path(name, data); err != nil {
-		return err
-	}
-	return safefile.Replace(path, data)
+	return safefile.Update(path, sizeLimit(name), func(old []byte) ([]byte, error) {
+		data, err := change(old)
+		if data == nil {
+			data = []byte{} // only Remove removes
+		}
+		return data, err
+	})
 }
 
 // Remove deletes a file, if it is there.
 func (f *Files) Remove(name string) error {
-	path, err := f.path(name, nil)
+	path, err := f.path(name)
 	if err != nil {
 		return err
 	}
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot remove %s: %w; check the folder's permissions", path, fault.Cause(err))
-	}
-	safefile.SyncDir(filepath.Dir(path))
-	return nil
+	return safefile.Remove(path)
 }
 
-// path refuses a name outside the store, and data that could not be read back.
-func (f *Files) path(name string, data []byte) (string, error) {
+func (f *Files) path(name string) (string, error) {
 	if !filepath.IsLocal(filepath.FromSlash(name)) {
 		return "", fmt.Errorf("%q is not a path inside the store", name)
 	}
-	path := filepath.Join(f.store, filepath.FromSlash(name))
-	if int64(len(data)) > sizeLimit(name) {
-		return "", fmt.Errorf("%s would be %w", path, safefile.ErrTooLarge)
-	}
-	return path, nil
+	return filepath.Join(f.store, filepath.FromSlash(name)), nil
 }
 
 func sizeLimit(name string) int64 {

@@ -96,17 +96,6 @@ func Markdown(text string) string {
 	return b.String() + text
 }
 
-// ShellWord quotes word for a POSIX shell, if it needs it.
-func ShellWord(word string) string {
-	safe := func(r rune) bool {
-		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_-./:@+,", r)
-	}
-	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !safe(r) }) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
 // Count returns "1 note" or "3 notes".
 func Count(n int, noun string) string {
 	switch {

@@ -6,6 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,7 +27,7 @@ type LockFile struct {
 }
 
 // TakeLockFile creates the file at path exclusively. It waits for another holder, and takes over
-// from one that has not touched the file for 30 seconds.
+// from one that has not touched the file for 30 seconds, or that was one of ours and has died.
 func TakeLockFile(ctx context.Context, path string) (*LockFile, error) {
 	ctx, cancel := context.WithTimeout(ctx, abandonedAfter+lockDeadline)
 	defer cancel()
@@ -32,7 +36,7 @@ func TakeLockFile(ctx context.Context, path string) (*LockFile, error) {
 	for {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err == nil {
-			_, _ = fmt.Fprintln(file, os.Getpid()) // only for whoever wonders who holds it
+			_, _ = fmt.Fprintf(file, "%d\n%s", os.Getpid(), processTable()) // without it, an heir only waits longer
 			_ = file.Close()
 			mine, err := os.Lstat(path)
 			return &LockFile{path, mine}, err
@@ -48,7 +52,7 @@ func TakeLockFile(ctx context.Context, path string) (*LockFile, error) {
 				theirs, since = info, time.Now()
 			}
 			// The second test is for a file from a clock that runs ahead.
-			if time.Since(info.ModTime()) >= abandonedAfter || time.Since(since) >= abandonedAfter {
+			if time.Since(info.ModTime()) >= abandonedAfter || time.Since(since) >= abandonedAfter || holderDied(path) {
 				if lock := takeOver(path, info); lock != nil {
 					return lock, nil
 				}
@@ -80,6 +84,29 @@ func takeOver(path string, abandoned fs.FileInfo) *LockFile {
 	}
 	mine, _ := os.Lstat(path) // without it, Held is false
 	return &LockFile{path, mine}
+}
+
+// processTable names the place in which our process ids mean something: the host and, on Linux,
+// the container.
+var processTable = sync.OnceValue(func() string {
+	host, _ := os.Hostname()
+	namespace, _ := os.Readlink("/proc/self/ns/pid")
+	return fmt.Sprintln("fieldnotes", host, namespace)
+})
+
+func holderDied(path string) bool {
+	data, _ := ReadUpTo(path, 1024)
+	number, table, _ := strings.Cut(string(data), "\n")
+	pid, err := strconv.Atoi(number)
+	if err != nil || pid <= 0 || table != processTable() {
+		return false
+	}
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = process.Release() }()
+	return errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 func sameLock(a, b fs.FileInfo) bool {

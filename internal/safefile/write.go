@@ -8,9 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"fieldnotes/internal/fault"
 )
+
+// TempPattern matches the temporary files. They are hidden, so that one left by a crash is never
+// read as a record.
+const TempPattern = ".fieldnotes-*.tmp"
 
 // Replace makes path hold data: after a crash it holds the old content or the new, never a mix.
 // An existing file keeps its mode and owner, and a symbolic link keeps pointing at it.
@@ -20,6 +25,9 @@ func Replace(path string, data []byte) error {
 		target = resolved
 	}
 	old, err := os.Stat(target)
+	if err == nil && !old.Mode().IsRegular() {
+		return fmt.Errorf("cannot write %s: %w; name a file", path, ErrNotRegular)
+	}
 	if err == nil && old.Mode().Perm()&0o222 == 0 {
 		return fmt.Errorf("cannot write %s: the file is read-only; make it writable first", path)
 	}
@@ -53,8 +61,7 @@ func publish(path string, data []byte, old fs.FileInfo, move func(temp, path str
 	if err := MakeDir(dir); err != nil {
 		return err
 	}
-	// Hidden, so that one left by a crash is never read as a record.
-	temp := filepath.Join(dir, ".fieldnotes-"+rand.Text()[:10]+".tmp")
+	temp := filepath.Join(dir, strings.Replace(TempPattern, "*", rand.Text()[:10], 1))
 	defer os.Remove(temp)
 	if err := writeSynced(temp, data, old); err != nil {
 		return err
@@ -84,6 +91,24 @@ func writeSynced(path string, data []byte, like fs.FileInfo) (err error) {
 		return err
 	}
 	return file.Sync()
+}
+
+// Sweep removes the temporary files that crashes left in dir. The caller must be its only writer.
+func Sweep(dir string) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(0)
+	for _, name := range names {
+		if left, _ := filepath.Match(TempPattern, name); left {
+			os.Remove(filepath.Join(dir, name))
+		}
+	}
 }
 
 // MakeDir creates dir and its missing parents so that they survive a crash.

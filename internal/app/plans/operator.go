@@ -8,6 +8,7 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/store"
 )
 
@@ -73,7 +74,7 @@ func Drop(ctx context.Context, s *store.Store) (dropped Dropped, err error) {
 			return err
 		}
 		dropped = Dropped{c.ID, c.Title, p.path()}
-		if err := files.In(Folder(s)).Remove(canvas.FileName(p.session)); err != nil {
+		if err := safefile.Remove(p.path()); err != nil {
 			return err
 		}
 		return files.Remove(p.snapshotName())

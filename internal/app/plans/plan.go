@@ -181,7 +181,7 @@ func (pl *plan) save(files *exporter.Files) error {
 		return fault.Problem{Path: pl.path(), Message: err.Error()}
 	}
 	if !bytes.Equal(data, pl.stored) {
-		if err := files.In(Folder(pl.Store)).Update(canvas.FileName(pl.session), replaceWith(data)); err != nil {
+		if err := safefile.Update(pl.path(), safefile.MaxSize, replaceWith(data)); err != nil {
 			return err
 		}
 	}

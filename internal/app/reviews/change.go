@@ -88,7 +88,7 @@ func Apply(ctx context.Context, s *store.Store, change Change) (Changed, error) 
 			return Changed{}, err
 		}
 	}
-	err = exporter.UpdateShared(ctx, safefile.Real(subject.notes), func(old []byte) ([]byte, error) {
+	err = safefile.UpdateShared(ctx, safefile.Real(subject.notes), func(old []byte) ([]byte, error) {
 		if change.Token != "" && change.Token != review.Token(old) {
 			return nil, ErrConflict
 		}

@@ -36,11 +36,13 @@ func (s subject) read() (content, error) {
 	return content{c, s, anchor.NewText(c.Text)}, nil
 }
 
+const documentItself = "the document itself"
+
 // discover returns a subject's source, as far as it can be found.
 func (d desk) discover(c content) review.Source {
 	switch {
 	case c.subject.Kind == review.Document:
-		return review.Source{Draft: homeRelative(c.subject.content), How: "the document itself"}
+		return review.Source{Draft: homeRelative(c.subject.content), How: documentItself}
 	case c.subject.Kind == review.Project && c.GeneratedBy != "":
 		return review.Source{Draft: homeRelative(c.subject.content), Generator: c.GeneratedBy, How: "the manifest and its generatedBy"}
 	case c.subject.Kind == review.Project:

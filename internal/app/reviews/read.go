@@ -59,7 +59,8 @@ func Get(s *store.Store, target string) (Review, error) {
 		s.Warnf("no anchor can be placed: %v", err)
 	}
 	r := Review{subject.name, c.Title, subject.Subject, subject.notes, f.Source, token, make([]PlacedNote, len(f.Notes)), c.Takes}
-	if r.Source == (review.Source{}) {
+	// A document's own path was recorded on one machine, and this may be a clone on another.
+	if r.Source == (review.Source{}) || r.Source.How == documentItself {
 		r.Source = d.discover(c)
 	}
 	for i, n := range f.Notes {
