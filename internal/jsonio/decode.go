@@ -13,12 +13,6 @@ import (
 	"fieldnotes/internal/textfile"
 )
 
-// MaxDepth is how deeply arrays and objects may nest.
-const MaxDepth = 100
-
-// ErrTooDeep reports nesting beyond MaxDepth.
-var ErrTooDeep = errors.New("JSON is nested deeper than the limit of 100")
-
 // Error is a fault at a known line of a JSON text.
 type Error struct {
 	Line    int
@@ -35,7 +29,7 @@ func DecodeStrict(data []byte, v any) error { return decode(data, v, true) }
 
 func decode(data []byte, v any, strict bool) error {
 	text := textfile.Read(data)
-	if _, err := io.Copy(io.Discard, LimitDepth(strings.NewReader(text))); err != nil {
+	if err := CheckDepth(text); err != nil {
 		return err
 	}
 	dec := json.NewDecoder(strings.NewReader(text))
@@ -83,36 +77,6 @@ func describe(t reflect.Type) string {
 	default:
 		return "a whole number"
 	}
-}
-
-// LimitDepth passes JSON text through, failing with ErrTooDeep once it nests too deeply.
-func LimitDepth(r io.Reader) io.Reader { return &depthReader{r: r} }
-
-type depthReader struct {
-	r                 io.Reader
-	depth             int
-	inString, escaped bool
-}
-
-func (d *depthReader) Read(p []byte) (int, error) {
-	n, err := d.r.Read(p)
-	for i, c := range p[:n] {
-		switch {
-		case d.escaped:
-			d.escaped = false
-		case d.inString:
-			d.escaped, d.inString = c == '\\', c != '"'
-		case c == '"':
-			d.inString = true
-		case c == '[' || c == '{':
-			if d.depth++; d.depth > MaxDepth {
-				return i, ErrTooDeep
-			}
-		case c == ']' || c == '}':
-			d.depth--
-		}
-	}
-	return n, err
 }
 
 // Strings is a list that may also be written as one string.

@@ -37,7 +37,7 @@ func Redact(text, home string) (redacted string, removed []string) {
 		})
 	}
 	if len(home) > len(`C:\`) {
-		mask(regexp.MustCompile(`\B`+regexp.QuoteMeta(home)+`\b`), "~", nil)
+		mask(regexp.MustCompile(`\B`+regexp.QuoteMeta(strings.ToValidUTF8(home, "\uFFFD"))+`\b`), "~", nil)
 	}
 	p := private()
 	mask(p.home, "~", nil)

@@ -122,11 +122,8 @@ func (s *Store) readSettings(path string, required bool) (Settings, error) {
 
 // parse fills s from JSON with comments, and describes the keys that it does not know.
 func (s *Settings) parse(text string) (unknown []string, err error) {
-	if strings.Count(text, "[")+strings.Count(text, "{") > jsonio.MaxDepth {
-		// The comment parser recurses, so the depth is checked before it runs.
-		if err := jsonio.Decode([]byte(text), new(json.RawMessage)); errors.Is(err, jsonio.ErrTooDeep) {
-			return nil, err
-		}
+	if err := jsonio.CheckDepth(text); err != nil {
+		return nil, err
 	}
 	if _, err := hujson.Parse([]byte(text + "\nnull")); err == nil {
 		return nil, nil // nothing but comments

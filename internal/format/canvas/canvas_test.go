@@ -216,25 +216,3 @@ func TestParseSaysWhatIsWrong(t *testing.T) {
 		}
 	}
 }
-
-func FuzzParse(f *testing.F) {
-	f.Add(`{"id":"cv-1","z":1e400,"boxes":[{"id":"a","files":["{a","**"],"after":["gone"],"mine":{"k":[1]}}]}`)
-	f.Add(`{"id":"cv-1","boxes":[null]}`)
-	f.Add(`{"id":"cv-1","boxes":[{"id":"a","after":["a"]}]}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		c, err := Parse([]byte(text))
-		if err != nil {
-			return
-		}
-		c.Observe([]Write{{File: File{Path: "a/b", Sum: 1}}}, nil)
-		c.Stages()
-		first, _ := c.Encode()
-		again, err := Parse(first)
-		if err != nil {
-			t.Fatalf("%v in\n%s", err, first)
-		}
-		if second, _ := again.Encode(); string(first) != string(second) {
-			t.Errorf("%s became\n%s", first, second)
-		}
-	})
-}

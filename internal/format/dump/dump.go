@@ -21,6 +21,9 @@ const Version = 1
 // Opening starts a JSON export; the records and "]}" follow.
 const Opening = `{"ok":true,"format":"fieldnotes-export","version":1,"notes":[`
 
+// maxRecord has room for a note and its two companions at their largest, and for their escapes.
+const maxRecord = 128 << 20
+
 // Record is one note. Files hold its bytes; the other fields are the same note, parsed, for
 // readers that want no parser of their own.
 type Record struct {
@@ -60,11 +63,12 @@ func (f File) Data() []byte { return append([]byte(f.Text), f.Base64...) }
 // in memory at a time.
 func Read(r io.Reader, each func(Record) error) error {
 	text := transform.NewReader(bufio.NewReader(r), unicode.BOMOverride(transform.Nop))
-	reader := reader{json.NewDecoder(jsonio.LimitDepth(text)), each, 0}
+	budget := &io.LimitedReader{R: jsonio.LimitDepth(text), N: maxRecord}
+	reader := reader{json.NewDecoder(budget), each, budget, 0}
 	for {
 		token, err := reader.Token()
 		switch {
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF) && budget.N > 0:
 			return nil
 		case err != nil:
 		case token == json.Delim('['):
@@ -74,7 +78,9 @@ func Read(r io.Reader, each func(Record) error) error {
 		default:
 			err = errors.New("it is not a JSON object")
 		}
-		if errors.Is(err, io.EOF) {
+		if err != nil && budget.N == 0 {
+			err = errors.New("it is larger than the 128 MiB limit on one note's record")
+		} else if errors.Is(err, io.EOF) {
 			err = io.ErrUnexpectedEOF
 		}
 		if err != nil {
@@ -85,8 +91,9 @@ func Read(r io.Reader, each func(Record) error) error {
 
 type reader struct {
 	*json.Decoder
-	each  func(Record) error
-	count int
+	each   func(Record) error
+	budget *io.LimitedReader
+	count  int
 }
 
 func (r *reader) yield(data []byte) error {
@@ -97,7 +104,7 @@ func (r *reader) yield(data []byte) error {
 	if err := r.each(record); err != nil {
 		return err
 	}
-	r.count++
+	r.count, r.budget.N = r.count+1, maxRecord
 	return nil
 }
 

@@ -16,6 +16,9 @@ const (
 	markerLine   = markerPrefix + " (generated: everything below this line is rewritten) -->"
 	tableHead    = "| Date | Note | Type | Area | Status | Summary |"
 	tableRule    = "|---|---|---|---|---|---|"
+
+	conflictStart = "<<<<<<< "
+	conflictEnd   = ">>>>>>> "
 )
 
 // Row is one note's line in the catalogue.
@@ -44,7 +47,7 @@ func Catalogue(old []byte, rows []Row) []byte {
 		}
 		return strings.Compare(a.id, b.id)
 	})
-	if at := bytes.Index(old, []byte("\n"+markerPrefix)); at >= 0 { // spares decoding the old table
+	if at := bytes.Index(old, []byte("\n"+markerPrefix)); at >= 0 && !bytes.Contains(old[at:], []byte("\n"+conflictEnd)) { // spares decoding the old table
 		if end := bytes.IndexByte(old[at+1:], '\n'); end >= 0 {
 			old = old[:at+end+2]
 		}
@@ -75,9 +78,13 @@ func keptPart(text, newline string) string {
 		return "# Field notes" + newline + newline + markerLine + newline
 	}
 	for l := range linesOf(text) {
-		if strings.HasPrefix(l.text, markerPrefix) {
+		if !strings.HasPrefix(l.text, markerPrefix) {
+			continue
+		}
+		if strings.Contains(text[l.end:], "\n"+conflictEnd) {
 			return closeConflict(text[:l.end]) + newline
 		}
+		return text[:l.end] + newline
 	}
 	var kept strings.Builder
 	inTable := false
@@ -96,9 +103,9 @@ func keptPart(text, newline string) string {
 func closeConflict(above string) string {
 	var opening line
 	for l := range linesOf(above) {
-		if strings.HasPrefix(l.text, "<<<<<<< ") {
+		if strings.HasPrefix(l.text, conflictStart) {
 			opening = l
-		} else if strings.HasPrefix(l.text, ">>>>>>> ") {
+		} else if strings.HasPrefix(l.text, conflictEnd) {
 			opening = line{}
 		}
 	}

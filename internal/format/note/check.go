@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -50,7 +51,27 @@ func (n *Note) Check() []Finding {
 	if id := n.Get("id"); id != "" && !n.IsCalled(id) {
 		report(n.LineOf("id"), "id %q is not the file's name, %q; change one of them", id, path.Base(n.ID))
 	}
+	if line := n.conflictLine(); line > 0 {
+		report(line, "a merge conflict was left here; keep the right text, and take out git's three marker lines")
+	}
 	return found
+}
+
+// conflictLine passes over a conflict in a code block: a note may well quote one.
+func (n *Note) conflictLine() (opening int) {
+	fenced, number := false, 0
+	for text := range strings.Lines(n.Text) {
+		number++
+		switch {
+		case strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~"):
+			fenced = !fenced
+		case !fenced && opening == 0 && strings.HasPrefix(text, conflictStart):
+			opening = number
+		case opening > 0 && strings.HasPrefix(text, conflictEnd):
+			return opening
+		}
+	}
+	return 0
 }
 
 var checkedKeys = []string{"schema_version", "title", "summary", "type", "status", "patch_kind", "date", "updated"}

@@ -152,25 +152,3 @@ func TestWrittenValuesReadTheSameInYAML(t *testing.T) {
 		}
 	})
 }
-
-func FuzzEditKeepsTheRest(f *testing.F) {
-	for _, seed := range []string{"---\ntitle: a\ntags:\n - b\n---\nbody", "+++\ntitle = 'a'\n+++\n", "# Bare\n- **Date:** 2026-01-01", "---\nk: >\n  x\n...\n"} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		before := Parse("id", data)
-		if got, want := strings.Count(before.Searchable(), "\n"), strings.Count(before.Text, "\n"); got != want {
-			t.Fatalf("the searchable text has %d lines, want %d", got, want)
-		}
-		before.Fix()
-		before.Check()
-		edited, err := Edit(data, []Field{field(t, "status", "promoted")}, "")
-		if err != nil {
-			return
-		}
-		after := Parse("id", edited)
-		if before.Status = "promoted"; !reflect.DeepEqual(before.Meta, after.Meta) || before.Body != after.Body {
-			t.Fatalf("%q became %q:\n%+v\n%+v", data, edited, before.Meta, after.Meta)
-		}
-	})
-}

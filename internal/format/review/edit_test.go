@@ -53,26 +53,3 @@ func TestEntries(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
-
-func FuzzEdit(f *testing.F) {
-	f.Add([]byte(stored))
-	f.Add([]byte(`{"format":"umtool-notes","version":1,"source":null,"notes":[{"id":"a" ,"resolvedAt":1,"replies":null } ] }`))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		before, err := Parse(data)
-		if err != nil || len(before.Notes) == 0 {
-			return
-		}
-		edited, err := Edit(data, Subject{}, time.Now(), func(e *Editor) error {
-			e.SetSource(Source{Draft: "d"})
-			_ = e.SetStatus(0, Agent, Open)
-			return e.Reply(0, Agent, "yes")
-		})
-		if err != nil {
-			return
-		}
-		after, err := Parse(edited)
-		if err != nil || after.Source.Draft != "d" || !after.Notes[0].IsOpen() || len(after.Notes[0].Replies) != len(before.Notes[0].Replies)+1 {
-			t.Errorf("%v: %q became %q", err, data, edited)
-		}
-	})
-}

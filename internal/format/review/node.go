@@ -3,6 +3,7 @@ package review
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -26,13 +27,16 @@ func parseTree(text string) (node, error) {
 		return node{}, err
 	}
 	value, err := hujson.Parse([]byte(text))
+	if err != nil {
+		return node{}, errors.New("not valid JSON: " + strings.TrimPrefix(err.Error(), "hujson: "))
+	}
 	root := node{value: &value}
 	if members := root.members(); len(members) > 0 {
 		margin := marginOf(members[0].Name.BeforeExtra)
 		root.step = strings.TrimLeft(margin, "\r\n")
 		root.margin = strings.TrimSuffix(margin, root.step)
 	}
-	return root, err
+	return root, nil
 }
 
 func marginOf(space hujson.Extra) string {

@@ -1,0 +1,84 @@
+package patch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func FuzzChecksNeverCallAnEmptyTreeOK(f *testing.F) {
+	f.Add([]byte(`{"editions": [{"when": {"min_version": "2.4"}, "targets": [{"file": "f", "contains": ["retry = 5"], "not_contains": "x"}]}]}`), "# retry = 50\n", "v2.10")
+	f.Add([]byte(`{"editions": [{"targets": [{"file": "f", "match": "lines", "at_end": true, "contains": "a\nb"}], "upstream": [{"file": "g", "contains": ["c"]}]}]}`), "a\r\nb", "")
+	f.Fuzz(func(t *testing.T, data []byte, text, version string) {
+		checks, err := Parse(data)
+		if err != nil {
+			return
+		}
+		if v := checks.Judge(NewTree(files{"f": text, "VERSION": version, "Cargo.toml": text})); len(v.Evidence) == 0 || (v.Status == Unknown) != (v.Reason != "") {
+			t.Errorf("%s gives %+v", data, v)
+		}
+		if v := checks.Judge(NewTree(files{})); v.Status == OK && !slices.ContainsFunc(checks.Targets(), func(r Rule) bool { return r.Deleted }) {
+			t.Errorf("%s is OK in an empty tree", data)
+		}
+	})
+}
+
+func FuzzVersionsAreOrdered(f *testing.F) {
+	f.Add("v2.10", "2.9.1", "release-2.010.0rc1")
+	f.Fuzz(func(t *testing.T, a, b, c string) {
+		ab, bc := CompareVersions(a, b), CompareVersions(b, c)
+		if ab != -CompareVersions(b, a) || (ab <= 0 && bc <= 0 && CompareVersions(a, c) > 0) {
+			t.Errorf("%q, %q and %q have no order", a, b, c)
+		}
+	})
+}
+
+func FuzzDiffThatStillAppliesIsNotOK(f *testing.F) {
+	f.Add([]byte("Description: Retry\n more\n--- a/f\n+++ b/f\n@@ -1,3 +1,3 @@\n a\n-retry = 1\n+retry = 5\n b\n"), "a\nretry = 1\nb\n")
+	f.Add([]byte("diff --git f f\n--- f\n+++ f\n@@ -1,2 +1 @@\n a\n-b\n\\ No newline at end of file\n"), "a\nb")
+	f.Add([]byte("diff --git a/f b/g\nrename from f\nrename to g\ndiff --git a/n b/n\nnew file mode 100644\n--- /dev/null\n+++ b/n\n@@ -0,0 +1 @@\n+x\n"), "a\n")
+	f.Fuzz(func(t *testing.T, data []byte, text string) {
+		diff, err := ParseDiff(data)
+		if err != nil {
+			return
+		}
+		diff.Header()
+		_, conflict := diff.Applies(one(text))
+		if checks, err := derive(data, one(text)); err == nil && conflict == nil && checks.Judge(one(text)).Status == OK {
+			t.Errorf("%q applies to %q, and is OK there: %+v", data, text, checks)
+		}
+	})
+}
+
+func FuzzDerivedSignsTellTheTwoFilesApart(f *testing.F) {
+	f.Add("def f():\n", "    retry = 1\n", "    retry = 5\n", "    run()\n")
+	f.Add("x\nx\n", "x\n", "", "x\n\n")
+	f.Add("", "", " \n", "a\n")
+	f.Fuzz(func(t *testing.T, above, removed, added, below string) {
+		var hunk, before, after strings.Builder
+		for i, part := range []string{above, removed, added, below} {
+			for line := range strings.Lines(part) {
+				line = strings.TrimSuffix(line, "\n") + "\n"
+				mark := " -+ "[i]
+				hunk.WriteString(string(mark) + line)
+				if mark != '+' {
+					before.WriteString(line)
+				}
+				if mark != '-' {
+					after.WriteString(line)
+				}
+			}
+		}
+		diff := fmt.Appendf(nil, "--- a/f\n+++ b/f\n@@ -1,%d +1,%d @@\n%s", strings.Count(before.String(), "\n"), strings.Count(after.String(), "\n"), &hunk)
+		for _, now := range []string{before.String(), after.String()} {
+			checks, err := derive(diff, one(now))
+			if err != nil {
+				continue
+			}
+			if with, without := checks.Judge(one(after.String())).Status, checks.Judge(one(before.String())).Status; with != OK || without != Missing {
+				t.Errorf("%q, derived on %q, is %s with the change and %s without: %+v", diff, now, with, without, checks)
+			}
+		}
+	})
+}

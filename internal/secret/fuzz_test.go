@@ -1,0 +1,18 @@
+package secret
+
+import (
+	"strings"
+	"testing"
+)
+
+func FuzzRedactLeavesNoToken(f *testing.F) {
+	f.Add("password=", "from 2001:db8::1: a@example.com", "/srv/me")
+	f.Add("-----BEGIN PRIVATE KEY-----\n", "https://u:abc@host/", `C:\Users\me`)
+	f.Fuzz(func(t *testing.T, before, after, home string) {
+		const tail = "a1B2c3D4e5F6g7H8i9J0k1L2"
+		text := before + " ghp_" + tail + " " + after
+		if redacted, _ := Redact(text, home); strings.Contains(redacted, tail) && strings.Count(text, tail) == 1 {
+			t.Errorf("%q became %q", text, redacted)
+		}
+	})
+}
