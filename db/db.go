@@ -35,7 +35,7 @@ type Index struct {
 }
 
 // Open opens the index at path, creating or migrating it as needed, and starting it afresh if
-// it is damaged. An empty path gives a temporary index that is gone after Close.
+// it is damaged. An empty path gives a temporary index, in memory.
 func Open(ctx context.Context, path string) (*Index, error) {
 	ix := &Index{}
 	if path != "" {

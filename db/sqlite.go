@@ -29,7 +29,8 @@ const options = "_pragma=busy_timeout(120000)&_pragma=cache_size(24)&_txlock=imm
 var errOutdated = errors.New("its schema is not up to date")
 
 func openSQLite(path string) (*sqlx.DB, error) {
-	source := "file:?" + options
+	// In memory, since a full disk is a likely reason to need a temporary index.
+	source := "file::memory:?_pragma=temp_store(memory)&" + options
 	if path != "" {
 		if err := createPrivate(path); err != nil {
 			return nil, fault.Cause(err)

@@ -5,6 +5,7 @@ package find
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"fieldnotes/db"
 	"fieldnotes/importer"
@@ -39,14 +40,17 @@ func attempt(ctx context.Context, s *store.Store, path string, use func(*db.Inde
 		return err
 	}
 	defer ix.Close()
-	if err = use(ix); !errors.Is(err, db.ErrDamaged) {
-		return err
+	if err = use(ix); errors.Is(err, db.ErrDamaged) {
+		s.Warnf("the index %s was damaged; rebuilding it from the files", path)
+		if err := ix.Reset(ctx); err != nil {
+			return err
+		}
+		err = use(ix)
 	}
-	s.Warnf("the index %s was damaged; rebuilding it from the files", path)
-	if err := ix.Reset(ctx); err != nil {
-		return err
+	if err != nil && path != "" {
+		return fmt.Errorf("cannot use the index %s: %w", path, err)
 	}
-	return use(ix)
+	return err
 }
 
 func mirrored(s *store.Store) importer.Options {

@@ -52,7 +52,7 @@ func importCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return c.show(done, func(p *printer) {
+			err = c.show(done, func(p *printer) {
 				for _, id := range done.Conflicts {
 					p.linef("%s %s is in the store with other content, and was left alone", p.paint(yellow, "conflict:"), id)
 				}
@@ -65,6 +65,10 @@ func importCommand() *cli.Command {
 				}
 				p.linef("%d %s, %d unchanged, %s, %s", done.Added, verb, done.Unchanged, plain.Count(len(done.Conflicts), "conflict"), plain.Count(len(done.Problems), "problem"))
 			})
+			if err == nil && len(done.Problems) > 0 {
+				return exitCode(exitBadInput)
+			}
+			return err
 		}),
 	}
 }

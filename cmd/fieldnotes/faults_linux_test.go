@@ -1,0 +1,47 @@
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// fullDisk runs a command with the home folder copied to a file system that is then filled up,
+// and copies the store back afterwards.
+const fullDisk = `set -e
+mkdir -p "$HOME.copy" && cp -a "$HOME/." "$HOME.copy"
+mount -t tmpfs -o size=4m none "$HOME" && cp -a "$HOME.copy/." "$HOME" && cd "$HOME"
+cat /dev/zero >ballast 2>/dev/null || true
+"$@" && code=0 || code=$?
+cd / && rm -r "$HOME.copy" && cp -a "$HOME/store" "$HOME.copy" && umount "$HOME"
+rm -r "$HOME/store" && mv "$HOME.copy" "$HOME/store"
+exit $code`
+
+func (u *user) onFullDisk() {
+	if exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "none", u.home).Run() != nil {
+		u.Skip("this needs a mount namespace of its own")
+	}
+	u.under(fullDisk, "unshare", "-rm")
+}
+
+func TestFullDiskRefusesAWriteAndLosesNothing(t *testing.T) {
+	for _, kind := range writeKinds {
+		t.Run(kind.name, func(t *testing.T) {
+			u := newUser(t).atWork()
+			result[struct{}](u, "", kind.command(u, "earlier")...)
+			u.onFullDisk()
+			u.refuses(kind, "no space left")
+			u.proves(kind, "earlier")
+		})
+	}
+}
+
+func TestFullDiskStillAnswersASearch(t *testing.T) {
+	u := newUser(t).atWork()
+	u.write("notes/new.md", "zebra\n"+strings.Repeat(filler, 20))
+	u.env = append(u.env, "TMPDIR="+u.home)
+	u.onFullDisk()
+	if out := u.run("", "search", "zebra"); out.code != 0 || !strings.Contains(out.stdout, "new.md") {
+		t.Errorf("%+v", out)
+	}
+}
