@@ -3,6 +3,7 @@ package jsonio
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func decode(data []byte, v any, strict bool) error {
 
 func explain(text string, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return &Error{textfile.LineAt(text, int(syntax.Offset)-1), "not valid JSON: " + syntax.Error()}
+		return &Error{textfile.LineAt(text, int(syntax.Offset)-1), "not valid JSON: " + cmp.Or(commonSlip(text, int(syntax.Offset)-1), syntax.Error())}
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		subject := "the value"
@@ -60,6 +61,24 @@ func explain(text string, err error) error {
 		return &Error{textfile.LineAt(text, len(text)-1), "not valid JSON: it is empty or cut short"}
 	}
 	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// commonSlip names what people often leave in JSON, if that is what stands at offset.
+func commonSlip(text string, offset int) string {
+	offset = max(0, min(offset, len(text)))
+	switch rest := text[offset:]; {
+	case strings.HasPrefix(rest, "```"):
+		return "it is wrapped in a Markdown code fence"
+	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "#"):
+		return "it has a comment"
+	case strings.HasPrefix(rest, "<<<<<<< "):
+		return "it has a merge conflict"
+	case strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "'"):
+		return `a string must be in straight double quotes (")`
+	case strings.IndexAny(rest, "]}") == 0 && strings.HasSuffix(strings.TrimSpace(text[:offset]), ","):
+		return "a comma stands before the closing " + rest[:1]
+	}
+	return ""
 }
 
 func describe(t reflect.Type) string {
