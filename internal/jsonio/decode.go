@@ -3,6 +3,7 @@ package jsonio
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,12 +13,6 @@ import (
 
 	"fieldnotes/internal/textfile"
 )
-
-// MaxDepth is how deeply arrays and objects may nest.
-const MaxDepth = 100
-
-// ErrTooDeep reports nesting beyond MaxDepth.
-var ErrTooDeep = errors.New("JSON is nested deeper than the limit of 100")
 
 // Error is a fault at a known line of a JSON text.
 type Error struct {
@@ -35,7 +30,7 @@ func DecodeStrict(data []byte, v any) error { return decode(data, v, true) }
 
 func decode(data []byte, v any, strict bool) error {
 	text := textfile.Read(data)
-	if _, err := io.Copy(io.Discard, LimitDepth(strings.NewReader(text))); err != nil {
+	if err := CheckDepth(text); err != nil {
 		return err
 	}
 	dec := json.NewDecoder(strings.NewReader(text))
@@ -53,7 +48,7 @@ func decode(data []byte, v any, strict bool) error {
 
 func explain(text string, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return &Error{textfile.LineAt(text, int(syntax.Offset)-1), "not valid JSON: " + syntax.Error()}
+		return &Error{textfile.LineAt(text, int(syntax.Offset)-1), "not valid JSON: " + cmp.Or(commonSlip(text, int(syntax.Offset)-1), syntax.Error())}
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		subject := "the value"
@@ -66,6 +61,24 @@ func explain(text string, err error) error {
 		return &Error{textfile.LineAt(text, len(text)-1), "not valid JSON: it is empty or cut short"}
 	}
 	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// commonSlip names what people often leave in JSON, if that is what stands at offset.
+func commonSlip(text string, offset int) string {
+	offset = max(0, min(offset, len(text)))
+	switch rest := text[offset:]; {
+	case strings.HasPrefix(rest, "```"):
+		return "it is wrapped in a Markdown code fence"
+	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "#"):
+		return "it has a comment"
+	case strings.HasPrefix(rest, "<<<<<<< "):
+		return "it has a merge conflict"
+	case strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "'"):
+		return `a string must be in straight double quotes (")`
+	case strings.IndexAny(rest, "]}") == 0 && strings.HasSuffix(strings.TrimSpace(text[:offset]), ","):
+		return "a comma stands before the closing " + rest[:1]
+	}
+	return ""
 }
 
 func describe(t reflect.Type) string {
@@ -83,36 +96,6 @@ func describe(t reflect.Type) string {
 	default:
 		return "a whole number"
 	}
-}
-
-// LimitDepth passes JSON text through, failing with ErrTooDeep once it nests too deeply.
-func LimitDepth(r io.Reader) io.Reader { return &depthReader{r: r} }
-
-type depthReader struct {
-	r                 io.Reader
-	depth             int
-	inString, escaped bool
-}
-
-func (d *depthReader) Read(p []byte) (int, error) {
-	n, err := d.r.Read(p)
-	for i, c := range p[:n] {
-		switch {
-		case d.escaped:
-			d.escaped = false
-		case d.inString:
-			d.escaped, d.inString = c == '\\', c != '"'
-		case c == '"':
-			d.inString = true
-		case c == '[' || c == '{':
-			if d.depth++; d.depth > MaxDepth {
-				return i, ErrTooDeep
-			}
-		case c == ']' || c == '}':
-			d.depth--
-		}
-	}
-	return n, err
 }
 
 // Strings is a list that may also be written as one string.
