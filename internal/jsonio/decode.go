@@ -118,6 +118,14 @@ func Message(err error) string {
 	return err.Error()
 }
 
+// Line returns the line of a decoding error, or 0 if it has none.
+func Line(err error) int {
+	if placed, ok := errors.AsType[*Error](err); ok {
+		return placed.Line
+	}
+	return 0
+}
+
 // Embedded is a JSON document inside another, written as itself or as a string that holds it.
 type Embedded []byte
 

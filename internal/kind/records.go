@@ -2,7 +2,6 @@ package kind
 
 import (
 	"bytes"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -27,11 +26,7 @@ func record(kind, id, date string, line int, texts ...string) Document {
 }
 
 func flawOf(err error) Flaw {
-	flaw := Flaw{Message: jsonio.Message(err) + "; it is not searched until that is mended"}
-	if placed, ok := errors.AsType[*jsonio.Error](err); ok {
-		flaw.Line = placed.Line
-	}
-	return flaw
+	return Flaw{Line: jsonio.Line(err), Message: jsonio.Message(err) + "; it is not searched until that is mended"}
 }
 
 func reviewDocuments(src Source) (docs []Document, flaw Flaw) {

@@ -62,19 +62,25 @@ func bulky(name string) bool {
 // List returns the notes files, quickly enough for every search. Below Reports it goes four
 // folders deep, and not into a project, a folder named for media, or a folder of more than 256
 // entries that has no project among the first 256.
-func List(roots Roots) ([]File, []fault.Problem) { return list(roots, true) }
+func List(roots Roots) ([]File, []fault.Problem) { return (&lister{bounded: true}).list(roots) }
 
 // ListAll is List without the bounds.
-func ListAll(roots Roots) ([]File, []fault.Problem) { return list(roots, false) }
+func ListAll(roots Roots) ([]File, []fault.Problem) { return new(lister).list(roots) }
 
-type lister struct {
-	bounded  bool
-	files    []File
-	problems []fault.Problem
+// Subjects returns the articles and video projects within List's bounds, with or without notes.
+// Each Path is the file that is reviewed.
+func Subjects(roots Roots) []File {
+	subjects, _ := (&lister{bounded: true, subjects: true}).list(Roots{Sites: roots.Sites, Reports: roots.Reports}) // List reports the problems
+	return subjects
 }
 
-func list(roots Roots, bounded bool) ([]File, []fault.Problem) {
-	l := &lister{bounded: bounded}
+type lister struct {
+	bounded, subjects bool
+	files             []File
+	problems          []fault.Problem
+}
+
+func (l *lister) list(roots Roots) ([]File, []fault.Problem) {
 	l.documents(roots.Documents, Folder)
 	for _, site := range l.read(roots.Sites, -1) {
 		reports := filepath.Join(roots.Sites, site.Name(), "reports")
@@ -132,7 +138,11 @@ func isProject(dir string) bool {
 }
 
 func (l *lister) add(dir, subject, target string) {
-	file := filepath.Join(dir, review.FileName)
+	name := review.FileName
+	if l.subjects {
+		name = map[string]string{review.Article: review.ReportName, review.Project: review.ManifestName}[subject]
+	}
+	file := filepath.Join(dir, name)
 	if _, err := os.Stat(file); err == nil {
 		l.files = append(l.files, File{file, subject, target})
 	} else {

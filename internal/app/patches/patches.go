@@ -65,10 +65,7 @@ func parseChecks(name string, data []byte) (patch.Checks, *fault.Problem) {
 	if err == nil {
 		return checks, nil
 	}
-	problem := &fault.Problem{Path: name, Message: jsonio.Message(err)}
-	if placed, ok := errors.AsType[*jsonio.Error](err); ok {
-		problem.Line = placed.Line
-	}
+	problem := &fault.Problem{Path: name, Line: jsonio.Line(err), Message: jsonio.Message(err)}
 	if !strings.Contains(problem.Message, ";") {
 		problem.Message += "; mend the checks file"
 	}

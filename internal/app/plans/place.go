@@ -111,11 +111,7 @@ func (p place) read() (*canvas.Canvas, error) {
 	}
 	c, err := canvas.Parse(data)
 	if err != nil {
-		problem := fault.Problem{Path: p.path(), Message: jsonio.Message(err) + "; the file was left as it is: mend it, or move it away to start again"}
-		if placed, ok := errors.AsType[*jsonio.Error](err); ok {
-			problem.Line = placed.Line
-		}
-		return nil, problem
+		return nil, fault.Problem{Path: p.path(), Line: jsonio.Line(err), Message: jsonio.Message(err) + "; the file was left as it is: mend it, or move it away to start again"}
 	}
 	// The name is what finds the file, so it outranks what a copied file says.
 	c.Session = p.session

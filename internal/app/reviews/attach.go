@@ -73,17 +73,21 @@ func (c content) selectQuote(a review.Anchor, quote, sectionName string) (_ revi
 	if len(spans) > 1 {
 		return a, fmt.Errorf("the quote %q is found %d times in %s; quote more words, or name its section with --section", plain.Shorten(quote, 100), len(spans), where)
 	}
-	span := spans[0]
 	if sectionName == "" {
-		section, _ = c.SectionAt(span.Start)
+		section, _ = c.SectionAt(spans[0].Start)
 	}
+	return c.anchorAt(a, spans[0], section)
+}
+
+// anchorAt completes a text anchor for a span that starts in section.
+func (c content) anchorAt(a review.Anchor, span anchor.Span, section review.Section) (review.Anchor, error) {
 	if span.End <= section.End {
 		a = a.With("section", section.ID)
 	}
-	scope = c.text.All()
+	scope := c.text.All()
 	if c.subject.Kind != review.Document { // its sections are not neighbours in any file
 		if span.End > section.End {
-			return a, fmt.Errorf("the quote runs across sections of %s; quote from one", c.subject.content)
+			return a, fmt.Errorf("the quote runs across sections of %s; keep within one", c.subject.content)
 		}
 		scope = anchor.Span{Start: section.Start, End: section.End}
 	}

@@ -76,18 +76,8 @@ func Select(s *store.Store, target, version string, span anchor.Span) (review.An
 	if span.End = span.Start + len(strings.TrimSpace(quote)); span.End == span.Start {
 		return review.Anchor{}, errors.New("the selection is empty; select a few words")
 	}
-	a, scope := review.NewAnchor(review.AtText), c.text.All()
 	section, _ := c.SectionAt(span.Start)
-	if span.End <= section.End {
-		a = a.With("section", section.ID)
-	}
-	if subject.Kind != review.Document {
-		if scope = (anchor.Span{Start: section.Start, End: section.End}); span.End > scope.End {
-			return review.Anchor{}, errors.New("the selection runs across a heading; select within one section")
-		}
-	}
-	picked := c.text.Select(span, scope)
-	return a.With("quote", picked.Quote).With("prefix", picked.Prefix).With("suffix", picked.Suffix), nil
+	return c.anchorAt(review.NewAnchor(review.AtText), span, section)
 }
 
 // Holder returns the kind and the target of the subject that has the note with this id.

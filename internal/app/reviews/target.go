@@ -182,11 +182,7 @@ func load(path string) (*review.File, string, error) {
 	}
 	f, err := review.Parse(data)
 	if err != nil {
-		problem := fault.Problem{Path: path, Line: 1, Message: jsonio.Message(err) + "; mend the file or move it away"}
-		if placed, ok := errors.AsType[*jsonio.Error](err); ok {
-			problem.Line = placed.Line
-		}
-		return nil, "", problem
+		return nil, "", fault.Problem{Path: path, Line: max(1, jsonio.Line(err)), Message: jsonio.Message(err) + "; mend the file or move it away"}
 	}
 	return f, review.Token(data), nil
 }
