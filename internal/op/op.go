@@ -34,6 +34,15 @@ type Op struct {
 	run   func(context.Context, *store.Store, []byte) (any, error)
 }
 
+// Offer is what a server of tools serves.
+type Offer struct {
+	Version      string
+	Instructions string
+	Tools        []Op
+	// Store says how to find the store for each call.
+	Store store.Options
+}
+
 // Define makes an operation of a function. In's json and jsonschema tags give the input schema.
 func Define[In, Out any](info Info, run func(context.Context, *store.Store, In) (Out, error)) Op {
 	o := Op{Info: info, input: reflect.TypeFor[In]()}
@@ -59,7 +68,24 @@ func (o Op) Call(ctx context.Context, s *store.Store, input []byte) (result any,
 	if !on {
 		return nil, fmt.Errorf("the operator has switched AI access off for %s; carry on without it, or ask them to run `fieldnotes ai on`", s.Dir)
 	}
-	return o.run(ctx, s, input)
+	if result, err = o.run(ctx, s, input); err != nil {
+		return nil, shortened{err}
+	}
+	return result, nil
+}
+
+// shortened keeps a refusal that quotes a huge input within a reply. The advice is at its end.
+type shortened struct{ error }
+
+func (s shortened) Unwrap() error { return s.error }
+
+func (s shortened) Error() string {
+	const kept = MaxReply / 16 // JSON may spend six bytes on one
+	text := s.error.Error()
+	if len(text) <= 2*kept {
+		return text
+	}
+	return strings.ToValidUTF8(text[:kept]+" … "+text[len(text)-kept:], "")
 }
 
 // Schema returns the JSON schema of the operation's input.

@@ -1,0 +1,158 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/safefile"
+)
+
+// lastReplies is how long calls may go on after the input has ended. It outlasts a wait for a lock.
+const lastReplies = time.Minute
+
+// lines is a connection with one message a line. The SDK's own ends at the first bad line, and
+// drops the replies that are due when its input ends.
+type lines struct {
+	in *bufio.Reader
+	// answered wakes the wait for the last replies.
+	answered chan struct{}
+
+	mu  sync.Mutex
+	out io.Writer
+	due map[jsonrpc.ID]bool
+}
+
+func newLines(in io.Reader, out io.Writer) *lines {
+	return &lines{in: bufio.NewReaderSize(in, 64<<10), out: out, answered: make(chan struct{}, 1), due: map[jsonrpc.ID]bool{}}
+}
+
+func (l *lines) Connect(context.Context) (sdk.Connection, error) { return l, nil }
+func (l *lines) SessionID() string                               { return "" }
+func (l *lines) Close() error                                    { return nil }
+
+// Read returns the next message, having answered every bad line before it.
+func (l *lines) Read(context.Context) (jsonrpc.Message, error) {
+	for {
+		line, err := l.next()
+		if len(bytes.TrimSpace(line)) == 0 {
+			if err != nil {
+				l.awaitReplies()
+				return nil, err
+			}
+			continue
+		}
+		message, refusal := decode(line)
+		if refusal != nil {
+			if err := l.refuse(line, refusal); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		// A subscription is never answered.
+		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
+			l.mu.Lock()
+			l.due[request.ID] = true
+			l.mu.Unlock()
+		}
+		return message, nil
+	}
+}
+
+// next returns a line, of which it keeps little more than the limit.
+func (l *lines) next() (line []byte, err error) {
+	for {
+		part, err := l.in.ReadSlice('\n')
+		if len(line) <= safefile.MaxSize {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return bytes.TrimPrefix(line, []byte("\ufeff")), err
+		}
+	}
+}
+
+func decode(line []byte) (jsonrpc.Message, *jsonrpc.Error) {
+	if len(line) > safefile.MaxSize {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "the message is over the limit of 16 MiB; send less"}
+	}
+	if err := jsonio.Decode(line, new(json.RawMessage)); err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: jsonio.Message(err) + "; send one JSON object a line"}
+	}
+	message, err := jsonrpc.DecodeMessage(line)
+	if err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "this is no JSON-RPC 2.0 message; send one request a line, and no batches"}
+	}
+	return message, nil
+}
+
+func (l *lines) refuse(line []byte, refusal *jsonrpc.Error) error {
+	return l.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s}}`, idOf(line), refusal.Code, jsonio.Quote(refusal.Message)))
+}
+
+// idOf finds the id in what can be read of a bad line, so that its sender does not wait for ever.
+func idOf(line []byte) json.RawMessage {
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	for opening, _ := decoder.Token(); opening == json.Delim('{'); {
+		var value json.RawMessage
+		key, err := decoder.Token()
+		if err != nil || key == json.Delim('}') || decoder.Decode(&value) != nil {
+			break
+		}
+		if key == "id" && bytes.ContainsAny(value[:1], `"-0123456789`) {
+			return value
+		}
+	}
+	return json.RawMessage("null")
+}
+
+func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
+	data, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	err = l.send(data)
+	if response, ok := message.(*jsonrpc.Response); ok {
+		l.mu.Lock()
+		delete(l.due, response.ID)
+		l.mu.Unlock()
+		select {
+		case l.answered <- struct{}{}:
+		default:
+		}
+	}
+	return err
+}
+
+func (l *lines) send(data []byte) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, err := l.out.Write(append(data, '\n'))
+	return err
+}
+
+func (l *lines) awaitReplies() {
+	for limit := time.After(lastReplies); l.owes(); {
+		select {
+		case <-l.answered:
+		case <-limit:
+			return
+		}
+	}
+}
+
+func (l *lines) owes() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.due) > 0
+}
