@@ -9,7 +9,6 @@ import (
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shelf"
 )
 
@@ -110,21 +109,6 @@ func (v *Survey) VerdictOf(path string) (Result, bool) {
 	}
 	result, _ := v.judge(newRecord(file, n))
 	return result, true
-}
-
-// Targeting judges the live patches that have signs for the file at path, which need not exist.
-func (v *Survey) Targeting(path string) ([]Result, error) {
-	path = safefile.Real(path)
-	if !slices.ContainsFunc(v.configured(), func(t *tree) bool { return safefile.Within(t.real, path) }) {
-		return []Result{}, nil
-	}
-	records, err := v.live()
-	return v.judgeAll(slices.DeleteFunc(records, func(r record) bool {
-		t, err := v.treeNamed(r.tree)
-		return err != nil || !slices.ContainsFunc(r.checks.Targets(), func(rule patch.Rule) bool {
-			return safefile.Real(t.path(rule.File)) == path
-		})
-	})), err
 }
 
 func (v *Survey) judgeAll(records []record) []Result {

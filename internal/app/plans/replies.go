@@ -59,7 +59,7 @@ func getTool(ctx context.Context, s *store.Store, in readInput) (getReply, error
 	}
 	var edits []string
 	take := func(pl *plan) error {
-		edits = pl.TakeEdits(editsThatFit(pl.Edits))
+		edits = pl.TakeEdits(editsThatFit(pl.Edits, op.MaxReply/2))
 		return nil
 	}
 	if len(pl.Edits) == 0 || s.Writable() != nil {
@@ -78,11 +78,11 @@ func getTool(ctx context.Context, s *store.Store, in readInput) (getReply, error
 	return reply.paged(len(pl.Boxes)), nil
 }
 
-// editsThatFit gives the edits up to half of a reply, and always lets one through.
-func editsThatFit(edits []string) int {
+// editsThatFit counts the edits that fit in room bytes, and always lets one through.
+func editsThatFit(edits []string, room int) int {
 	size := 0
 	for i, edit := range edits {
-		if size += len(jsonio.Quote(edit)) + 1; size > op.MaxReply/2 {
+		if size += len(jsonio.Quote(edit)) + 1; size > room {
 			return max(i, 1)
 		}
 	}

@@ -1,0 +1,183 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/app/journals"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/app/plans"
+	"fieldnotes/internal/app/reviews"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/store"
+)
+
+// Brief is what to know on resuming work, on the whole or on one file.
+type Brief struct {
+	Path string `json:"path,omitempty"`
+	// Patches are those that are not OK, or for a file all that it carries.
+	Patches []patches.Result `json:"patches"`
+	Reviews []OpenReview     `json:"reviews"`
+	// Boxes are those that are ready, begun, flagged or waiting for an answer, or for a file its owners.
+	Boxes []BriefBox `json:"boxes"`
+	// Decisions are the last few, newest first.
+	Decisions []journal.Record `json:"decisions"`
+	// Problems says what could not be read, so that silence means all is well.
+	Problems []string `json:"problems"`
+}
+
+// OpenReview is a review note that waits for an answer.
+type OpenReview struct {
+	Target string `json:"target"`
+	ID     string `json:"id"`
+	Text   string `json:"text"`
+}
+
+// BriefBox is a box of the plan.
+type BriefBox struct {
+	ID      string        `json:"id"`
+	Label   string        `json:"label"`
+	Kind    canvas.Kind   `json:"kind"`
+	Status  canvas.Status `json:"status"`
+	Ready   bool          `json:"ready"`
+	Removed bool          `json:"removed"`
+	Flag    string        `json:"flag,omitempty"`
+}
+
+// Resume gathers the brief, for the file at the absolute path if that is not empty. chat may be
+// empty too. It writes nothing.
+func Resume(ctx context.Context, s *store.Store, chat, path string) (Brief, error) {
+	if err := s.Readable(); err != nil {
+		return Brief{}, err
+	}
+	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, []string{}}
+	for _, err := range []error{b.addPatches(ctx, s), b.addReviews(s), b.addBoxes(ctx, s, chat), b.addDecisions(ctx, s)} {
+		if err != nil {
+			b.Problems = append(b.Problems, err.Error())
+		}
+	}
+	return b, ctx.Err()
+}
+
+func (b *Brief) addPatches(ctx context.Context, s *store.Store) error {
+	survey := patches.NewSurvey(ctx, s)
+	if b.Path != "" {
+		carried, err := survey.Targeting(b.Path)
+		b.Patches = append(b.Patches, carried...)
+		return err
+	}
+	report, err := survey.Glance()
+	b.Patches = append(b.Patches, slices.DeleteFunc(report.Patches, func(r patches.Result) bool { return r.Status == patch.OK })...)
+	return err
+}
+
+func (b *Brief) addReviews(s *store.Store) error {
+	if b.Path != "" {
+		err := b.addOpenNotes(s, b.Path)
+		if _, damaged := errors.AsType[fault.Problem](err); damaged {
+			return err
+		}
+		return nil // most files are nothing that could be reviewed
+	}
+	waiting, err := reviews.Waiting(s)
+	for _, problem := range waiting.Problems {
+		b.Problems = append(b.Problems, problem.Error())
+	}
+	for _, file := range waiting.Files {
+		err = errors.Join(err, b.addOpenNotes(s, file.Target))
+	}
+	return err
+}
+
+func (b *Brief) addOpenNotes(s *store.Store, target string) error {
+	review, err := reviews.Get(s, target)
+	for _, n := range review.Notes {
+		if n.IsOpen() {
+			b.Reviews = append(b.Reviews, OpenReview{review.Target, n.ID, n.Text})
+		}
+	}
+	return err
+}
+
+func (b *Brief) addBoxes(ctx context.Context, s *store.Store, chat string) error {
+	plan, err := plans.Follow(ctx, s, chat)
+	if plan == nil {
+		return err
+	}
+	view, err := plan.Now(ctx)
+	for _, box := range view.Boxes {
+		ready := view.Canvas.IsReady(box)
+		matters := ready || box.IsFlagged() || box.IsOpenQuestion() || (box.IsStep() && (box.Status == canvas.Doing || box.Status == canvas.Failed))
+		if b.Path != "" {
+			matters = plan.Owns(box, b.Path)
+		}
+		if matters {
+			b.Boxes = append(b.Boxes, BriefBox{box.ID, box.Label, box.Kind, box.Status, ready, box.Removed, box.Flag})
+		}
+	}
+	return err
+}
+
+func (b *Brief) addDecisions(ctx context.Context, s *store.Store) error {
+	const searched, most = 500, 3
+	records, err := journals.Recent(ctx, s, searched)
+	for _, record := range slices.Backward(records) {
+		concerned := b.Path == "" || strings.Contains(record.Text+" "+record.Effect, filepath.Base(b.Path))
+		if record.Type == "decision" && concerned && len(b.Decisions) < most {
+			b.Decisions = append(b.Decisions, record)
+		}
+	}
+	return err
+}
+
+// Lines words the brief, with at most so many lines for each subject.
+func (b Brief) Lines(most int) []string {
+	return slices.Concat(
+		linesOf(b.Patches, most, "patches", patchLine),
+		linesOf(b.Reviews, most, "open review notes", func(r OpenReview) string {
+			return fmt.Sprintf("review note %s on %s: %s", excerpt(r.ID, 40), excerpt(r.Target, 120), excerpt(r.Text, 120))
+		}),
+		linesOf(b.Boxes, most, "boxes", BriefBox.line),
+		linesOf(b.Decisions, most, "decisions", func(r journal.Record) string { return "decision: " + excerpt(r.Text, 160) }),
+		linesOf(b.Problems, most, "problems", func(problem string) string { return "problem: " + excerpt(problem, 300) }),
+	)
+}
+
+func linesOf[T any](items []T, most int, plural string, line func(T) string) (lines []string) {
+	for _, item := range items[:min(len(items), most)] {
+		lines = append(lines, line(item))
+	}
+	if len(items) > most {
+		lines = append(lines, fmt.Sprintf("… %d %s in all", len(items), plural))
+	}
+	return lines
+}
+
+func patchLine(r patches.Result) string {
+	return fmt.Sprintf("patch %s is %s: %s", excerpt(r.ID, 255), r.Status, excerpt(r.Title, 120))
+}
+
+func (b BriefBox) line() string {
+	state := string(b.Status)
+	switch {
+	case b.Removed:
+		state = "removed"
+	case b.Kind == canvas.Drift:
+		state = "drift"
+	case b.Kind == canvas.Question && b.Status != canvas.Done:
+		state = "an open question"
+	case b.Ready && b.Status == canvas.Todo:
+		state = "ready"
+	}
+	if b.Flag != "" {
+		state += " and flagged"
+	}
+	return fmt.Sprintf("box %s is %s: %s", b.ID, state, excerpt(b.Label, 120))
+}

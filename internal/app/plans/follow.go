@@ -1,0 +1,169 @@
+package plans
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/store"
+)
+
+// Followed is the plan that a chat works on, as its file has it.
+type Followed struct{ stored }
+
+// Follow finds a chat's plan: by the chat's id, else by the door's or the project's session,
+// else the latest whose root holds the working directory. It returns nil if there is none.
+func Follow(ctx context.Context, s *store.Store, chat string) (*Followed, error) {
+	if !isFolder(Folder(s)) {
+		return nil, nil
+	}
+	p, err := place{s, chat}, error(nil)
+	if chat == "" || len(chat) > canvas.MaxSession || !p.exists() {
+		if p, err = locate(ctx, s, ""); err != nil {
+			return nil, err
+		}
+	}
+	if !p.exists() {
+		near := holding(s, safefile.Real("."))
+		if len(near) == 0 {
+			return nil, nil
+		}
+		p = near[max(0, slices.IndexFunc(near, func(p place) bool { return strings.HasPrefix(p.session, projectPrefix) }))]
+	}
+	c, err := p.read()
+	if err != nil {
+		return nil, err
+	}
+	return &Followed{stored{p, c}}, nil
+}
+
+// relative returns a path as the boxes name it, or false if it lies outside the root.
+func (f *Followed) relative(path string) (string, bool) {
+	rel, err := filepath.Rel(safefile.Real(f.Root), safefile.Real(path))
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// Veto refuses a write to files of which one belongs only to a removed box.
+func (f *Followed) Veto(paths []string) error {
+	if !slices.ContainsFunc(f.Boxes, func(b *canvas.Box) bool { return b.Removed }) {
+		return nil
+	}
+	for _, path := range paths {
+		if rel, inside := f.relative(path); inside {
+			if err := f.AllowWrite(rel); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Owns reports whether the file at path is among a box's files.
+func (f *Followed) Owns(b *canvas.Box, path string) bool {
+	rel, inside := f.relative(path)
+	return inside && canvas.Compile(b.Files).Cover(rel, "")
+}
+
+// Now returns the plan compared with its tree. It writes nothing.
+func (f *Followed) Now(ctx context.Context) (View, error) {
+	pl, err := f.open(ctx)
+	if err != nil {
+		return View{}, err
+	}
+	return pl.view(), nil
+}
+
+// Start is what a command can prove, as things stood when it started.
+type Start struct {
+	Attempts []canvas.Attempt
+	// NotCounted says why the command is not the check that it resembles.
+	NotCounted []string
+}
+
+// IsEmpty reports that the command has nothing to do with any check.
+func (s Start) IsEmpty() bool { return len(s.Attempts)+len(s.NotCounted) == 0 }
+
+// Starting notes the state of the boxes whose check is about to be run in dir.
+func (f *Followed) Starting(ctx context.Context, command, dir string) (Start, error) {
+	ids, whyNot := f.Proves(canvas.Command{Text: command, Dir: dir, Resolve: safefile.Real})
+	start := Start{NotCounted: whyNot}
+	if len(ids) == 0 {
+		return start, nil
+	}
+	pl, err := f.current(ctx)
+	if err != nil || pl.snapshot == nil {
+		return start, err
+	}
+	for _, id := range ids {
+		attempt, err := pl.Begin(id, pl.tree)
+		if err != nil {
+			return start, err
+		}
+		start.Attempts = append(start.Attempts, attempt)
+	}
+	return start, nil
+}
+
+// Step is something that an agent has done.
+type Step struct {
+	Start
+	// Exit is nil if the command's status is unknown.
+	Exit   *int
+	Output string
+	// TakeEdits says that the operator's edits will reach the agent.
+	TakeEdits bool
+}
+
+// Progress is what a step meant for the plan.
+type Progress struct {
+	// Written are the boxes whose files have changed since the plan was last saved.
+	Written    []string
+	NotCounted []string
+	Edits      []string
+}
+
+// Advance brings the plan up to date after a step. A step that changes nothing takes no lock.
+func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
+	progress := Progress{NotCounted: step.NotCounted}
+	if f.Writable() != nil {
+		return progress, nil
+	}
+	edit := func(pl *plan) error {
+		for _, attempt := range step.Attempts {
+			if pl.snapshot == nil {
+				return pl.rootGone()
+			}
+			output := secret.Mask(lastOf(step.Output, 8*keptOutput))
+			if why := pl.Finish(attempt, step.Exit, lastOf(output, keptOutput), pl.tree); why != "" {
+				progress.NotCounted = append(progress.NotCounted, "the check of box "+attempt.Box+" does not count: "+why)
+			}
+			pl.revised = pl.revised || step.Exit != nil
+		}
+		if step.TakeEdits {
+			progress.Edits = pl.TakeEdits(editsThatFit(pl.Edits, hookRoom))
+		}
+		return nil
+	}
+	var pl *plan
+	var err error
+	if len(step.Attempts) > 0 || (step.TakeEdits && len(f.Edits) > 0) {
+		pl, err = f.change(ctx, edit)
+	} else {
+		pl, err = f.current(ctx)
+	}
+	if err != nil {
+		return Progress{}, err
+	}
+	progress.Written = canvas.IDs(pl.Where(func(b *canvas.Box) bool {
+		before := f.Box(b.ID)
+		return before != nil && b.Writes > before.Writes
+	}))
+	return progress, nil
+}
+
+// hookRoom is how many bytes of edits one hook passes on: agents cut what is longer.
+const hookRoom = 4000

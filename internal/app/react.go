@@ -1,0 +1,157 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"fieldnotes/internal/app/chats"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/app/plans"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/store"
+)
+
+// ErrIndexLate reports that a search had to be given up. The rest of the Reaction holds.
+var ErrIndexLate = errors.New("the index was not ready in time")
+
+// reactor answers one event.
+type reactor struct {
+	Event
+	ctx   context.Context
+	store *store.Store
+	chat  chats.Chat
+	// plan is nil if the chat has none.
+	plan *plans.Followed
+}
+
+// React answers an agent's event, in the working directory. One part's failure does not silence
+// the others, so the Reaction holds even with an error.
+func React(ctx context.Context, s *store.Store, event Event) (Reaction, error) {
+	if on, err := s.AI(); err != nil || !on || !s.Exists() {
+		return Reaction{}, err
+	}
+	r := reactor{Event: event, ctx: ctx, store: s, chat: chats.Open(ctx, s, event.Chat)}
+	var reaction Reaction
+	var planErr, err error
+	r.plan, planErr = plans.Follow(ctx, s, event.Chat)
+	switch event.Moment {
+	case ChatStart:
+		reaction.Context, err = r.chatStart()
+	case Prompt, AfterTool:
+		reaction.Context, err = r.afterStep()
+	case BeforeTool:
+		reaction, err = r.beforeTool()
+	case Stop:
+		reaction.Objection, err = r.stop()
+	}
+	err = errors.Join(planErr, err, r.deliver(&reaction))
+	return reaction, err
+}
+
+// deliver masks the reaction, and holds its context back until the agent listens.
+func (r reactor) deliver(reaction *Reaction) (err error) {
+	const mostPostponed = 3
+	reaction.Objection = plain.Text(secret.Mask(reaction.Objection))
+	for i, text := range reaction.Context {
+		if reaction.Context[i] = plain.Text(secret.Mask(text)); r.Deaf {
+			err = errors.Join(err, r.chat.Postpone(reaction.Context[i]))
+		}
+	}
+	if r.Deaf {
+		reaction.Context = nil
+	} else if r.Moment == Prompt || r.Moment == ChatStart {
+		reaction.Context = slices.Concat(r.chat.TakePostponed(mostPostponed), reaction.Context)
+	}
+	return err
+}
+
+func (r reactor) chatStart() ([]string, error) {
+	r.chat.ForgetIdle()
+	brief, err := Resume(r.ctx, r.store, r.Chat, "")
+	if err != nil {
+		return nil, err
+	}
+	var told []string
+	if lines := brief.Lines(3); len(lines) > 0 {
+		told = append(told, quote("Where the work stands.", lines, 3000))
+	}
+	edits, err := r.advance()
+	return append(told, edits...), err
+}
+
+func (r reactor) beforeTool() (reaction Reaction, err error) {
+	if r.plan != nil {
+		if veto := r.plan.Veto(r.Writes); veto != nil {
+			return Reaction{Objection: "[fieldnotes] " + veto.Error()}, nil
+		}
+		err = r.noteStart()
+	}
+	if r.Deaf { // it hears of patches after the write
+		return reaction, err
+	}
+	mentions, patchErr := r.mentionPatches()
+	return Reaction{Context: mentions}, errors.Join(err, patchErr)
+}
+
+// afterStep searches while it updates the plan, so that a cold index cannot cost a check's result.
+func (r reactor) afterStep() ([]string, error) {
+	found := make(chan recollection, 1)
+	go func() { found <- r.recall() }()
+	mentions, patchErr := r.mentionPatches()
+	news, planErr := r.advance()
+	told := slices.Concat(mentions, news)
+	var result recollection
+	select {
+	case result = <-found:
+	case <-r.ctx.Done():
+	}
+	if r.ctx.Err() != nil && result.hit == nil && r.Command.mayHaveFailed() {
+		result.err = ErrIndexLate
+	}
+	if result.hit != nil && r.ctx.Err() == nil && r.chat.IsNews("recalled "+r.Subagent+" "+result.hit.Path) {
+		told = slices.Insert(told, 0, recalled(result.hit))
+	}
+	return told, errors.Join(patchErr, planErr, result.err)
+}
+
+type recollection struct {
+	hit *Hit
+	err error
+}
+
+func (r reactor) recall() (result recollection) {
+	defer fault.Recover(&result.err)
+	if r.Command.mayHaveFailed() {
+		result.hit, result.err = Recall(r.ctx, r.store, r.Command.Output)
+	}
+	return result
+}
+
+// mentionPatches says, once for each file, which patches it carries.
+func (r reactor) mentionPatches() (mentions []string, err error) {
+	const mostFiles = 3
+	survey := patches.NewSurvey(r.ctx, r.store)
+	for _, path := range r.Writes {
+		fact := "patched " + r.Subagent + " " + path
+		if len(mentions) == mostFiles || r.chat.Knows(fact) {
+			continue
+		}
+		results, err := survey.Targeting(path)
+		if err != nil {
+			return mentions, err
+		}
+		if len(results) == 0 || !r.chat.IsNews(fact) {
+			continue
+		}
+		var lines []string
+		for _, result := range results {
+			lines = append(lines, patchLine(result))
+		}
+		mentions = append(mentions, quote(fmt.Sprintf("%s carries a registered patch, which an edit can undo; fieldnote_check tells.", plain.Line(path)), lines, 900))
+	}
+	return mentions, nil
+}

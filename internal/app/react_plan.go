@@ -1,0 +1,135 @@
+package app
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/app/plans"
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/shell"
+)
+
+// mostHolds is how often a stop is held. Some agents would go round for ever.
+const mostHolds = 3
+
+func (r reactor) startKey() string { return "started " + r.Subagent + " " + r.Command.Text }
+
+func (r reactor) workedOn(box string) string { return "worked on " + r.plan.ID + " " + box }
+
+// noteStart keeps the state in which a check starts, so that a change while it runs voids it.
+func (r reactor) noteStart() error {
+	if r.Command == nil || r.store.Writable() != nil {
+		return nil
+	}
+	start, err := r.plan.Starting(r.ctx, r.Command.Text, r.Command.Dir)
+	if err != nil || start.IsEmpty() {
+		return err
+	}
+	data, err := json.Marshal(start)
+	if err != nil {
+		return err
+	}
+	return r.chat.Put(r.startKey(), data)
+}
+
+// started returns what noteStart kept or, if it never ran, the state now.
+func (r reactor) started() (start plans.Start, err error) {
+	if json.Unmarshal(r.chat.Take(r.startKey()), &start) == nil {
+		return start, nil
+	}
+	return r.plan.Starting(r.ctx, r.Command.Text, r.Command.Dir)
+}
+
+// advance updates the plan, and returns what the agent should hear of it.
+func (r reactor) advance() (told []string, err error) {
+	if r.plan == nil {
+		return nil, nil
+	}
+	step := plans.Step{TakeEdits: !r.Deaf && r.Subagent == ""}
+	if r.Command != nil {
+		step.Exit, step.Output = r.Command.Exit, r.Command.Output
+		if step.Start, err = r.started(); err != nil {
+			return nil, err
+		}
+	}
+	progress, err := r.plan.Advance(r.ctx, step)
+	if err != nil {
+		return nil, err
+	}
+	for _, box := range r.boxesWorkedOn(step, progress) {
+		_ = r.chat.Note(r.workedOn(box)) // a box that cannot be noted holds no stop
+	}
+	if len(progress.NotCounted) > 0 {
+		told = append(told, "[fieldnotes] Plan: "+excerpt(strings.Join(progress.NotCounted, ". "), 1000)+".")
+	}
+	if len(progress.Edits) > 0 {
+		told = append(told, "[fieldnotes] The operator edited the plan. In their words:\n- "+strings.Join(progress.Edits, "\n- "))
+	}
+	return told, nil
+}
+
+// boxesWorkedOn returns the boxes that the event's tool wrote to or checked.
+func (r reactor) boxesWorkedOn(step plans.Step, progress plans.Progress) []string {
+	boxes := canvas.IDs(r.plan.Where(func(b *canvas.Box) bool {
+		return slices.ContainsFunc(r.Writes, func(path string) bool { return r.plan.Owns(b, path) })
+	}))
+	if r.Command == nil {
+		return boxes
+	}
+	for _, attempt := range step.Attempts {
+		boxes = append(boxes, attempt.Box)
+	}
+	for _, words := range shell.Calls(r.Command.Text) {
+		if box := checkedBox(words); box != "" {
+			boxes = append(boxes, box)
+		}
+	}
+	if onlyShows(r.Command.Text) && !strings.Contains(r.Command.Text, ">") && !strings.Contains(r.Command.Text, " -i") {
+		return boxes // whatever has changed was somebody else's doing
+	}
+	return append(boxes, progress.Written...)
+}
+
+// stop returns why the agent should go on, or "".
+func (r reactor) stop() (string, error) {
+	if r.plan == nil {
+		return "", nil
+	}
+	view, err := r.plan.Now(r.ctx)
+	if err != nil {
+		return "", err
+	}
+	failed := view.Canvas.Where(func(b *canvas.Box) bool {
+		return b.IsStep() && b.Status == canvas.Failed && r.chat.Knows(r.workedOn(b.ID))
+	})
+	for hold := 1; hold <= mostHolds; hold++ {
+		fact := fmt.Sprint("held ", hold)
+		if len(failed) == 0 {
+			r.chat.Forget(fact)
+		} else if err := r.chat.Note(fact); err == nil {
+			return holdReason(failed, hold), nil
+		} else if !errors.Is(err, fs.ErrExist) {
+			return "", err // a hold that is not counted might never end
+		}
+	}
+	return "", nil
+}
+
+func holdReason(failed []*canvas.Box, hold int) string {
+	const mostBoxes = 5
+	var reason strings.Builder
+	reason.WriteString("[fieldnotes] The plan has failed work of this chat:\n")
+	for _, b := range failed[:min(len(failed), mostBoxes)] {
+		fmt.Fprintf(&reason, "- box %s (%s)", b.ID, excerpt(b.Label, 100))
+		if b.Check != "" {
+			fmt.Fprintf(&reason, ", whose check is `%s`", excerpt(b.Check, 200))
+		}
+		reason.WriteString("\n")
+	}
+	fmt.Fprintf(&reason, "Mend it and run the check again, or tell the operator why it cannot pass. This is hold %d of at most %d.", hold, mostHolds)
+	return reason.String()
+}
