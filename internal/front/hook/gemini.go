@@ -1,0 +1,70 @@
+package hook
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"fieldnotes/internal/app"
+)
+
+func geminiEvent(p payload) (app.Event, error) {
+	event := app.Event{Moment: map[string]app.Moment{
+		"SessionStart": app.ChatStart, "BeforeAgent": app.Prompt, "BeforeTool": app.BeforeTool,
+		"AfterTool": app.AfterTool, "AfterAgent": app.Stop,
+	}[p.Name]}
+	event.Deaf = event.Moment == app.BeforeTool
+	err := p.describe(&event, "run_shell_command", "write_file", "replace")
+	var response struct {
+		LLMContent string
+		Error      *struct{ Message string }
+	}
+	if command := finished(event); command != nil && json.Unmarshal(p.Response, &response) == nil {
+		geminiOutcome(response.LLMContent, command)
+		if response.Error != nil { // the tool failed, so the command may never have run
+			command.Exit, command.Output = nil, command.Output+"\n"+response.Error.Message
+		}
+	}
+	return event, err
+}
+
+// geminiOutcome reads the trailer from the end, because the output can imitate it.
+func geminiOutcome(content string, command *app.Command) {
+	text := strings.TrimSpace(content)
+	text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(text, "<untrusted_context>"), "</untrusted_context>"))
+	for _, start := range []string{"Command is running in background", "Command moved to background", "Command was cancelled", "Command was automatically cancelled"} {
+		command.Unfinished = command.Unfinished || strings.HasPrefix(text, start)
+	}
+	text, whole := strings.CutPrefix(text, "Output:")
+	cutLast := func(label string) (value string, found bool) {
+		at := strings.LastIndexByte(text, '\n')
+		if value, found = strings.CutPrefix(text[at+1:], label); found && at >= 0 {
+			text = text[:at]
+		}
+		return strings.TrimSpace(value), found && at >= 0
+	}
+	cutLast("Process Group PGID: ")
+	cutLast("Background PIDs: ")
+	_, signalled := cutLast("Signal: ")
+	number, hasExit := cutLast("Exit Code: ")
+	command.Output = strings.TrimSpace(text)
+	_, hasError := cutLast("Error: ")
+	if command.Output == "(empty)" {
+		command.Output = ""
+	}
+	exit, err := strconv.Atoi(number)
+	switch {
+	case command.Unfinished:
+	case hasExit && err == nil && exit != 0:
+		command.Exit = &exit
+	case whole && !signalled && !hasError && (!hasExit || err == nil):
+		command.Exit = new(0) // Gemini names only a status that is not 0
+	}
+}
+
+func geminiReply(p payload, event app.Event, reaction app.Reaction) reply {
+	if event.Moment == app.BeforeTool {
+		return reply{Decision: "deny", Reason: reaction.Objection}
+	}
+	return claudeReply(p, event, reaction)
+}

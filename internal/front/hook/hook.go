@@ -1,0 +1,125 @@
+// Package hook turns the events of coding agents into one model, and our reactions into their replies.
+package hook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/store"
+)
+
+const (
+	// patience is how long the work may take.
+	patience = 1300 * time.Millisecond
+	// deadline ends the hook even if the work does not stop, well within the two seconds promised.
+	deadline = 1700 * time.Millisecond
+)
+
+// agent adapts one agent's hooks.
+type agent struct {
+	// event fills what the payload's common fields do not.
+	event func(payload) (app.Event, error)
+	// reply returns the object to print for a reaction that is not empty.
+	reply func(payload, app.Event, app.Reaction) reply
+	// readsStderr says that the agent would take a warning for a reply.
+	readsStderr bool
+}
+
+func agentNamed(name string) (agent, error) {
+	switch name {
+	case "claude":
+		return agent{event: claudeEvent, reply: claudeReply}, nil
+	case "codex":
+		return agent{event: codexEvent, reply: claudeReply}, nil
+	case "gemini":
+		return agent{event: geminiEvent, reply: geminiReply, readsStderr: true}, nil
+	case "hermes":
+		return agent{event: hermesEvent, reply: hermesReply}, nil
+	}
+	return agent{}, fmt.Errorf("invalid agent %q; allowed: claude, codex, gemini, hermes", name)
+}
+
+type outcome struct {
+	reply []byte
+	err   error
+}
+
+// Run answers the event on standard input. Only an unknown agent is an error: nothing else may
+// disturb the agent. The process must end when it returns, since work may still be going on.
+func Run(ctx context.Context, name string, where store.Options) error {
+	a, err := agentNamed(name)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	done := make(chan outcome, 1)
+	go func() {
+		reply, err := a.answer(ctx, where)
+		done <- outcome{reply, err}
+	}()
+	result := outcome{err: errors.New("gave up waiting for the event, a lock or the disk")}
+	select {
+	case result = <-done:
+	case <-time.After(deadline):
+	}
+	if result.reply != nil {
+		_, _ = os.Stdout.Write(append(result.reply, '\n'))
+	}
+	if result.err != nil && !a.readsStderr {
+		fmt.Fprintln(os.Stderr, "fieldnotes hook:", plain.Shorten(plain.Text(result.err.Error()), 1000))
+	}
+	return nil
+}
+
+func (a agent) answer(ctx context.Context, where store.Options) (reply []byte, err error) {
+	defer fault.Recover(&err)
+	var p payload
+	data, err := safefile.ReadStream(os.Stdin)
+	if err == nil {
+		err = jsonio.Decode(data, &p)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("standard input holds no event: %w; send the agent's JSON object", err)
+	}
+	where = anchored(where)
+	p.Dir = store.Expand(cmp.Or(p.Dir, "."), "")
+	_ = os.Chdir(p.Dir) // if the folder is gone, the one in which the agent started us is the next best
+	event, err := a.event(p)
+	if err != nil || event.Moment == 0 {
+		return nil, err
+	}
+	event.Chat = cmp.Or(p.Session, p.Dir)
+	s, err := store.Find(where)
+	if err != nil {
+		return nil, err
+	}
+	reaction, err := app.React(ctx, s, event)
+	if errors.Is(err, app.ErrIndexLate) {
+		err = errors.Join(err, reindexLater(s, where))
+	}
+	if reaction.Objection == "" && len(reaction.Context) == 0 {
+		return nil, err
+	}
+	reply, encodeErr := jsonio.Marshal(a.reply(p, event, reaction))
+	return reply, errors.Join(err, encodeErr)
+}
+
+// anchored returns options that mean the same in any working directory, and print nothing.
+func anchored(where store.Options) store.Options {
+	where.Dir, where.CoreRoot = store.Expand(store.Named(where.Dir), ""), store.Expand(where.CoreRoot, "")
+	where.Config, where.Warn = store.Expand(cmp.Or(where.Config, os.Getenv("FIELDNOTES_CONFIG")), ""), nil
+	for i, dir := range where.Include {
+		where.Include[i] = store.Expand(dir, "")
+	}
+	return where
+}
