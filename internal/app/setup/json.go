@@ -1,0 +1,159 @@
+package setup
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"fieldnotes/internal/jsonio"
+)
+
+// jsonFormat is JSON, with or without comments and trailing commas.
+type jsonFormat struct{}
+
+func (jsonFormat) serversKey() string { return "mcpServers" }
+func (jsonFormat) blank() string      { return "{}\n" }
+
+func hasNoValue(text string) bool {
+	_, err := hujson.Parse([]byte(text + "\nnull"))
+	return err == nil
+}
+
+// parseJSON lets a comment end the file without a line end.
+func parseJSON(text string) (hujson.Value, error) {
+	root, err := hujson.Parse([]byte(text + "\n"))
+	if err != nil {
+		return root, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	return root, nil
+}
+
+func (jsonFormat) decode(text string) (t tree, err error) {
+	// The comment parser recurses, so the depth is checked before it runs.
+	if err := jsonio.Decode([]byte(text), new(json.RawMessage)); errors.Is(err, jsonio.ErrTooDeep) {
+		return nil, err
+	}
+	if hasNoValue(text) {
+		return nil, nil
+	}
+	root, err := parseJSON(text)
+	if err != nil {
+		return nil, err
+	}
+	if root.Value.Kind() != '{' {
+		return nil, errors.New("it is not a JSON object")
+	}
+	root.Standardize()
+	decoder := json.NewDecoder(bytes.NewReader(root.Pack()))
+	decoder.UseNumber()
+	err = decoder.Decode(&t)
+	return t, err
+}
+
+func (f jsonFormat) addServer(text string, s server) (string, error) {
+	return f.add(text, f.serversKey(), serverName, s, false)
+}
+
+func (f jsonFormat) addHook(text string, h hook) (string, error) {
+	type handler struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Timeout int    `json:"timeout"`
+	}
+	return f.add(text, "hooks", h.event, struct {
+		Matcher string    `json:"matcher,omitempty"`
+		Hooks   []handler `json:"hooks"`
+	}{h.matcher, []handler{{"command", h.command, h.timeout}}}, true)
+}
+
+// add makes value the member section.key, or with inList the last element of that.
+func (f jsonFormat) add(text, section, key string, value any, inList bool) (string, error) {
+	if hasNoValue(text) {
+		text = appendLines(text, f.blank())
+	}
+	root, err := parseJSON(text)
+	if err != nil {
+		return "", err
+	}
+	whole := value
+	if inList {
+		whole = []any{value}
+	}
+	outer := member(&root, section)
+	if outer == nil {
+		return insert(text, &root, section, map[string]any{key: whole})
+	}
+	if outer.Value.Kind() != '{' {
+		return "", fmt.Errorf("%q is not an object", section)
+	}
+	inner := member(outer, key)
+	if inner == nil {
+		return insert(text, outer, key, whole)
+	}
+	if inner.Value.Kind() != '[' {
+		return "", fmt.Errorf("%s.%s is not of the kind that the agent expects", section, key)
+	}
+	return insert(text, inner, "", value)
+}
+
+func (f jsonFormat) removeServer(text string) (string, error) {
+	return removeAll(text, func(root *hujson.Value) []*hujson.Value {
+		servers := member(root, f.serversKey())
+		if ours := member(servers, serverName); ours != nil {
+			return []*hujson.Value{root, servers, ours}
+		}
+		return nil
+	})
+}
+
+func (jsonFormat) removeHooks(text string, stale func(string) bool) (string, error) {
+	return removeAll(text, func(root *hujson.Value) []*hujson.Value {
+		hooks := member(root, "hooks")
+		for _, event := range children(hooks) {
+			for _, group := range children(event.value) {
+				handlers := member(group.value, "hooks")
+				for _, handler := range children(handlers) {
+					if !stale(stringAt(handler.value, "command")) {
+						continue
+					}
+					path := []*hujson.Value{root, hooks, event.value, group.value}
+					if len(children(handlers)) > 1 {
+						path = append(path, handlers, handler.value)
+					}
+					return path
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// removeAll cuts out the value at the end of each path from the root that find gives, with the
+// containers that held nothing else.
+func removeAll(text string, find func(root *hujson.Value) []*hujson.Value) (string, error) {
+	for !hasNoValue(text) {
+		root, err := parseJSON(text)
+		if err != nil {
+			return "", err
+		}
+		path := find(&root)
+		if path == nil {
+			break
+		}
+		for len(path) > 1 && holdsOnlyOne(text, path[len(path)-2]) {
+			path = path[:len(path)-1]
+		}
+		if len(path) > 1 {
+			text = cut(text, path[len(path)-2], path[len(path)-1])
+		} else if rest := text[:root.StartOffset] + text[root.EndOffset:]; strings.TrimSpace(rest) == "" {
+			text = ""
+		} else {
+			text = text[:root.StartOffset] + "{}" + text[root.EndOffset:]
+		}
+	}
+	return text, nil
+}

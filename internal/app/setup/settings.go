@@ -1,0 +1,154 @@
+package setup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"fieldnotes/internal/textfile"
+)
+
+// format edits one kind of settings file as text, so that every other byte stays.
+type format interface {
+	decode(text string) (tree, error)
+	// serversKey is the top-level key that holds the MCP servers.
+	serversKey() string
+	// blank is a file with no settings.
+	blank() string
+	addServer(text string, s server) (string, error)
+	addHook(text string, h hook) (string, error)
+	removeServer(text string) (string, error)
+	// removeHooks takes out the hooks whose command is stale, and whatever that leaves empty.
+	removeHooks(text string, stale func(command string) bool) (string, error)
+}
+
+// settings is one of an agent's files, and what of ours belongs in it.
+type settings struct {
+	path   string
+	format format
+	hooks  []hook
+	server *server
+
+	// data is nil if there is no such file.
+	data []byte
+	tree tree
+}
+
+func (s *settings) load() (err error) {
+	if s.data, err = readIfThere(s.path); err != nil {
+		return err
+	}
+	if s.tree, err = s.format.decode(textfile.Read(s.data)); err != nil {
+		return fmt.Errorf("%s does not parse: %w; nothing was changed. Mend it and run this again", s.path, err)
+	}
+	return nil
+}
+
+// add puts in what is not there yet, and replaces our hooks if their command has changed. A
+// server of our name stays: the user may have tuned it.
+func (s settings) add(text string) (_ string, err error) {
+	if len(s.hooks) > 0 {
+		stale := func(command string) bool { return isOurHook(command) && command != s.hooks[0].command }
+		if text, err = s.format.removeHooks(text, stale); err != nil {
+			return "", err
+		}
+	}
+	present, err := s.format.decode(text)
+	if err == nil && s.server != nil && present.at(s.format.serversKey(), serverName) == nil {
+		text, err = s.format.addServer(text, *s.server)
+	}
+	for _, h := range s.hooks {
+		if err == nil && !holdsOurHook(present.at("hooks", h.event)) {
+			text, err = s.format.addHook(text, h)
+		}
+	}
+	return text, err
+}
+
+func (s settings) strip(text string) (_ string, err error) {
+	if len(s.hooks) > 0 {
+		text, err = s.format.removeHooks(text, isOurHook)
+	}
+	if err == nil && s.server != nil {
+		text, err = s.format.removeServer(text)
+	}
+	return text, err
+}
+
+// edited reads the result of an edit back, and refuses it unless all that is not ours is the same.
+func (s settings) edited(data []byte, edit func(string) (string, error)) ([]byte, error) {
+	return textfile.Edit(data, func(text string) (string, error) {
+		text, err := edit(text)
+		if err != nil {
+			return "", err
+		}
+		if after, err := s.format.decode(text); err != nil || !after.sameButForOurs(s.tree, s.format.serversKey()) {
+			return "", errors.New("it is laid out in a way that cannot be edited without changing other settings")
+		}
+		return text, nil
+	})
+}
+
+// installation plans the file. fresh says that setup has not been run here.
+func (s settings) installation(fresh bool) (file File, err error) {
+	file = File{Path: s.path, before: s.data}
+	if file.Content, err = s.add(""); err != nil {
+		return file, err
+	}
+	if file.after, err = s.edited(s.data, s.add); err != nil || !fresh {
+		return file, err
+	}
+	stripped, err := s.edited(file.after, s.strip)
+	if file.keepsake = keepsakeOf(s.path, stripped); s.data != nil && (len(stripped) == 0 || !bytes.Equal(stripped, s.data)) {
+		file.keepsake.original = s.data
+	}
+	return file, err
+}
+
+func (s settings) removal() (file File, err error) {
+	file = File{Path: s.path, before: s.data, after: s.data}
+	stripped, err := s.edited(s.data, s.strip)
+	if err != nil || bytes.Equal(stripped, s.data) {
+		return file, err
+	}
+	if left, _ := s.format.decode(textfile.Read(stripped)); left.hasOurHooks() || (s.server != nil && left.at(s.format.serversKey(), serverName) != nil) {
+		return file, errors.New("our entries are written in a way that cannot be taken out safely")
+	}
+	file.after, file.keepsake = stripped, keepsakeOf(s.path, stripped)
+	_, notLink := os.Readlink(s.path)
+	if original, kept := file.keepsake.read(); kept {
+		file.after = original
+	} else if len(stripped) == 0 && notLink != nil {
+		file.after = nil
+	} else if len(stripped) == 0 {
+		file.after = []byte(s.format.blank())
+	}
+	return file, nil
+}
+
+// remarks tells the user of a server entry that was left as it is, although it is not what we would write.
+func (s settings) remarks() []string {
+	entry := tree{serverName: s.tree.at(s.format.serversKey(), serverName)}
+	if s.server == nil || entry[serverName] == nil {
+		return nil
+	}
+	if entry.at(serverName, "command") == s.server.Command && fmt.Sprint(entry.at(serverName, "args")) == fmt.Sprint(s.server.Args) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s already has a fieldnotes server, which was kept. If it is out of date, make it run: %s %s", s.path, s.server.Command, strings.Join(s.server.Args, " "))}
+}
+
+// withLineEnds gives new lines the line ends of the text that they go into.
+func withLineEnds(lines, text string) string {
+	return strings.ReplaceAll(lines, "\n", textfile.LineEnd(text))
+}
+
+// appendLines adds lines at the end, on a line of their own.
+func appendLines(text, lines string) string {
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		lines = "\n" + lines
+	}
+	return text + withLineEnds(lines, text)
+}

@@ -1,0 +1,179 @@
+// Package setup merges our server and hooks into an agent's settings, and takes them out again.
+package setup
+
+import (
+	"bytes"
+	_ "embed" // the skill
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/safefile"
+)
+
+//go:embed SKILL.md
+var skill string
+
+// skillMark tells our skill from one that the user has written or adopted.
+const skillMark = "Installed by fieldnotes setup"
+
+// Request says what to do for which agent.
+type Request struct {
+	Agent string
+	// Program and Flags are how the agent is to start us.
+	Program string
+	Flags   []string
+
+	User, Print, Remove bool
+}
+
+// The things that can happen to a file.
+const (
+	Created   = "created"
+	Updated   = "updated"
+	Removed   = "removed"
+	Unchanged = "unchanged"
+)
+
+// File is one file that setup looks after.
+type File struct {
+	Path   string `json:"path"`
+	Action string `json:"action"`
+	// Content is given under Print: only our part, since the rest may hold the user's secrets.
+	Content string `json:"content,omitempty"`
+
+	// before and after are nil where there is no file.
+	before, after []byte
+	keepsake      keepsake
+}
+
+// Result says what was done, or under Print what would be.
+type Result struct {
+	Agent string `json:"agent"`
+	Files []File `json:"files"`
+	// Next is what the user must still do.
+	Next []string `json:"next"`
+}
+
+// Run works out every file before it writes one, so that a refusal changes nothing.
+func Run(request Request) (Result, error) {
+	request.User = request.User || request.Agent == "hermes"
+	where, err := layoutFor(request)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := where.plan(request)
+	if err != nil || request.Print {
+		return result, err
+	}
+	for _, file := range result.Files {
+		if err := file.write(where.base); err != nil {
+			return Result{}, fmt.Errorf("%w; then run the same command again", err)
+		}
+	}
+	return result, nil
+}
+
+func (l layout) plan(request Request) (Result, error) {
+	result := Result{Agent: request.Agent, Next: []string{}}
+	fresh := true
+	for i := range l.settings {
+		if err := l.settings[i].load(); err != nil {
+			return Result{}, err
+		}
+		fresh = fresh && !l.settings[i].tree.hasOurHooks()
+	}
+	for _, s := range l.settings {
+		file, err := s.removal()
+		if !request.Remove {
+			file, err = s.installation(fresh)
+			result.Next = append(result.Next, s.remarks()...)
+		}
+		if err != nil {
+			return Result{}, fmt.Errorf("%s: %w; nothing was changed. Edit it by hand: `fieldnotes setup %s --print` in an empty folder shows our entries", s.path, err, request.Agent)
+		}
+		result.Files = append(result.Files, file)
+	}
+	file, err := l.planSkill(request.Remove)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Files = append(result.Files, file)
+	for i := range result.Files {
+		file := &result.Files[i]
+		if file.Action = file.action(); !request.Print || request.Remove {
+			file.Content = ""
+		}
+	}
+	if !request.Remove {
+		result.Next = append(result.Next, l.next...)
+	}
+	return result, nil
+}
+
+func (l layout) planSkill(remove bool) (File, error) {
+	before, err := readIfThere(l.skill)
+	file := File{Path: l.skill, Content: skill, before: before}
+	switch {
+	case before != nil && !strings.Contains(string(before), skillMark):
+		file.after = before
+	case !remove:
+		file.after = []byte(skill)
+	}
+	return file, err
+}
+
+func readIfThere(path string) ([]byte, error) {
+	data, err := safefile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if target, err := os.Readlink(path); err == nil {
+			return nil, fmt.Errorf("%s is a link to %s, which is not there; mend or remove the link", path, target)
+		}
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fault.Unreadable(path, err)
+	}
+	return data, nil
+}
+
+func (f File) action() string {
+	switch {
+	case f.before == nil && f.after != nil:
+		return Created
+	case f.before != nil && f.after == nil:
+		return Removed
+	case bytes.Equal(f.before, f.after):
+		return Unchanged
+	}
+	return Updated
+}
+
+func (f File) write(base string) error {
+	f.keepsake.update()
+	switch f.Action {
+	case Created:
+		return safefile.Create(f.Path, f.after)
+	case Updated:
+		return safefile.Replace(f.Path, f.after)
+	case Removed:
+		if err := os.Remove(f.Path); err != nil {
+			return fmt.Errorf("cannot remove %s: %w; check the folder's permissions", f.Path, fault.Cause(err))
+		}
+		removeEmpty(filepath.Dir(f.Path), base)
+	}
+	return nil
+}
+
+// removeEmpty removes dir and the folders above it, up to base, while they are empty.
+func removeEmpty(dir, base string) {
+	for ; dir != base && safefile.Within(base, dir); dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
+			return
+		}
+	}
+}
