@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -68,6 +69,42 @@ func listTools() error {
 	return printJSON(list)
 }
 
+func mcpCommand(program Program) *cli.Command {
+	return &cli.Command{
+		Name: "mcp", Category: groupAgents, Usage: "serve the tools to an agent, on standard input and output",
+		Flags: []cli.Flag{&cli.StringFlag{Name: "tools", Value: app.ToolGroups, Usage: "serve only these `GROUPS`"}},
+		Action: storeless(func(c *call) error {
+			if _, err := c.words(0, 0); err != nil {
+				return err
+			}
+			offer, err := app.Offer(c.String("tools"))
+			if err != nil {
+				return err
+			}
+			if isTerminal(os.Stdin) {
+				warn("waiting for MCP requests; an agent's program starts this command, and `fieldnotes setup` arranges that")
+			}
+			offer.Version, offer.Store = program.Version, storeOptions(c.Context)
+			return program.ServeMCP(c.ctx(), os.Stdin, os.Stdout, offer)
+		}),
+	}
+}
+
+const agentNames = "claude|codex|gemini|hermes"
+
+func hookCommand(program Program) *cli.Command {
+	return &cli.Command{
+		Name: "hook", Category: groupAgents, ArgsUsage: agentNames, Usage: "answer one event of an agent, read from standard input",
+		Action: storeless(func(c *call) error {
+			words, err := c.words(1, 1)
+			if err != nil {
+				return err
+			}
+			return program.Hook(c.ctx(), words[0], storeOptions(c.Context))
+		}),
+	}
+}
+
 func aiCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ai", Category: groupAgents, ArgsUsage: "[on | off]", Usage: "allow or stop agents' use of the store; alone, show which",
@@ -92,7 +129,7 @@ func aiCommand() *cli.Command {
 				if state.AI {
 					p.linef("AI access is on.")
 				} else {
-					p.linef("AI access is off: every tool refuses. Your own commands still work.")
+					p.linef("AI access is off: every tool refuses and hooks add nothing. Your own commands still work.")
 				}
 			})
 		}),

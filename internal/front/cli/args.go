@@ -53,6 +53,9 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 			return line, err
 		case flag == nil && looksLikeFlag(arg) && !slices.Equal(line.path, []string{"search"}) && err == nil:
 			err = fmt.Errorf("there is no flag %s here; see `%s`, or put -- before text that starts with a dash", plain.Shorten(arg, 60), help)
+		case flag == nil && slices.Equal(line.path, []string{"run"}):
+			line.words = rest[i:] // from its name on, all is the other command's
+			return line, err
 		case flag == nil:
 			line.words = append(line.words, arg)
 		case hasValue || !takesValue(flag):

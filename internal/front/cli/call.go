@@ -31,20 +31,42 @@ func action(run func(*call) error) cli.ActionFunc {
 }
 
 func runIn(ctx *cli.Context, dir string, run func(*call) error) error {
-	if ctx.IsSet("store") && ctx.String("store") == "" {
-		return fmt.Errorf("--store is empty; name a folder, or leave the flag out")
+	if err := checkStoreFlag(ctx); err != nil {
+		return err
 	}
 	bar := &progress{}
 	defer bar.clear()
-	s, err := store.Find(store.Options{
-		Dir: dir, Config: ctx.String("config"), CoreRoot: ctx.String("core-root"),
-		Include: ctx.StringSlice("include"), ReadOnly: ctx.Bool("read-only"),
-		Warn: warn, Progress: bar.update,
-	})
+	where := storeOptions(ctx)
+	where.Dir, where.Progress = dir, bar.update
+	s, err := store.Find(where)
 	if err != nil {
 		return err
 	}
 	return run(&call{ctx, s})
+}
+
+func storeOptions(ctx *cli.Context) store.Options {
+	return store.Options{
+		Dir: ctx.String("store"), Config: ctx.String("config"), CoreRoot: ctx.String("core-root"),
+		Include: ctx.StringSlice("include"), ReadOnly: ctx.Bool("read-only"), Warn: warn,
+	}
+}
+
+// storeless runs a command that must work even when the store's settings cannot be read.
+func storeless(run func(*call) error) cli.ActionFunc {
+	return func(ctx *cli.Context) error {
+		if err := checkStoreFlag(ctx); err != nil {
+			return err
+		}
+		return run(&call{Context: ctx})
+	}
+}
+
+func checkStoreFlag(ctx *cli.Context) error {
+	if ctx.IsSet("store") && ctx.String("store") == "" {
+		return fmt.Errorf("--store is empty; name a folder, or leave the flag out")
+	}
+	return nil
 }
 
 func (c *call) ctx() context.Context {

@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/op"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/store"
 )
 
 // The exit codes.
@@ -29,14 +32,24 @@ type exitCode int
 
 func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-func commands() []*cli.Command {
+// Program is what the command line is handed, because front ends do not import each other.
+type Program struct {
+	Version string
+	// ServeMCP answers requests until its input ends.
+	ServeMCP func(context.Context, io.Reader, io.Writer, op.Offer) error
+	// Hook answers one event of an agent. It fails only for an agent that it does not know.
+	Hook func(ctx context.Context, agent string, where store.Options) error
+}
+
+func commands(program Program) []*cli.Command {
 	return []*cli.Command{
 		searchCommand(), listCommand(), showCommand(),
 		newCommand(), editCommand(), setCommand(),
 		checkCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
 		reviewCommand(), canvasCommand(), journalCommand(),
-		toolCommand(), aiCommand(),
+		briefCommand(), runCommand(),
+		setupCommand(), mcpCommand(program), hookCommand(program), toolCommand(), aiCommand(),
 	}
 }
 
@@ -71,13 +84,13 @@ func switchFlag(name, usage string, category ...string) cli.Flag {
 	return flag
 }
 
-func newApp(version string) *cli.App {
+func newApp(program Program) *cli.App {
 	passOn := func(_ *cli.Context, err error, _ bool) error { return err }
 	app := &cli.App{
-		Name: "fieldnotes", Version: version,
+		Name: "fieldnotes", Version: program.Version,
 		Usage:     "paste an error, get the note that explains it",
 		UsageText: "fieldnotes                     the store at a glance\nfieldnotes WORDS…              search\nfieldnotes COMMAND [options]   see fieldnotes COMMAND --help",
-		Flags:     globalFlags(), Commands: commands(), Action: action(overview),
+		Flags:     globalFlags(), Commands: commands(program), Action: action(overview),
 		HideHelpCommand: true, DisableSliceFlagSeparator: true,
 		OnUsageError: passOn, ExitErrHandler: func(*cli.Context, error) {},
 	}
@@ -95,11 +108,11 @@ func newApp(version string) *cli.App {
 }
 
 // Run runs one command line on the process's own streams and returns its exit code.
-func Run(ctx context.Context, args []string, version string) int {
+func Run(ctx context.Context, args []string, program Program) int {
 	var line commandLine
 	err := func() (err error) {
 		defer fault.Recover(&err)
-		app := newApp(version)
+		app := newApp(program)
 		if line, err = arrange(app, args); err != nil {
 			return err
 		}

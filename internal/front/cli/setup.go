@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/app/setup"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/store"
+)
+
+func setupCommand() *cli.Command {
+	return &cli.Command{
+		Name: "setup", Category: groupAgents, ArgsUsage: agentNames, Usage: "add the tools and hooks to an agent's settings",
+		Flags: []cli.Flag{
+			switchFlag("user", "change your own settings, not this folder's"),
+			switchFlag("print", "show what would be added, and change nothing"),
+			switchFlag("remove", "take out what setup added"),
+		},
+		Action: storeless(func(c *call) error {
+			words, err := c.words(1, 1)
+			if err != nil {
+				return err
+			}
+			request := setup.Request{Agent: words[0], Flags: c.lastingFlags(), User: c.Bool("user"), Print: c.Bool("print"), Remove: c.Bool("remove")}
+			if request.Program, err = ownName(); err != nil {
+				return err
+			}
+			result, err := setup.Run(request)
+			if err != nil {
+				return err
+			}
+			return c.show(result, func(p *printer) { p.setup(result, request.Print) })
+		}),
+	}
+}
+
+// ownName prefers the bare name, which also works for a colleague who shares the settings.
+func ownName() (string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("cannot find this program's own file: %w; put it on PATH", err)
+	}
+	if onPath, err := exec.LookPath("fieldnotes"); err == nil && safefile.Real(onPath) == safefile.Real(program) {
+		return "fieldnotes", nil
+	}
+	return program, nil
+}
+
+// lastingFlags repeats the flags that choose the store, so that they hold in any folder.
+func (c *call) lastingFlags() (flags []string) {
+	for _, name := range []string{"store", "config", "core-root"} {
+		if c.IsSet(name) {
+			flags = append(flags, "--"+name, store.Expand(c.String(name), ""))
+		}
+	}
+	for _, dir := range c.StringSlice("include") {
+		flags = append(flags, "--include", store.Expand(dir, ""))
+	}
+	if c.Bool("read-only") {
+		flags = append(flags, "--read-only")
+	}
+	return flags
+}
+
+func (p *printer) setup(result setup.Result, onlyShown bool) {
+	for _, file := range result.Files {
+		if !onlyShown {
+			p.linef("%-9s %s", file.Action, shortPath(file.Path))
+			continue
+		}
+		p.linef("%s would be %s", p.paint(bold, shortPath(file.Path)), file.Action)
+		if file.Content != "" {
+			p.block("", "", file.Content)
+		}
+	}
+	if len(result.Next) > 0 && !onlyShown {
+		p.linef("")
+	}
+	for _, step := range result.Next {
+		p.linef("%s", step)
+	}
+}
