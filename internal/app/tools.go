@@ -60,7 +60,7 @@ func Offer(list string) (offer op.Offer, err error) {
 func noteTools() []op.Op {
 	return []op.Op{
 		op.Define(op.Info{
-			Name: "fieldnote_search", ReadOnly: true,
+			Name: "fieldnote_search", ReadOnly: true, Quotes: true,
 			Description: "Search the operator's field notes before debugging. Pass the error or log as it is. confident means the first hit is very likely this very fault; otherwise the hits are only the nearest.",
 		}, searchTool),
 		op.Define(op.Info{
@@ -68,11 +68,11 @@ func noteTools() []op.Op {
 			Description: "Record what was learnt once a fault is understood, quoting the exact error so that it is found next time. similar names close notes. Text that looks like a secret is refused.",
 		}, newTool),
 		op.Define(op.Info{
-			Name: "fieldnote_get", ReadOnly: true,
+			Name: "fieldnote_get", ReadOnly: true, Quotes: true,
 			Description: "Read one note whole.",
 		}, notes.GetTool),
 		op.Define(op.Info{
-			Name:        "fieldnote_update",
+			Name: "fieldnote_update", Quotes: true,
 			Description: "Set fields of a note or append text to it. The rest of the file stays as it is.",
 		}, notes.UpdateTool),
 		op.Define(op.Info{
