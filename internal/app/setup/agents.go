@@ -16,6 +16,9 @@ import (
 // hookSeconds is how long an agent is told to wait for a hook, which ends itself after two.
 const hookSeconds = 10
 
+// neverFails ends a hook's command for Gemini, which would take a missing program's 127 for a refusal.
+const neverFails = " || true"
+
 // hook is our entry for one of an agent's events.
 type hook struct {
 	event, matcher, command string
@@ -26,6 +29,11 @@ type hook struct {
 type server struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args"`
+}
+
+// hookCommand returns the hook that uses the same program and store.
+func (s server) hookCommand(agent string) string {
+	return plain.ShellLine(append([]string{s.Command, "hook", agent}, s.Args[1:]...)...)
 }
 
 func (s server) argList() string {
@@ -63,7 +71,7 @@ func layoutFor(request Request) (layout, error) {
 	folder := func(variable string) string { return cmp.Or(moved(variable), filepath.Join(base, "."+request.Agent)) }
 	skillIn := func(dir string) string { return filepath.Join(dir, "skills", "fieldnotes", "SKILL.md") }
 	tools := &server{request.Program, append([]string{"mcp"}, request.Flags...)}
-	command := plain.ShellLine(append([]string{request.Program, "hook", request.Agent}, request.Flags...)...)
+	command := tools.hookCommand(request.Agent)
 	hooks := func(timeout int, events ...[2]string) (list []hook) {
 		for _, e := range events {
 			list = append(list, hook{e[0], e[1], command, timeout})
@@ -95,7 +103,7 @@ func layoutFor(request Request) (layout, error) {
 	case "gemini":
 		const watched = "^(run_shell_command|write_file|replace)$"
 		if runtime.GOOS != "windows" {
-			command += " || true" // Gemini would take a missing program's 127 for a refusal
+			command += neverFails
 		}
 		dir := folder("")
 		return layout{base, []settings{

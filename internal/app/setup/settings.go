@@ -2,9 +2,12 @@ package setup
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 
 	"fieldnotes/internal/textfile"
@@ -34,6 +37,8 @@ type settings struct {
 	// data is nil if there is no such file.
 	data []byte
 	tree tree
+	// ownServer says that the file's server is as an earlier setup wrote it.
+	ownServer bool
 }
 
 func (s *settings) load() (err error) {
@@ -46,9 +51,34 @@ func (s *settings) load() (err error) {
 	return nil
 }
 
-// add puts in what is not there yet, and replaces our hooks if their command has changed. A
-// server of our name stays: the user may have tuned it.
+func (s settings) serverIn(t tree) any { return t.at(s.format.serversKey(), serverName) }
+
+// holds reports whether the file's server is, in every key, what setup writes for this one.
+func (s settings) holds(entry server) bool {
+	text, _ := s.format.addServer("", entry)
+	written, _ := s.format.decode(text)
+	return reflect.DeepEqual(s.serverIn(written), s.serverIn(s.tree))
+}
+
+// serverCameWith reports whether the file's server was written together with one of these hooks.
+func (s settings) serverCameWith(hooks []string, agent string) bool {
+	var entry server
+	data, _ := json.Marshal(s.serverIn(s.tree))
+	if s.server == nil || json.Unmarshal(data, &entry) != nil || len(entry.Args) == 0 {
+		return false
+	}
+	command := entry.hookCommand(agent)
+	return s.holds(entry) && (slices.Contains(hooks, command) || slices.Contains(hooks, command+neverFails))
+}
+
+// add puts in what is not there yet, and replaces what an earlier setup wrote for another program
+// or store. A server that the user has written or tuned stays.
 func (s settings) add(text string) (_ string, err error) {
+	if s.ownServer && !s.holds(*s.server) {
+		if text, err = s.format.removeServer(text); err != nil {
+			return "", err
+		}
+	}
 	if len(s.hooks) > 0 {
 		stale := func(command string) bool { return isOurHook(command) && command != s.hooks[0].command }
 		if text, err = s.format.removeHooks(text, stale); err != nil {
@@ -56,11 +86,11 @@ func (s settings) add(text string) (_ string, err error) {
 		}
 	}
 	present, err := s.format.decode(text)
-	if err == nil && s.server != nil && present.at(s.format.serversKey(), serverName) == nil {
+	if err == nil && s.server != nil && s.serverIn(present) == nil {
 		text, err = s.format.addServer(text, *s.server)
 	}
 	for _, h := range s.hooks {
-		if err == nil && !holdsOurHook(present.at("hooks", h.event)) {
+		if err == nil && len(ourHooksIn(present.at("hooks", h.event))) == 0 {
 			text, err = s.format.addHook(text, h)
 		}
 	}
@@ -113,7 +143,7 @@ func (s settings) removal() (file File, err error) {
 	if err != nil || bytes.Equal(stripped, s.data) {
 		return file, err
 	}
-	if left, _ := s.format.decode(textfile.Read(stripped)); left.hasOurHooks() || (s.server != nil && left.at(s.format.serversKey(), serverName) != nil) {
+	if left, _ := s.format.decode(textfile.Read(stripped)); len(left.ourHooks()) > 0 || (s.server != nil && s.serverIn(left) != nil) {
 		return file, errors.New("our entries are written in a way that cannot be taken out safely")
 	}
 	file.after, file.keepsake = stripped, keepsakeOf(s.path, stripped)
@@ -130,8 +160,8 @@ func (s settings) removal() (file File, err error) {
 
 // remarks tells the user of a server entry that was left as it is, although it is not what we would write.
 func (s settings) remarks() []string {
-	entry := tree{serverName: s.tree.at(s.format.serversKey(), serverName)}
-	if s.server == nil || entry[serverName] == nil {
+	entry := tree{serverName: s.serverIn(s.tree)}
+	if s.server == nil || s.ownServer || entry[serverName] == nil {
 		return nil
 	}
 	if entry.at(serverName, "command") == s.server.Command && fmt.Sprint(entry.at(serverName, "args")) == fmt.Sprint(s.server.Args) {

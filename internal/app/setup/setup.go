@@ -80,17 +80,18 @@ func Run(request Request) (Result, error) {
 
 func (l layout) plan(request Request) (Result, error) {
 	result := Result{Agent: request.Agent, Next: []string{}}
-	fresh := true
+	var installed []string
 	for i := range l.settings {
 		if err := l.settings[i].load(); err != nil {
 			return Result{}, err
 		}
-		fresh = fresh && !l.settings[i].tree.hasOurHooks()
+		installed = append(installed, l.settings[i].tree.ourHooks()...)
 	}
 	for _, s := range l.settings {
 		file, err := s.removal()
 		if !request.Remove {
-			file, err = s.installation(fresh)
+			s.ownServer = s.serverCameWith(installed, request.Agent)
+			file, err = s.installation(len(installed) == 0)
 			result.Next = append(result.Next, s.remarks()...)
 		}
 		if err != nil {

@@ -2,7 +2,8 @@ package setup
 
 import (
 	"fmt"
-	"slices"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"fieldnotes/internal/shell"
@@ -32,23 +33,32 @@ func (t tree) at(path ...string) any {
 
 // isOurHook knows our command wherever the program is, but not a script of the user's that also calls it.
 func isOurHook(command string) bool {
-	calls := shell.Calls(strings.TrimSuffix(command, " || true"))
-	return len(calls) == 1 && len(calls[0]) > 2 && calls[0][1] == "hook" && strings.Contains(calls[0][0], "fieldnotes")
-}
-
-func (t tree) hasOurHooks() bool {
-	for _, entries := range asObject(t["hooks"]) {
-		if holdsOurHook(entries) {
-			return true
-		}
+	calls := shell.Calls(strings.TrimSuffix(command, neverFails))
+	if len(calls) != 1 || len(calls[0]) < 3 || calls[0][1] != "hook" {
+		return false
 	}
-	return false
+	own, _ := os.Executable() // the program may have been renamed
+	return strings.Contains(calls[0][0], "fieldnotes") || calls[0][0] == strings.TrimSuffix(filepath.Base(own), ".exe")
 }
 
-// holdsOurHook looks through an event's entries, which are hooks or groups of hooks.
-func holdsOurHook(entries any) bool {
+// ourHooks returns the commands of our hooks, for all events.
+func (t tree) ourHooks() (commands []string) {
+	for _, entries := range asObject(t["hooks"]) {
+		commands = append(commands, ourHooksIn(entries)...)
+	}
+	return commands
+}
+
+// ourHooksIn looks through an event's entries, which are hooks or groups of hooks.
+func ourHooksIn(entries any) (commands []string) {
 	list, _ := entries.([]any)
-	return slices.ContainsFunc(list, func(entry any) bool { return isOurEntry(entry) || holdsOurHook(asObject(entry)["hooks"]) })
+	for _, entry := range list {
+		if command, _ := asObject(entry)["command"].(string); isOurHook(command) {
+			commands = append(commands, command)
+		}
+		commands = append(commands, ourHooksIn(asObject(entry)["hooks"])...)
+	}
+	return commands
 }
 
 func isOurEntry(entry any) bool {
