@@ -137,8 +137,10 @@ func looksLikeFlag(arg string) bool {
 func nearCommand(app *cli.App, word string) string {
 	word = strings.ToLower(word)
 	for _, command := range app.Commands {
+		// Only programs call these two, and "tcp", "scp" and "look" are things to search for.
+		typed := command.Name != "mcp" && command.Name != "hook"
 		for _, name := range command.Names() {
-			if word == name || (len(name) > 2 && plain.OneEditApart(word, name)) {
+			if word == name || (typed && len(name) > 2 && plain.OneEditApart(word, name)) {
 				return command.Name
 			}
 		}
