@@ -108,12 +108,16 @@ func (r reactor) afterStep() ([]string, error) {
 	select {
 	case result = <-found:
 	case <-r.ctx.Done():
+		// If the search has ended, the time went to the plan and the index is not to blame.
+		if result.err = r.ctx.Err(); len(found) > 0 {
+			result = <-found
+		}
 	}
-	if r.ctx.Err() != nil && result.hit == nil && r.Command.mayHaveFailed() {
+	if r.ctx.Err() != nil && result.err != nil && r.Command.mayHaveFailed() {
 		result.err = ErrIndexLate
 	}
 	if result.hit != nil && r.ctx.Err() == nil && r.chat.IsNews("recalled "+r.Subagent+" "+result.hit.Path) {
-		told = slices.Insert(told, 0, recalled(result.hit))
+		told = slices.Insert(told, 0, recalled(r.Command.Text, result.hit))
 	}
 	return told, errors.Join(patchErr, planErr, result.err)
 }

@@ -25,8 +25,9 @@ func Recall(ctx context.Context, s *store.Store, output string) (*Hit, error) {
 	return &answer.Hits[0], nil
 }
 
-// recalled words a hit for a model, in under 1,500 characters.
-func recalled(hit *Hit) string {
+// recalled words a hit for a model, in under 1,500 characters. It names the command, because an
+// agent may hear of it only many steps later.
+func recalled(command string, hit *Hit) string {
 	lines := []string{"id: " + excerpt(hit.ID, 255), "title: " + excerpt(hit.Title, 200), "status: " + excerpt(hit.Status, 30)}
 	if hit.Patch != nil {
 		lines = append(lines, "patch: "+verdictInWords(hit.Patch.Status))
@@ -36,7 +37,7 @@ func recalled(hit *Hit) string {
 	} else if hit.Summary != "" {
 		lines = append(lines, "summary: "+hit.Summary)
 	}
-	return quote("The output of this command matches one of the operator's field notes; fieldnote_get has all of it.", lines, 1400)
+	return quote(fmt.Sprintf("The output of `%s` matches one of the operator's field notes; fieldnote_get has all of it.", excerpt(command, 80)), lines, 1400)
 }
 
 func verdictInWords(status patch.Status) string {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"fieldnotes/internal/app"
@@ -53,6 +54,16 @@ type outcome struct {
 	err   error
 }
 
+// Shortcut answers the event if args are a hook's call as setup usually writes it. An agent waits
+// for its hook at every step, and setting up the command line would take longer than the work.
+func Shortcut(ctx context.Context, args []string) (answered bool) {
+	var where store.Options
+	if len(args) == 4 && args[2] == "--store" && args[3] != "" {
+		where.Dir, args = args[3], args[:2]
+	}
+	return len(args) == 2 && args[0] == "hook" && Run(ctx, args[1], where) == nil
+}
+
 // Run answers the event on standard input. Only an unknown agent is an error: nothing else may
 // disturb the agent. The process must end when it returns, since work may still be going on.
 func Run(ctx context.Context, name string, where store.Options) error {
@@ -60,6 +71,8 @@ func Run(ctx context.Context, name string, where store.Options) error {
 	if err != nil {
 		return err
 	}
+	// A crash that cannot be recovered would exit 2, which to an agent means "refuse". This makes it a signal.
+	debug.SetTraceback("crash")
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	done := make(chan outcome, 1)
