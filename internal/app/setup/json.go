@@ -33,9 +33,12 @@ func parseJSON(text string) (hujson.Value, error) {
 }
 
 func (jsonFormat) decode(text string) (t tree, err error) {
-	// The comment parser recurses, so the depth is checked before it runs.
-	if err := jsonio.Decode([]byte(text), new(json.RawMessage)); errors.Is(err, jsonio.ErrTooDeep) {
-		return nil, err
+	// The comment parser recurses, and only plain JSON can be measured before it runs.
+	const mostBrackets = 100_000
+	if strings.Count(text, "[")+strings.Count(text, "{") > mostBrackets {
+		if err := jsonio.Decode([]byte(text), new(json.RawMessage)); err != nil {
+			return nil, err
+		}
 	}
 	if hasNoValue(text) {
 		return nil, nil
