@@ -24,11 +24,15 @@ func main() {
 	dir := flag.String("dir", filepath.Join(os.TempDir(), "fieldnotes-bench"), "where the generated stores are kept between runs")
 	sizes := flag.String("sizes", "1000,10000,100000", "the stores' sizes, in notes")
 	generate := flag.Int("generate", 0, "only write a store of this many notes in -dir")
+	hooks := flag.Bool("hooks", false, "time the agents' hooks instead")
 	flag.Parse()
 	var err error
-	if *generate > 0 {
+	switch {
+	case *generate > 0:
 		err = writeCorpus(*dir, *generate)
-	} else {
+	case *hooks:
+		err = runHooks(*binary)
+	default:
 		err = run(*binary, *dir, strings.Split(*sizes, ","))
 	}
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -22,7 +23,10 @@ type figures struct {
 	peak   int64 // bytes
 }
 
-func (r race) run() (ours, theirs figures, err error) {
+func (r race) run() (ours, theirs figures, err error) { return r.runOn("", "") }
+
+// runOn gives each side its standard input.
+func (r race) runOn(ourInput, theirInput string) (ours, theirs figures, err error) {
 	var times [2][]time.Duration
 	for range r.rounds {
 		if r.before != nil {
@@ -31,7 +35,7 @@ func (r race) run() (ours, theirs figures, err error) {
 			}
 		}
 		for side, result := range []*figures{&ours, &theirs} {
-			took, peak, err := timed([][]string{r.ours, r.theirs}[side])
+			took, peak, err := timedOn([]string{ourInput, theirInput}[side], [][]string{r.ours, r.theirs}[side])
 			if err != nil {
 				return ours, theirs, err
 			}
@@ -43,10 +47,15 @@ func (r race) run() (ours, theirs figures, err error) {
 	return ours, theirs, nil
 }
 
-func timed(command []string) (took time.Duration, peak int64, err error) {
+func timed(command []string) (took time.Duration, peak int64, err error) { return timedOn("", command) }
+
+func timedOn(input string, command []string) (took time.Duration, peak int64, err error) {
 	var output bytes.Buffer
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Stdout, cmd.Stderr = &output, &output
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
 	start := time.Now()
 	err = cmd.Run()
 	took = time.Since(start)

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"fieldnotes/internal/jsonio"
+)
+
+const (
+	hookRounds = 201
+	writeEvent = `{"hook_event_name":"PreToolUse","session_id":"bench","tool_name":"Write","tool_input":{"file_path":"api/new.py","content":"x"}}`
+	// The paste's fault, as a note has it.
+	pasteFault = "worker[17]: fatal error: concurrent map writes while the connection pool was closing idle connections"
+)
+
+// runHooks times the hook on 1,000 notes: with nothing to say, and recalling one of them.
+func runHooks(binary string) error {
+	binary, err := filepath.Abs(binary)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "fieldnotes-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	s := setting{binary, dir}
+	if err := s.prepareHooks(); err != nil {
+		return err
+	}
+	hook, empty := []string{binary, "hook", "claude"}, []string{s.path("empty")}
+	failure := `{"hook_event_name":"PostToolUseFailure","session_id":"bench","tool_name":"Bash","tool_input":{"command":"worker"},"error":` + jsonio.Quote("Exit code 2\n"+paste) + `}`
+	newChat := func() error { return os.RemoveAll(s.path("store/local/chats")) } // a chat hears a note only once
+	fmt.Println("| Hook | Its time | Against | Its time | Ratio |\n|---|---:|---|---:|---:|")
+	for _, trial := range []struct {
+		race
+		event, reply string
+		first        func() error
+	}{
+		{race{"before a write, nothing to say", "an empty Go program", hook, empty, hookRounds, nil}, writeEvent, "", nil},
+		{race{"recall", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes", nil},
+		{race{"before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, nil}, writeEvent, "", s.addPlanAndPatch},
+		{race{"recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes", newChat},
+	} {
+		if trial.first != nil {
+			if err := trial.first(); err != nil {
+				return err
+			}
+		}
+		if err := expectReply(hook, trial.event, trial.reply); err != nil {
+			return err
+		}
+		ours, theirs, err := trial.runOn(trial.event, paste)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | %.1f ms | %s | %.1f ms | %.2f |\n", trial.task, ours.median.Seconds()*1000,
+			trial.against, theirs.median.Seconds()*1000, ours.median.Seconds()/theirs.median.Seconds())
+	}
+	return nil
+}
+
+// expectReply keeps a hook that fails, and so is quick, from being timed.
+func expectReply(hook []string, event, want string) error {
+	cmd := exec.Command(hook[0], hook[1:]...)
+	cmd.Stdin = strings.NewReader(event)
+	out, err := cmd.CombinedOutput()
+	if err == nil && (!strings.Contains(string(out), want) || (want == "" && len(out) > 0)) {
+		err = fmt.Errorf("the hook answered %q, want %q", out, want)
+	}
+	return err
+}
+
+// prepareHooks makes the store, a project and the empty program, and works in the project from then on.
+func (s setting) prepareHooks() error {
+	if err := writeCorpus(s.path("store"), 1000); err != nil {
+		return err
+	}
+	if err := s.write(map[string]string{
+		"empty.go":                  "package main\n\nfunc main() {}\n",
+		"project/api/queue.py":      "retry = 5\n",
+		"store/notes/map-writes.md": "# Concurrent map writes in the pool\n\n" + pasteFault + "\n\n## Fix\nLock the pool.\n",
+	}); err != nil {
+		return err
+	}
+	for name, value := range map[string]string{"FIELDNOTES_STORE_DIR": s.path("store"), "FIELDNOTES_INDEX": s.path("index.db"), "CGO_ENABLED": "0"} {
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	// Still in the module, so that the same toolchain builds it.
+	if err := runAll([]string{"go", "build", "-ldflags", "-s -w", "-o", s.path("empty"), s.path("empty.go")}, s.fieldnotes("reindex")); err != nil {
+		return err
+	}
+	return os.Chdir(s.path("project"))
+}
+
+func (s setting) addPlanAndPatch() error {
+	if err := s.write(map[string]string{"store/config.jsonc": `{"field-notes": {"core_root": "../project"}}`}); err != nil {
+		return err
+	}
+	return runAll(
+		[]string{"git", "init", "-q"},
+		s.fieldnotes("tool", "fieldnote_new", `{"title":"Retry","summary":"Five times","type":"patch","patch_kind":"bugfix","checks":{"editions":[{"targets":[{"file":"api/queue.py","contains":["retry = 5"]}]}]}}`),
+		s.fieldnotes("tool", "canvas_draw", `{"title":"Plan","boxes":[{"id":"api","label":"API","files":["api/**"],"check":"make"},{"id":"old","label":"Old","files":["old/**"]}]}`),
+		s.fieldnotes("tool", "canvas_update", `{"ops":[{"op":"remove","id":"old"}]}`),
+		s.fieldnotes("reindex"),
+	)
+}
+
+func (s setting) write(files map[string]string) error {
+	for name, content := range files {
+		if err := os.MkdirAll(filepath.Dir(s.path(name)), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(s.path(name), []byte(content), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func runAll(commands ...[]string) error {
+	for _, command := range commands {
+		if _, _, err := timed(command); err != nil {
+			return err
+		}
+	}
+	return nil
+}
