@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
@@ -11,26 +12,40 @@ import (
 )
 
 // Targeting judges the live patches that have signs for the file at path, which need not exist.
+// A hook asks before every write, so it reads only the notes whose checks name that file.
 func (v *Survey) Targeting(path string) ([]Result, error) {
 	path = safefile.Real(path)
-	trees := slices.DeleteFunc(v.configured(), func(t *tree) bool { return !safefile.Within(t.real, path) })
-	if len(trees) == 0 || !v.anySigns(trees, path) {
+	naming := v.checksNaming(path)
+	if len(naming) == 0 {
 		return []Result{}, nil
 	}
-	records, err := v.live()
+	files, err := v.ownNotes()
+	if err != nil {
+		return nil, err
+	}
+	files = slices.DeleteFunc(files, func(file shelf.File) bool { return !naming[file.Beside(kind.ChecksSuffix).Rel] })
+	records, _, err := shelf.Map(files, func(file shelf.File, n *note.Note) (record, bool) { return newRecord(file, n), isLive(file, n) })
 	return v.judgeAll(slices.DeleteFunc(records, func(r record) bool {
 		t, err := v.treeNamed(r.tree)
 		return err != nil || !targets(r.checks, t, path)
 	})), err
 }
 
-// anySigns reads the checks files alone, which spares nearly every write a reading of all notes.
-func (v *Survey) anySigns(trees []*tree, path string) bool {
+// checksNaming returns the checks files that have signs for path in any of the trees.
+func (v *Survey) checksNaming(path string) map[string]bool {
+	trees := slices.DeleteFunc(v.configured(), func(t *tree) bool { return !safefile.Within(t.real, path) })
+	if len(trees) == 0 {
+		return nil
+	}
+	naming := map[string]bool{}
 	files, _ := shelf.List([]kind.Root{*v.notesRoot()}, func(name string) bool { return strings.HasSuffix(name, kind.ChecksSuffix) })
-	return slices.ContainsFunc(files, func(file shelf.File) bool {
+	for _, file := range files {
 		checks, _ := readChecks(file.Path())
-		return slices.ContainsFunc(trees, func(t *tree) bool { return targets(checks, t, path) })
-	})
+		if slices.ContainsFunc(trees, func(t *tree) bool { return targets(checks, t, path) }) {
+			naming[file.Rel] = true
+		}
+	}
+	return naming
 }
 
 func targets(checks patch.Checks, t *tree, path string) bool {
