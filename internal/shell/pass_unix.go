@@ -4,6 +4,7 @@ package shell
 
 import (
 	"os"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -19,9 +20,11 @@ func cameFromKeyboard(signal os.Signal) bool {
 	if signal != os.Interrupt && signal != syscall.SIGQUIT {
 		return false
 	}
-	foreground, err := unix.IoctlGetInt(int(os.Stdin.Fd()), unix.TIOCGPGRP)
 	own, _ := unix.Getpgid(0)
-	return err == nil && foreground == own
+	return slices.ContainsFunc([]int{unix.Stdin, unix.Stdout, unix.Stderr}, func(stream int) bool {
+		foreground, err := unix.IoctlGetInt(stream, unix.TIOCGPGRP)
+		return err == nil && foreground == own
+	})
 }
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -1,4 +1,4 @@
-// Package shell runs one shell command to its end, and leaves nothing of it running.
+// Package shell runs other programs, and reads their command lines.
 package shell
 
 import (
@@ -23,8 +23,8 @@ func (i Interrupted) Error() string { return fmt.Sprintf("stopped by a signal (%
 // ExitCode is the code with which a shell reports such an end.
 func (i Interrupted) ExitCode() int { return 128 + int(i.Signal) }
 
-// Run runs command in dir with no input, and returns its exit code. A writer that fails does not
-// stop it, and is still offered the rest.
+// Run runs command in dir with no input, leaves nothing of it running, and returns its exit code.
+// A writer that fails does not stop it, and is still offered the rest.
 func Run(command, dir string, stdout, stderr io.Writer) (exit int, err error) {
 	signals, brokenPipe := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
