@@ -169,7 +169,7 @@ func TestRunningServerFollowsTheFilesAndTheSwitch(t *testing.T) {
 }
 
 func TestAgentsFindTextAsItIs(t *testing.T) {
-	u := newUser(t)
+	u := newUser(t).patient()
 	texts := []string{"mail-relay refused", "relayd: bind failed", "--dry-run", "4.7.12", "max_spool_bytes", `bad key name="spool`, "证书", "учетная"}
 	for i, text := range texts {
 		u.write(fmt.Sprintf("notes/n%c.md", 'a'+i), "It said "+text+" again.\n")

@@ -85,8 +85,8 @@ func (r reactor) chatStart() ([]string, error) {
 
 func (r reactor) beforeTool() (reaction Reaction, err error) {
 	if r.plan != nil {
-		if veto := r.plan.Veto(r.Writes); veto != nil {
-			return Reaction{Objection: "[fieldnotes] " + veto.Error()}, nil
+		if veto := r.plan.Veto(r.Writes); veto != "" {
+			return Reaction{Objection: "[fieldnotes] " + veto}, nil
 		}
 		err = r.noteStart()
 	}
@@ -130,9 +130,18 @@ type recollection struct {
 func (r reactor) recall() (result recollection) {
 	defer fault.Recover(&result.err)
 	if r.Command.mayHaveFailed() {
-		result.hit, result.err = Recall(r.ctx, r.store, r.Command.Output)
+		result.hit, result.err = Recall(r.ctx, r.store, bothEnds(r.Command.Output))
 	}
 	return result
+}
+
+// bothEnds keeps the first errors and the last: a vast output cannot be searched in a hook's time.
+func bothEnds(output string) string {
+	const each = 16 << 10
+	if len(output) <= 2*each {
+		return output
+	}
+	return output[:each] + "\n" + output[len(output)-each:]
 }
 
 // mentionPatches says, once for each file, which patches it carries.

@@ -22,7 +22,7 @@ func (r reactor) workedOn(box string) string { return "worked on " + r.plan.ID +
 
 // noteStart keeps the state in which a check starts, so that a change while it runs voids it.
 func (r reactor) noteStart() error {
-	if r.Command == nil || r.store.Writable() != nil {
+	if r.Command == nil {
 		return nil
 	}
 	start, err := r.plan.Starting(r.ctx, r.Command.Text, r.Command.Dir)
@@ -33,7 +33,8 @@ func (r reactor) noteStart() error {
 	if err != nil {
 		return err
 	}
-	return r.chat.Put(r.startKey(), data)
+	_ = r.chat.Put(r.startKey(), data) // without it, the state after the command has to do
+	return nil
 }
 
 // started returns what noteStart kept or, if it never ran, the state now.

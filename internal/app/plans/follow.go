@@ -47,19 +47,19 @@ func (f *Followed) relative(path string) (string, bool) {
 	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
-// Veto refuses a write to files of which one belongs only to a removed box.
-func (f *Followed) Veto(paths []string) error {
+// Veto refuses a write to files of which one belongs only to a removed box. It returns why, or "".
+func (f *Followed) Veto(paths []string) string {
 	if !slices.ContainsFunc(f.Boxes, func(b *canvas.Box) bool { return b.Removed }) {
-		return nil
+		return ""
 	}
 	for _, path := range paths {
 		if rel, inside := f.relative(path); inside {
 			if err := f.AllowWrite(rel); err != nil {
-				return err
+				return err.Error()
 			}
 		}
 	}
-	return nil
+	return ""
 }
 
 // Owns reports whether the file at path is among a box's files.
@@ -130,7 +130,7 @@ type Progress struct {
 func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 	progress := Progress{NotCounted: step.NotCounted}
 	if f.Writable() != nil {
-		return progress, nil
+		return progress, nil //nolint:nilerr // under --read-only there is nothing to do
 	}
 	edit := func(pl *plan) error {
 		for _, attempt := range step.Attempts {

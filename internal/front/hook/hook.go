@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strconv"
 	"time"
 
 	"fieldnotes/internal/app"
@@ -19,11 +20,25 @@ import (
 )
 
 const (
-	// patience is how long the work may take.
-	patience = 1300 * time.Millisecond
-	// deadline ends the hook even if the work does not stop, well within the two seconds promised.
-	deadline = 1700 * time.Millisecond
+	// usualLimit is the time within which a hook ends.
+	usualLimit = 2 * time.Second
+	// The work is told to stop this long before the limit, and is abandoned a little later.
+	stopAhead, abandonAhead = 700 * time.Millisecond, 300 * time.Millisecond
 )
+
+// timeLimit lets a very large store or a slow disk have longer.
+func timeLimit() (time.Duration, error) {
+	const variable, most = "FIELDNOTES_HOOK_SECONDS", 600
+	value := os.Getenv(variable)
+	if value == "" {
+		return usualLimit, nil
+	}
+	seconds, err := strconv.Atoi(value)
+	if err != nil || seconds < 1 || seconds > most {
+		return usualLimit, fmt.Errorf("%s is %q, and was ignored; give 1 to %d", variable, value, most)
+	}
+	return time.Duration(seconds) * time.Second, nil
+}
 
 // agent adapts one agent's hooks.
 type agent struct {
@@ -73,7 +88,8 @@ func Run(ctx context.Context, name string, where store.Options) error {
 	}
 	// A crash that cannot be recovered would exit 2, which to an agent means "refuse". This makes it a signal.
 	debug.SetTraceback("crash")
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	limit, limitErr := timeLimit()
+	ctx, cancel := context.WithTimeout(ctx, limit-stopAhead)
 	defer cancel()
 	done := make(chan outcome, 1)
 	go func() {
@@ -83,13 +99,13 @@ func Run(ctx context.Context, name string, where store.Options) error {
 	result := outcome{err: errors.New("gave up waiting for the event, a lock or the disk")}
 	select {
 	case result = <-done:
-	case <-time.After(deadline):
+	case <-time.After(limit - abandonAhead):
 	}
 	if result.reply != nil {
 		_, _ = os.Stdout.Write(append(result.reply, '\n'))
 	}
-	if result.err != nil && !a.readsStderr {
-		fmt.Fprintln(os.Stderr, "fieldnotes hook:", plain.Shorten(plain.Text(result.err.Error()), 1000))
+	if err := errors.Join(limitErr, result.err); err != nil && !a.readsStderr {
+		fmt.Fprintln(os.Stderr, "fieldnotes hook:", plain.Shorten(plain.Text(err.Error()), 1000))
 	}
 	return nil
 }
