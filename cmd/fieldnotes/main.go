@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"fieldnotes/internal/front/cli"
+	"fieldnotes/internal/front/hook"
+	"fieldnotes/internal/front/mcp"
 	"fieldnotes/internal/front/web"
 )
 
@@ -13,5 +15,9 @@ import (
 var version = "devel"
 
 func main() {
-	os.Exit(cli.Run(context.Background(), os.Args[1:], version, web.Serve))
+	ctx, args := context.Background(), os.Args[1:]
+	if hook.Shortcut(ctx, args) {
+		return
+	}
+	os.Exit(cli.Run(ctx, args, cli.Program{Version: version, ServeMCP: mcp.Serve, ServeWeb: web.Serve, Hook: hook.Run}))
 }

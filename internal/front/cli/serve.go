@@ -11,10 +11,9 @@ import (
 	"fieldnotes/internal/store"
 )
 
-// WebServer serves the operator's page on addr until ctx ends, and tells ready its address.
-type WebServer func(ctx context.Context, s *store.Store, addr string, ready func(url string) error) error
+type webServer func(ctx context.Context, s *store.Store, addr string, ready func(url string) error) error
 
-func serveCommand(serve WebServer) *cli.Command {
+func serveCommand(serve webServer) *cli.Command {
 	return &cli.Command{
 		Name: "serve", Category: groupWork, Usage: "search, review and follow plans in a browser",
 		Description: "Prints an address that holds this run's token, and serves until Ctrl-C.",
