@@ -1,26 +1,52 @@
 GO ?= go
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PREFIX ?= $(HOME)/.local
+BINARY ?= bin/fieldnotes
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build demo test race lint bench eval clean
+.PHONY: build demo manual install uninstall dist test race fuzz lint bench eval clean
 
 build:
-	@CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)' -o bin/fieldnotes ./cmd/fieldnotes
+	@CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" ./cmd/fieldnotes
 
 demo: build
 	bin/fieldnotes --store docs/example search < docs/example/paste.log
+
+manual:
+	@rm -rf bin/share
+	@CGO_ENABLED=0 $(GO) run -trimpath -tags urfave_cli_no_docs ./internal/dev/manual bin/share "$(VERSION)"
+	@mkdir -p bin/share/doc && cp -R docs bin/share/doc/fieldnotes
+
+# install(1) replaces the file, so a server that is running keeps its own.
+install: build manual
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share"
+	install -m 755 "$(BINARY)" "$(DESTDIR)$(PREFIX)/bin/fieldnotes"
+	cp -R bin/share/. "$(DESTDIR)$(PREFIX)/share"
+
+# By name, because ~/.local/share/fieldnotes is where the user's own store may be.
+uninstall:
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf bin/fieldnotes share/doc/fieldnotes share/man/man1/fieldnotes.1 \
+		share/bash-completion/completions/fieldnotes share/zsh/site-functions/_fieldnotes share/fish/vendor_completions.d/fieldnotes.fish
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+dist: manual
+	.ci/dist dist "$(VERSION)" $(PLATFORMS)
 
 test:
 	CGO_ENABLED=0 $(GO) test ./...
 
 # The race detector needs cgo, and so a C compiler; the program does not.
 race:
-	CGO_ENABLED=1 $(GO) test -race ./...
+	CGO_ENABLED=1 $(GO) test -race -timeout 30m ./...
+
+FUZZTIME ?= 2m
+fuzz:
+	.ci/fuzz $(FUZZTIME) "$(ONLY)"
 
 lint: $(LINT)
-	$(GO) vet ./...
-	$(LINT) run ./...
+	$(GO) vet -tags browser ./...
+	$(LINT) run --build-tags browser ./...
 
 $(LINT):
 	GOBIN=$(CURDIR)/.tools $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
@@ -29,9 +55,13 @@ $(LINT):
 SIZES ?= 1000,10000,100000
 bench: build
 	$(GO) run ./internal/dev/bench -sizes $(SIZES)
+	$(GO) run ./internal/dev/bench -hooks
+	$(GO) run ./internal/dev/bench -growth
 
 eval:
 	$(GO) run ./internal/dev/eval "$(DATA)"
 
 clean:
-	rm -rf bin .tools
+	rm -rf bin dist .tools
+
+include .ci/agents.mk .ci/browser.mk

@@ -137,7 +137,7 @@ func (r reactor) recall() (result recollection) {
 
 // bothEnds keeps the first errors and the last: a vast output cannot be searched in a hook's time.
 func bothEnds(output string) string {
-	const each = 16 << 10
+	const each = 64 << 10
 	if len(output) <= 2*each {
 		return output
 	}

@@ -30,7 +30,7 @@ func DecodeStrict(data []byte, v any) error { return decode(data, v, true) }
 
 func decode(data []byte, v any, strict bool) error {
 	text := textfile.Read(data)
-	if err := CheckDepth(text); err != nil {
+	if err := checkDepth(text); err != nil {
 		return err
 	}
 	dec := json.NewDecoder(strings.NewReader(text))

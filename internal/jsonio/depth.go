@@ -12,9 +12,8 @@ const MaxDepth = 100
 // ErrTooDeep reports nesting beyond MaxDepth.
 var ErrTooDeep = errors.New("JSON is nested deeper than the limit of 100")
 
-// CheckDepth returns ErrTooDeep or nil for JSON that may have comments. Call it before a parser
-// that recurses.
-func CheckDepth(text string) error {
+// checkDepth takes JSON that may have comments. It must come before a parser that recurses.
+func checkDepth(text string) error {
 	_, err := io.Copy(io.Discard, LimitDepth(strings.NewReader(text)))
 	return err
 }

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tailscale/hujson"
-
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/safefile"
@@ -122,18 +120,13 @@ func (s *Store) readSettings(path string, required bool) (Settings, error) {
 
 // parse fills s from JSON with comments, and describes the keys that it does not know.
 func (s *Settings) parse(text string) (unknown []string, err error) {
-	if err := jsonio.CheckDepth(text); err != nil {
+	root, err := jsonio.ParseCommented(text)
+	if root == nil {
 		return nil, err
 	}
-	if _, err := hujson.Parse([]byte(text + "\nnull")); err == nil {
-		return nil, nil // nothing but comments
-	}
-	standard, err := hujson.Standardize([]byte(text + "\n"))
-	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
-	}
+	root.Standardize()
 	var sections map[string]json.RawMessage
-	if err := jsonio.Decode(standard, &sections); err != nil {
+	if err := jsonio.Decode(root.Pack(), &sections); err != nil {
 		return nil, err
 	}
 	ours := s.keys()

@@ -7,8 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/shell"
 	"fieldnotes/internal/store"
 )
 
@@ -91,9 +90,9 @@ func newJob(ctx context.Context, s *store.Store, request *Request) (j job, err e
 	if j.every, err = parseInterval(cmp.Or(request.Every, "1h")); err != nil {
 		return j, err
 	}
-	program, err := ownPath()
+	program, _, err := shell.Self()
 	if err != nil {
-		return j, fmt.Errorf("cannot tell where this program is: %w; run it by its full path", err)
+		return j, err
 	}
 	j.words = []string{program, "--store", s.Dir}
 	for _, flag := range [][2]string{{"--config", cmp.Or(request.Config, os.Getenv("FIELDNOTES_CONFIG"))}, {"--core-root", request.CoreRoot}} {
@@ -113,15 +112,6 @@ func newJob(ctx context.Context, s *store.Store, request *Request) (j job, err e
 		return j, fmt.Errorf("the path %q has a control character, which a schedule cannot hold; rename it", all[at])
 	}
 	return j, nil
-}
-
-// ownPath prefers the name on PATH, which outlives an upgrade that moves the file behind it.
-func ownPath() (string, error) {
-	program, err := os.Executable()
-	if onPath, _ := exec.LookPath("fieldnotes"); filepath.IsAbs(onPath) && safefile.Real(onPath) == safefile.Real(program) {
-		return onPath, nil
-	}
-	return program, err
 }
 
 // shellLine is the job as a line for sh.

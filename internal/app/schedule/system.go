@@ -59,8 +59,8 @@ func present(planned []File, err error) ([]File, error) {
 
 func removeFiles(files ...File) error {
 	for _, file := range files {
-		if err := os.Remove(file.Path); err != nil {
-			return fmt.Errorf("cannot remove %s: %w; check the folder's permissions", file.Path, fault.Cause(err))
+		if err := safefile.Remove(file.Path); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -18,33 +18,9 @@ type jsonFormat struct{}
 func (jsonFormat) serversKey() string { return "mcpServers" }
 func (jsonFormat) blank() string      { return "{}\n" }
 
-func hasNoValue(text string) bool {
-	_, err := hujson.Parse([]byte(text + "\nnull"))
-	return err == nil
-}
-
-// parseJSON lets a comment end the file without a line end.
-func parseJSON(text string) (hujson.Value, error) {
-	root, err := hujson.Parse([]byte(text + "\n"))
-	if err != nil {
-		return root, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	return root, nil
-}
-
 func (jsonFormat) decode(text string) (t tree, err error) {
-	// The comment parser recurses, and only plain JSON can be measured before it runs.
-	const mostBrackets = 100_000
-	if strings.Count(text, "[")+strings.Count(text, "{") > mostBrackets {
-		if err := jsonio.Decode([]byte(text), new(json.RawMessage)); err != nil {
-			return nil, err
-		}
-	}
-	if hasNoValue(text) {
-		return nil, nil
-	}
-	root, err := parseJSON(text)
-	if err != nil {
+	root, err := jsonio.ParseCommented(text)
+	if root == nil {
 		return nil, err
 	}
 	if root.Value.Kind() != '{' {
@@ -75,20 +51,20 @@ func (f jsonFormat) addHook(text string, h hook) (string, error) {
 
 // add makes value the member section.key, or with inList the last element of that.
 func (f jsonFormat) add(text, section, key string, value any, inList bool) (string, error) {
-	if hasNoValue(text) {
-		text = appendLines(text, f.blank())
-	}
-	root, err := parseJSON(text)
+	root, err := jsonio.ParseCommented(text)
 	if err != nil {
 		return "", err
+	}
+	if root == nil {
+		return f.add(appendLines(text, f.blank()), section, key, value, inList)
 	}
 	whole := value
 	if inList {
 		whole = []any{value}
 	}
-	outer := member(&root, section)
+	outer := member(root, section)
 	if outer == nil {
-		return insert(text, &root, section, map[string]any{key: whole})
+		return insert(text, root, section, map[string]any{key: whole})
 	}
 	if outer.Value.Kind() != '{' {
 		return "", fmt.Errorf("%q is not an object", section)
@@ -138,14 +114,11 @@ func (jsonFormat) removeHooks(text string, stale func(string) bool) (string, err
 // removeAll cuts out the value at the end of each path from the root that find gives, with the
 // containers that held nothing else.
 func removeAll(text string, find func(root *hujson.Value) []*hujson.Value) (string, error) {
-	for !hasNoValue(text) {
-		root, err := parseJSON(text)
-		if err != nil {
-			return "", err
-		}
-		path := find(&root)
+	for {
+		root, err := jsonio.ParseCommented(text)
+		path := find(root)
 		if path == nil {
-			break
+			return text, err
 		}
 		for len(path) > 1 && holdsOnlyOne(text, path[len(path)-2]) {
 			path = path[:len(path)-1]
@@ -158,5 +131,4 @@ func removeAll(text string, find func(root *hujson.Value) []*hujson.Value) (stri
 			text = text[:root.StartOffset] + "{}" + text[root.EndOffset:]
 		}
 	}
-	return text, nil
 }

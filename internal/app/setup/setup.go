@@ -162,8 +162,8 @@ func (f File) write(base string) error {
 	case Updated:
 		return safefile.Replace(f.Path, f.after)
 	case Removed:
-		if err := os.Remove(f.Path); err != nil {
-			return fmt.Errorf("cannot remove %s: %w; check the folder's permissions", f.Path, fault.Cause(err))
+		if err := safefile.Remove(f.Path); err != nil {
+			return err
 		}
 		removeEmpty(filepath.Dir(f.Path), base)
 	}

@@ -89,8 +89,8 @@ var growingInputs = []growing{
 	}, "import in.jsonl"},
 }
 
-// growth times each command at its usual size and at ten times that, from a fresh folder.
-func growth(binary, dir string) error {
+// runGrowth times each command at its usual size and at ten times that, from a fresh folder.
+func runGrowth(binary, dir string) error {
 	const rounds, factor = 5, 10
 	fmt.Println("| Task | Size | Time | At ten times | Ratio |\n|---|---:|---:|---:|---:|")
 	for _, g := range growingInputs {
@@ -117,15 +117,6 @@ func (g growing) write(dir string, size int) error {
 		return err
 	}
 	files := g.files(size)
-	files["stdin"] += ""
-	for name, text := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
+	files["stdin"] += "" // every command is given one
+	return setting{dir: dir}.write(files)
 }

@@ -19,10 +19,6 @@ const (
 
 // runHooks times the hook on 1,000 notes: with nothing to say, and recalling one of them.
 func runHooks(binary string) error {
-	binary, err := filepath.Abs(binary)
-	if err != nil {
-		return err
-	}
 	dir, err := os.MkdirTemp("", "fieldnotes-bench-")
 	if err != nil {
 		return err

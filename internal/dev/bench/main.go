@@ -25,15 +25,19 @@ func main() {
 	sizes := flag.String("sizes", "1000,10000,100000", "the stores' sizes, in notes")
 	generate := flag.Int("generate", 0, "only write a store of this many notes in -dir")
 	hooks := flag.Bool("hooks", false, "time the agents' hooks instead")
+	growth := flag.Bool("growth", false, "time inputs of ten times the usual size instead")
 	flag.Parse()
-	var err error
+	program, err := filepath.Abs(*binary)
 	switch {
+	case err != nil:
+	case *growth:
+		err = runGrowth(program, *dir)
 	case *generate > 0:
 		err = writeCorpus(*dir, *generate)
 	case *hooks:
-		err = runHooks(*binary)
+		err = runHooks(program)
 	default:
-		err = run(*binary, *dir, strings.Split(*sizes, ","))
+		err = run(program, *dir, strings.Split(*sizes, ","))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -46,10 +50,6 @@ func run(binary, dir string, sizes []string) error {
 		if _, err := exec.LookPath(peer); err != nil {
 			return fmt.Errorf("%s is not installed; on Debian: apt-get install ripgrep git sqlite3", peer)
 		}
-	}
-	binary, err := filepath.Abs(binary)
-	if err != nil {
-		return err
 	}
 	fmt.Println("| Notes | Task | fieldnotes | Peak memory | Against | Its time | Ratio |\n|---:|---|---:|---:|---|---:|---:|")
 	for _, size := range sizes {

@@ -133,12 +133,10 @@ func (c *Canvas) AllowWrite(path string) error {
 	return nil
 }
 
-// Attempt is the state of a box when its check started.
+// Attempt is the state of a box when its check started. Another process may finish it.
 type Attempt struct {
-	Box, Check string
-	root       string
-	proof      string
-	writes     int
+	Box, Check, Root, Proof string
+	Writes                  int
 }
 
 // Begin notes what the check of a box is about to run on.
@@ -164,18 +162,18 @@ func (c *Canvas) Finish(a Attempt, exit *int, output string, tree []File) (whyNo
 		return fmt.Sprintf("the exit status is unknown; run `fieldnotes canvas check %s`", a.Box)
 	case b == nil || b.Removed:
 		return "the box was removed while its check ran"
-	case b.Check != a.Check || c.Root != a.root:
+	case b.Check != a.Check || c.Root != a.Root:
 		return "the check or the root was changed while it ran; run it again"
 	}
 	b.CheckExit, b.CheckOutput, b.Pass = exit, strings.TrimSpace(output), ""
 	switch {
 	case *exit != 0:
 		b.Status = Failed
-	case b.Writes != a.writes || c.proof(b, tree) != a.proof:
+	case b.Writes != a.Writes || c.proof(b, tree) != a.Proof:
 		b.Status = Doing
 		return "its files changed while the check ran; run it again"
 	default:
-		b.Status, b.Pass = Done, a.proof
+		b.Status, b.Pass = Done, a.Proof
 	}
 	return ""
 }

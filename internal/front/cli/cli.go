@@ -86,16 +86,21 @@ func switchFlag(name, usage string, category ...string) cli.Flag {
 	return flag
 }
 
-func newApp(program Program) *cli.App {
-	passOn := func(_ *cli.Context, err error, _ bool) error { return err }
-	app := &cli.App{
+// Describe returns the commands and their own flags, for a manual or for completions.
+func Describe(program Program) *cli.App {
+	return &cli.App{
 		Name: "fieldnotes", Version: program.Version,
 		Usage:     "paste an error, get the note that explains it",
 		UsageText: "fieldnotes                     the store at a glance\nfieldnotes WORDS…              search\nfieldnotes COMMAND [options]   see fieldnotes COMMAND --help",
 		Flags:     globalFlags(), Commands: commands(program), Action: action(overview),
 		HideHelpCommand: true, DisableSliceFlagSeparator: true,
-		OnUsageError: passOn, ExitErrHandler: func(*cli.Context, error) {},
 	}
+}
+
+func newApp(program Program) *cli.App {
+	passOn := func(_ *cli.Context, err error, _ bool) error { return err }
+	app := Describe(program)
+	app.OnUsageError, app.ExitErrHandler = passOn, func(*cli.Context, error) {}
 	var prepare func([]*cli.Command)
 	prepare = func(commands []*cli.Command) {
 		for _, command := range commands {

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
-
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app/setup"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/shell"
 	"fieldnotes/internal/store"
 )
 
@@ -40,14 +36,11 @@ func setupCommand() *cli.Command {
 
 // ownName prefers the bare name, which also works for a colleague who shares the settings.
 func ownName() (string, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return "", fmt.Errorf("cannot find this program's own file: %w; put it on PATH", err)
+	program, onPath, err := shell.Self()
+	if onPath {
+		program = "fieldnotes"
 	}
-	if onPath, err := exec.LookPath("fieldnotes"); err == nil && safefile.Real(onPath) == safefile.Real(program) {
-		return "fieldnotes", nil
-	}
-	return program, nil
+	return program, err
 }
 
 // lastingFlags repeats the flags that choose the store, so that they hold in any folder.

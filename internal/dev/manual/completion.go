@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// dialect is how a shell spells the parts of a completion script. The scripts are static, so
+// that pressing Tab never runs the program.
+type dialect struct {
+	// step takes what has been typed and a word, and the command that they lead to.
+	step string
+	// offer takes a command, its words and its flags.
+	offer string
+	// frame takes the steps, the offers and the flags of every command.
+	frame string
+}
+
+const posixFrame = `_fieldnotes_offer() {
+  local current=$1 at='' word flags
+  shift
+  for word in "$@"; do
+    case "$at/$word" in
+%s    esac
+  done
+  case "$at" in
+%s  esac
+  case "$current" in -*) offered="$flags %s --help" ;; esac
+}
+`
+
+const posixStep, posixOffer = "      '%s/%s') at='%s' ;;\n", "    '%s') offered='%s' flags='%s' ;;\n"
+
+var (
+	bash = dialect{posixStep, posixOffer, posixFrame + `_fieldnotes() {
+  local offered current=${COMP_WORDS[COMP_CWORD]}
+  _fieldnotes_offer "$current" "${COMP_WORDS[@]:1:COMP_CWORD-1}"
+  COMPREPLY=($(compgen -W "$offered" -- "$current"))
+}
+complete -o default -F _fieldnotes fieldnotes
+`}
+	zsh = dialect{posixStep, posixOffer, "#compdef fieldnotes\n" + posixFrame + `local offered
+_fieldnotes_offer "$words[CURRENT]" "${(@)words[2,CURRENT-1]}"
+compadd -- ${=offered} || _files
+`}
+	fish = dialect{"      case '%s/%s'; set at '%s'\n", "    case '%s'; set offered %s; set flags %s\n", `function __fieldnotes_offer
+  set -l at ''; set -l offered; set -l flags
+  for word in (commandline -opc)[2..]
+    switch "$at/$word"
+%s    end
+  end
+  switch "$at"
+%s  end
+  string match -q -- '-*' (commandline -ct); and set offered $flags %s --help
+  string join -- \n $offered
+end
+complete -c fieldnotes -a '(__fieldnotes_offer)'
+`}
+)
+
+func (d dialect) completion(app *cli.App) string {
+	var steps, offers strings.Builder
+	add := func(path string, below []*cli.Command, flags []cli.Flag, arguments string) {
+		var words []string
+		for _, c := range below {
+			words = append(words, c.Name)
+			for _, name := range c.Names() {
+				fmt.Fprintf(&steps, d.step, path, name, strings.TrimSpace(path+" "+c.Name))
+			}
+		}
+		// Arguments such as "on | off" are a choice of words; placeholders are in capitals.
+		if strings.Contains(arguments, "|") && arguments == strings.ToLower(arguments) {
+			words = append(words, strings.FieldsFunc(arguments, func(r rune) bool { return strings.ContainsRune("[| ]", r) })...)
+		}
+		fmt.Fprintf(&offers, d.offer, path, strings.Join(words, " "), flagNames(flags))
+	}
+	add("", app.Commands, []cli.Flag{cli.VersionFlag}, "")
+	eachCommand(app.Commands, "", func(path string, c *cli.Command) { add(path, c.Subcommands, c.Flags, c.ArgsUsage) })
+	return fmt.Sprintf(d.frame, &steps, &offers, flagNames(app.Flags))
+}
+
+func flagNames(flags []cli.Flag) string {
+	names := make([]string, len(flags))
+	for i, flag := range flags {
+		names[i] = "--" + flag.Names()[0]
+	}
+	return strings.Join(names, " ")
+}
