@@ -60,7 +60,7 @@ linters:
         format:
           list-mode: lax
           files: ["**/internal/format/**", "!$test"]
-          allow: [fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/textfile]
+          allow: [fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/shellwords, fieldnotes/internal/textfile]
           deny:
             - { pkg: fieldnotes/, desc: a format stands alone }
             - { pkg: os, desc: "a format is pure: bytes, fs.FS and a time in, values out" }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/shellwords"
 )
 
 // Moment is when in a chat an agent calls its hook.
@@ -65,7 +65,7 @@ func (c *Command) mayHaveFailed() bool {
 // onlyShows reports whether a script does no more than show or search files, so that an error in
 // its output is one that it quotes.
 func onlyShows(script string) bool {
-	calls := slices.DeleteFunc(shell.Calls(script), func(words []string) bool {
+	calls := slices.DeleteFunc(shellwords.Calls(script), func(words []string) bool {
 		return isAmong(words[0], "cd pwd echo printf true")
 	})
 	return len(calls) > 0 && !slices.ContainsFunc(calls, func(words []string) bool { return !shows(words) })

@@ -10,7 +10,7 @@ import (
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/canvas"
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/shellwords"
 )
 
 // mostHolds is how often a stop is held. Some agents would go round for ever.
@@ -84,7 +84,7 @@ func (r reactor) boxesWorkedOn(step plans.Step, progress plans.Progress) []strin
 	for _, attempt := range step.Attempts {
 		boxes = append(boxes, attempt.Box)
 	}
-	for _, words := range shell.Calls(r.Command.Text) {
+	for _, words := range shellwords.Calls(r.Command.Text) {
 		if box := checkedBox(words); box != "" {
 			boxes = append(boxes, box)
 		}

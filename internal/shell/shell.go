@@ -1,4 +1,4 @@
-// Package shell runs other programs, and reads their command lines.
+// Package shell runs other programs.
 package shell
 
 import (

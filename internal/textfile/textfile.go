@@ -35,11 +35,7 @@ func Decode(data []byte) (string, Encoding) {
 		}
 		text = string(utf16.Decode(units))
 	case enc.cp1252:
-		var b strings.Builder
-		for _, c := range data {
-			b.WriteRune(charmap.Windows1252.DecodeByte(c))
-		}
-		text = b.String()
+		text = ReadStrayBytes(string(data))
 	default:
 		text = string(data)
 	}
@@ -65,6 +61,22 @@ func Clean(text string) string {
 	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
+// ReadStrayBytes reads whatever is not UTF-8 as Windows-1252. So a line reads the same whether or
+// not its file has UTF-8 elsewhere.
+func ReadStrayBytes(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	var b strings.Builder
+	for at, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\uFFFD") {
+			r = charmap.Windows1252.DecodeByte(text[at])
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
+
 func detect(data []byte) Encoding {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
@@ -73,12 +85,16 @@ func detect(data []byte) Encoding {
 		return Encoding{bom: "\xff\xfe", utf16: binary.LittleEndian}
 	case bytes.HasPrefix(data, []byte("\xfe\xff")):
 		return Encoding{bom: "\xfe\xff", utf16: binary.BigEndian}
-	case len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0 && len(data)%2 == 0:
+	case len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0 && couldBeUTF16(data, "\n\x00"):
 		return Encoding{utf16: binary.LittleEndian}
-	case len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0 && len(data)%2 == 0:
+	case len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0 && couldBeUTF16(data, "\x00\n"):
 		return Encoding{utf16: binary.BigEndian}
 	}
 	return Encoding{cp1252: !utf8.Valid(data) && !hasMultibyteRune(data)}
+}
+
+func couldBeUTF16(data []byte, lineEnd string) bool {
+	return len(data)%2 == 0 && (bytes.Contains(data, []byte(lineEnd)) || !bytes.ContainsRune(data, '\n'))
 }
 
 // hasMultibyteRune tells damaged UTF-8 from Windows-1252, where a valid sequence is a rare accident.

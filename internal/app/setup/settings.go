@@ -94,7 +94,15 @@ func (s settings) add(text string) (_ string, err error) {
 			text, err = s.format.addHook(text, h)
 		}
 	}
+	if err == nil && !s.isComplete(text) {
+		err = errors.New("it is laid out in a way in which our entries would not be read")
+	}
 	return text, err
+}
+
+func (s settings) isComplete(text string) bool {
+	t, _ := s.format.decode(text)
+	return (s.server == nil || s.serverIn(t) != nil) && !slices.ContainsFunc(s.hooks, func(h hook) bool { return len(ourHooksIn(t.at("hooks", h.event))) == 0 })
 }
 
 func (s settings) strip(text string) (_ string, err error) {

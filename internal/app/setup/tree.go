@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/shellwords"
 )
 
 // serverName is our key among an agent's MCP servers.
@@ -33,7 +33,7 @@ func (t tree) at(path ...string) any {
 
 // isOurHook knows our command wherever the program is, but not a script of the user's that also calls it.
 func isOurHook(command string) bool {
-	calls := shell.Calls(strings.TrimSuffix(command, neverFails))
+	calls := shellwords.Calls(strings.TrimSuffix(command, neverFails))
 	if len(calls) != 1 || len(calls[0]) < 3 || calls[0][1] != "hook" {
 		return false
 	}

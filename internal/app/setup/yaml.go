@@ -92,7 +92,7 @@ func addYAML(text string, path []string, line string) (string, error) {
 	case at.isFlow() && (inFlow || !isEmpty || at.key == nil):
 		return addToFlow(text, at, path, line), nil
 	case at.key == nil:
-		return appendLines(text, block("", path, line)), nil
+		return appendLines(text, block(strings.Repeat(" ", max(0, at.value.Column-1)), path, line)), nil
 	case isEmpty:
 		if token := offsetOf(text, at.value); at.isFlow() || at.value.Value != "" {
 			text = strings.TrimRight(text[:token], " ") + text[max(token+len(at.value.Value), flowEnd(text, token)):]

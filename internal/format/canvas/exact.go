@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/shellwords"
 )
 
 // Command is a shell command that somebody else ran.
@@ -95,7 +96,7 @@ func cdTarget(stmt *syntax.Stmt) (dir string, found bool) {
 		return "", false
 	}
 	found = true
-	spell(call.Args[1].Parts, false, func(text string, active bool) {
+	shellwords.Spell(call.Args[1].Parts, false, func(text string, active bool) {
 		dir, found = dir+text, found && !active
 	})
 	return dir, found
@@ -119,7 +120,7 @@ func (s script) canonical() string {
 		word, ok := node.(*syntax.Word)
 		if ok {
 			var spelled strings.Builder
-			spell(word.Parts, false, func(text string, active bool) {
+			shellwords.Spell(word.Parts, false, func(text string, active bool) {
 				if active {
 					fmt.Fprintf(&spelled, "<%x>", text)
 				} else {
@@ -130,33 +131,5 @@ func (s script) canonical() string {
 		}
 		return !ok
 	})
-	return printed(s.file)
-}
-
-func printed(node syntax.Node) string {
-	var out strings.Builder
-	_ = syntax.NewPrinter(syntax.SingleLine(true)).Print(&out, node) // a Builder takes everything
-	return strings.TrimSpace(out.String())
-}
-
-// spell passes on the pieces of a word without their quotes. A piece is active if the shell expands it.
-func spell(parts []syntax.WordPart, quoted bool, emit func(text string, active bool)) {
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			for text := part.Value; text != ""; text = text[1:] {
-				escaped := text[0] == '\\' && len(text) > 1 && (!quoted || strings.ContainsAny(text[1:2], "$`\"\\"))
-				if escaped {
-					text = text[1:]
-				}
-				emit(text[:1], !quoted && !escaped && strings.ContainsAny(text[:1], "*?[{~"))
-			}
-		case *syntax.SglQuoted:
-			emit(part.Value, part.Dollar)
-		case *syntax.DblQuoted:
-			spell(part.Parts, true, emit)
-		default:
-			emit(fmt.Sprint(quoted, printed(part)), true)
-		}
-	}
+	return shellwords.Printed(s.file)
 }

@@ -175,7 +175,7 @@ func cleanTags(items []string) []string {
 	tags := []string{}
 	seen := map[string]bool{}
 	for _, item := range items {
-		if tag := strings.TrimPrefix(shortLine(item), "#"); tag != "" && !seen[tag] {
+		if tag := strings.TrimLeft(shortLine(item), "# "); tag != "" && !seen[tag] {
 			seen[tag] = true
 			tags = append(tags, tag)
 		}

@@ -1,4 +1,4 @@
-package shell
+package shellwords
 
 import (
 	"path"
@@ -48,18 +48,13 @@ func unwrap(words []string) [][]string {
 	return [][]string{words}
 }
 
-// literal leaves out whatever the shell would expand.
+// literal leaves out variables and substitutions, but not the single characters of a glob.
 func literal(parts []syntax.WordPart) string {
-	var text strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text.WriteString(part.Value)
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			text.WriteString(literal(part.Parts))
+	var word strings.Builder
+	Spell(parts, false, func(text string, active bool) {
+		if !active || len(text) == 1 {
+			word.WriteString(text)
 		}
-	}
-	return text.String()
+	})
+	return word.String()
 }

@@ -1,0 +1,3 @@
+def deliver(message):
+    retry = 1
+    send(message, retry)
