@@ -14,9 +14,8 @@ import (
 const (
 	// maxVariants is how many longer words a word of the query may stand for.
 	maxVariants = 24
-	// The shortest words, in characters, that are looked for inside others and checked for typos.
-	shortestInfix = 3
-	shortestTypo  = 4
+	// shortestWord is the fewest characters that are looked for inside other words, or as a typo.
+	shortestWord = 3
 )
 
 // lookUpTerms learns how common the query's terms are, and for a short query, which other words
@@ -68,14 +67,14 @@ func (s *searcher) addVariants(word *terms.Word) error {
 	q := s.query
 	t := &q.terms[word.Term]
 	length := utf8.RuneCountInString(word.Text)
-	if !t.telling || t.variants != nil || length < shortestInfix || word.Shape == terms.Char || word.Shape == terms.Pair {
+	if !t.telling || t.variants != nil || length < shortestWord || word.Shape == terms.Char || word.Shape == terms.Pair {
 		return nil
 	}
 	stems, err := s.stemsOfWords(word.Text, strings.Contains)
 	if err != nil {
 		return err
 	}
-	typo := len(stems) == 0 && t.docs == 0 && word.Shape == terms.Letters && length >= shortestTypo && !q.phrase
+	typo := len(stems) == 0 && t.docs == 0 && word.Shape == terms.Letters && !q.phrase
 	if typo {
 		if stems, err = s.stemsOfTypos(word.Text); err != nil {
 			return err
@@ -129,12 +128,18 @@ func (s *searcher) stemsOfTypos(typed string) ([]string, error) {
 	var words []string
 	for _, page := range pages {
 		for word := range strings.SplitSeq(page, "\n") {
-			if gap := len(word) - len(typed); gap >= -utf8.UTFMax && gap <= utf8.UTFMax && plain.OneEditApart(word, typed) {
+			if gap := len(word) - len(typed); gap >= -utf8.UTFMax && gap <= utf8.UTFMax && plain.OneEditApart(word, typed) && isLikelySlip(word, typed) {
 				words = append(words, word)
 			}
 		}
 	}
 	return stemsOf(words), err
+}
+
+// isLikelySlip lets a shortest word only lack a letter or swap two: any other slip makes a different word.
+func isLikelySlip(word, typed string) bool {
+	letters := func(text string) []rune { return slices.Sorted(slices.Values([]rune(text))) }
+	return max(utf8.RuneCountInString(word), utf8.RuneCountInString(typed)) > shortestWord || slices.Equal(letters(word), letters(typed))
 }
 
 // maxStems is more than any caller can use; it spares stemming half of the vocabulary.

@@ -85,13 +85,13 @@ func TestScriptsFormsAndPartsOfWords(t *testing.T) {
 	u.write("notes/whole.md", "the peer refused\n")
 	u.write("notes/camel.md", "see parseHTTPReply and idle_timeout_secs\n")
 	u.write("notes/win.md", `cannot open "C:\\Temp\\new\\report.docx"`+"\n")
-	u.write("notes/meta.md", "---\nrack: b4\n---\nnothing\n")
+	u.write("notes/meta.md", "---\nrack: b4\ndate: 2026-04-27\nid: dns-cron\n---\nnothing\n")
 	for query, want := range map[string][]string{
 		"证书": {"zh"}, "证": {"zh"}, "relayd": {"zh"}, "ｻｰﾊﾞｰ": {"ja"},
 		"очередь": {"ru"}, "очереди": {"ru"}, "учетная": {"ru"}, "уче\u0308тная": {"ru"}, "reseau": {"ru"}, "RE\u0301SEAU": {"ru"},
 		"REFUSED": {"whole", "infix"}, "nnrefu": {"infix"}, "ect ECONN": {"infix"},
 		"http reply": {"camel"}, "idleTimeout": {"camel"}, "timeuot": {"camel"}, "timout": {"camel"},
-		`D:\temp\new\report.docx`: {"win"}, "rack: b4": {"meta"},
+		`D:\temp\new\report.docx`: {"win"}, "rack: b4": {"meta"}, "date: 2026-04-27": {"meta"}, "dsn": {"meta"}, "crn": {"meta"}, "dnz": {},
 		`"peer refused"`: {"whole"}, `"refused peer"`: {}, "10.0.0.7": {}, "the zebra": {},
 	} {
 		u.finds(query, want...)

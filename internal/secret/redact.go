@@ -3,6 +3,7 @@ package secret
 import (
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -14,7 +15,7 @@ var private = sync.OnceValue(func() privatePatterns {
 		home:  regexp.MustCompile(`(?i:[a-z]:[\\/]+Users[\\/]+[^\\/\s"':]+)|/(?:home|Users)/[^/\s"':\\]+|\B/root\b`),
 		email: regexp.MustCompile(`[\pL\d._%+-]+@[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}`),
 		mac:   regexp.MustCompile(`\b(?:[[:xdigit:]]{2}[:-]){5}[[:xdigit:]]{2}\b`),
-		ipv4:  regexp.MustCompile(`\d{1,3}(?:\.\d{1,3}){3}`),
+		ipv4:  regexp.MustCompile(`(?:\bv)?\d{1,3}(?:\.\d{1,3}){3}`),
 		ipv6:  regexp.MustCompile(`\w*:[\w:]*:\w*`),
 	}
 })
@@ -41,7 +42,7 @@ func Redact(text, home string) (redacted string, removed []string) {
 	}
 	p := private()
 	mask(p.home, "~", nil)
-	mask(p.email, "[email]", nil)
+	mask(p.email, "[email]", isNoUnit)
 	mask(p.ipv4, "[address]", isRemoteAddress)
 	text = p.ipv6.ReplaceAllStringFunc(text, func(match string) string {
 		address := match
@@ -56,6 +57,13 @@ func Redact(text, home string) (redacted string, removed []string) {
 	})
 	mask(p.mac, "[address]", nil)
 	return text, removed
+}
+
+// isNoUnit keeps the name of a systemd unit, such as getty@tty1.service.
+func isNoUnit(address string) bool {
+	_, domain, _ := strings.Cut(address, "@")
+	_, suffix, _ := strings.Cut(domain, ".")
+	return !slices.Contains([]string{"service", "socket", "timer"}, suffix)
 }
 
 func isRemoteAddress(text string) bool {

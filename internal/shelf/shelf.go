@@ -116,7 +116,7 @@ func Map[T any](files []File, pick func(File, *note.Note) (T, bool)) ([]T, []fau
 	var problems []fault.Problem
 	kept := results[:0]
 	for i, failure := range failures {
-		if failure != nil && !errors.Is(failure, fs.ErrNotExist) {
+		if failure != nil && !isDeleted(files[i]) {
 			problems = append(problems, fault.Unreadable(files[i].Path(), failure))
 		}
 		if picked[i] {
@@ -124,6 +124,12 @@ func Map[T any](files []File, pick func(File, *note.Note) (T, bool)) ([]T, []fau
 		}
 	}
 	return kept, problems, err
+}
+
+// isDeleted is false for a link that leads nowhere.
+func isDeleted(file File) bool {
+	_, err := os.Lstat(file.Path())
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // Pick returns the one file that id names: by its id, its file's name or path, or a part of its id.

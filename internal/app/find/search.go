@@ -3,6 +3,7 @@ package find
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fieldnotes/db"
@@ -73,7 +74,7 @@ func Search(ctx context.Context, s *store.Store, request Request) (Answer, error
 		if request.NoRefresh {
 			covered, err := importer.Covers(ctx, ix, opts)
 			if err == nil && covered {
-				answer.Result, err = search.Find(ctx, ix, query)
+				answer.Result, err = findAsWritten(ctx, ix, query)
 			}
 			if err != nil || covered {
 				return err
@@ -99,7 +100,7 @@ func syncAndFind(ctx context.Context, ix *db.Index, opts importer.Options, query
 		var err error
 		defer func() { early <- err }()
 		defer fault.Recover(&err)
-		result, err = search.Find(ctx, ix, query)
+		result, err = findAsWritten(ctx, ix, query)
 	}()
 	report, err = importer.Sync(ctx, ix, opts)
 	failed := <-early
@@ -109,8 +110,26 @@ func syncAndFind(ctx context.Context, ix *db.Index, opts importer.Options, query
 	if after, err := index.Changes(ctx, ix); err != nil || (failed == nil && after == before) {
 		return result, report, err
 	}
-	result, err = search.Find(ctx, ix, query)
+	result, err = findAsWritten(ctx, ix, query)
 	return result, report, err
+}
+
+// findAsWritten also finds a line of frontmatter, whose standard keys are not in the index.
+func findAsWritten(ctx context.Context, ix *db.Index, query search.Query) (search.Result, error) {
+	result, err := search.Find(ctx, ix, query)
+	value, isField := note.FieldValue(query.Text)
+	quotes := func(hit Hit) bool {
+		return strings.Contains(strings.ToLower(hit.Snippet), strings.ToLower(strings.TrimSpace(query.Text)))
+	}
+	if err != nil || !isField || slices.ContainsFunc(result.Hits, quotes) {
+		return result, err
+	}
+	query.Text = `"` + value + `"`
+	if byValue, err := search.Find(ctx, ix, query); err != nil || byValue.Total > 0 {
+		byValue.Confident = false
+		return byValue, err
+	}
+	return result, nil
 }
 
 func skipped(problems []importer.Problem) []importer.Problem {

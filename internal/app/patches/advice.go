@@ -42,6 +42,8 @@ func (r record) fit(tree *patch.Tree) (Fit, patch.Recipe, string) {
 func (v *Survey) advise(result *Result, r record, t *tree) {
 	retire := v.ownCommand("set", result.ID, "status=fixed-upstream")
 	switch {
+	case result.Status == patch.Unknown && t != nil && t.isEmpty():
+		result.Next = "The tree " + t.dir + " is an empty folder; mount it, or correct its path"
 	case result.Status == patch.Missing:
 		var recipe patch.Recipe
 		if result.Diff, recipe, result.Next = r.fit(t.Tree); result.Diff == Clean {
@@ -57,7 +59,7 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 	case result.Reason == patch.Conflict:
 		result.Next, result.Command = "Both the patch and upstream's fix are there. If that fix is enough, take the edit out and retire the patch:", retire
 	case result.Reason == patch.Partial:
-		result.Next = "Only a part of the patch is there. Restore the rest, or if the code has moved on, correct " + r.checksPath()
+		result.Next = "Only a part of the patch is there. Restore the rest, or if the code has moved on, register the patch again or correct " + r.checksPath()
 	case result.Reason == patch.TargetGone:
 		result.Next = "Find where the code went, make sure that it is patched, and correct the path in " + r.checksPath()
 	case result.Reason == patch.NoEdition:

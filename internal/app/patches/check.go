@@ -125,10 +125,22 @@ func (v *Survey) judge(r record) (Result, *tree) {
 	if t == nil {
 		return result, nil
 	}
-	if result.Verdict = r.checks.Judge(t.Tree); result.Status == patch.OK && !slices.ContainsFunc(result.Evidence, wasFound) && t.isEmpty() {
+	if result.Verdict = r.verdictIn(t.Tree); result.Status == patch.OK && !slices.ContainsFunc(result.Evidence, wasFound) && t.isEmpty() {
 		result.Verdict = patch.Undecided(patch.Unreadable, "", 0, "the tree is an empty folder, so a deleted file proves nothing")
 	}
 	return result, t
+}
+
+// verdictIn asks the kept diff too, unless the signs are hand-made: their author may know better.
+func (r record) verdictIn(tree *patch.Tree) patch.Verdict {
+	verdict := r.checks.Judge(tree)
+	if verdict.Status != patch.OK || !slices.ContainsFunc(r.checks.Targets(), func(rule patch.Rule) bool { return rule.Match != patch.Substring }) {
+		return verdict
+	}
+	if diff, _ := r.keptDiff(); diff != nil { // lint names a broken one
+		return diff.Confirm(tree, verdict)
+	}
+	return verdict
 }
 
 func wasFound(e patch.Evidence) bool { return e.Found }

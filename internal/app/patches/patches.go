@@ -84,9 +84,9 @@ func (r record) keptDiff() (*patch.Diff, error) {
 	return patch.ParseDiff(data)
 }
 
-// isPatch also takes a note whose type was lost with its frontmatter: it must not drop out unseen.
+// isPatch also takes a note with checks whose type is lost or misspelt: it must not drop out unseen.
 func isPatch(file shelf.File, n *note.Note) bool {
-	return n.Type == note.TypePatch || ((len(n.Broken) > 0 || n.Get("type") == "") && exists(file.Beside(kind.ChecksSuffix).Path()))
+	return n.Type == note.TypePatch || ((len(n.Broken) > 0 || n.Get("type") == "" || !slices.Contains(note.Types, n.Type)) && exists(file.Beside(kind.ChecksSuffix).Path()))
 }
 
 func isLive(file shelf.File, n *note.Note) bool { return !note.Retired(n.Status) && isPatch(file, n) }

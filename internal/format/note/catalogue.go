@@ -119,6 +119,7 @@ func isTableHead(content string) bool {
 // isOldListing recognises "- date · type · area · status — title".
 func isOldListing(content string) bool {
 	fields, _, titled := strings.Cut(content, " — ")
-	date, _, _ := strings.Cut(strings.TrimPrefix(fields, "- "), " · ")
-	return titled && strings.HasPrefix(fields, "- ") && strings.Count(fields, " · ") == 3 && IsDate(date)
+	fields, listed := strings.CutPrefix(fields, "- ")
+	parts := strings.Split(fields, " · ")
+	return titled && listed && len(parts) == 4 && IsDate(parts[0]) && (slices.Contains(Types, parts[1]) || slices.Contains(Statuses, parts[3]))
 }

@@ -96,6 +96,10 @@ func parseHeader(text string) header {
 	default:
 		h.readYAML(text, block, closed)
 	}
+	if len(h.entries) == 0 && closed && strings.HasPrefix(strings.TrimSpace(text[opening.next:]), "{") && h.fence == yamlFence {
+		h.broken = []Finding{{Line: opening.number + 1, Message: "the frontmatter is one {…} object, which is not read; write one `key: value` a line"}}
+		return h
+	}
 	if len(h.entries) == 0 && (!closed || len(h.broken) > 0) && h.fence == yamlFence {
 		return header{} // a rule above prose
 	}

@@ -149,6 +149,13 @@ func (n *Note) tags() []string {
 	return SplitTags(e.value)
 }
 
+// FieldValue returns the value of a line such as "date: 2026-03-03", whose key Searchable drops.
+func FieldValue(line string) (value string, isField bool) {
+	key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
+	value = strings.Trim(value, ` "'[]`)
+	return value, value != "" && !strings.Contains(value, "\n") && slices.Contains(metaKeys, strings.ToLower(key))
+}
+
 // SplitTags reads "a, b", "[a, b]", a JSON list and "#a #b" as the same two tags.
 func SplitTags(text string) []string {
 	text = strings.TrimSpace(text)

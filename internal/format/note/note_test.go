@@ -152,3 +152,16 @@ func TestWrittenValuesReadTheSameInYAML(t *testing.T) {
 		}
 	})
 }
+
+func TestFrontmatterThatIsOneObjectIsNotEdited(t *testing.T) {
+	if edited, err := Edit([]byte("---\n{\"status\": \"active\"}\n---\nbody\n"), []Field{field(t, "status", "obsolete")}, ""); err == nil {
+		t.Errorf("it became %q", edited)
+	}
+}
+
+func TestCatalogueKeepsALineThatOnlyLooksGenerated(t *testing.T) {
+	const own, generated = "- 2026-01-01 · call · vendor · open — ask\n", "- 2026-01-01 · pitfall · mail · active — Old\n"
+	if got := string(Catalogue([]byte(own+generated), nil)); !strings.HasPrefix(got, own+"\n<!--") {
+		t.Error(got)
+	}
+}

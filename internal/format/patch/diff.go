@@ -35,6 +35,9 @@ func ParseDiff(data []byte) (*Diff, error) {
 	if err := d.accountFor(lines); err != nil {
 		return nil, err
 	}
+	if len(d.files) == 0 && strings.Contains(whole.text, "\x1b[") {
+		return nil, errors.New("it has colour codes; make the diff again with --no-color")
+	}
 	if len(d.files) == 0 {
 		return nil, errors.New("it holds no unified diff; make one with `git diff` or `diff -u OLD NEW`")
 	}

@@ -73,10 +73,10 @@ func FuzzDerivedSignsTellTheTwoFilesApart(f *testing.F) {
 		diff := fmt.Appendf(nil, "--- a/f\n+++ b/f\n@@ -1,%d +1,%d @@\n%s", strings.Count(before.String(), "\n"), strings.Count(after.String(), "\n"), &hunk)
 		for _, now := range []string{before.String(), after.String()} {
 			checks, err := derive(diff, one(now))
-			if err != nil {
+			if err != nil || strings.Contains(after.String(), "<<<<<<< ") {
 				continue
 			}
-			if with, without := checks.Judge(one(after.String())).Status, checks.Judge(one(before.String())).Status; with != OK || without != Missing {
+			if with, without := confirmed(t, diff, now, after.String()).Status, checks.Judge(one(before.String())).Status; with != OK || without != Missing {
 				t.Errorf("%q, derived on %q, is %s with the change and %s without: %+v", diff, now, with, without, checks)
 			}
 		}

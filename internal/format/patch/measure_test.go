@@ -44,7 +44,7 @@ func measure(t *testing.T, scratch, before, after, later string, count map[strin
 			count["refused"]++
 			t.Skip("refused: ", err)
 		}
-		if checks.Judge(one(before)).Status != Missing || checks.Judge(one(after)).Status != OK {
+		if checks.Judge(one(before)).Status != Missing || confirmed(t, data, now, after).Status != OK {
 			t.Fatal("the two sides are not MISSING and OK")
 		}
 	}
@@ -66,7 +66,7 @@ func measure(t *testing.T, scratch, before, after, later string, count map[strin
 			group = "later: edited elsewhere"
 		}
 	}
-	if count[group]++; checks.Judge(one(later)).Status == OK {
+	if count[group]++; confirmed(t, data, after, later).Status == OK {
 		count[group+", OK"]++
 	}
 }

@@ -15,6 +15,25 @@ type sighting struct {
 	runsOn bool
 }
 
+// inConflict reports whether a line stands within a merge conflict that git has left in the file.
+func (f *file) inConflict(line int) bool {
+	if line == 0 || !strings.Contains(f.text, "<<<<<<< ") {
+		return false
+	}
+	open, number := false, 0
+	for text := range strings.Lines(f.text) {
+		switch number++; {
+		case strings.HasPrefix(text, "<<<<<<< ") && number <= line:
+			open = true
+		case strings.HasPrefix(text, ">>>>>>> ") && number >= line:
+			return open
+		case strings.HasPrefix(text, ">>>>>>> "):
+			open = false
+		}
+	}
+	return false
+}
+
 func (s sighting) found() bool { return s.line > 0 }
 
 // look finds a sign in the way that the rule asks for.

@@ -170,6 +170,9 @@ func (v *Verdict) examine(f *file, rule Rule, wanted, unwanted Role) state {
 		if flawed = flawed || seen.runsOn; seen.found() {
 			present++
 		}
+		if f.inConflict(seen.line) {
+			flawed, v.Evidence[len(v.Evidence)-1].Detail = true, "within an unresolved merge conflict"
+		}
 	}
 	for _, sign := range rule.NotContains {
 		seen := f.look(sign, Rule{Match: rule.Match})

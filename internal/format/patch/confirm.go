@@ -1,0 +1,138 @@
+package patch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+)
+
+// Confirm holds an OK against the diff that the signs came from. A short sign such as "return;"
+// may be written by upstream somewhere else, while the patch's own place stands without it.
+func (d *Diff) Confirm(tree *Tree, v Verdict) Verdict {
+	files, _, err := d.place(tree)
+	if v.Status != OK || err != nil {
+		return v
+	}
+	for _, p := range files {
+		if p.from == "" || p.to == "" {
+			continue
+		}
+		text := newSolid(tree.file(p.to))
+		for _, hunk := range p.TextFragments {
+			for _, c := range changesOf(hunk) {
+				if at, lost := text.lostPlace(c); lost {
+					v.Status, v.Reason = Unknown, Partial
+					v.Evidence = append(v.Evidence, Evidence{Role: Obstacle, File: p.to, Line: text.numbers[at],
+						Detail: fmt.Sprintf("the kept diff puts %q here, and it stands only elsewhere", c.added[0])})
+				}
+			}
+		}
+	}
+	if v.Status == OK {
+		return v
+	}
+	if _, conflict := d.Applies(tree); conflict == nil {
+		v.Status, v.Reason = Missing, ""
+	}
+	return v
+}
+
+// solid is a file's lines that are not blank, without their outer white space.
+type solid struct {
+	lineIndex
+	numbers []int
+}
+
+func newSolid(f *file) *solid {
+	s := &solid{lineIndex: lineIndex{places: map[string][]int{}}}
+	for i, key := range f.index(Lines).keys {
+		if key != "" {
+			s.places[key] = append(s.places[key], len(s.keys))
+			s.keys, s.numbers = append(s.keys, key), append(s.numbers, i+1)
+		}
+	}
+	return s
+}
+
+// change is a run of added lines between its nearest neighbours in the patched file, all solid.
+type change struct {
+	above, added, below []string
+	removed             int
+}
+
+func changesOf(hunk *gitdiff.TextFragment) (changes []change) {
+	const neighbours = 3
+	var patched []string
+	var starts []int
+	inChange := false
+	for _, line := range hunk.Lines {
+		if line.Op != gitdiff.OpContext && !inChange {
+			changes, starts = append(changes, change{}), append(starts, len(patched))
+		}
+		inChange = line.Op != gitdiff.OpContext
+		switch key := strings.TrimSpace(line.Line); {
+		case key == "":
+		case line.Op == gitdiff.OpDelete:
+			changes[len(changes)-1].removed++
+		case line.Op == gitdiff.OpAdd:
+			changes[len(changes)-1].added = append(changes[len(changes)-1].added, key)
+			fallthrough
+		default:
+			patched = append(patched, key)
+		}
+	}
+	for i, start := range starts {
+		end := start + len(changes[i].added)
+		changes[i].above, changes[i].below = patched[max(0, start-neighbours):start], patched[end:min(len(patched), end+neighbours)]
+	}
+	return changes
+}
+
+// lostPlace returns a line at which the change's neighbours meet without it, if they fit there
+// better than around any copy of its lines. Where the neighbours are gone, only the signs can tell.
+func (s *solid) lostPlace(c change) (at int, lost bool) {
+	const leeway = 2 // upstream may have put so many more lines of its own in the place
+	const noChance = 120 // so many letters and digits are the patch, wherever they stand
+	if len(c.added) == 0 || weight(c.added...) >= noChance || len(c.above)+len(c.below) == 0 {
+		return 0, false
+	}
+	copies, best := s.find(c.added), 0
+	for _, start := range copies {
+		if best = max(best, s.fit(c, start, start+len(c.added))); best == len(c.above)+len(c.below) {
+			return 0, false
+		}
+	}
+	// A side without a neighbour is an end of the file.
+	starts := []int{0}
+	if len(c.above) > 0 {
+		starts = nil
+		for _, neighbour := range s.places[c.above[len(c.above)-1]] {
+			starts = append(starts, neighbour+1)
+		}
+	}
+	for _, start := range starts {
+		for end := start; len(copies) > 0 && end <= min(len(s.keys), start+c.removed+leeway); end++ {
+			meets := (len(c.below) == 0 && end == len(s.keys)) || (len(c.below) > 0 && end < len(s.keys) && s.keys[end] == c.below[0])
+			next, _ := slices.BinarySearch(copies, start-len(c.added)+1)
+			if holdsCopy := next < len(copies) && copies[next] < end; meets && !holdsCopy && s.fit(c, start, end) > best {
+				return min(start, len(s.keys)-1), true
+			}
+		}
+	}
+	return 0, false
+}
+
+// fit counts the change's neighbours that stand close to the lines from start to end, on their own side.
+func (s *solid) fit(c change, start, end int) (count int) {
+	const reach = 6
+	for _, side := range [][2][]string{{c.above, s.keys[max(0, start-reach):start]}, {c.below, s.keys[end:min(len(s.keys), end+reach)]}} {
+		for _, neighbour := range side[0] {
+			if slices.Contains(side[1], neighbour) {
+				count++
+			}
+		}
+	}
+	return count
+}
