@@ -75,6 +75,9 @@ func (p placing) find() (Span, bool) {
 	if len(places) == mostPlaces {
 		return Span{}, false
 	}
+	if label := p.selector.label(); label != "" {
+		places = slices.DeleteFunc(places, func(at Span) bool { return p.isOtherItem(p.toRaw(at).Start, label) })
+	}
 	candidates := make([]candidate, len(places))
 	for i, at := range places {
 		candidates[i] = candidate{at, p.prefix.compare(p.folded[p.scope.Start:at.Start]), p.suffix.compare(p.folded[at.End:p.scope.End])}

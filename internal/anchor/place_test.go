@@ -19,6 +19,7 @@ func TestPlace(t *testing.T) {
 	const (
 		ferry = "Dredging doubled in price. The ferry firm has never paid its share. Nobody disputes the total."
 		quays = "East quay: closed until spring. West quay: closed until spring."
+		hosts = "Hosts:\n\n- East: restart nightly at two.\n- West: restart weekly at two.\n- North: restart monthly at two.\n"
 		chore = " pump: restart nightly, then check the logs for errors and go home.\n"
 	)
 	swap := strings.NewReplacer
@@ -37,6 +38,10 @@ func TestPlace(t *testing.T) {
 		{"Chinese", "重启后证书过期。请检查日志。", "证书", "今天下雨。重启后证书过期。请检查日志。", Exact, "重启后证书过期。"},
 		{"repeat", quays, "closed until spring", "Plans. " + quays + " More.", Exact, "West quay: closed until spring."},
 		{"repeat rewritten", quays, "closed until spring", "East quay: closed until spring. West quay: open.", Context, "West quay: open."},
+		{"twin added", hosts, "restart weekly", swap("- West", "- South: restart weekly at two.\n- West").Replace(hosts), Exact, "- West: restart weekly at two."},
+		{"only a new twin has it", hosts, "restart weekly", swap("- West: restart weekly", "- South: restart weekly at two.\n- West: restart daily").Replace(hosts), Orphaned, ""},
+		{"a sibling has taken it", hosts, "restart weekly", swap("- West: restart weekly at two.\n", "", "monthly", "weekly").Replace(hosts), Orphaned, ""},
+		{"abbreviation", "See Dr. Smith today. Go.", "Smith", "Now. See Dr. Smith today. Go.", Exact, "See Dr. Smith today."},
 		{"quote cut", ferry, "never paid", swap("never paid ", "").Replace(ferry), Orphaned, ""},
 		{"repeat deleted", quays, "closed until spring", "East quay: closed until spring.", Orphaned, ""},
 		{"line deleted", "East: restart nightly.\nWest: restart nightly.\n", "restart nightly", "East: restart nightly.\n", Orphaned, ""},

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,7 +35,9 @@ func (t *Text) breaksAt(offset int) bool {
 	before, after = before[max(0, offset-look):], after[:min(len(after), look)]
 	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after[1:], " \t"))
 	if last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, `"')]*_”’»`)); strings.ContainsRune(".!?…", last) {
-		return after[0] == '\n' || !unicode.IsLower(next) // not "e.g. this"
+		word := before[strings.LastIndexAny(before, " \n(")+1:]
+		isShort := slices.Contains([]string{"Dr.", "Mr.", "Mrs.", "Ms.", "Prof.", "St.", "e.g.", "i.e.", "vs."}, word)
+		return after[0] == '\n' || (!unicode.IsLower(next) && !isShort)
 	}
 	// A line end is a break unless it looks like the wrapping of a paragraph.
 	const wrapped = 60

@@ -93,7 +93,7 @@ func (c content) findText(a review.Anchor, then anchor.Counts) (anchor.Span, anc
 	named, known := c.Section(a.Section)
 	for _, section := range c.Sections {
 		if known && section.ID == named.ID {
-			if span, how := c.text.Place(selector, anchor.Span{Start: section.Start, End: section.End}); how != anchor.Orphaned {
+			if span, how := c.placeIn(section, selector); how != anchor.Orphaned {
 				return span, how
 			}
 		}
@@ -101,7 +101,24 @@ func (c content) findText(a review.Anchor, then anchor.Counts) (anchor.Span, anc
 	if (known && then.Quote != 1) || (a.Section != "" && then.Quote > 1 && c.text.Count(selector).Quote < then.Quote) {
 		return anchor.Span{}, anchor.Orphaned
 	}
-	return c.text.Place(selector, c.text.All())
+	span, how := c.text.Place(selector, c.text.All())
+	if known && how == anchor.Context { // other words in another section are not the quote, rewritten
+		return anchor.Span{}, anchor.Orphaned
+	}
+	return span, how
+}
+
+// placeIn lets the context, but not the quote, reach beyond the section: a document's does.
+func (c content) placeIn(section review.Section, selector anchor.Selector) (anchor.Span, anchor.How) {
+	scope := anchor.Span{Start: section.Start, End: section.End}
+	if c.subject.Kind == review.Document {
+		scope = anchor.Span{Start: max(0, scope.Start-len(selector.Prefix)), End: min(len(c.Text), scope.End+len(selector.Suffix))}
+	}
+	span, how := c.text.Place(selector, scope)
+	if inner, _ := c.SectionAt(span.Start); span.Start < section.Start || span.End > section.End || (how == anchor.Context && inner.ID != section.ID) {
+		return anchor.Span{}, anchor.Orphaned
+	}
+	return span, how
 }
 
 // clock spells seconds as "0:42.5 (42.5 s)".

@@ -32,6 +32,8 @@ type object struct {
 type Section struct {
 	ID, Title  string
 	Start, End int
+	// path is a heading's id after its parent's, which tells it from a namesake.
+	path string
 }
 
 // Take is one rendering of a video project.
@@ -61,7 +63,7 @@ func ReadStructured(data []byte) (*Content, error) {
 	add := func(id, title string, parts []string) {
 		start := text.Len()
 		text.WriteString(textfile.Clean(strings.Join(parts, "\n\n")))
-		c.Sections = append(c.Sections, Section{id, title, start, text.Len()})
+		c.Sections = append(c.Sections, Section{id, title, start, text.Len(), id})
 		text.WriteString("\n\n")
 	}
 	for _, key := range []string{"title", "subtitle", "summary", "method"} {
@@ -162,16 +164,22 @@ func (c *Content) object(id, under string) (object, bool) {
 	return c.objects[at], true
 }
 
-// Section returns the section with an id, or else with that title.
+// Section returns the section with an id, or else the only one with that title.
 func (c *Content) Section(name string) (Section, bool) {
-	at := slices.IndexFunc(c.Sections, func(s Section) bool { return s.ID == name })
-	if at < 0 && name != "" {
-		at = slices.IndexFunc(c.Sections, func(s Section) bool { return strings.EqualFold(s.Title, name) })
+	for _, fits := range []func(Section) bool{
+		func(s Section) bool { return s.ID == name },
+		func(s Section) bool { return s.path == name },
+		func(s Section) bool { return strings.EqualFold(s.Title, name) },
+	} {
+		if at := slices.IndexFunc(c.Sections, fits); at >= 0 && name != "" {
+			found := c.Sections[at]
+			if slices.ContainsFunc(c.Sections[at:], func(s Section) bool { return s.ID != found.ID && fits(s) }) {
+				break
+			}
+			return found, true
+		}
 	}
-	if at < 0 {
-		return Section{}, false
-	}
-	return c.Sections[at], true
+	return Section{}, false
 }
 
 // SectionAt returns the innermost section that holds an offset in Text.

@@ -3,6 +3,7 @@ package review
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,7 +11,8 @@ import (
 )
 
 // ReadDocument reads a Markdown or text file. Each "#" heading starts a section, which takes in
-// the deeper ones below it; its id is its title in lower case with dashes.
+// the deeper ones below it; its id is its title in lower case with dashes, and if it has a namesake,
+// its parent's comes first: mac/install.
 func ReadDocument(data []byte) (*Content, error) {
 	c := &Content{Text: textfile.Read(data)}
 	if strings.ContainsRune(c.Text, 0) {
@@ -18,6 +20,9 @@ func ReadDocument(data []byte) (*Content, error) {
 	}
 	var unclosed [7]int // by level, the position in Sections plus one
 	uses, fence, offset := map[string]int{}, "", 0
+	frontmatter := func(mark string) bool {
+		return strings.HasPrefix(c.Text, mark+"\n") && strings.Contains(c.Text, "\n"+mark+"\n")
+	}
 	for line := range strings.Lines(c.Text) {
 		start, trimmed := offset, strings.TrimSpace(line)
 		offset += len(line)
@@ -27,7 +32,7 @@ func ReadDocument(data []byte) (*Content, error) {
 			if strings.HasPrefix(trimmed, fence) {
 				fence = ""
 			}
-		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~"):
+		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") || (start == 0 && (frontmatter("---") || frontmatter("+++"))):
 			fence = trimmed[:3]
 		case level >= 1 && level < len(unclosed) && strings.HasPrefix(trimmed[level:], " "):
 			for deeper := level; deeper < len(unclosed); deeper++ {
@@ -37,14 +42,32 @@ func ReadDocument(data []byte) (*Content, error) {
 			}
 			title := strings.TrimSpace(trimmed[level:])
 			id := headingID(title)
-			if uses[id]++; uses[id] > 1 {
-				id = fmt.Sprintf("%s-%d", id, uses[id])
+			path := id
+			if parent := slices.Max(unclosed[:level]); parent > 0 {
+				path = c.Sections[parent-1].ID + "/" + id
 			}
-			c.Sections = append(c.Sections, Section{id, title, start, len(c.Text)})
+			uses[id]++
+			c.Sections = append(c.Sections, Section{id, title, start, len(c.Text), path})
 			unclosed[level] = len(c.Sections)
 		}
 	}
+	tellNamesakesApart(c.Sections, uses)
 	return c, nil
+}
+
+// tellNamesakesApart numbers only those that have the same parent too: a number shifts when an
+// earlier one is deleted.
+func tellNamesakesApart(sections []Section, uses map[string]int) {
+	seen := map[string]int{}
+	for i, s := range sections {
+		if uses[s.ID] == 1 {
+			continue
+		}
+		if seen[s.path]++; seen[s.path] > 1 {
+			sections[i].path = fmt.Sprintf("%s-%d", s.path, seen[s.path])
+		}
+		sections[i].ID = sections[i].path
+	}
 }
 
 func headingID(title string) string {
