@@ -25,6 +25,8 @@ type Event struct {
 	Chat   string
 	// Subagent names the subagent that acts, if one does. It has a context of its own.
 	Subagent string
+	// Call tells one use of a tool from another, if the agent gives an id.
+	Call string
 	// Deaf says that the agent takes no context in its reply to this event.
 	Deaf bool
 	// Writes are the absolute paths that the tool writes.

@@ -16,7 +16,9 @@ import (
 // mostHolds is how often a stop is held. Some agents would go round for ever.
 const mostHolds = 3
 
-func (r reactor) startKey() string { return "started " + r.Subagent + " " + r.Command.Text }
+func (r reactor) startKey() string {
+	return "started " + r.Subagent + " " + r.Call + " " + r.Command.Text
+}
 
 func (r reactor) workedOn(box string) string { return "worked on " + r.plan.ID + " " + box }
 
@@ -32,6 +34,10 @@ func (r reactor) noteStart() error {
 	data, err := json.Marshal(start)
 	if err != nil {
 		return err
+	}
+	// Without an id, two runs at once cannot be told apart, and the earlier start must hold.
+	if r.Call != "" {
+		r.chat.Forget(r.startKey())
 	}
 	_ = r.chat.Put(r.startKey(), data) // without it, the state after the command has to do
 	return nil
@@ -50,7 +56,7 @@ func (r reactor) advance() (told []string, err error) {
 	if r.plan == nil {
 		return nil, nil
 	}
-	step := plans.Step{TakeEdits: !r.Deaf && r.Subagent == ""}
+	step := plans.Step{TakeEdits: !r.Deaf && r.Subagent == "", Writes: r.Writes}
 	if r.Command != nil {
 		step.Exit, step.Output = r.Command.Exit, r.Command.Output
 		if step.Start, err = r.started(); err != nil {

@@ -46,6 +46,7 @@ var rules = sync.OnceValue(func() []rule {
 		r("a JSON web token", "eyj", `\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`, nil),
 		r("an authorization header", "bearer basic", `(?i)\b(?:bearer|authorization: *basic) +([\w.~+/=-]{16,})`, looksRandom),
 		r("a password in a URL", "://", `://[^\s:/@]*:([^\s/@]{3,})@`, isNoPlaceholder),
+		r("a password on a command line", "curl mysql mariadb", `\b(?:curl\b.*? (?:-u|--user) +["']?[^\s:]+:|(?:mysql|mariadb)\S* (?:.*? )?-p["']?)([^\s"']{6,})`, looksRandom),
 		r("a password or token", "pass secret token key", `(?i)(?:passw(?:or)?d|passphrase|secret|token|(?:api|access|secret|private)[_-]?key)\\?["']? *[:=] *\\?["']?([\w~+/=!@#%^&*-]{12,})`, looksRandom),
 	}
 })

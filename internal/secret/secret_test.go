@@ -12,7 +12,7 @@ func TestSecretsAreFoundAndMasked(t *testing.T) {
 		"AKIA" + strings.Repeat("A1", 8), "ghp_" + filler, "github_pat_" + filler, "sk-ant-api03-" + filler, "sk-" + filler,
 		"xoxb-" + filler, "AIza" + filler[:35], "glpat-" + filler, "123456789:AA" + filler, "eyJ" + filler + ".eyJ" + filler + "." + filler,
 		"-----BEGIN RSA " + "PRIVATE KEY-----\n" + filler + "\n-----END RSA PRIVATE KEY-----", "-----BEGIN " + "PRIVATE KEY-----\n" + filler,
-		"Authorization: Bearer " + filler, "postgres://app:" + filler + "@db/x", `"db_password": "` + filler + `"`,
+		"Authorization: Bearer " + filler, "postgres://app:" + filler + "@db/x", "curl -s -u admin:" + filler, "mysql -u root -p" + filler, `"db_password": "` + filler + `"`,
 	} {
 		text := "first line\nuse " + secret + " here"
 		found, masked := Find(text), Mask(text)

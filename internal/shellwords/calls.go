@@ -35,7 +35,10 @@ func Calls(script string) (calls [][]string) {
 }
 
 func unwrap(words []string) [][]string {
-	for len(words) > 1 && slices.Contains([]string{"sudo", "env", "command", "xargs", "exec"}, words[0]) {
+	for len(words) > 1 && slices.Contains([]string{"sudo", "env", "command", "xargs", "exec", "nice", "nohup", "timeout"}, words[0]) {
+		if words[0] == "timeout" {
+			words = words[1:] // its duration
+		}
 		words = words[1:]
 	}
 	if len(words) == 0 {

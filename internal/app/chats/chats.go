@@ -66,11 +66,8 @@ func (c Chat) Forget(fact string) {
 	}
 }
 
-// Put keeps data for a later Take.
-func (c Chat) Put(key string, data []byte) error {
-	c.Forget(key)
-	return c.create(c.path(key), data)
-}
+// Put keeps data for a later Take, unless the key has some already.
+func (c Chat) Put(key string, data []byte) error { return c.create(c.path(key), data) }
 
 // Take returns what Put kept, once, or nil.
 func (c Chat) Take(key string) []byte { return c.take(c.path(key)) }

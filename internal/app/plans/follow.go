@@ -114,6 +114,8 @@ type Step struct {
 	// Exit is nil if the command's status is unknown.
 	Exit   *int
 	Output string
+	// Writes are the absolute paths that a tool has written.
+	Writes []string
 	// TakeEdits says that the operator's edits will reach the agent.
 	TakeEdits bool
 }
@@ -132,7 +134,18 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 	if f.Writable() != nil {
 		return progress, nil //nolint:nilerr // under --read-only there is nothing to do
 	}
+	intoDone := slices.DeleteFunc(slices.Clone(step.Writes), func(path string) bool {
+		return !slices.ContainsFunc(f.Boxes, func(b *canvas.Box) bool { return b.IsStep() && b.Status == canvas.Done && f.Owns(b, path) })
+	})
 	edit := func(pl *plan) error {
+		for _, path := range intoDone {
+			// The snapshot leaves out ignored files, which may be caches. This one was written on purpose.
+			rel, _ := f.relative(path)
+			if pl.snapshot != nil && !slices.ContainsFunc(pl.tree, func(file canvas.File) bool { return file.Path == rel }) {
+				pl.Observe([]canvas.Write{{File: canvas.File{Path: rel, Sum: 1}}}, pl.tree)
+				pl.revised = true
+			}
+		}
 		for _, attempt := range step.Attempts {
 			if pl.snapshot == nil {
 				return pl.rootGone()
@@ -150,7 +163,7 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 	}
 	var pl *plan
 	var err error
-	if len(step.Attempts) > 0 || (step.TakeEdits && len(f.Edits) > 0) {
+	if len(step.Attempts)+len(intoDone) > 0 || (step.TakeEdits && len(f.Edits) > 0) {
 		pl, err = f.change(ctx, edit)
 	} else {
 		pl, err = f.current(ctx)

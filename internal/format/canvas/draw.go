@@ -72,6 +72,9 @@ func (c *Canvas) leaveRoot() {
 	c.Boxes = c.Where(func(b *Box) bool { return b.Kind != Drift })
 	for _, b := range c.Boxes {
 		b.Writes, b.Written = 0, []string{}
+		if !b.Removed {
+			b.flag(Agent, "moved the root away from a failing check")
+		}
 		if b.Check != "" && !b.failing() {
 			b.voidResult()
 		}

@@ -93,7 +93,7 @@ func changesOf(hunk *gitdiff.TextFragment) (changes []change) {
 // lostPlace returns a line at which the change's neighbours meet without it, if they fit there
 // better than around any copy of its lines. Where the neighbours are gone, only the signs can tell.
 func (s *solid) lostPlace(c change) (at int, lost bool) {
-	const leeway = 2 // upstream may have put so many more lines of its own in the place
+	const leeway = 2     // upstream may have put so many more lines of its own in the place
 	const noChance = 120 // so many letters and digits are the patch, wherever they stand
 	if len(c.added) == 0 || weight(c.added...) >= noChance || len(c.above)+len(c.below) == 0 {
 		return 0, false

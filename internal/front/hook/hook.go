@@ -127,7 +127,7 @@ func (a agent) answer(ctx context.Context, where store.Options) (reply []byte, e
 	if err != nil || event.Moment == 0 {
 		return nil, err
 	}
-	event.Chat = cmp.Or(p.Session, p.Dir)
+	event.Chat, event.Call = cmp.Or(p.Session, p.Dir), cmp.Or(p.Call, p.Extra.Call)
 	s, err := store.Find(where)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/shellwords"
 	"fieldnotes/internal/store"
 )
 
@@ -22,7 +23,8 @@ type payload struct {
 	Input    json.RawMessage `json:"tool_input"`
 	Response json.RawMessage `json:"tool_response"`
 
-	// Claude's.
+	// Claude's, and the first Codex's too.
+	Call        string `json:"tool_use_id"`
 	Subagent    string `json:"agent_id"`
 	Error       string `json:"error"`
 	Interrupted bool   `json:"is_interrupt"`
@@ -30,6 +32,7 @@ type payload struct {
 	// Hermes's.
 	Extra struct {
 		FirstTurn bool            `json:"is_first_turn"`
+		Call      string          `json:"tool_call_id"`
 		Result    json.RawMessage `json:"result"`
 	} `json:"extra"`
 }
@@ -78,7 +81,7 @@ func (p payload) describe(event *app.Event, shell string, writers ...string) err
 	if p.Tool == shell {
 		event.Command = &app.Command{Text: string(in.Command), Dir: dir, Unfinished: in.RunInBackground || in.IsBackground || in.Background}
 	}
-	if before, _, found := strings.Cut(string(in.Command), "apply_patch"); p.Tool != shell || found {
+	if before, _, found := strings.Cut(string(in.Command), "apply_patch"); p.Tool != shell || (found && appliesPatch(string(in.Command))) {
 		paths = append(paths, patchedFiles(string(in.Command))...)
 		if moved, ok := strings.CutPrefix(strings.TrimSpace(before), "cd "); ok && strings.HasSuffix(moved, "&&") {
 			dir = store.Expand(strings.Trim(moved, `&"' `), dir)
@@ -90,6 +93,12 @@ func (p payload) describe(event *app.Event, shell string, writers ...string) err
 		}
 	}
 	return nil
+}
+
+// appliesPatch tells a script that calls apply_patch from one that mentions it. One that cannot be read may.
+func appliesPatch(script string) bool {
+	calls := shellwords.Calls(script)
+	return calls == nil || slices.ContainsFunc(calls, func(words []string) bool { return words[0] == "apply_patch" })
 }
 
 // patchedFiles returns the files that a patch in Codex's format names.
