@@ -72,7 +72,8 @@ func (w *writer) rewriteWordPages() error {
 		if err := w.exec(`DELETE FROM word_pages WHERE page = ?`, page); err != nil {
 			return err
 		}
-		err := w.exec(`INSERT INTO word_pages SELECT ?, group_concat(word, char(10)) FROM words WHERE id BETWEEN ? AND ? HAVING count(*) > 0`,
+		err := w.exec(`INSERT INTO word_pages SELECT ?, sum(word GLOB '*[^0-9.]*') = 0, group_concat(word, char(10))
+			FROM words WHERE id BETWEEN ? AND ? HAVING count(*) > 0`,
 			page, page*wordsPerPage, (page+1)*wordsPerPage-1)
 		if err != nil {
 			return err

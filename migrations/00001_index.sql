@@ -70,6 +70,7 @@ CREATE TABLE words (
 
 -- The same words in runs of ids, one a line, which Go scans far faster than SQL scans rows.
 CREATE TABLE word_pages (
-    page  INTEGER PRIMARY KEY,
-    words TEXT NOT NULL
+    page         INTEGER PRIMARY KEY,
+    only_numbers INTEGER NOT NULL, -- about half of the pages, which a search for letters skips
+    words        TEXT NOT NULL
 );

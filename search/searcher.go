@@ -6,6 +6,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
 )
 
@@ -14,8 +15,11 @@ type searcher struct {
 	tx    index.Tx
 	query *query
 	// allowed holds the documents that pass the filter; nil allows all.
-	allowed    map[index.Doc]bool
-	wordPages  []string
+	allowed map[index.Doc]bool
+	// wordPages is by whether those that hold only numbers are among them.
+	wordPages map[bool][]string
+	// holding remembers the store's words that hold a part.
+	holding    map[string][]string
 	lastSerial int64
 
 	postingsOf, contentOf, hitOf *sqlx.Stmt
@@ -26,7 +30,7 @@ func newSearcher(tx index.Tx, request Query) (*searcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &searcher{tx: tx, query: parse(request.Text, totals)}
+	s := &searcher{tx: tx, query: parse(request.Text, totals), wordPages: map[bool][]string{}, holding: map[string][]string{}}
 	for statement, text := range map[**sqlx.Stmt]string{
 		&s.postingsOf: `SELECT coalesce(group_concat(rowid), '') FROM postings WHERE postings MATCH ?`,
 		&s.contentOf:  index.SelectContent + ` WHERE doc = ?`,
@@ -58,28 +62,18 @@ func (s *searcher) rank(limit int) (ranked []*match, total int, err error) {
 	}
 	scorer := newScorer(s.query)
 	literals := 0
-	consider := func(c *candidate, onlyLiteral bool) error {
-		c.read = true
-		doc, err := s.load(c.doc)
-		if err != nil {
-			return err
-		}
+	consider := func(c *candidate, doc *document, onlyLiteral bool) {
 		literal := s.query.literal.in(doc)
-		if !literal && onlyLiteral {
-			return nil
-		}
 		if literal {
 			literals++
 		}
-		c.counts = true
-		ranked = append(ranked, scorer.score(doc, literal))
-		return nil
+		if c.read = true; literal || !onlyLiteral {
+			c.counts, ranked = true, append(ranked, scorer.score(doc, literal))
+		}
 	}
 	if !s.query.phrase {
-		for _, c := range pool.best(depthFor(limit)) {
-			if err := consider(c, false); err != nil {
-				return nil, 0, err
-			}
+		if err := s.loadEach(pool.best(depthFor(limit)), func(c *candidate, doc *document) { consider(c, doc, false) }); err != nil {
+			return nil, 0, err
 		}
 	}
 	// Where the terms alone find nothing, only reading on can tell the total.
@@ -96,9 +90,11 @@ func (s *searcher) rank(limit int) (ranked []*match, total int, err error) {
 			if literals >= wanted && !c.ties(suspects[i-1]) {
 				break
 			}
-			if err := consider(c, true); err != nil {
+			doc, err := s.load(c.doc)
+			if err != nil {
 				return nil, 0, err
 			}
+			consider(c, doc, true)
 		}
 	}
 	if total = pool.total(); s.query.phrase {
@@ -120,6 +116,32 @@ type document struct {
 func (s *searcher) load(row index.Doc) (*document, error) {
 	content, err := index.ScanContent(s.contentOf.QueryRow(row))
 	return &document{content, row}, err
+}
+
+// loadEach loads the next documents on another core while use is busy with one.
+func (s *searcher) loadEach(candidates []*candidate, use func(*candidate, *document)) (err error) {
+	loaded := make(chan *document, minDepth)
+	go func() {
+		defer close(loaded)
+		defer fault.Recover(&err)
+		for _, c := range candidates {
+			var doc *document
+			if doc, err = s.load(c.doc); err != nil {
+				return
+			}
+			loaded <- doc
+		}
+	}()
+	defer func() {
+		for range loaded { //nolint:revive // after a panic in use, the loader must still end
+		}
+	}()
+	next := 0
+	for doc := range loaded {
+		use(candidates[next], doc)
+		next++
+	}
+	return err
 }
 
 func (s *searcher) hit(m *match) (Hit, error) {

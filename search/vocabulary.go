@@ -97,34 +97,34 @@ func (s *searcher) addVariants(word *terms.Word) error {
 	return err
 }
 
-// vocabulary returns the store's words, one a line, in pages.
-func (s *searcher) vocabulary() ([]string, error) {
-	var err error
-	if s.wordPages == nil {
-		err = s.tx.Select(&s.wordPages, `SELECT words FROM word_pages`)
+// vocabulary returns the pages of the store's words, one a line, in which a word like this could be.
+func (s *searcher) vocabulary(like string) (pages []string, err error) {
+	numbers := strings.Trim(like, "0123456789.") == ""
+	if pages = s.wordPages[numbers]; pages == nil {
+		err = s.tx.Select(&pages, `SELECT words FROM word_pages WHERE ? OR NOT only_numbers`, numbers)
+		s.wordPages[numbers] = pages
 	}
-	return s.wordPages, err
+	return pages, err
 }
 
 // stemsOfWords returns the terms of the store's words that hold part in the way that fits
 // asks, shortest first.
 func (s *searcher) stemsOfWords(part string, fits func(word, part string) bool) ([]string, error) {
-	pages, err := s.vocabulary()
-	var words []string
-	for _, page := range pages {
+	pages, err := s.vocabulary(part)
+	words, known := s.holding[part]
+	for i := 0; i < len(pages) && !known; i++ {
+		page := pages[i]
 		for at := strings.Index(page, part); at >= 0; at = strings.Index(page, part) {
 			rest, after, _ := strings.Cut(page[at:], "\n")
-			if word := page[strings.LastIndexByte(page[:at], '\n')+1 : at+len(rest)]; fits(word, part) {
-				words = append(words, word)
-			}
-			page = after
+			words, page = append(words, page[strings.LastIndexByte(page[:at], '\n')+1:at+len(rest)]), after
 		}
 	}
-	return stemsOf(words), err
+	s.holding[part] = words
+	return stemsOf(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !fits(word, part) })), err
 }
 
 func (s *searcher) stemsOfTypos(typed string) ([]string, error) {
-	pages, err := s.vocabulary()
+	pages, err := s.vocabulary(typed)
 	var words []string
 	for _, page := range pages {
 		for word := range strings.SplitSeq(page, "\n") {

@@ -73,7 +73,7 @@ const (
 // The first stage.
 const (
 	// minDepth is how many candidates are scored from their text, unless more hits are wanted.
-	minDepth       = 60
+	minDepth       = 40
 	postingsBudget = 12_000
 	leastLists     = 2
 	maxLists       = 2000

@@ -24,13 +24,13 @@ type Finding struct {
 type rule struct {
 	what    string
 	hints   []string // lower case; the pattern runs only on text that holds one
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	accept  func(value string) bool
 }
 
 var rules = sync.OnceValue(func() []rule {
 	r := func(what, hints, pattern string, accept func(string) bool) rule {
-		return rule{what, strings.Fields(hints), regexp.MustCompile(pattern), accept}
+		return rule{what, strings.Fields(hints), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), accept}
 	}
 	return []rule{
 		r("a private key", "-----begin", `-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?s:.*?-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|(?:\s+[A-Za-z0-9+/=]{16,})*)`, nil),
@@ -70,7 +70,7 @@ func Find(text string) []Finding {
 		if !slices.ContainsFunc(rule.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 			continue
 		}
-		for _, match := range rule.pattern.FindAllStringSubmatchIndex(text, -1) {
+		for _, match := range rule.pattern().FindAllStringSubmatchIndex(text, -1) {
 			start, end := match[len(match)-2], match[len(match)-1]
 			if rule.accept == nil || rule.accept(text[start:end]) {
 				all = append(all, Finding{What: rule.what, start: start, end: end})

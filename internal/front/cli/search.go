@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -40,9 +41,7 @@ func searchCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			// Never touched, so it takes no memory, but it puts off the first garbage collection
-			// until after an ordinary search has ended.
-			defer runtime.KeepAlive(make([]byte, 10<<20))
+			postponeCollection()
 			answer, err := c.search(text, 10)
 			if err != nil {
 				return err
@@ -56,6 +55,12 @@ func searchCommand() *cli.Command {
 			return c.show(answer, func(p *printer) { p.answer(c.store, answer) })
 		}),
 	}
+}
+
+// postponeCollection puts off the first garbage collection until an ordinary search has ended.
+func postponeCollection() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // withoutStragglers drops, below a sure hit, the notes that merely share a word with a long paste.
