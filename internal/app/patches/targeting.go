@@ -1,6 +1,7 @@
 package patches
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shelf"
+	"fieldnotes/internal/textfile"
 )
 
 // Targeting judges the live patches that have signs for the file at path, which need not exist.
@@ -38,14 +40,26 @@ func (v *Survey) checksNaming(path string) map[string]bool {
 		return nil
 	}
 	naming := map[string]bool{}
-	files, _ := shelf.List([]kind.Root{*v.notesRoot()}, func(name string) bool { return strings.HasSuffix(name, kind.ChecksSuffix) })
-	for _, file := range files {
-		checks, _ := readChecks(file.Path())
+	memo := v.store.IndexFile()
+	if memo != "" {
+		memo += ".checks"
+	}
+	for _, file := range shelf.Checks(v.notesRoot(), memo) {
+		data, _ := safefile.Read(file.Path())
+		if !mayName(textfile.Read(data), filepath.Base(path)) {
+			continue
+		}
+		checks, _ := patch.Parse(data)
 		if slices.ContainsFunc(trees, func(t *tree) bool { return targets(checks, t, path) }) {
 			naming[file.Rel] = true
 		}
 	}
 	return naming
+}
+
+// mayName spares the parsing of most checks files. A name may be spelled with escapes.
+func mayName(text, name string) bool {
+	return strings.Contains(text, name) || strings.Contains(text, `\u`)
 }
 
 func targets(checks patch.Checks, t *tree, path string) bool {

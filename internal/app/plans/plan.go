@@ -91,7 +91,7 @@ func (pl *plan) scope() snapshot.Options {
 		Ignore: []string{pl.Dir, inStore(kind.NotesFolder), inStore(kind.CatalogueFile), inStore(store.StateFile)},
 	}
 	if index := pl.IndexFile(); index != "" {
-		opts.Skip = append(opts.Skip, index, index+"-wal", index+"-shm", index+".lock")
+		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".checks", index+".started")
 	}
 	return opts
 }
