@@ -14,13 +14,8 @@ import (
 	"fieldnotes/internal/safefile"
 )
 
-var (
-	// ErrDamaged matches the errors, from any package that uses an Index, which Reset cures.
-	ErrDamaged = index.ErrDamaged
-	// ErrNotOurs matches the error of Open for a database that a newer release or another
-	// program wrote. The file is left alone.
-	ErrNotOurs = errors.New("it is left alone")
-)
+// ErrDamaged matches the errors, from any package that uses an Index, which Reset cures.
+var ErrDamaged = index.ErrDamaged
 
 //nolint:unused // index.Conn reaches it through a promoted method
 type handle = index.Handle
@@ -35,7 +30,8 @@ type Index struct {
 }
 
 // Open opens the index at path, creating or migrating it as needed, and starting it afresh if
-// it is damaged. An empty path gives a temporary index, in memory.
+// it is damaged. It refuses a database that a newer release or another program wrote. An empty
+// path gives a temporary index, in memory.
 func Open(ctx context.Context, path string) (*Index, error) {
 	ix := &Index{}
 	if path != "" {

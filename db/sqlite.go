@@ -75,7 +75,7 @@ func checkVersion(ctx context.Context, conn *sqlx.DB) error {
 			return index.Classify(err)
 		}
 		if tables > 0 {
-			return fmt.Errorf("it is another program's database, so %w", ErrNotOurs)
+			return errors.New("it is another program's database, so it is left alone")
 		}
 		return errOutdated
 	}
@@ -88,7 +88,7 @@ func checkVersion(ctx context.Context, conn *sqlx.DB) error {
 	case err != nil:
 		return index.Classify(err)
 	case version > migrations.Latest():
-		return fmt.Errorf("a newer release of fieldnotes wrote it, so %w", ErrNotOurs)
+		return errors.New("a newer release of fieldnotes wrote it, so it is left alone")
 	case version < migrations.Latest():
 		return errOutdated
 	}

@@ -9,8 +9,7 @@ import (
 	"fieldnotes/internal/index"
 )
 
-// DefaultLimit is the number of hits that Find returns unless asked otherwise.
-const DefaultLimit = 10
+const defaultLimit = 10
 
 // Query is a search.
 type Query struct {
@@ -18,7 +17,7 @@ type Query struct {
 	// Empty text lists the documents, newest first.
 	Text   string
 	Filter Filter
-	// Limit is the most hits to return. Zero means DefaultLimit, or all for a listing.
+	// Limit is the most hits to return. Zero means 10, or all for a listing.
 	Limit int
 	// Explain fills Result.Explanation.
 	Explain bool
@@ -86,7 +85,7 @@ func Find(ctx context.Context, ix *db.Index, query Query) (result Result, err er
 func find(tx index.Tx, request Query) (Result, error) {
 	limit := request.Limit
 	if limit <= 0 {
-		limit = DefaultLimit
+		limit = defaultLimit
 	}
 	s, err := newSearcher(tx, request)
 	if err != nil {

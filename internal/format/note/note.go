@@ -196,8 +196,3 @@ func keyword(value string) string {
 }
 
 func shortLine(value string) string { return plain.Shorten(plain.Fold(value), MaxTitle) }
-
-// Newer orders notes newest first; those without a readable date come last.
-func Newer(a, b Meta) int {
-	return cmp.Or(strings.Compare(SortDate(b.Date), SortDate(a.Date)), strings.Compare(a.ID, b.ID))
-}
