@@ -133,7 +133,7 @@ func (s *searcher) loadEach(candidates []*candidate, use func(*candidate, *docum
 		}
 	}()
 	defer func() {
-		for range loaded { //nolint:revive // after a panic in use, the loader must still end
+		for range loaded { // after a panic in use, the loader must still end
 		}
 	}()
 	next := 0
