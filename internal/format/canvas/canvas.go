@@ -51,6 +51,8 @@ type Canvas struct {
 	Edits []string `json:"edits"`
 	// Drift is the number in the id of the last drift box.
 	Drift int `json:"drift"`
+	// DroppedChecks holds, by box, the checks that redraws left out before they had passed. It is our addition.
+	DroppedChecks map[string]string `json:"dropped_checks,omitempty"`
 
 	unknown map[string]json.RawMessage
 }

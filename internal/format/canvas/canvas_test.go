@@ -216,3 +216,20 @@ func TestParseSaysWhatIsWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestDroppedBoxDoesNotComeBackWithoutItsCheck(t *testing.T) {
+	c := drawn(t, Sketch{ID: "a", Check: "make"}, Sketch{ID: "b"})
+	draw := func(title string, boxes ...Sketch) error {
+		return c.Draw(Drawing{Title: title, Root: c.Root, Boxes: boxes})
+	}
+	if err := draw("Plan", Sketch{ID: "b"}); err != nil || c.Box("a") != nil {
+		t.Fatal(err)
+	}
+	_, added := c.Apply(Agent, Op{Op: "add", Box: &Sketch{ID: "a"}})
+	if redrawn := draw("Plan", Sketch{ID: "a"}, Sketch{ID: "b"}); redrawn == nil || added == nil {
+		t.Errorf("redrawn: %v; added: %v", redrawn, added)
+	}
+	if err := draw("Another plan", Sketch{ID: "a"}, Sketch{ID: "b"}); err != nil {
+		t.Error(err)
+	}
+}

@@ -29,6 +29,10 @@ func (c *Canvas) Draw(d Drawing) error {
 	if c.Root != d.Root {
 		c.leaveRoot()
 	}
+	samePlan := d.Title == c.Title && !d.Replace
+	if !samePlan {
+		c.DroppedChecks = nil
+	}
 	var drawn []*Box
 	for _, sketch := range d.Boxes {
 		b, err := c.redraw(sketch, d.Root)
@@ -38,6 +42,9 @@ func (c *Canvas) Draw(d Drawing) error {
 		drawn = append(drawn, b)
 	}
 	kept := c.Where(func(b *Box) bool { return !slices.Contains(drawn, b) && b.outlastRedraw() })
+	if samePlan {
+		c.noteDropped(c.Where(func(b *Box) bool { return !slices.Contains(drawn, b) && !slices.Contains(kept, b) }))
+	}
 	c.Title, c.Root, c.Boxes = d.Title, d.Root, slices.Concat(drawn, kept)
 	for _, b := range kept {
 		b.After = slices.DeleteFunc(b.After, func(id string) bool { return c.Box(id) == nil })
@@ -88,9 +95,12 @@ func (c *Canvas) redraw(sketch Sketch, root string) (*Box, error) {
 		b.After = distinct(sketch.After)
 		return b, nil
 	}
+	if b == nil {
+		return c.newBox(sketch, root)
+	}
 	fresh, err := sketch.box(root)
-	if err != nil || b == nil {
-		return fresh, err
+	if err != nil {
+		return nil, err
 	}
 	if b.Kind != fresh.Kind || b.Answer != "" && !slices.Equal(b.Options, fresh.Options) && !slices.Contains(fresh.Options, b.Answer) {
 		b.Kind, b.Status, b.Answer = fresh.Kind, Todo, ""
@@ -101,6 +111,28 @@ func (c *Canvas) redraw(sketch Sketch, root string) (*Box, error) {
 		return nil, fmt.Errorf("box %s: %w", b.ID, err)
 	}
 	return b, nil
+}
+
+func (c *Canvas) noteDropped(boxes []*Box) {
+	for _, b := range boxes {
+		if b.Check == "" || b.Status == Done {
+			continue
+		}
+		if c.DroppedChecks == nil {
+			c.DroppedChecks = map[string]string{}
+		}
+		c.DroppedChecks[b.ID] = b.Check
+	}
+}
+
+// newBox does not let a box that was dropped come back without a check.
+func (c *Canvas) newBox(sketch Sketch, root string) (*Box, error) {
+	b, err := sketch.box(root)
+	if dropped := c.DroppedChecks[sketch.ID]; err == nil && dropped != "" && b.Check == "" {
+		return nil, fmt.Errorf("box %s: a check cannot be removed; keep %q, or give another", b.ID, dropped)
+	}
+	delete(c.DroppedChecks, sketch.ID)
+	return b, err
 }
 
 // outlastRedraw reports whether a box that a redraw leaves out stays. One that the operator has

@@ -93,7 +93,7 @@ func (c *Canvas) add(sketch *Sketch) (string, error) {
 	case len(c.Boxes) >= maxBoxes:
 		return "", fmt.Errorf("the plan is at its limit of %d boxes; redraw it without the finished ones", maxBoxes)
 	}
-	b, err := sketch.box(c.Root)
+	b, err := c.newBox(*sketch, c.Root)
 	if err != nil {
 		return "", err
 	}
