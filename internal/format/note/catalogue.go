@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/textfile"
@@ -47,7 +48,7 @@ func Catalogue(old []byte, rows []Row) []byte {
 		}
 		return strings.Compare(a.id, b.id)
 	})
-	if at := bytes.Index(old, []byte("\n"+markerPrefix)); at >= 0 && !bytes.Contains(old[at:], []byte("\n"+conflictEnd)) { // spares decoding the old table
+	if at := bytes.Index(old, []byte("\n"+markerPrefix)); at >= 0 && utf8.Valid(old[:at]) && !bytes.Contains(old[at:], []byte("\n"+conflictEnd)) { // spares decoding the old table
 		if end := bytes.IndexByte(old[at+1:], '\n'); end >= 0 {
 			old = old[:at+end+2]
 		}

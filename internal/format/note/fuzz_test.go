@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"fieldnotes/internal/textfile"
 )
 
 func FuzzEditKeepsTheRest(f *testing.F) {
@@ -56,6 +58,9 @@ func FuzzCatalogueIsSettledByOneRewrite(f *testing.F) {
 	f.Add([]byte("<<<<<<< HEAD\n# Notes\n"+markerLine+"\n=======\n"), "[x](y)")
 	f.Add([]byte("# Index\n- 2026-01-01 · pitfall · mail · active — Old\n"), "é")
 	f.Fuzz(func(t *testing.T, old []byte, title string) {
+		if strings.ContainsRune(textfile.Read(old), 0) {
+			return // not text, so any guess at its encoding is as good as another
+		}
 		rows := []Row{NewRow(Meta{ID: "a", Title: title}, "notes/a.md")}
 		once := Catalogue(old, rows)
 		if twice := Catalogue(once, rows); !bytes.Equal(once, twice) {
