@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -127,7 +128,7 @@ func (w *writer) insertDoc(file int64, d *parsedDoc) error {
 	for _, tag := range d.Tags {
 		labels += index.TagLabel(terms.Fold(tag))
 	}
-	return errors.Join(
+	return cmp.Or(
 		w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, d.SortDate(), labels, c.Tags, c.Title, c.Summary),
 		w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`, doc, c.Sum(), c.Line, c.HeadLines, d.Fix, c.Attached, c.Text),
@@ -169,7 +170,7 @@ func (w *writer) deleteOutdated() error {
 			return err
 		}
 		postings, _ := t.add(content)
-		err = errors.Join(
+		err = cmp.Or(
 			w.exec(`INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)`, doc, postings),
 			w.exec(`DELETE FROM docs WHERE doc = ?`, doc),
 			w.exec(`DELETE FROM texts WHERE doc = ?`, doc),
@@ -198,5 +199,5 @@ func (w *writer) finish(roots []byte) error {
 		return err
 	}
 	w.totals.Changes += int64(w.report.Added + w.report.Updated + w.report.Removed)
-	return errors.Join(w.tx.SetTotals(w.totals), w.tx.SetMeta(index.MetaRoots, roots), w.tx.SetMeta(index.MetaDigests, w.digests.bytes()))
+	return cmp.Or(w.tx.SetTotals(w.totals), w.tx.SetMeta(index.MetaRoots, roots), w.tx.SetMeta(index.MetaDigests, w.digests.bytes()))
 }
