@@ -26,6 +26,10 @@ func (d *Diff) Confirm(tree *Tree, v Verdict) Verdict {
 					v.Status, v.Reason = Unknown, Partial
 					v.Evidence = append(v.Evidence, Evidence{Role: Obstacle, File: p.to, Line: text.numbers[at],
 						Detail: fmt.Sprintf("the kept diff puts %q here, and it stands only elsewhere", c.added[0])})
+				} else if at, astray := text.strayCopy(c); astray {
+					v.Status, v.Reason = Unknown, Partial
+					v.Evidence = append(v.Evidence, Evidence{Role: Obstacle, File: p.to, Line: text.numbers[at],
+						Detail: fmt.Sprintf("%q has none of its neighbours in the kept diff, so it may be upstream's own line", c.added[0])})
 				}
 			}
 		}
@@ -91,7 +95,7 @@ func changesOf(hunk *gitdiff.TextFragment) (changes []change) {
 }
 
 // lostPlace returns a line at which the change's neighbours meet without it, if they fit there
-// better than around any copy of its lines. Where the neighbours are gone, only the signs can tell.
+// better than around any copy of its lines.
 func (s *solid) lostPlace(c change) (at int, lost bool) {
 	const leeway = 2     // upstream may have put so many more lines of its own in the place
 	const noChance = 120 // so many letters and digits are the patch, wherever they stand
@@ -122,6 +126,27 @@ func (s *solid) lostPlace(c change) (at int, lost bool) {
 		}
 	}
 	return 0, false
+}
+
+// strayCopy returns a copy of a change so short that upstream could have written it, if no copy
+// has kept even one of its neighbours.
+func (s *solid) strayCopy(c change) (at int, astray bool) {
+	const (
+		short       = 40
+		leastAround = 3 // fewer neighbours can all go in one small edit
+	)
+	telling := func(lines []string) []string {
+		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return weight(line) == 0 })
+	}
+	c.above, c.below = telling(c.above), telling(c.below)
+	if len(c.added) == 0 || weight(c.added...) >= short || len(c.above)+len(c.below) < leastAround {
+		return 0, false
+	}
+	copies := s.find(c.added)
+	if len(copies) == 0 || slices.ContainsFunc(copies, func(start int) bool { return s.fit(c, start, start+len(c.added)) > 0 }) {
+		return 0, false
+	}
+	return copies[0], true
 }
 
 // fit counts the change's neighbours that stand close to the lines from start to end, on their own side.

@@ -20,6 +20,8 @@ func TestSignElsewhereDoesNotStandInForThePatch(t *testing.T) {
 		{"a changed line", services, with(services, "true", "false"), with(services, "true", "yes") + "    debug: false\n", Unknown},
 		{"a return", program, early, program + "\nint stat() {\n  return nothing_to_do;\n}\n", Missing},
 		{"the last line", program, program + "int retry_count;\n", "int retry_count;\n" + program, Missing},
+		{"a return, its function rewritten", program, early, "int reopen() {\n  load();\n}\n\nint stat() {\n  return nothing_to_do;\n}\n", Unknown},
+		{"a setting, its section gone", services, restart, "jobs:\n  backup:\n    restart: always\n", Unknown},
 		{"a conflict", program, early, with(early, "  return nothing_to_do;\n", "<<<<<<< ours\n  wait();\n=======\n  return nothing_to_do;\n>>>>>>> stash\n"), Unknown},
 		{"kept, and elsewhere too", services, restart, restart + "    restart: always\n", OK},
 		{"kept, among new lines", program, early, with(early, "lock();\n  return", "lock();\n  a();\n  b();\n  c();\n  d();\n  e();\n  f();\n  g();\n  return"), OK},
