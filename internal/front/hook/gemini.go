@@ -17,10 +17,14 @@ func geminiEvent(p payload) (app.Event, error) {
 	err := p.describe(&event, "run_shell_command", "write_file", "replace")
 	var response struct {
 		LLMContent string
-		Error      *struct{ Message string }
+		// ReturnDisplay is the output as the user saw it, or a list of coloured cells.
+		ReturnDisplay json.RawMessage
+		Error         *struct{ Message string }
 	}
 	if command := finished(event); command != nil && json.Unmarshal(p.Response, &response) == nil {
-		geminiOutcome(response.LLMContent, command)
+		var shown string
+		_ = json.Unmarshal(response.ReturnDisplay, &shown) // cells say nothing of a summary
+		geminiOutcome(response.LLMContent, shown, command)
 		if response.Error != nil { // the tool failed, so the command may never have run
 			command.Exit, command.Output = nil, command.Output+"\n"+response.Error.Message
 		}
@@ -29,7 +33,7 @@ func geminiEvent(p payload) (app.Event, error) {
 }
 
 // geminiOutcome reads the trailer from the end, because the output can imitate it.
-func geminiOutcome(content string, command *app.Command) {
+func geminiOutcome(content, shown string, command *app.Command) {
 	text := strings.TrimSpace(content)
 	text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(text, "<untrusted_context>"), "</untrusted_context>"))
 	for _, start := range []string{"Command is running in background", "Command moved to background", "Command was cancelled", "Command was automatically cancelled"} {
@@ -43,7 +47,10 @@ func geminiOutcome(content string, command *app.Command) {
 		}
 		return strings.TrimSpace(value), found && at >= 0
 	}
-	cutLast("Process Group PGID: ")
+	// Without this line the command may never have started, or the text may be a model's summary.
+	if _, started := cutLast("Process Group PGID: "); !started {
+		whole = whole && !strings.Contains(text, "\nError: ") && strings.Contains(content, strings.TrimSpace(shown))
+	}
 	cutLast("Background PIDs: ")
 	_, signalled := cutLast("Signal: ")
 	number, hasExit := cutLast("Exit Code: ")
