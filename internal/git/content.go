@@ -23,6 +23,12 @@ func (r *Repo) ReadFile(ctx context.Context, commit, name string) ([]byte, error
 	return bytes.TrimSuffix(content, []byte("\n")), nil
 }
 
+// Executable reports whether a commit has the file with that mode.
+func (r *Repo) Executable(ctx context.Context, commit, name string) (bool, error) {
+	entry, err := r.text(ctx, "ls-tree", commit, "--", name)
+	return strings.HasPrefix(entry, "100755 "), err
+}
+
 // Change is how a file differs from the last commit.
 type Change string
 

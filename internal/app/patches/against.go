@@ -19,6 +19,11 @@ type release struct {
 // ReadFile reads from git's objects: nothing is checked out.
 func (r release) ReadFile(name string) ([]byte, error) { return r.repo.ReadFile(r.ctx, r.commit, name) }
 
+// Executable reads the mode that the commit records.
+func (r release) Executable(name string) (bool, error) {
+	return r.repo.Executable(r.ctx, r.commit, name)
+}
+
 // Tag returns the tag nearest to the commit.
 func (r release) Tag() string { return r.repo.Tag(r.ctx, r.commit) }
 

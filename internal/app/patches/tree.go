@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"syscall"
@@ -93,6 +94,15 @@ func (t *tree) ReadFile(name string) ([]byte, error) {
 		return nil, errors.New("a symbolic link leads nowhere")
 	}
 	return nil, fs.ErrNotExist
+}
+
+// Executable goes by the owner's bit, as git does.
+func (t *tree) Executable(name string) (bool, error) {
+	if runtime.GOOS == "windows" {
+		return false, fmt.Errorf(`checking "executable" on Windows is an %w; remove that key`, errors.ErrUnsupported)
+	}
+	info, err := os.Stat(t.path(name))
+	return err == nil && info.Mode()&0o100 != 0, fault.Cause(err)
 }
 
 // Tag returns the nearest tag, if git tracks the tree.

@@ -60,6 +60,8 @@ type Rule struct {
 	Empty       bool           `json:"empty,omitempty"`
 	Contains    jsonio.Strings `json:"contains,omitempty"`
 	NotContains jsonio.Strings `json:"not_contains,omitempty"`
+	// Executable is set if the patch also gives or takes the right to run the file.
+	Executable *bool `json:"executable,omitempty"`
 }
 
 // Parse reads a checks file. Its error is a *jsonio.Error wherever the place is known.
@@ -89,7 +91,7 @@ func Parse(data []byte) (Checks, error) {
 
 // checkKeys lets other tools' keys pass, but not a slip that would silently drop signs.
 func checkKeys(root *hujson.Value) (offset int, err error) {
-	guarded := []string{"contains", "not_contains", "upstream", "min_version", "max_version", "match", "when"}
+	guarded := []string{"contains", "not_contains", "upstream", "min_version", "max_version", "match", "when", "executable"}
 	bare := strings.NewReplacer("_", "", "-", "", " ", "")
 	for value := range root.All() {
 		object, ok := value.Value.(*hujson.Object)
@@ -137,7 +139,7 @@ func (c Checks) validate() (pointer string, err error) {
 		}
 		for j := range edition.Upstream {
 			rule := &edition.Upstream[j]
-			rule.Created, rule.Deleted, rule.Empty = false, false, false // these are a target's alone
+			rule.Created, rule.Deleted, rule.Empty, rule.Executable = false, false, false, nil // these are a target's alone
 			if err := rule.validate(); err != nil {
 				return fmt.Sprintf("%s/upstream/%d", at, j), err
 			}
@@ -160,6 +162,8 @@ func (r *Rule) validate() (err error) {
 		return errors.New(`"at_start" and "at_end" are about whole lines; add "match": "lines"`)
 	case r.Deleted && (r.Created || r.Empty):
 		return errors.New(`a "deleted" file cannot be "created" or "empty" too; keep one`)
+	case r.Deleted && r.Executable != nil:
+		return errors.New(`a "deleted" file has no mode; remove "executable"`)
 	case len(r.Contains) == 0 && !r.Deleted && !r.Empty:
 		return errors.New(`it has no "contains"; add text that the file has only with the change`)
 	case slices.ContainsFunc(slices.Concat(r.Contains, r.NotContains), isBlank):

@@ -27,8 +27,12 @@ func (d *Diff) Derive(tree *Tree) (checks Checks, caveats []string, err error) {
 			}
 			rules = append(rules, Rule{File: p.from, Deleted: true})
 		}
-		if p.OldMode != 0 && p.NewMode != 0 && p.OldMode != p.NewMode {
-			caveats = append(caveats, p.name()+": the change of mode is not checked, only the text")
+		if p.to != "" && p.OldMode != 0 && p.NewMode != 0 && p.OldMode != p.NewMode {
+			if _, err := tree.source.Executable(p.from); errors.Is(err, errors.ErrUnsupported) {
+				caveats = append(caveats, p.name()+": this system has no modes, so only the text is checked")
+			} else {
+				rules[0].Executable = new(p.NewMode&0o100 != 0)
+			}
 		}
 		targets = append(targets, rules...)
 	}

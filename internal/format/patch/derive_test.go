@@ -2,6 +2,7 @@ package patch
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -24,6 +25,8 @@ func (f files) ReadFile(name string) ([]byte, error) {
 	}
 	return []byte(text), nil
 }
+
+func (files) Executable(string) (bool, error) { return false, errors.ErrUnsupported }
 
 func (files) Tag() string { return "" }
 

@@ -14,6 +14,8 @@ type Source interface {
 	// ReadFile takes a path that CleanPath has passed. Only for a file that is certainly not
 	// there does its error match fs.ErrNotExist.
 	ReadFile(name string) ([]byte, error)
+	// Executable reports whether its owner may run a file that ReadFile has read.
+	Executable(name string) (bool, error)
 	// Tag returns the nearest git tag, or "".
 	Tag() string
 }

@@ -110,6 +110,9 @@ func (c Checks) Judge(tree *Tree) Verdict {
 	var targets, upstream [states]int
 	for _, rule := range edition.Targets {
 		found := v.examine(tree.file(rule.File), rule, Wanted, Unwanted)
+		if found == full && rule.Executable != nil {
+			found = v.examineMode(tree, rule)
+		}
 		if targets[found]++; found == gone {
 			v.Gone = append(v.Gone, rule)
 		}
@@ -186,6 +189,21 @@ func (v *Verdict) examine(f *file, rule Rule, wanted, unwanted Role) state {
 		return partial
 	}
 	return full
+}
+
+// examineMode is for a target whose signs are all there.
+func (v *Verdict) examineMode(tree *Tree, rule Rule) state {
+	found, detail := partial, "the file is executable, and the patch takes that away"
+	switch executable, err := tree.source.Executable(rule.File); {
+	case err != nil:
+		found, detail = unreadable, err.Error()
+	case executable == *rule.Executable:
+		return full
+	case !executable:
+		detail = "the file is not executable, and the patch makes it so"
+	}
+	v.Evidence = append(v.Evidence, Evidence{Role: WholeFile, File: rule.File, Found: true, Detail: detail})
+	return found
 }
 
 func (v *Verdict) note(role Role, name, sign string, seen sighting) {
