@@ -51,14 +51,17 @@ type BriefBox struct {
 	Flag    string        `json:"flag,omitempty"`
 }
 
-// Resume gathers the brief, for the file at the absolute path if that is not empty. chat may be
-// empty too. It writes nothing.
-func Resume(ctx context.Context, s *store.Store, chat, path string) (Brief, error) {
+// Resume gathers the brief, for the file at the absolute path if that is not empty. It writes nothing.
+func Resume(ctx context.Context, s *store.Store, path string) (Brief, error) {
+	return gatherBrief(ctx, s, patches.NewSurvey(ctx, s), "", path)
+}
+
+func gatherBrief(ctx context.Context, s *store.Store, survey *patches.Survey, chat, path string) (Brief, error) {
 	if err := s.Readable(); err != nil {
 		return Brief{}, err
 	}
 	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, []string{}}
-	for _, err := range []error{b.addPatches(ctx, s), b.addReviews(s), b.addBoxes(ctx, s, chat), b.addDecisions(ctx, s)} {
+	for _, err := range []error{b.addPatches(survey), b.addReviews(s), b.addBoxes(ctx, s, chat), b.addDecisions(ctx, s)} {
 		if err != nil {
 			b.Problems = append(b.Problems, err.Error())
 		}
@@ -66,8 +69,7 @@ func Resume(ctx context.Context, s *store.Store, chat, path string) (Brief, erro
 	return b, ctx.Err()
 }
 
-func (b *Brief) addPatches(ctx context.Context, s *store.Store) error {
-	survey := patches.NewSurvey(ctx, s)
+func (b *Brief) addPatches(survey *patches.Survey) error {
 	if b.Path != "" {
 		carried, err := survey.Targeting(b.Path)
 		b.Patches = append(b.Patches, carried...)

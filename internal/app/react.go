@@ -71,7 +71,9 @@ func (r reactor) deliver(reaction *Reaction) (err error) {
 
 func (r reactor) chatStart() ([]string, error) {
 	r.chat.ForgetIdle()
-	brief, err := Resume(r.ctx, r.store, r.Chat, "")
+	survey := patches.NewSurvey(r.ctx, r.store)
+	survey.Hurried = true
+	brief, err := gatherBrief(r.ctx, r.store, survey, r.Chat, "")
 	if err != nil {
 		return nil, err
 	}

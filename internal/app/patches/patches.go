@@ -27,11 +27,14 @@ type Survey struct {
 	ctx   context.Context
 	store *store.Store
 	trees map[string]*tree
+	// Hurried keeps a large store's survey within a hook's time: there it reads only the notes
+	// that have a checks file, and so does not see a patch that has lost its own.
+	Hurried bool
 }
 
 // NewSurvey returns a survey that has read nothing yet.
 func NewSurvey(ctx context.Context, s *store.Store) *Survey {
-	return &Survey{ctx, s, map[string]*tree{}}
+	return &Survey{ctx: ctx, store: s, trees: map[string]*tree{}}
 }
 
 // record is a patch as the store has it.
@@ -121,6 +124,9 @@ func (v *Survey) live() ([]record, error) {
 	if err != nil {
 		return nil, err
 	}
+	if v.Hurried && len(files) > mostReadInAHurry {
+		files = v.withChecks(files)
+	}
 	records, unread, err := shelf.Map(files, func(file shelf.File, n *note.Note) (record, bool) {
 		if !isLive(file, n) {
 			return record{}, false
@@ -134,6 +140,24 @@ func (v *Survey) live() ([]record, error) {
 		}
 	}
 	return records, err
+}
+
+const mostReadInAHurry = 5000
+
+func (v *Survey) withChecks(notes []shelf.File) []shelf.File {
+	checked := map[string]bool{}
+	for _, file := range v.checksFiles() {
+		checked[strings.TrimSuffix(file.Rel, kind.ChecksSuffix)] = true
+	}
+	return slices.DeleteFunc(notes, func(file shelf.File) bool { return !checked[kind.Stem(file.Rel)] })
+}
+
+func (v *Survey) checksFiles() []shelf.File {
+	memo := v.store.IndexFile()
+	if memo != "" {
+		memo += ".checks"
+	}
+	return shelf.Checks(v.notesRoot(), memo)
 }
 
 // named returns the patch that id names, live or retired.

@@ -40,11 +40,7 @@ func (v *Survey) checksNaming(path string) map[string]bool {
 		return nil
 	}
 	naming := map[string]bool{}
-	memo := v.store.IndexFile()
-	if memo != "" {
-		memo += ".checks"
-	}
-	for _, file := range shelf.Checks(v.notesRoot(), memo) {
+	for _, file := range v.checksFiles() {
 		data, _ := safefile.Read(file.Path())
 		if !mayName(textfile.Read(data), filepath.Base(path)) {
 			continue

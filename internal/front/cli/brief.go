@@ -14,7 +14,7 @@ func briefCommand() *cli.Command {
 			if _, err := c.words(0, 1); err != nil {
 				return err
 			}
-			brief, err := app.Resume(c.ctx(), c.store, "", store.Expand(c.Args().First(), ""))
+			brief, err := app.Resume(c.ctx(), c.store, store.Expand(c.Args().First(), ""))
 			if err != nil {
 				return err
 			}
