@@ -26,13 +26,13 @@ func judge(ranked []*match) judgement {
 		j.lead = 1 - ranked[1].score/first.score
 	}
 	// Sibling messages differ in a single word, so only lines that differ in none are sure.
-	verbatim := first.best.alike > 0 && first.best.strange == 0 && first.best.absent == 0
+	verbatim := first.best.verbatim()
 	if j.resemblance = first.lineCovered / 2; verbatim {
 		j.resemblance += 0.5
 	}
 	// "error: exit status 1" is the same line in a thousand faults.
 	telling := first.best.specific > 1 || (first.best.specific == 1 && verbatim && first.covered > 0.3)
-	j.confident = telling && !first.typo &&
+	j.confident = telling && !first.typo && !first.best.otherFault &&
 		resemblanceWeight*j.resemblance*math.Sqrt(j.lead)+coveredWeight*first.covered >= confidenceBar
 	return j
 }

@@ -18,6 +18,7 @@ type feature struct {
 	// size is what the feature adds to a likeness if both lines have it, and cost what it takes
 	// away if one does. Rarity has no part here: the word that differs is often a common one.
 	size, cost float32
+	namesFault bool
 }
 
 const noWord terms.ID = -1
@@ -28,23 +29,29 @@ func (f feature) key() int64 { return int64(f.first)<<32 | int64(f.second) }
 func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token, volatile []bool) profile {
 	p = p[:0]
 	last := feature{second: noWord}
-	values := valueFinder{line: line}
+	roles := roleFinder{line: line, tokens: tokens}
 	for i, token := range tokens {
 		if volatile[i] {
 			continue
 		}
-		cost := float32(1)
-		if values.holds(token) {
-			cost = valueCost
-		}
+		role := roles.of(i)
 		word := func(id terms.ID, shape terms.Shape, paired bool) {
-			f := feature{first: noWord, second: id, size: sizeOf(a.Commonness(id), shape), cost: cost}
+			f := feature{first: noWord, second: id, size: sizeOf(a.Commonness(id), shape), cost: 1}
+			switch role {
+			case value:
+				f.cost = valueCost
+			case qualifier:
+				f.size *= qualifierSize
+			case faultName:
+				f.size, f.namesFault = 1, true
+			case wording:
+			}
 			p = append(p, f)
 			if !paired {
 				return
 			}
 			if last.second != noWord {
-				p = append(p, feature{last.second, id, (last.size + f.size) / 2, min(last.cost, cost)})
+				p = append(p, feature{first: last.second, second: id, size: (last.size + f.size) / 2, cost: min(last.cost, f.cost)})
 			}
 			last = f
 		}
@@ -56,7 +63,7 @@ func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token,
 	}
 	slices.SortFunc(p, func(a, b feature) int {
 		if a.key() == b.key() {
-			return cmp.Compare(b.cost, a.cost)
+			return cmp.Or(cmp.Compare(b.cost, a.cost), cmp.Compare(b.size, a.size))
 		}
 		return cmp.Compare(a.key(), b.key())
 	})
@@ -75,37 +82,6 @@ func sizeOf(commonness terms.Commonness, shape terms.Shape) float32 {
 	return 1
 }
 
-// valueFinder tells which tokens of a line are values: after "=", within a path, or in quotes.
-// It must be asked about them in order.
-type valueFinder struct {
-	line            string
-	at, fieldEnd    int
-	assigned, path  bool
-	quoted, message bool
-}
-
-func (v *valueFinder) holds(token terms.Token) bool {
-	for ; v.at <= int(token.Start); v.at++ {
-		if v.at >= v.fieldEnd {
-			v.fieldEnd = len(v.line)
-			if end := strings.IndexAny(v.line[v.at:], " ,;\t"); end >= 0 {
-				v.fieldEnd = v.at + end + 1
-			}
-			v.assigned, v.path = false, strings.ContainsAny(v.line[v.at:v.fieldEnd], `/\`)
-		}
-		switch v.line[v.at] {
-		case '=':
-			v.assigned = true
-		case '"':
-			// Quoted text of several words is a message, as in msg="disk is full".
-			text, _, _ := strings.Cut(v.line[v.at+1:], `"`)
-			v.quoted = !v.quoted
-			v.message = v.quoted && strings.Count(text, " ") > 1
-		}
-	}
-	return v.path || (!v.message && (v.assigned || v.quoted))
-}
-
 // likeness is how two lines compare.
 type likeness struct {
 	// alike runs from 0 to 1, where the lines differ only in what is volatile.
@@ -116,11 +92,17 @@ type likeness struct {
 	specific int
 	// strange counts the query line's plain words that the other lacks, and absent the reverse.
 	strange, absent int
+	// otherFault says that each line names a fault that the other does not.
+	otherFault bool
 }
+
+// verbatim reports whether the lines differ in no plain word.
+func (l likeness) verbatim() bool { return l.alike > 0 && l.strange == 0 && l.absent == 0 }
 
 func (q *query) compare(asked, noted profile) likeness {
 	var l likeness
 	var shared, extra, missing float32
+	var askedFault, notedFault bool
 	lacking := func(f feature, cost *float32, words *int) {
 		if *cost += f.size * f.cost; f.first == noWord && f.size*f.cost == 1 {
 			*words++
@@ -130,10 +112,10 @@ func (q *query) compare(asked, noted profile) likeness {
 		switch {
 		case len(noted) == 0 || (len(asked) > 0 && asked[0].key() < noted[0].key()):
 			lacking(asked[0], &extra, &l.strange)
-			asked = asked[1:]
+			askedFault, asked = askedFault || asked[0].namesFault, asked[1:]
 		case len(asked) == 0 || asked[0].key() > noted[0].key():
 			lacking(noted[0], &missing, &l.absent)
-			noted = noted[1:]
+			notedFault, noted = notedFault || noted[0].namesFault, noted[1:]
 		default:
 			f := asked[0]
 			shared += f.size
@@ -145,6 +127,7 @@ func (q *query) compare(asked, noted profile) likeness {
 			asked, noted = asked[1:], noted[1:]
 		}
 	}
+	l.otherFault = askedFault && notedFault
 	l.alike = float64(2 * shared / (2*shared + extra + missingCost*missing + 0.1))
 	return l
 }

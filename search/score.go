@@ -249,6 +249,9 @@ func (m *match) keep(p *pairing, asked *queryLine) {
 	if p.alike > 0 {
 		p.same = math.Pow(p.alike, likenessPower) * (1 - math.Exp(-p.overlap/fullEvidence))
 	}
+	if !p.verbatim() {
+		p.same *= siblingFactor
+	}
 	if asked.frame {
 		p.same *= frameFactor
 	}

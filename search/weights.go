@@ -56,7 +56,11 @@ const (
 // Line against line.
 const (
 	// likenessPower makes "nearly the same line" count far more than "similar".
-	likenessPower = 5.0
+	likenessPower = 4.0
+	// siblingFactor is for lines that differ in a word: in a long line, one hardly dents the likeness.
+	siblingFactor = 0.6
+	// qualifierSize is what org or apache in org.apache.hadoop adds, against a word of the message.
+	qualifierSize = 0.1
 	// valueCost is what a differing value (user=bob, /a/path) costs, against a differing word.
 	valueCost = 0.1
 	// A word of the note's line that the paste lacks costs double: notes quote what matters.

@@ -62,6 +62,13 @@ func TestConfidence(t *testing.T) {
 		"two notes alike":      {[]string{"relayd: spool lock held by pid 311", "relayd: spool lock held by pid 312"}, paste, false},
 		"typo":                 {[]string{"relayd: spool lock held by pid 311"}, "spoool lock held", false},
 		"only function words":  {[]string{"it is not what it was"}, "it is what it was", false},
+		"another errno":        {[]string{"relayd: upstream connect ECONNREFUSED on the smarthost"}, "relayd: upstream connect ETIMEDOUT on the smarthost", false},
+		"another reason":       {[]string{"relayd pod stopped reason=OOMKilled"}, "relayd pod stopped reason=Evicted", false},
+		"another JSON code":    {[]string{`{"msg":"relayd upload was rejected","code":"quota"}`}, `{"msg":"relayd upload was rejected","code":"auth"}`, false},
+		"another exit code":    {[]string{"relayd worker exited with code 137"}, "relayd worker exited with code 2", false},
+		"another service":      {[]string{"relayd.service: watchdog timeout", "spoold.service: watchdog timeout"}, "relayd.service: watchdog timeout", true},
+		"another user":         {[]string{"relayd login was rejected user=ann status=403"}, "relayd login was rejected user=bob status=403", true},
+		"the same code":        {[]string{"relayd worker exited with code 137", "relayd worker exited with code 2"}, "relayd worker exited with code 137", true},
 		"sibling in long logs": {[]string{"relayd: spool lock released by pid 311"}, noise + paste, false},
 	} {
 		t.Run(name, func(t *testing.T) {
