@@ -4,6 +4,8 @@ package app
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/patches"
@@ -18,6 +20,8 @@ import (
 type Hit struct {
 	find.Hit
 	Patch *PatchState `json:"patch,omitempty"`
+	// Unclassified marks included Markdown whose status and type are only the defaults.
+	Unclassified bool `json:"-"`
 }
 
 // Answer is what a search found.
@@ -36,8 +40,10 @@ func Search(ctx context.Context, s *store.Store, request find.Request) (Answer, 
 	}
 	answer := Answer{Answer: found, Hits: make([]Hit, len(found.Hits))}
 	survey := patches.NewSurvey(ctx, s)
+	ownNotes := filepath.Join(s.Dir, kind.NotesFolder) + string(filepath.Separator)
 	for i, hit := range found.Hits {
 		answer.Hits[i].Hit = hit
+		answer.Hits[i].Unclassified = note.AreDefaults(hit.Type, hit.Status) && !strings.HasPrefix(hit.Path, ownNotes)
 		if hit.Kind == kind.Note && hit.Type == note.TypePatch {
 			answer.Hits[i].Patch = patchState(survey, hit.Path)
 		}

@@ -20,6 +20,8 @@ type Shown struct {
 	Extra map[string]string `json:"extra"`
 	Fix   string            `json:"fix"`
 	Body  string            `json:"body"`
+	// Unclassified marks included Markdown whose status and type are only the defaults.
+	Unclassified bool `json:"-"`
 }
 
 // Get reads the note that id names, in the store or an included folder.
@@ -36,7 +38,7 @@ func Get(s *store.Store, id string) (Shown, error) {
 }
 
 func show(file shelf.File, n *note.Note) Shown {
-	return Shown{n.Meta, kind.Note, file.Path(), n.Extra(), n.Fix(), n.Body}
+	return Shown{n.Meta, kind.Note, file.Path(), n.Extra(), n.Fix(), n.Body, file.Root.Foreign && note.AreDefaults(n.Type, n.Status)}
 }
 
 func locate(s *store.Store, id string) (shelf.File, error) {

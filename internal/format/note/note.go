@@ -37,6 +37,11 @@ var (
 // Retired reports whether status marks a note that no longer applies.
 func Retired(status string) bool { return slices.Contains(retired, status) }
 
+// AreDefaults reports whether a type and a status are those of a note that names neither.
+func AreDefaults(noteType, status string) bool {
+	return noteType == DefaultType && status == DefaultStatus
+}
+
 // Meta is what a listing shows of a note.
 type Meta struct {
 	ID      string   `json:"id"`

@@ -103,6 +103,9 @@ func (p *printer) state(hit app.Hit) safe {
 	if hit.Patch != nil {
 		what = "" // its verdict says so
 	}
+	if hit.Unclassified {
+		status, what = "", "included"
+	}
 	if hit.Area != note.DefaultArea {
 		what = facts(what, hit.Area)
 	}

@@ -40,6 +40,9 @@ func showCommand() *cli.Command {
 
 func (p *printer) note(n notes.Shown) {
 	p.linef("%s", p.paint(bold, n.Title))
+	if n.Unclassified {
+		n.Status, n.Type = "", "included"
+	}
 	p.linef("%s", facts(p.paint(yellow, n.Status), p.paint(dim, facts(n.Type, n.Area, n.Date, strings.Join(n.Tags, ", ")))))
 	for _, key := range slices.Sorted(maps.Keys(n.Extra)) {
 		if n.Extra[key] != "" {
