@@ -62,10 +62,16 @@ func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token,
 		}
 	}
 	slices.SortFunc(p, func(a, b feature) int {
-		if a.key() == b.key() {
-			return cmp.Or(cmp.Compare(b.cost, a.cost), cmp.Compare(b.size, a.size))
+		// Of a word's several uses, the weightiest comes first and is kept.
+		switch {
+		case a.key() != b.key():
+			return cmp.Compare(a.key(), b.key())
+		case a.namesFault && !b.namesFault:
+			return -1
+		case b.namesFault && !a.namesFault:
+			return 1
 		}
-		return cmp.Compare(a.key(), b.key())
+		return cmp.Or(cmp.Compare(b.cost, a.cost), cmp.Compare(b.size, a.size))
 	})
 	return slices.CompactFunc(p, func(a, b feature) bool { return a.key() == b.key() })
 }
@@ -119,6 +125,9 @@ func (q *query) compare(asked, noted profile) likeness {
 		default:
 			f := asked[0]
 			shared += f.size
+			if f.namesFault != noted[0].namesFault { // the other line has the word, but not as its fault
+				askedFault, notedFault = askedFault || f.namesFault, notedFault || noted[0].namesFault
+			}
 			if t := &q.terms[f.second]; f.first != noWord {
 				l.pairs += (q.terms[f.first].weight() + t.weight()) / 2
 			} else if t.telling && f.size > 0.1 && q.analyzer.Commonness(f.second) == terms.Specific {

@@ -64,6 +64,7 @@ func TestConfidence(t *testing.T) {
 		"only function words":  {[]string{"it is not what it was"}, "it is what it was", false},
 		"another errno":        {[]string{"relayd: upstream connect ECONNREFUSED on the smarthost"}, "relayd: upstream connect ETIMEDOUT on the smarthost", false},
 		"another reason":       {[]string{"relayd pod stopped reason=OOMKilled"}, "relayd pod stopped reason=Evicted", false},
+		"a reason said twice":  {[]string{"relayd timeout, so the pod stopped reason=timeout"}, "relayd timeout, so the pod stopped reason=Evicted", false},
 		"another JSON code":    {[]string{`{"msg":"relayd upload was rejected","code":"quota"}`}, `{"msg":"relayd upload was rejected","code":"auth"}`, false},
 		"another exit code":    {[]string{"relayd worker exited with code 137"}, "relayd worker exited with code 2", false},
 		"another service":      {[]string{"relayd.service: watchdog timeout", "spoold.service: watchdog timeout"}, "relayd.service: watchdog timeout", true},
