@@ -69,7 +69,7 @@ func (p placed) applies(tree *Tree) error {
 	return nil
 }
 
-// whole returns the text of a file that the diff adds or deletes.
+// whole returns one side of all the hunks, which is the text of a file that the diff adds or deletes.
 func (p placed) whole(applied bool) []string {
 	var lines []string
 	for _, hunk := range p.TextFragments {

@@ -52,7 +52,7 @@ func (p placed) derive(tree *Tree) ([]Rule, error) {
 		return nil, errors.New("a symbolic link or submodule has no lines to look for; leave it out")
 	case p.to == "":
 		return nil, nil
-	case p.IsBinary:
+	case p.IsBinary || isBinary(p.whole(false)) || isBinary(p.whole(true)): // as from diff -a
 		return nil, errors.New("a binary file has no lines to look for; leave it out")
 	case p.from == "":
 		return addedFile(p.to, p.whole(true))
@@ -76,8 +76,15 @@ func (p placed) derive(tree *Tree) ([]Rule, error) {
 	return l.rules(Rule{File: p.to, Created: p.from != p.to})
 }
 
+// isBinary also takes lines that start with a UTF-16 mark, here read as Windows-1252: in the
+// tree they would be read as other text than in the diff.
+func isBinary(lines []string) bool {
+	text := strings.Join(lines, "")
+	return strings.Contains(text, "\x00") || strings.HasPrefix(text, "þÿ") || strings.HasPrefix(text, "ÿþ")
+}
+
 func addedFile(name string, lines []string) ([]Rule, error) {
-	if strings.Contains(strings.Join(lines, ""), "\x00") {
+	if isBinary(lines) {
 		return nil, errors.New("a binary file has no lines to look for; leave it out")
 	}
 	return layout{stretches: []stretch{{after: lines, hunk: 1}}}.rules(Rule{File: name, Created: true})

@@ -2,7 +2,6 @@ package patch
 
 import (
 	"bytes"
-	"errors"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -26,7 +25,7 @@ func (f files) ReadFile(name string) ([]byte, error) {
 	return []byte(text), nil
 }
 
-func (files) Executable(string) (bool, error) { return false, errors.ErrUnsupported }
+func (files) Executable(string) (bool, error) { return false, nil }
 
 func (files) Tag() string { return "" }
 

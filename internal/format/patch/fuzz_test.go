@@ -37,6 +37,7 @@ func FuzzVersionsAreOrdered(f *testing.F) {
 func FuzzDiffThatStillAppliesIsNotOK(f *testing.F) {
 	f.Add([]byte("Description: Retry\n more\n--- a/f\n+++ b/f\n@@ -1,3 +1,3 @@\n a\n-retry = 1\n+retry = 5\n b\n"), "a\nretry = 1\nb\n")
 	f.Add([]byte("diff --git f f\n--- f\n+++ f\n@@ -1,2 +1 @@\n a\n-b\n\\ No newline at end of file\n"), "a\nb")
+	f.Add([]byte("diff --git a/f b/f\nold mode 100644\nnew mode 100755\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n"), "a\n")
 	f.Add([]byte("diff --git a/f b/g\nrename from f\nrename to g\ndiff --git a/n b/n\nnew file mode 100644\n--- /dev/null\n+++ b/n\n@@ -0,0 +1 @@\n+x\n"), "a\n")
 	f.Fuzz(func(t *testing.T, data []byte, text string) {
 		diff, err := ParseDiff(data)
