@@ -60,14 +60,21 @@ linters:
         format:
           list-mode: lax
           files: ["**/internal/format/**", "!$test"]
-          allow: [fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/shellwords, fieldnotes/internal/textfile]
+          allow: [fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/shellwords, fieldnotes/internal/text/, fieldnotes/internal/textfile]
           deny:
             - { pkg: fieldnotes/, desc: a format stands alone }
             - { pkg: os, desc: "a format is pure: bytes, fs.FS and a time in, values out" }
+        text:
+          list-mode: lax
+          files: ["**/internal/text/**", "!$test"]
+          allow: [fieldnotes/internal/text/]
+          deny:
+            - { pkg: fieldnotes/, desc: a text package stands alone }
+            - { pkg: os, desc: "a text package is pure: text in, values out" }
         kind:
           list-mode: lax
           files: ["**/internal/kind/**", "!$test"]
-          allow: [fieldnotes/internal/format, fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/textfile]
+          allow: [fieldnotes/internal/format, fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/text/, fieldnotes/internal/textfile]
           deny:
             - { pkg: fieldnotes/, desc: kind knows only the formats }
         exporter:

@@ -115,7 +115,8 @@ func (c content) placeIn(section review.Section, selector anchor.Selector) (anch
 		scope = anchor.Span{Start: max(0, scope.Start-len(selector.Prefix)), End: min(len(c.Text), scope.End+len(selector.Suffix))}
 	}
 	span, how := c.text.Place(selector, scope)
-	if inner, _ := c.SectionAt(span.Start); span.Start < section.Start || span.End > section.End || (how == anchor.Context && inner.ID != section.ID) {
+	outside := span.Start < section.Start || span.End > section.End
+	if outside || (how == anchor.Context && !c.IsDirectlyIn(section.ID, span.Start)) {
 		return anchor.Span{}, anchor.Orphaned
 	}
 	return span, how

@@ -34,6 +34,8 @@ type Section struct {
 	Start, End int
 	// path is a heading's id after its parent's, which tells it from a namesake.
 	path string
+	// overlaid marks the section of an underlined or indented heading, which takes no text from the others.
+	overlaid bool
 }
 
 // Take is one rendering of a video project.
@@ -63,7 +65,7 @@ func ReadStructured(data []byte) (*Content, error) {
 	add := func(id, title string, parts []string) {
 		start := text.Len()
 		text.WriteString(textfile.Clean(strings.Join(parts, "\n\n")))
-		c.Sections = append(c.Sections, Section{id, title, start, text.Len(), id})
+		c.Sections = append(c.Sections, Section{ID: id, Title: title, Start: start, End: text.Len(), path: id})
 		text.WriteString("\n\n")
 	}
 	for _, key := range []string{"title", "subtitle", "summary", "method"} {
@@ -180,6 +182,16 @@ func (c *Content) Section(name string) (Section, bool) {
 		}
 	}
 	return Section{}, false
+}
+
+// IsDirectlyIn reports whether an offset in Text lies in the section with this id, and in none of its subsections.
+func (c *Content) IsDirectlyIn(id string, offset int) bool {
+	for _, s := range slices.Backward(c.Sections) {
+		if s.Start <= offset && offset < s.End && (s.ID == id || !s.overlaid) {
+			return s.ID == id
+		}
+	}
+	return false
 }
 
 // SectionAt returns the innermost section that holds an offset in Text.

@@ -7,52 +7,78 @@ import (
 	"strings"
 	"unicode"
 
+	"fieldnotes/internal/text/markdown"
 	"fieldnotes/internal/textfile"
 )
 
-// ReadDocument reads a Markdown or text file. Each "#" heading starts a section, which takes in
-// the deeper ones below it; its id is its title in lower case with dashes, and if it has a namesake,
-// its parent's comes first: mac/install.
+// ReadDocument reads a Markdown or text file. Each heading starts a section, which takes in the deeper ones below
+// it; its id is its title in lower case with dashes, and if it has a namesake, its parent's comes first: mac/install.
 func ReadDocument(data []byte) (*Content, error) {
 	c := &Content{Text: textfile.Read(data)}
 	if strings.ContainsRune(c.Text, 0) {
 		return nil, errors.New("it is not a text file")
 	}
-	var unclosed [7]int // by level, the position in Sections plus one
-	uses, fence, offset := map[string]int{}, "", 0
-	frontmatter := func(mark string) bool {
-		return strings.HasPrefix(c.Text, mark+"\n") && strings.Contains(c.Text, "\n"+mark+"\n")
-	}
-	for line := range strings.Lines(c.Text) {
-		start, trimmed := offset, strings.TrimSpace(line)
-		offset += len(line)
-		level := len(line) - len(strings.TrimLeft(line, "#"))
-		switch {
-		case fence != "":
-			if strings.HasPrefix(trimmed, fence) {
-				fence = ""
-			}
-		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") || (start == 0 && (frontmatter("---") || frontmatter("+++"))):
-			fence = trimmed[:3]
-		case level >= 1 && level < len(unclosed) && strings.HasPrefix(trimmed[level:], " "):
-			for deeper := level; deeper < len(unclosed); deeper++ {
-				if at := unclosed[deeper]; at > 0 {
-					c.Sections[at-1].End, unclosed[deeper] = start, 0
-				}
-			}
-			title := strings.TrimSpace(trimmed[level:])
-			id := headingID(title)
-			path := id
-			if parent := slices.Max(unclosed[:level]); parent > 0 {
-				path = c.Sections[parent-1].ID + "/" + id
-			}
-			uses[id]++
-			c.Sections = append(c.Sections, Section{id, title, start, len(c.Text), path})
-			unclosed[level] = len(c.Sections)
+	var plain, all []markdown.Line
+	bodyAt := afterFrontmatter(c.Text)
+	for l := range markdown.Lines(c.Text[bodyAt:]) {
+		if l.Start += bodyAt; l.Level == 0 {
+			continue
+		}
+		if all = append(all, l); !l.Underlined && c.Text[l.Start] == '#' {
+			plain = append(plain, l)
 		}
 	}
-	tellNamesakesApart(c.Sections, uses)
+	// Stored notes name the sections that lines starting with "#" make. So an underlined or indented heading is
+	// laid over those, and changes neither the id nor the extent of any.
+	c.Sections = sectionsOf(plain, len(c.Text))
+	starts, ids := map[int]bool{}, map[string]bool{}
+	for _, s := range c.Sections {
+		starts[s.Start], ids[s.ID], ids[s.path] = true, true, true
+	}
+	for _, s := range sectionsOf(all, len(c.Text)) {
+		if starts[s.Start] {
+			continue
+		}
+		for id, n := s.ID, 2; ids[s.ID]; n++ {
+			s.ID = fmt.Sprintf("%s-%d", id, n)
+		}
+		s.path, s.overlaid, ids[s.ID] = s.ID, true, true
+		c.Sections = append(c.Sections, s)
+	}
+	slices.SortFunc(c.Sections, func(a, b Section) int { return a.Start - b.Start })
 	return c, nil
+}
+
+func afterFrontmatter(text string) int {
+	for _, fence := range []string{"---\n", "+++\n"} {
+		if end := strings.Index(text, "\n"+fence); end >= 0 && strings.HasPrefix(text, fence) {
+			return end + 1 + len(fence)
+		}
+	}
+	return 0
+}
+
+// sectionsOf returns a section for each heading of a text of the given size.
+func sectionsOf(headings []markdown.Line, size int) (sections []Section) {
+	var unclosed [markdown.Deepest + 1]int // by level, the position in sections plus one
+	uses := map[string]int{}
+	for _, h := range headings {
+		for deeper := h.Level; deeper < len(unclosed); deeper++ {
+			if at := unclosed[deeper]; at > 0 {
+				sections[at-1].End, unclosed[deeper] = h.Start, 0
+			}
+		}
+		id := headingID(h.Text)
+		path := id
+		if parent := slices.Max(unclosed[:h.Level]); parent > 0 {
+			path = sections[parent-1].ID + "/" + id
+		}
+		uses[id]++
+		sections = append(sections, Section{ID: id, Title: h.Text, Start: h.Start, End: size, path: path})
+		unclosed[h.Level] = len(sections)
+	}
+	tellNamesakesApart(sections, uses)
+	return sections
 }
 
 // tellNamesakesApart numbers only those that have the same parent too: a number shifts when an
