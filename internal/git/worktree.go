@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fieldnotes/internal/safefile"
 )
 
 // WorkTree returns the top of the git work tree that holds dir, or "". It runs no program.
@@ -20,6 +22,28 @@ func WorkTree(dir string) string {
 		}
 		dir = parent
 	}
+}
+
+// Dir is .git, or where it points in a linked work tree or a submodule.
+func Dir(top string) string { return follow(top, ".git", "gitdir:", filepath.Join(top, ".git")) }
+
+// CommonDir holds what linked work trees share.
+func CommonDir(top string) string {
+	own := Dir(top)
+	return follow(own, "commondir", "", own)
+}
+
+// follow returns the path that a file in dir names after prefix, or fallback if there is no such file.
+func follow(dir, name, prefix, fallback string) string {
+	data, err := safefile.Read(filepath.Join(dir, name))
+	if err != nil {
+		return fallback
+	}
+	target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
+	if filepath.IsAbs(target) {
+		return target
+	}
+	return filepath.Join(dir, target)
 }
 
 // TrackedButIgnored returns, sorted, the files below dir that git tracks although a rule ignores them.

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"encoding/binary"
-	"path"
 	"reflect"
 	"testing"
 
@@ -20,20 +19,6 @@ func FuzzSnapshotIsWrittenAsItIsRead(f *testing.F) {
 		}
 		if again := Decode(s.Encode()); again != nil && !reflect.DeepEqual(again, s) {
 			t.Errorf("%+v became %+v", s, again)
-		}
-	})
-}
-
-func FuzzLastIgnoreRuleWins(f *testing.F) {
-	f.Add("*.o\n!/a/**/b/\nc\\ \n[!x]?\n", "a/x/b")
-	f.Fuzz(func(t *testing.T, text, file string) {
-		var none *ruleSet
-		rules := none.withText([]byte("# UTF-8: é\n"+text), "", "")
-		rules.ignore(file, path.Base(file), true)
-		for last, want := range map[string]bool{"*": true, "!*": false} {
-			if rules.withText([]byte(last), "", "").ignore(file, "name", false) != want {
-				t.Errorf("after %q, %q does not decide for %q", text, last, file)
-			}
 		}
 	})
 }

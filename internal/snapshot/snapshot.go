@@ -14,6 +14,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"fieldnotes/internal/gitignore"
 	"fieldnotes/internal/safefile"
 )
 
@@ -104,7 +105,7 @@ func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 	w.scope = xxhash.Sum64(fmt.Appendln(nil, w.skip, w.ignore))
 	now.git = learnFromGit(ctx, root, old.git)
 	now.Differs = now.Differs || now.git.stamp != old.git.stamp
-	w.walk("", "", inheritedRules(root, now.git))
+	w.walk("", "", gitignore.Inherited(root, now.git.excludesFile))
 	w.running.Wait()
 	switch {
 	case ctx.Err() != nil:

@@ -13,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/gitignore"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/scan"
 )
@@ -37,7 +38,7 @@ type walker struct {
 }
 
 // walk records one folder and all below it. ignored is the folder at or above it that git ignores.
-func (w *walker) walk(rel, ignored string, rules *ruleSet) {
+func (w *walker) walk(rel, ignored string, rules *gitignore.Rules) {
 	if w.ctx.Err() != nil || w.files.Load() > maxFiles {
 		return
 	}
@@ -67,12 +68,12 @@ func (w *walker) walk(rel, ignored string, rules *ruleSet) {
 }
 
 // record compares a folder's files with the old snapshot, and returns the folders to enter.
-func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (inner []File) {
+func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *gitignore.Rules) (inner []File) {
 	before := w.old.folders[rel]
 	if before == nil {
 		before = &folder{}
 	}
-	now := &folder{ignored: ignored, rules: w.scope + rules.digest(), entries: make([]entry, 0, len(dir.Entries))}
+	now := &folder{ignored: ignored, rules: w.scope + rules.Digest(), entries: make([]entry, 0, len(dir.Entries))}
 	var changes []Change
 	sameRules := ignored == "" && before.ignored == "" && before.rules == now.rules
 	for _, item := range dir.Entries {
@@ -88,7 +89,8 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *ruleSet) (
 		if slices.Contains(w.skip, file.Path) {
 			continue
 		}
-		if ignored == "" && (item.Name() == ".git" || slices.Contains(w.ignore, file.Path) || rules.ignore(file.Path, item.Name(), item.IsDir())) {
+		isIgnored := func() bool { return rules.Match(file.Path, item.Name(), item.IsDir()) != nil }
+		if ignored == "" && (item.Name() == ".git" || slices.Contains(w.ignore, file.Path) || isIgnored()) {
 			file.Ignored = file.Path
 		}
 		isLink := item.Type()&fs.ModeSymlink != 0
@@ -225,4 +227,13 @@ func (w *walker) fail(err error) {
 	if w.err == nil {
 		w.err = err
 	}
+}
+
+func (w *walker) rulesIn(rel string, entries []fs.DirEntry, rules *gitignore.Rules) *gitignore.Rules {
+	for _, item := range entries {
+		if item.Name() == gitignore.FileName && item.Type().IsRegular() {
+			return rules.With(w.abs(join(rel, gitignore.FileName)), join(rel, ""), "")
+		}
+	}
+	return rules
 }

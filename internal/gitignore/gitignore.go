@@ -1,8 +1,8 @@
-package snapshot
+// Package gitignore tells which files git ignores, from the ignore files alone.
+package gitignore
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,39 +15,46 @@ import (
 	"fieldnotes/internal/textfile"
 )
 
-// ruleSet is one .gitignore file, on top of those above it. They are read here, not by git, so
+// FileName is the name of a folder's own ignore file.
+const FileName = ".gitignore"
+
+// Rules is one .gitignore file, on top of those above it. They are read here, not by git, so
 // that one walk does all the work and the answer is the same where git is not installed.
-type ruleSet struct {
-	outer *ruleSet
+// A nil *Rules ignores nothing.
+type Rules struct {
+	outer *Rules
 	// A path below the root is relative to this file's folder once cut is taken from its front
 	// and above put there.
 	cut, above string
-	rules      []rule
+	rules      []Rule
 	// sum digests these rules and the outer ones.
 	sum uint64
 }
 
-func (r *ruleSet) digest() uint64 {
+// Digest changes whenever the rules do.
+func (r *Rules) Digest() uint64 {
 	if r == nil {
 		return 0
 	}
 	return r.sum
 }
 
-type rule struct {
+// Rule is a line of an ignore file.
+type Rule struct {
+	File, Text string
 	// parts has one pattern for each folder of the path, or one for the name if not anchored.
 	parts                         []string
 	anchored, negated, folderOnly bool
 }
 
-// with returns r and the rules in file, if it has any.
-func (r *ruleSet) with(file, cut, above string) *ruleSet {
+// With returns r and the rules in file, if it has any.
+func (r *Rules) With(file, cut, above string) *Rules {
 	data, _ := safefile.Read(file) // as for git, a file that cannot be read has no rules
-	return r.withText(data, cut, above)
+	return r.withText(file, data, cut, above)
 }
 
-func (r *ruleSet) withText(data []byte, cut, above string) *ruleSet {
-	set := &ruleSet{outer: r, cut: cut, above: above, sum: xxhash.Sum64(fmt.Appendln(data, r.digest(), cut, above))}
+func (r *Rules) withText(file string, data []byte, cut, above string) *Rules {
+	set := &Rules{outer: r, cut: cut, above: above, sum: xxhash.Sum64(fmt.Appendln(data, r.Digest(), cut, above))}
 	for line := range strings.SplitSeq(textfile.Read(data), "\n") {
 		if trimmed := strings.TrimRight(line, " \r"); strings.HasSuffix(trimmed, `\`) {
 			line = trimmed + " "
@@ -57,7 +64,7 @@ func (r *ruleSet) withText(data []byte, cut, above string) *ruleSet {
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		var one rule
+		one := Rule{File: file, Text: line}
 		line, one.negated = strings.CutPrefix(line, "!")
 		line, one.folderOnly = strings.CutSuffix(line, "/")
 		one.anchored = strings.Contains(line, "/")
@@ -73,8 +80,8 @@ func (r *ruleSet) withText(data []byte, cut, above string) *ruleSet {
 	return set
 }
 
-// inheritedRules are those that reach the root from outside it.
-func inheritedRules(root string, facts gitFacts) (rules *ruleSet) {
+// Inherited returns the rules that reach root from outside it. excludesFile is the user's own ignore file.
+func Inherited(root, excludesFile string) (rules *Rules) {
 	top := git.WorkTree(root)
 	if top == "" {
 		return nil
@@ -85,30 +92,26 @@ func inheritedRules(root string, facts gitFacts) (rules *ruleSet) {
 		}
 		return ""
 	}
-	rules = rules.with(facts.excludesFile, "", way(top)).with(filepath.Join(commonDir(top), "info", "exclude"), "", way(top))
+	rules = ofRepository(top, excludesFile, "", way(top))
 	for dir := top; way(dir) != ""; {
-		rules = rules.with(filepath.Join(dir, ".gitignore"), "", way(dir))
+		rules = rules.With(filepath.Join(dir, FileName), "", way(dir))
 		next, _, _ := strings.Cut(way(dir), "/")
 		dir = filepath.Join(dir, next)
 	}
 	// A root of which everything is ignored, as in a home folder under git, is a tree of its own.
-	if root != top && rules.ignore("any", "any", false) {
+	if root != top && rules.Match("any", "any", false) != nil {
 		return nil
 	}
 	return rules
 }
 
-func (w *walker) rulesIn(rel string, entries []fs.DirEntry, rules *ruleSet) *ruleSet {
-	for _, item := range entries {
-		if item.Name() == ".gitignore" && item.Type().IsRegular() {
-			return rules.with(w.abs(join(rel, ".gitignore")), join(rel, ""), "")
-		}
-	}
-	return rules
+// ofRepository returns the rules that a repository has before any of its folders adds to them.
+func ofRepository(top, excludesFile, cut, above string) (rules *Rules) {
+	return rules.With(excludesFile, cut, above).With(filepath.Join(git.CommonDir(top), "info", "exclude"), cut, above)
 }
 
-// ignore reports whether git ignores the file or folder at rel, given that it ignores no folder above.
-func (r *ruleSet) ignore(rel, name string, isFolder bool) bool {
+// Match returns the rule by which git ignores the file or folder at rel, or nil, given that it ignores no folder above.
+func (r *Rules) Match(rel, name string, isFolder bool) *Rule {
 	for ; r != nil; r = r.outer {
 		var parts []string
 		for i := len(r.rules) - 1; i >= 0; i-- {
@@ -120,11 +123,14 @@ func (r *ruleSet) ignore(rel, name string, isFolder bool) bool {
 				parts = strings.Split(r.above+rel[len(r.cut):], "/")
 			}
 			if one.anchored && matchParts(one.parts, parts) || !one.anchored && matchName(one.parts[0], name) {
-				return !one.negated
+				if one.negated {
+					return nil
+				}
+				return one
 			}
 		}
 	}
-	return false
+	return nil
 }
 
 // matchParts goes back only to the last "**", which keeps its time quadratic at worst.
