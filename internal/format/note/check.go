@@ -9,6 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/textfile"
 )
 
 // Finding is something wrong at a line of a note, with what to do about it.
@@ -24,7 +26,7 @@ func (n *Note) Check() []Finding {
 		found = append(found, Finding{line, fmt.Sprintf(format, args...)})
 	}
 	required := map[string]bool{
-		"title":      n.Get("title") == "" && firstHeading(n.Body) == "",
+		"title":      n.Get("title") == "" && n.firstHeading() == "",
 		"date":       n.Date == "",
 		"summary":    n.Summary == "",
 		"patch_kind": n.Type == TypePatch && n.Get("patch_kind") == "",
@@ -59,14 +61,10 @@ func (n *Note) Check() []Finding {
 
 // conflictLine passes over a conflict in a code block: a note may well quote one.
 func (n *Note) conflictLine() (opening int) {
-	fenced, number := false, 0
-	for text := range strings.Lines(n.Text) {
-		number++
-		switch {
-		case strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~"):
-			fenced = !fenced
-		case !fenced && opening == 0 && strings.HasPrefix(text, conflictStart):
-			opening = number
+	for l := range markdown.Lines(n.Text) {
+		switch text := n.Text[l.Start:l.Next]; {
+		case !l.Fenced && opening == 0 && strings.HasPrefix(text, conflictStart):
+			opening = textfile.LineAt(n.Text, l.Start)
 		case opening > 0 && strings.HasPrefix(text, conflictEnd):
 			return opening
 		}

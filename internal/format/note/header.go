@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/textfile"
 )
 
 const (
@@ -187,18 +190,20 @@ func normalKey(key string) string {
 func oldHeader(body string, firstLine int) []entry {
 	const reach = 12
 	var entries []entry
-	for l := range linesOf(body) {
-		if l.number > reach || strings.HasPrefix(l.text, "##") || isFence(l.text) {
+	for l := range markdown.Lines(body) {
+		number := textfile.LineAt(body, l.Start)
+		if number > reach || (l.Level > 1 && !l.Underlined) || l.Fenced {
 			break
 		}
-		content := strings.TrimLeft(strings.TrimPrefix(l.text, "* "), "- ")
+		content := strings.TrimLeft(strings.TrimPrefix(l.Text, "* "), "- ")
 		if !strings.HasPrefix(content, "**") {
 			continue
 		}
 		for part := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '·' || r == '|' || r == '•' }) {
 			key, value, _ := strings.Cut(strings.ReplaceAll(part, "**", ""), ":")
 			if key = normalKey(strings.TrimSpace(key)); slices.Contains([]string{"date", "area", "status", "type", "tags"}, key) {
-				entries = append(entries, entry{key: key, value: strings.Trim(value, " `"), line: firstLine + l.number - 1})
+				value = strings.Trim(value, " `")
+				entries = append(entries, entry{key: key, value: value, line: firstLine + number - 1})
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/markdown"
 	"fieldnotes/internal/textfile"
 )
 
@@ -65,19 +66,27 @@ type Note struct {
 	Broken []Finding
 
 	header header
+	syntax markdown.Syntax
 }
 
 // Parse reads a note. It never fails: what it cannot understand stays text.
-func Parse(id string, data []byte) *Note {
+func Parse(id string, data []byte) *Note { return ParseAs(markdown.Markdown, id, data) }
+
+// ParseAs is Parse for a text in any syntax. Only Markdown has frontmatter.
+func ParseAs(syntax markdown.Syntax, id string, data []byte) *Note {
 	text := textfile.Read(data)
-	h := parseHeader(text)
+	var h header
+	if syntax == markdown.Markdown {
+		h = parseHeader(text)
+	}
 	n := &Note{Text: text, Body: text[h.bodyAt:], BodyLine: textfile.LineAt(text, h.bodyAt), Broken: h.broken, header: h}
+	n.syntax = syntax
 	if n.Get("status") == "" || n.Get("date") == "" || n.Get("area") == "" {
 		n.header.entries = append(oldHeader(n.Body, n.BodyLine), h.entries...)
 	}
 	title := plain.Fold(n.Get("title"))
 	if title == "" {
-		title = cmp.Or(firstHeading(n.Body), path.Base(id))
+		title = cmp.Or(n.firstHeading(), path.Base(id))
 	}
 	n.Meta = Meta{
 		ID:      id,
@@ -91,6 +100,9 @@ func Parse(id string, data []byte) *Note {
 	}
 	return n
 }
+
+// IsMarkdown is false for a text in another syntax, which is shown as it is written.
+func (n *Note) IsMarkdown() bool { return n.syntax == markdown.Markdown }
 
 // Get returns the value of a frontmatter key, or "". Letter case does not matter in the file.
 func (n *Note) Get(key string) string { return n.header.find(key).value }

@@ -1,137 +1,136 @@
 package note
 
 import (
-	"iter"
+	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/markdown"
 )
 
-// maxFix is how much of the Fix section a search hit carries, in characters.
-const maxFix = 600
+// Section is one fault of a file that describes many, or else a whole note.
+type Section struct {
+	// Heading is "" for a whole note, and for what comes before the first fault.
+	Heading string
+	// Start and End are offsets into the note's Body. From Start to BodyAt there are only headings:
+	// its own, and those of the categories that it is the first of.
+	Start, BodyAt, End int
+	// Fix is the start of the section's fix, or "".
+	Fix string
 
-// labelLevel is the level of "**Fix:**" and "Fix:", which people use in place of headings.
-const labelLevel = 7
-
-var (
-	fixWords     = []string{"fix", "fixes", "workaround", "workarounds", "solution", "resolution", "фикс", "обход", "решение"}
-	sectionWords = append([]string{"context", "symptom", "symptoms", "root", "cause", "how", "what", "caveats", "контекст", "симптом", "симптомы", "причина", "как"}, fixWords...)
-)
-
-type heading struct {
-	text          string
-	level         int
-	start, bodyAt int
+	headingAt int
 }
 
-// headings yields the headings of a body, outside its code blocks.
-func headings(body string) iter.Seq[heading] {
-	return func(yield func(heading) bool) {
-		var fence string
-		var above line // the one line of the paragraph above, which an underline makes a heading
-		blank := true
-		for l := range linesOf(body) {
-			content := strings.TrimSpace(l.text)
-			var found heading
-			switch {
-			case fence != "":
-				if strings.HasPrefix(content, fence) && strings.Trim(content, fence[:1]) == "" {
-					fence = ""
-				}
+// cut is where a section starts: at a mark, under a heading.
+type cut struct {
+	at      int
+	heading string
+}
+
+// Sections cuts the body into faults. There is at least one section, and each line is in exactly one.
+func (n *Note) Sections() []Section {
+	marks := n.marks()
+	cuts := n.cuts(marks)
+	sections := make([]Section, 0, len(cuts))
+	start := 0
+	for i, c := range cuts {
+		next, end := len(marks), len(n.Body)
+		if i+1 < len(cuts) {
+			next = cuts[i+1].at
+			end = marks[next].start
+		}
+		own := marks[c.at:next]
+		s := Section{Heading: plain.Shorten(plain.Fold(c.heading), MaxTitle), Start: start, End: end}
+		s.headingAt = own[0].start
+		isNamedByText, followsText := own[0].role&symptom != 0, start == 0 && marks[0].hasText
+		if s.BodyAt = own[0].bodyAt; isNamedByText || followsText {
+			s.BodyAt = start
+		}
+		// A category's heading is no answer by itself. Nor is the top of a file that takes its title from a fault.
+		isEmpty := !slices.ContainsFunc(own, func(m mark) bool { return m.hasText })
+		if next < len(marks) {
+			isCategory := i > 0 && isEmpty && marks[next].level > own[0].level
+			takesTitle := n.Get("title") == "" && plain.Fold(marks[next].name) == n.Title
+			startsFile := end == 0 && n.BodyLine == 1
+			if isCategory || (i == 0 && (takesTitle || startsFile)) {
 				continue
-			case isFence(content):
-				fence = content[:len(content)-len(strings.TrimLeft(content, content[:1]))]
-			case content == "" || strings.HasPrefix(l.text, "    ") || l.text[0] == '\t':
-			case above.text != "" && len(content) > 2 && strings.Trim(content, "=") == "":
-				found = heading{strings.TrimSpace(above.text), 1, above.start, l.next}
-			case above.text != "" && len(content) > 2 && strings.Trim(content, "-") == "":
-				found = heading{strings.TrimSpace(above.text), 2, above.start, l.next}
-			default:
-				if found = markedHeading(l, content); found.level == 0 && blank {
-					above, blank = l, false
-					continue
-				}
-			}
-			above, blank = line{}, content == "" || found.level > 0
-			if found.level > 0 && !yield(found) {
-				return
 			}
 		}
-	}
-}
-
-func isFence(content string) bool {
-	return strings.HasPrefix(content, "~~~") || (strings.HasPrefix(content, "```") && !strings.Contains(strings.TrimLeft(content, "`"), "`"))
-}
-
-func markedHeading(l line, content string) heading {
-	rest := strings.TrimLeft(content, "#")
-	if level := len(content) - len(rest); level > 0 && level < labelLevel && strings.IndexFunc(rest, unicode.IsSpace) == 0 {
-		if bare := strings.TrimRight(rest, "#"); strings.HasSuffix(bare, " ") {
-			rest = bare
+		title := n.Title
+		if i > 0 {
+			title = c.heading
 		}
-		return heading{strings.TrimSpace(rest), level, l.start, l.next}
+		s.Fix, start = n.fixAmong(own, end, title), end
+		sections = append(sections, s)
 	}
-	const longestLabel = 40
-	label, after, colon := strings.Cut(content, ":")
-	bold := strings.HasPrefix(label, "**")
-	if len(label) > longestLabel || (!colon && (!bold || !strings.HasSuffix(label, "**"))) || !slices.Contains(sectionWords, firstWord(label)) {
-		return heading{}
-	}
-	if !bold && strings.Count(label, " ") > 2 {
-		return heading{}
-	}
-	after = strings.TrimPrefix(after, "**")
-	return heading{label, labelLevel, l.start, l.start + len(strings.TrimRightFunc(l.text, unicode.IsSpace)) - len(after)}
+	return sections
 }
 
-// firstWord returns the first word in lower case, passing over "the", numbers and emoji.
-func firstWord(text string) string {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if word = strings.ToLower(word); word != "the" {
-			return word
+// cuts returns where the sections start. The first starts at the top, and has no heading.
+func (n *Note) cuts(marks []mark) []cut {
+	cuts := []cut{{}}
+	if n.Type == TypePatch { // its checks and its verdict are the whole file's
+		return cuts
+	}
+	// The file's name may say that there are many faults, where the title does not.
+	name := n.Title
+	if !namesCollection(name) && n.Date == "" {
+		name = path.Base(n.ID)
+	}
+	root := outline(name, marks, len(n.Body))
+	topics := cutter{dated: n.Date != "" || n.Get("summary") != ""}.cuts(root, true)
+	// A heading that spans the whole file is its title.
+	for t := root; len(topics) > 0 && len(t.children) == 1 && t.parts == 0; t = t.children[0] {
+		topics = topics[1:]
+	}
+	for _, t := range topics {
+		cuts = append(cuts, cut{t.at, t.name})
+	}
+	return n.withRepeats(cuts, marks)
+}
+
+// withRepeats adds the faults that have no heading of their own: a symptom and its fix, several times over.
+func (n *Note) withRepeats(cuts []cut, marks []mark) (all []cut) {
+	for i, c := range cuts {
+		end := len(marks)
+		if i+1 < len(cuts) {
+			end = cuts[i+1].at
 		}
-	}
-	return ""
-}
-
-func firstHeading(body string) string {
-	for h := range headings(body) {
-		if h.level < labelLevel && h.text != "" {
-			return plain.Fold(h.text)
-		}
-	}
-	return ""
-}
-
-// Fix returns the start of the note's Fix or Workaround section, or "".
-func (n *Note) Fix() string {
-	var open heading
-	for h := range headings(n.Body) {
-		if open.level > 0 && h.level <= open.level {
-			if fix := excerpt(n.Body[open.bodyAt:h.start]); fix != "" {
-				return fix
+		var pairs []cut
+		opener := 0
+		for at := c.at + 1; at < end; at++ {
+			switch m := &marks[at]; {
+			case m.role == symptom && opener == 0 && (pairs == nil || isRepeat(m, &marks[pairs[0].at])):
+				opener = at
+			case m.role&fix != 0 && opener > 0:
+				pairs, opener = append(pairs, cut{opener, n.firstLine(&marks[opener])}), 0
 			}
-			open = heading{}
 		}
-		if open.level == 0 && slices.Contains(fixWords, firstWord(h.text)) && h.text != n.Title {
-			open = h
+		switch all = append(all, c); {
+		case len(pairs) < 2:
+		case i == 0 || namesCollection(c.heading) || !marks[c.at].hasText:
+			all = append(all, pairs...)
+		default:
+			all = append(all, pairs[1:]...)
 		}
 	}
-	if open.level == 0 {
-		return ""
+	return all
+}
+
+func isRepeat(m, first *mark) bool {
+	return m.level == first.level && firstWord(m.name) == firstWord(first.name)
+}
+
+// firstLine returns the first line of text after a mark, to stand in for a heading.
+func (n *Note) firstLine(m *mark) string {
+	const longest = 120
+	for l := range n.syntax.Lines(n.Body[m.bodyAt:]) {
+		line := strings.Trim(l.Text, " \t*_>")
+		isFence := l.Fenced && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
+		if !isFence && !markdown.IsBreak(line) {
+			return plain.Shorten(line, longest)
+		}
 	}
-	return excerpt(n.Body[open.bodyAt:])
-}
-
-func excerpt(section string) string {
-	return plain.Shorten(strings.TrimSpace(section), maxFix)
-}
-
-// WithoutTitle returns a body without its outer blank lines, and without a first heading that
-// only repeats the title.
-func WithoutTitle(body, title string) string {
-	return strings.Trim(strings.TrimPrefix(strings.TrimLeft(body, "\n")+"\n", "# "+title+"\n"), "\n")
+	return m.name
 }
