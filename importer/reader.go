@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"sync/atomic"
@@ -117,8 +118,9 @@ func (r *reader) parse(p *parsedFile, src kind.Source) {
 	}
 	for _, doc := range docs {
 		d := parsedDoc{Document: doc, content: index.Content{
-			ID: strings.ToValidUTF8(doc.ID, "\uFFFD"), Kind: doc.Kind, Title: doc.Title, Summary: doc.Summary,
-			Tags: strings.Join(doc.Tags, "\n"), Text: doc.Text, Attached: doc.Attached, Line: doc.Line, HeadLines: doc.HeadLines,
+			ID: strings.ToValidUTF8(doc.ID, "\uFFFD"), Kind: doc.Kind, Title: cmp.Or(doc.Section, doc.Title),
+			Summary: doc.Summary, Tags: strings.Join(doc.Tags, "\n"), Text: doc.Text, Attached: doc.Attached,
+			Line: doc.Line, HeadLines: doc.HeadLines, LinesBefore: doc.LinesBefore,
 		}}
 		d.postings, d.length = r.tally.add(&d.content)
 		p.docs = append(p.docs, d)

@@ -129,8 +129,9 @@ func (w *writer) insertDoc(file int64, d *parsedDoc) error {
 		labels += index.TagLabel(terms.Fold(tag))
 	}
 	return cmp.Or(
-		w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, d.SortDate(), labels, c.Tags, c.Title, c.Summary),
+		w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, d.SortDate(), labels, c.Tags, d.Title, c.Summary,
+			d.Section, c.LinesBefore),
 		w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`, doc, c.Sum(), c.Line, c.HeadLines, d.Fix, c.Attached, c.Text),
 		w.exec(`INSERT INTO postings (rowid, terms) VALUES (?, ?)`, doc, d.postings),
 	)

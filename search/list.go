@@ -9,21 +9,22 @@ import (
 
 // hitRow is what the index has of a Hit.
 type hitRow struct {
-	ID, Kind, Title, Type, Area, Status, Date, Tags, Summary, Path, Fix string
+	ID, Kind, Title, Type, Area, Status, Date, Tags, Summary, Path, Section, Fix string
 }
 
-const selectHit = `SELECT id, kind, title, type, area, status, date, tags, summary, path, fix
+const selectHit = `SELECT id, kind, title, type, area, status, date, tags, summary, path, section, fix
 	FROM docs JOIN texts USING (doc) JOIN files ON key = file `
 
 func (r *hitRow) hit() Hit {
 	return Hit{
 		ID: r.ID, Kind: r.Kind, Title: r.Title, Type: r.Type, Area: r.Area, Status: r.Status, Date: r.Date,
-		Tags: index.SplitTags(r.Tags), Summary: r.Summary, Path: r.Path, Fix: r.Fix,
+		Tags: index.SplitTags(r.Tags), Summary: r.Summary, Path: r.Path, Section: r.Section, Fix: r.Fix,
 	}
 }
 
 func list(tx index.Tx, query Query) (Result, error) {
 	where, args := query.Filter.where()
+	where += " AND " + index.IsRecord
 	result := Result{Hits: []Hit{}}
 	if err := tx.Get(&result.Total, `SELECT count(*) FROM docs WHERE `+where, args...); err != nil {
 		return result, err
@@ -39,6 +40,9 @@ func list(tx index.Tx, query Query) (Result, error) {
 		err = index.Damaged("a document has lost its text")
 	}
 	for i := range rows {
+		if rows[i].Section != "" { // the row stands for its whole file
+			rows[i].Section, rows[i].Fix = "", ""
+		}
 		result.Hits = append(result.Hits, rows[i].hit())
 	}
 	return result, err

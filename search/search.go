@@ -54,6 +54,9 @@ type Hit struct {
 	Tags    []string `json:"tags"`
 	Summary string   `json:"summary"`
 	Path    string   `json:"path"`
+	// Section is the heading of the fault that was found in a file of many, or "" for a whole note.
+	// Snippet, Line and Fix are then that section's.
+	Section string `json:"section"`
 	// Score orders the hits of one search; it means nothing across searches.
 	Score float64 `json:"score"`
 	// Snippet is the line that matched best, and Line its number in the file, or 0 if it has none.

@@ -26,6 +26,9 @@ func (q *query) snippet(m *match) (text string, number int, marks []Span) {
 		}
 	}
 	text, number = m.doc.asWritten(line)
+	if number == 0 && m.doc.LinesBefore > 0 { // a section is always told by its line
+		number = m.doc.LinesBefore + 1
+	}
 	text = strings.TrimSpace(text)
 	if len(text) > maxSnippet {
 		text = window(text, densest(q.marks(text)))
@@ -66,7 +69,7 @@ func (d *document) asWritten(line docLine) (text string, number int) {
 	for written := range strings.SplitSeq(d.Text, "\n") {
 		inText := line.zone == inBody || (line.zone == inHead && line.text != d.ID)
 		if (inText && index == line.index) || (!inText && strings.Contains(written, line.text)) || (field != "" && strings.Contains(written, field)) {
-			number = cmp.Or(d.Line, index+1)
+			number = cmp.Or(d.Line, d.LinesBefore+index+1)
 			if terms.Readable(written) != written && line.text != written {
 				return line.text, number
 			}

@@ -62,6 +62,17 @@ func TestBrowserPastesAndFinds(t *testing.T) {
 	b.sees("#q", "ENOSPC")
 }
 
+func TestBrowserScrollsToTheSection(t *testing.T) {
+	b, _ := furnishedTab(t)
+	filler := strings.Repeat("More words.\n\n", 80)
+	b.write("notes/faq.md", "# FAQ\n## Mail is late\n"+filler+"## Tape is stuck\nThe capstan slips.\n\n"+filler)
+	b.paste("#q", "capstan slips")
+	b.sees(".hit h2", "Tape is stuck")
+	b.press(kb.Enter)
+	b.sees("#section", "Tape is stuck")
+	b.until(`scrollY > 1000 && Math.abs(document.querySelector("#section").getBoundingClientRect().top - 100) < 100`)
+}
+
 func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 	b, pages := furnishedTab(t)
 	b.open(pages["article"])

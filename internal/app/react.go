@@ -118,7 +118,7 @@ func (r reactor) afterStep() ([]string, error) {
 	if r.ctx.Err() != nil && result.err != nil && r.Command.mayHaveFailed() {
 		result.err = ErrIndexLate
 	}
-	if result.hit != nil && r.ctx.Err() == nil && r.chat.IsNews("recalled "+r.Subagent+" "+result.hit.Path) {
+	if result.hit != nil && r.ctx.Err() == nil && r.chat.IsNews("recalled "+r.Subagent+" "+result.hit.identity()) {
 		told = slices.Insert(told, 0, recalled(r.Command.Text, result.hit))
 	}
 	return told, errors.Join(patchErr, planErr, result.err)

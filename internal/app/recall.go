@@ -25,10 +25,21 @@ func Recall(ctx context.Context, s *store.Store, output string) (*Hit, error) {
 	return &answer.Hits[0], nil
 }
 
+// identity tells a note, or one section of it, from every other. Sections with one heading differ in their fix.
+func (hit *Hit) identity() string {
+	if hit.Section == "" {
+		return hit.Path
+	}
+	return hit.Path + "#" + hit.Section + "\n" + hit.Fix
+}
+
 // recalled words a hit for a model, in under 1,500 characters. It names the command, because an
 // agent may hear of it only many steps later.
 func recalled(command string, hit *Hit) string {
 	lines := []string{"id: " + excerpt(hit.ID, 255), "title: " + excerpt(hit.Title, 200), "status: " + excerpt(hit.Status, 30)}
+	if hit.Section != "" {
+		lines = append(lines, fmt.Sprintf("section: %s (line %d)", excerpt(hit.Section, 120), hit.Line))
+	}
 	if hit.Patch != nil {
 		lines = append(lines, "patch: "+verdictInWords(hit.Patch.Status))
 	}

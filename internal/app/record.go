@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
@@ -52,14 +53,18 @@ func Record(ctx context.Context, s *store.Store, draft notes.Draft) (Recorded, e
 		s.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", kind.Stem(created.File)+kind.ChecksSuffix)
 	}
 	const mostSimilar, closeEnough = 3, 0.4
-	request := find.Request{Filters: find.Filters{Kind: kind.Note}, Query: draft.Title + "\n" + draft.Summary + "\n" + draft.Body, Limit: mostSimilar + 1}
+	const mostHits = 10 // one file may give several
+	text := draft.Title + "\n" + draft.Summary + "\n" + draft.Body
+	request := find.Request{Filters: find.Filters{Kind: kind.Note}, Query: text, Limit: mostHits}
 	answer, err := find.Search(ctx, s, request)
 	if err != nil {
 		s.Warnf("the note is written, but similar ones could not be looked for: %v", err)
 	}
 	// The new note is its own best hit, which gives the scale for the others.
 	for _, hit := range answer.Hits {
-		if hit.ID != created.ID && hit.Score >= closeEnough*answer.Hits[0].Score && len(recorded.Similar) < mostSimilar {
+		isListed := slices.ContainsFunc(recorded.Similar, func(s Similar) bool { return s.ID == hit.ID })
+		isNew := hit.ID != created.ID && !isListed
+		if isNew && hit.Score >= closeEnough*answer.Hits[0].Score && len(recorded.Similar) < mostSimilar {
 			recorded.Similar = append(recorded.Similar, Similar{hit.ID, hit.Title, hit.Status})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/op"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/store"
 )
 
@@ -48,7 +49,25 @@ func Search(ctx context.Context, s *store.Store, request find.Request) (Answer, 
 			answer.Hits[i].Patch = patchState(survey, hit.Path)
 		}
 	}
+	if answer.Confident && len(answer.Hits) > 0 {
+		answer.Hits[0].standInForFix()
+	}
 	return answer, nil
+}
+
+// standInForFix gives a note that has neither a fix nor a summary of the fault the text after its quoted error.
+func (hit *Hit) standInForFix() {
+	if hit.Kind != kind.Note || hit.Fix != "" || (hit.Summary != "" && hit.Section == "") {
+		return
+	}
+	n, err := shelf.File{Root: &kind.Root{Dir: filepath.Dir(hit.Path)}, Rel: filepath.Base(hit.Path)}.Read()
+	if err != nil {
+		return // the hit is still right, and names the file
+	}
+	// Without a refresh the file may have changed since it was indexed, and the line may be another fault's.
+	if section, _ := n.SectionAt(hit.Line); section.Heading == hit.Section {
+		hit.Fix = n.TextAfterQuote(hit.Line)
+	}
 }
 
 const maxToolHits = 50

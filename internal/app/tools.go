@@ -69,7 +69,7 @@ func noteTools() []op.Op {
 		}, newTool),
 		op.Define(op.Info{
 			Name: "fieldnote_get", ReadOnly: true, Quotes: true,
-			Description: "Read one note whole.",
+			Description: "Read one note whole, or one section of it.",
 		}, notes.GetTool),
 		op.Define(op.Info{
 			Name: "fieldnote_update", Quotes: true,

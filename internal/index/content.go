@@ -2,12 +2,14 @@ package index
 
 import "github.com/cespare/xxhash/v2"
 
-// Content is everything of a document that is searched. Its fields are kind.Document's.
+// Content is everything of a document that is searched. Its fields are kind.Document's, except that
+// the Title of a section is its heading.
 type Content struct {
 	ID, Kind, Title, Summary string
 	Tags                     string // one a line
 	Text, Attached           string
 	Line, HeadLines          int
+	LinesBefore              int
 }
 
 // IsNote is false for the other kinds of record, whose titles are only the start of their texts.
@@ -28,12 +30,15 @@ func (c *Content) Sum() int64 {
 }
 
 // SelectContent starts a query whose rows ScanContent reads.
-const SelectContent = `SELECT checksum, id, kind, title, summary, tags, text, attached, line, head_lines FROM docs JOIN texts USING (doc)`
+const SelectContent = `SELECT checksum, id, kind, iif(section = '', title, section), summary, tags, text, attached,
+	line, head_lines, lines_before FROM docs JOIN texts USING (doc)`
 
 // ScanContent reads a row, and fails if it is not what was stored.
 func ScanContent(row interface{ Scan(...any) error }) (*Content, error) {
 	c, sum := &Content{}, int64(0)
-	if err := row.Scan(&sum, &c.ID, &c.Kind, &c.Title, &c.Summary, &c.Tags, &c.Text, &c.Attached, &c.Line, &c.HeadLines); err != nil {
+	err := row.Scan(&sum, &c.ID, &c.Kind, &c.Title, &c.Summary, &c.Tags, &c.Text, &c.Attached,
+		&c.Line, &c.HeadLines, &c.LinesBefore)
+	if err != nil {
 		return nil, err
 	}
 	if c.Sum() != sum {

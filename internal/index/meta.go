@@ -68,9 +68,13 @@ type Group struct {
 	Docs               int
 }
 
-// Groups counts the documents.
+// IsRecord is a condition on the docs table that holds for one document of each record: the sections of a
+// file are listed and counted as one note.
+const IsRecord = `lines_before = 0`
+
+// Groups counts the records.
 func (tx Tx) Groups() (groups []Group, err error) {
-	err = tx.Select(&groups, `SELECT kind, type, status, count(*) AS docs FROM docs GROUP BY 1, 2, 3`)
+	err = tx.Select(&groups, `SELECT kind, type, status, count(*) AS docs FROM docs WHERE `+IsRecord+` GROUP BY 1, 2, 3`)
 	return groups, err
 }
 

@@ -15,11 +15,12 @@ type Document struct {
 	// Retired marks a record that no longer applies.
 	Retired bool
 	Fix     string
-	// Text is what is searched. If Line is 0, its lines are the file's, and the first HeadLines
-	// of them are metadata. Otherwise the whole record stands at that line of the file.
-	Text      string
-	Line      int
-	HeadLines int
+	// Section is the heading of a document that is one fault of a file with many.
+	Section string
+	// Text is what is searched. If Line is 0, its lines are the file's after the first LinesBefore, and
+	// HeadLines of them are metadata or a heading. Otherwise the whole record stands at that line of the file.
+	Text                         string
+	Line, LinesBefore, HeadLines int
 	// Attached is more text that finds the document but is not in its file.
 	Attached string
 }

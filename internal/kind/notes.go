@@ -5,19 +5,38 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/text/markdown"
 	"fieldnotes/internal/textfile"
 )
 
-func (r Root) noteDocuments(src Source) ([]Document, Flaw) {
-	n := note.Parse(r.ID(src.Rel), src.Data)
-	doc := Document{
-		Meta: n.Meta, Kind: Note, Retired: note.Retired(n.Status), Fix: n.Fix(),
-		Text: n.Searchable(), HeadLines: n.BodyLine - 1, Attached: stringsIn(src.Attached),
+// Note parses the file at rel, in the syntax that its name implies.
+func (r Root) Note(rel string, data []byte) *note.Note {
+	syntax, _ := markdown.SyntaxOf(rel)
+	return note.ParseAs(syntax, r.ID(rel), data)
+}
+
+// noteDocuments gives each fault of a file a document. The first also has the frontmatter and the summary.
+func (r Root) noteDocuments(src Source) (docs []Document, flaw Flaw) {
+	n := r.Note(src.Rel, src.Data)
+	linesBefore := n.BodyLine - 1
+	for i, s := range n.Sections() {
+		doc := Document{
+			Meta: n.Meta, Kind: Note, Retired: note.Retired(n.Status), Fix: s.Fix, Section: s.Heading,
+			Text: n.Body[s.Start:s.End], HeadLines: strings.Count(n.Body[s.Start:s.BodyAt], "\n"),
+		}
+		if i == 0 {
+			whole := n.Searchable()
+			doc.Text, doc.Attached = whole[:len(whole)-len(n.Body)+s.End], stringsIn(src.Attached)
+			doc.HeadLines += linesBefore
+		} else {
+			doc.LinesBefore, doc.Summary = linesBefore, ""
+		}
+		docs, linesBefore = append(docs, doc), linesBefore+strings.Count(n.Body[s.Start:s.End], "\n")
 	}
 	if len(n.Broken) > 0 && !r.Foreign {
-		return []Document{doc}, n.Broken[0]
+		flaw = n.Broken[0]
 	}
-	return []Document{doc}, Flaw{}
+	return docs, flaw
 }
 
 // stringsIn returns the string values of a JSON text, one a line, or the text itself if it is

@@ -3,6 +3,7 @@ package notes
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
@@ -11,22 +12,26 @@ import (
 	"fieldnotes/internal/store"
 )
 
-// Shown is a whole note.
+// Shown is a whole note, or one section of it.
 type Shown struct {
 	note.Meta
 	Kind string `json:"kind"`
 	Path string `json:"path"`
+	// Section is the heading that was asked for, if any. Fix and Body are then that section's.
+	Section string `json:"section"`
 	// Extra holds the frontmatter keys that have no field of their own.
 	Extra map[string]string `json:"extra"`
 	Fix   string            `json:"fix"`
 	Body  string            `json:"body"`
 	// Unclassified marks included Markdown whose status and type are only the defaults.
 	Unclassified bool `json:"-"`
+	// Note is the whole file, for a door that lays it out.
+	Note *note.Note `json:"-"`
 }
 
-// Get reads the note that id names, in the store or an included folder.
+// Get reads the note that id names, in the store or an included folder. ID#HEADING gives one section of it.
 func Get(s *store.Store, id string) (Shown, error) {
-	file, err := locate(s, id)
+	file, heading, err := locateSection(s, id)
 	if err != nil {
 		return Shown{}, err
 	}
@@ -34,21 +39,61 @@ func Get(s *store.Store, id string) (Shown, error) {
 	if err != nil {
 		return Shown{}, fault.Unreadable(file.Path(), err)
 	}
-	return show(file, n), nil
+	shown := show(file, n)
+	if heading == "" {
+		return shown, nil
+	}
+	section, err := n.Section(heading)
+	if err != nil {
+		return Shown{}, fault.NotFound("%s: %v", n.ID, err)
+	}
+	shown.Section, shown.Fix, shown.Body = section.Heading, section.Fix, n.Body[section.Start:section.End]
+	shown.Summary = ""
+	return shown, nil
 }
 
 func show(file shelf.File, n *note.Note) Shown {
-	return Shown{n.Meta, kind.Note, file.Path(), n.Extra(), n.Fix(), n.Body, file.Root.Foreign && note.AreDefaults(n.Type, n.Status)}
+	return Shown{
+		Meta: n.Meta, Kind: kind.Note, Path: file.Path(), Extra: n.Extra(), Fix: n.Fix(), Body: n.Body,
+		Unclassified: file.Root.Foreign && note.AreDefaults(n.Type, n.Status), Note: n,
+	}
 }
 
 func locate(s *store.Store, id string) (shelf.File, error) {
-	if err := s.Readable(); err != nil {
+	pick, err := picker(s)
+	if err != nil {
 		return shelf.File{}, err
 	}
-	files, problems := shelf.Notes(kind.NoteRoots(s.Dir, s.Settings.Include))
-	file, err := shelf.Pick(files, id)
-	if errors.Is(err, fault.ErrNotFound) && len(problems) > 0 {
-		err = fmt.Errorf("%w (%w)", err, problems[0])
+	return pick(id)
+}
+
+// locateSection takes the longest start of name that is an id, since both ids and headings may hold a "#".
+func locateSection(s *store.Store, name string) (file shelf.File, heading string, err error) {
+	pick, err := picker(s)
+	if err != nil {
+		return file, "", err
 	}
-	return file, err
+	for id := name; ; {
+		file, err = pick(id)
+		at := strings.LastIndexByte(id, '#')
+		if at <= 0 || !errors.Is(err, fault.ErrNotFound) {
+			return file, strings.TrimPrefix(name[len(id):], "#"), err
+		}
+		id = id[:at]
+	}
+}
+
+// picker lists the notes once, for any number of ids.
+func picker(s *store.Store) (func(id string) (shelf.File, error), error) {
+	if err := s.Readable(); err != nil {
+		return nil, err
+	}
+	files, problems := shelf.Notes(kind.NoteRoots(s.Dir, s.Settings.Include))
+	return func(id string) (shelf.File, error) {
+		file, err := shelf.Pick(files, id)
+		if errors.Is(err, fault.ErrNotFound) && len(problems) > 0 {
+			err = fmt.Errorf("%w (%w)", err, problems[0])
+		}
+		return file, err
+	}, nil
 }

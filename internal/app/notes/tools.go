@@ -23,7 +23,7 @@ type Page struct {
 
 // GetInput is the input of GetTool.
 type GetInput struct {
-	ID     string `json:"id" jsonschema:"a note's id, or a unique part of it"`
+	ID     string `json:"id" jsonschema:"a note's id, or a unique part of it; ID#SECTION for one section"`
 	Offset int    `json:"offset,omitempty" jsonschema:"next_offset of an earlier reply, to read on"`
 }
 

@@ -33,7 +33,7 @@ func (p *printer) nothingFound(s *store.Store, query string) {
 	switch {
 	case noNotes != nil && len(s.Settings.Include) == 0:
 		p.linef("No notes yet in %s.", shortPath(s.Dir))
-		p.linef("Record one with `fieldnotes new`, or search any folder of Markdown with --include DIR.")
+		p.linef("Record one with `fieldnotes new`, or search the documents that you have with --include PATH.")
 	case query == "":
 		p.linef("No notes match.")
 	default:
@@ -71,7 +71,7 @@ func (p *printer) hits(answer app.Answer) {
 }
 
 func (p *printer) hit(hit app.Hit, inFull bool) {
-	p.linef("%s", p.paint(bold, hit.Title))
+	p.title(hit.Title, hit.Section)
 	p.linef("  %s", facts(p.state(hit), p.paint(dim, hit.Date)))
 	p.patchWarning(hit)
 	if hit.Snippet != "" {
@@ -88,6 +88,15 @@ func (p *printer) hit(hit app.Hit, inFull bool) {
 		place += fmt.Sprintf(":%d", hit.Line)
 	}
 	p.linef("  %s", p.paint(dim, place))
+}
+
+// title names a note, or one section of it.
+func (p *printer) title(title, section string) {
+	if section == "" || section == title {
+		p.linef("%s", p.paint(bold, title))
+	} else {
+		p.linef("%s › %s", title, p.paint(bold, section))
+	}
 }
 
 // state is a hit's status, type and area.

@@ -23,7 +23,8 @@ func allowSecretFlag() cli.Flag {
 
 func showCommand() *cli.Command {
 	return &cli.Command{
-		Name: "show", Category: groupFind, ArgsUsage: "ID", Usage: "show a note; a unique part of its id will do",
+		Name: "show", Category: groupFind, ArgsUsage: "ID[#HEADING]",
+		Usage: "show a note, or one section of it; a unique part of its id will do",
 		Action: action(func(c *call) error {
 			words, err := c.words(1, 1)
 			if err != nil {
@@ -39,7 +40,7 @@ func showCommand() *cli.Command {
 }
 
 func (p *printer) note(n notes.Shown) {
-	p.linef("%s", p.paint(bold, n.Title))
+	p.title(n.Title, n.Section)
 	if n.Unclassified {
 		n.Status, n.Type = "", "included"
 	}

@@ -16,13 +16,20 @@ import (
 )
 
 // markdown renders the text from start to end. HTML in it is shown as text, and an image as a link.
-func (p prose) markdown(start, end int) template.HTML {
+func (p prose) markdown(start, end int) template.HTML { return p.anchored(start, end, -1) }
+
+// anchored is markdown with sectionAnchor at the offset at, unless that lies before start.
+func (p prose) anchored(start, end, at int) template.HTML {
 	source := []byte(p.text[start:end])
+	document := p.parser.Parse(text.NewReader(source))
+	if at >= start {
+		setAnchor(document, at-start)
+	}
 	var out strings.Builder
 	err := renderer.NewRenderer(renderer.WithNodeRenderers(
 		util.Prioritized(textRenderer{p, start}, 1),
 		util.Prioritized(html.NewRenderer(), 2),
-	)).Render(&out, source, p.parser.Parse(text.NewReader(source)))
+	)).Render(&out, source, document)
 	if err != nil {
 		return "<pre>" + p.literal(start, end) + "</pre>"
 	}

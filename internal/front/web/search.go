@@ -14,7 +14,6 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
-	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/kind"
 )
 
@@ -99,6 +98,9 @@ func hitLink(hit app.Hit) string {
 	case kind.Journal:
 		return "/journal?" + url.Values{"project": {path.Dir(hit.ID)}, "from": {path.Base(hit.ID)}}.Encode()
 	}
+	if hit.Section != "" { // by its line, since two sections may have one heading
+		return fmt.Sprintf("%s?line=%d#%s", noteLink(hit.ID), hit.Line, sectionAnchor)
+	}
 	return noteLink(hit.ID)
 }
 
@@ -125,7 +127,8 @@ func (s *site) notePage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := notePage{Shown: shown, HTML: s.rendered(note.WithoutTitle(shown.Body, shown.Title))}
+	line, _ := strconv.Atoi(r.URL.Query().Get("line")) // without a line, no section is marked
+	page := notePage{Shown: shown, HTML: s.noteBody(shown, line)}
 	survey := patches.NewSurvey(r.Context(), s.store)
 	if result, live := survey.VerdictOf(shown.Path); live {
 		// Only a check gives the next step, and it refuses a tree that is not there.
