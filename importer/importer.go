@@ -15,7 +15,7 @@ import (
 type Options struct {
 	// Store is the store's folder.
 	Store string
-	// Include lists more folders of Markdown.
+	// Include lists more folders and files to search. What git ignores below such a folder is left out.
 	Include []string
 	// Plans is the folder of the plan canvases, if it is not the store's own.
 	Plans string

@@ -60,7 +60,7 @@ func listReviews(root kind.Root, visit func([]scan.File)) []fault.Problem {
 func signature(roots []kind.Root) []byte {
 	var out []byte
 	for _, root := range roots {
-		out = fmt.Appendf(out, "%s %q %q\n", root.Kind, root.Prefix, root.Dir)
+		out = fmt.Appendf(out, "%s %q %q %q\n", root.Kind, root.Prefix, root.Dir, root.Only)
 	}
 	return out
 }

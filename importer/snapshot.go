@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"io/fs"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/scan"
+	"fieldnotes/internal/shelf"
 )
 
 // The files fall into shares by the top bits of their keys. Each share has a digest, so one
@@ -73,12 +73,12 @@ type snapshot struct {
 
 func survey(opts Options) *snapshot {
 	s := &snapshot{roots: rootsOf(opts)}
-	seenNotes := map[string]bool{}
+	notes := shelf.NewWalker(s.roots)
 	for i, root := range s.roots {
 		if root.Kind == kind.Note {
-			s.surveyRoot(uint16(i), seenNotes)
+			s.surveyRoot(uint16(i), notes)
 		} else {
-			s.surveyRoot(uint16(i), nil)
+			s.surveyRoot(uint16(i), shelf.NewWalker(nil))
 		}
 	}
 	for f := range s.files {
@@ -98,7 +98,7 @@ func (s *snapshot) files(yield func(*file) bool) {
 	}
 }
 
-func (s *snapshot) surveyRoot(number uint16, seen map[string]bool) {
+func (s *snapshot) surveyRoot(number uint16, walker *shelf.Walker) {
 	root := s.roots[number]
 	seed := xxhash.Sum64(signature(s.roots[number : number+1]))
 	attached := map[string]scan.File{}
@@ -125,10 +125,7 @@ func (s *snapshot) surveyRoot(number uint16, seen map[string]bool) {
 		}
 		return
 	}
-	if _, err := os.Lstat(root.Dir); errors.Is(err, fs.ErrNotExist) && !root.Foreign {
-		return // a store need not have every folder
-	}
-	failures := scan.Walk(root.Dir, scan.Options{Want: want, Seen: seen}, visit)
+	failures := walker.Walk(root, want, visit)
 	if len(attached) > 0 {
 		for f := range s.files {
 			if a, ok := attached[kind.Stem(f.rel)]; ok && f.root == number {

@@ -11,6 +11,7 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/op"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/store"
 )
 
@@ -27,6 +28,8 @@ type Diagnosis struct {
 	Unwatched []string       `json:"unwatched"`
 	Lint      Linted         `json:"lint"`
 	Index     find.Health    `json:"index"`
+	// LeftOut lists what the included folders hold that is not searched.
+	LeftOut []shelf.LeftOut `json:"left_out"`
 	// Plans and OpenReviews are work in progress: only a failed or flagged box is unhealthy.
 	Plans       []plans.Summary `json:"plans"`
 	OpenReviews int             `json:"open_reviews"`
@@ -49,6 +52,7 @@ func Doctor(ctx context.Context, s *store.Store) (Diagnosis, error) {
 		return Diagnosis{}, err
 	}
 	d.Notes, d.Kinds, d.Index = census.Kinds[kind.Note], census.Kinds, health
+	d.LeftOut = shelf.Omitted(kind.NoteRoots(s.Dir, s.Settings.Include))
 	listed, err := plans.List(ctx, s)
 	if err != nil {
 		return Diagnosis{}, err
@@ -93,11 +97,12 @@ func doctorTool(ctx context.Context, s *store.Store, _ struct{}) (Diagnosis, err
 	if err != nil || op.Fits(d) {
 		return d, err
 	}
-	return op.Largest(max(len(d.Patches), len(d.Uncovered), len(d.Lint.Problems), len(d.Plans)), func(n int) Diagnosis {
+	longest := max(len(d.Patches), len(d.Uncovered), len(d.Lint.Problems), len(d.Plans), len(d.LeftOut))
+	return op.Largest(longest, func(n int) Diagnosis {
 		cut := d
 		cut.Report = d.Abridged(n)
 		cut.Uncovered, cut.Lint.Problems = d.Uncovered[:min(n, len(d.Uncovered))], d.Lint.Problems[:min(n, len(d.Lint.Problems))]
-		cut.Plans = d.Plans[:min(n, len(d.Plans))]
+		cut.Plans, cut.LeftOut = d.Plans[:min(n, len(d.Plans))], d.LeftOut[:min(n, len(d.LeftOut))]
 		cut.More += fmt.Sprintf("; the other lists are cut to %d, and `fieldnotes doctor` prints them", n)
 		return cut
 	}), nil

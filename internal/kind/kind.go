@@ -9,6 +9,7 @@ import (
 	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/text/markdown"
 )
 
 // The kinds of document.
@@ -42,37 +43,20 @@ type Root struct {
 	Prefix string
 	// Foreign marks a folder that is only searched: not written, and not held to our format.
 	Foreign bool
-}
-
-// NoteRoots returns the store's notes folder, then the included folders.
-func NoteRoots(store string, include []string) []Root {
-	roots := []Root{{Dir: filepath.Join(store, NotesFolder), Kind: Note}}
-	for _, dir := range include {
-		roots = append(roots, Root{Dir: dir, Kind: Note, Prefix: includePrefix(dir, include), Foreign: true})
-	}
-	return roots
-}
-
-// includePrefix is the folder's name, with as many parents as tell it from the other folders.
-func includePrefix(dir string, all []string) string {
-	parts := strings.Split(strings.Trim(filepath.ToSlash(dir), "/"), "/")
-	for from := len(parts) - 1; ; from-- {
-		prefix := strings.Join(parts[from:], "/")
-		shared := false
-		for _, other := range all {
-			shared = shared || (other != dir && strings.HasSuffix(filepath.ToSlash(other), "/"+prefix))
-		}
-		if !shared || from == 0 {
-			return prefix + "/"
-		}
-	}
+	// Only, if set, names the one file of Dir that is included.
+	Only string
 }
 
 // Path returns the full path of a file below the root.
 func (r Root) Path(rel string) string { return filepath.Join(r.Dir, filepath.FromSlash(rel)) }
 
-// ID returns the id of the note at rel.
-func (r Root) ID(rel string) string { return r.Prefix + Stem(rel) }
+// ID returns the id of the note at rel. Only Markdown drops its extension, so faq.md and faq.txt differ.
+func (r Root) ID(rel string) string {
+	if isMarkdown(rel) {
+		rel = Stem(rel)
+	}
+	return r.Prefix + rel
+}
 
 // Holds reports whether a file of this name is one of the root's records.
 func (r Root) Holds(name string) bool {
@@ -84,6 +68,9 @@ func (r Root) Holds(name string) bool {
 		return isCanvas
 	case Journal:
 		return name == journal.LogFile
+	}
+	if r.Foreign {
+		return IsText(name) && !isLeftover(name)
 	}
 	return IsNote(name)
 }
@@ -101,8 +88,16 @@ func Stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) 
 
 // IsNote reports whether name is a Markdown file that a person meant to keep.
 func IsNote(name string) bool {
-	return isMarkdown(name) && !strings.HasPrefix(name, "~$") && !IsConflictCopy(name)
+	return isMarkdown(name) && !isLeftover(name)
 }
+
+// IsText reports whether name has one of the formats that are read in an included folder.
+func IsText(name string) bool {
+	_, known := markdown.SyntaxOf(name)
+	return known
+}
+
+func isLeftover(name string) bool { return strings.HasPrefix(name, "~$") || IsConflictCopy(name) }
 
 func isMarkdown(name string) bool {
 	ext := path.Ext(name)

@@ -41,7 +41,12 @@ type Options struct {
 	Seen map[string]bool
 	// NamesOnly leaves out the stamps, and with them the cost of a stat per file.
 	NamesOnly bool
+	// Enter, if set, is called for each folder, after the one above it and never concurrently.
+	Enter func(rel string) Sieve
 }
+
+// Sieve is asked about every entry of one folder, and returns false for those to pass over.
+type Sieve func(name string, isFolder bool) bool
 
 // batchSize balances the hand-over between goroutines against keeping them all busy.
 const batchSize = 256
@@ -120,12 +125,17 @@ func (w *walker) list(rel, resolved string) (folders []string, err error) {
 	defer dir.Close()
 	var pending sync.WaitGroup
 	defer w.finish(&pending)
+	var keeps Sieve
+	if w.Enter != nil {
+		keeps = w.Enter(rel)
+	}
 	for {
 		entries, err := dir.ReadDir(batchSize)
 		names := make([]string, 0, len(entries))
 		var named []File
 		for _, entry := range entries {
 			switch name := entry.Name(); {
+			case keeps != nil && !keeps(name, mayBeFolder(resolved, entry)):
 			case name[0] == '.':
 			case entry.IsDir():
 				folders = append(folders, name)
@@ -151,6 +161,18 @@ func (w *walker) list(rel, resolved string) (folders []string, err error) {
 			return folders, err
 		}
 	}
+}
+
+// mayBeFolder follows a link. One that leads nowhere may be a folder on a disk that is not mounted.
+func mayBeFolder(dir string, entry fs.DirEntry) bool {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return entry.IsDir()
+	}
+	info, err := os.Stat(filepath.Join(dir, entry.Name()))
+	if err != nil {
+		return path.Ext(entry.Name()) == ""
+	}
+	return info.IsDir()
 }
 
 // hand gives a full batch to an idle worker, and otherwise does the work itself.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -39,6 +40,8 @@ func (f File) Path() string { return f.Root.Path(f.Rel) }
 // Name returns the path of one of the store's own files within the store, with forward slashes.
 func (f File) Name() string { return kind.NotesFolder + "/" + f.Rel }
 
+func (f File) isMarkdown() bool { return kind.IsNote(path.Base(f.Rel)) }
+
 // Beside returns the note's companion file with the given suffix.
 func (f File) Beside(suffix string) File { return File{f.Root, kind.Stem(f.Rel) + suffix} }
 
@@ -48,7 +51,7 @@ func (f File) Read() (*note.Note, error) {
 	if err != nil {
 		return nil, err
 	}
-	return note.Parse(f.ID(), data), nil
+	return f.Root.Note(f.Rel, data), nil
 }
 
 // Bundle reads the note's companions and then the note, which is the order in which to write them.
@@ -68,20 +71,22 @@ func (f File) Bundle() ([]dump.File, *fault.Problem) {
 }
 
 // Notes lists the notes below the roots, by root and then by path.
-func Notes(roots []kind.Root) ([]File, []fault.Problem) { return List(roots, kind.IsNote) }
+func Notes(roots []kind.Root) ([]File, []fault.Problem) { return List(roots, nil) }
 
 // Own lists a store's own notes.
 func Own(store string) ([]File, []fault.Problem) { return Notes(kind.NoteRoots(store, nil)) }
 
-// List is Notes for any files that want picks by name.
+// List is Notes for any files that want picks by name. If it is nil, each root picks its own.
 func List(roots []kind.Root, want func(name string) bool) (files []File, problems []fault.Problem) {
-	seen := map[string]bool{}
+	walker := NewWalker(roots)
+	walker.NamesOnly = true
 	for i := range roots {
 		root, first := &roots[i], len(files)
-		if _, err := os.Lstat(root.Dir); errors.Is(err, fs.ErrNotExist) && !root.Foreign {
-			continue
+		picks := want
+		if picks == nil {
+			picks = root.Holds
 		}
-		failures := scan.Walk(root.Dir, scan.Options{Want: want, Seen: seen, NamesOnly: true}, func(found []scan.File) {
+		failures := walker.Walk(*root, picks, func(found []scan.File) {
 			for _, f := range found {
 				files = append(files, File{root, f.Rel})
 			}
@@ -139,9 +144,10 @@ func Pick(files []File, id string) (File, error) {
 	}
 	folded := terms.Fold(filepath.ToSlash(id))
 	absolute, _ := filepath.Abs(id)
+	mayBePath := func(f File) bool { return filepath.Base(absolute) == path.Base(f.Rel) }
 	for _, fits := range []func(File) bool{
 		func(f File) bool { return f.ID() == id },
-		func(f File) bool { return f.Root.Prefix+f.Rel == id || (kind.IsNote(id) && f.Path() == absolute) },
+		func(f File) bool { return f.Root.Prefix+f.Rel == id || (mayBePath(f) && f.Path() == absolute) },
 		func(f File) bool { return terms.Fold(f.ID()) == folded },
 		func(f File) bool { return undated(terms.Fold(f.ID())) == folded },
 		func(f File) bool { return strings.Contains(terms.Fold(f.ID()), folded) },
@@ -151,6 +157,10 @@ func Pick(files []File, id string) (File, error) {
 			if fits(f) {
 				found = append(found, f)
 			}
+		}
+		// A file of another format does not make the name of a Markdown note ambiguous.
+		if slices.ContainsFunc(found, File.isMarkdown) {
+			found = slices.DeleteFunc(found, func(f File) bool { return !f.isMarkdown() })
 		}
 		if len(found) == 1 {
 			return found[0], nil

@@ -63,8 +63,9 @@ func Find(opts Options) (*Store, error) {
 	flags := Settings{CoreRoot: Expand(opts.CoreRoot, "")}
 	s.Settings = merge(flags, named, own, user)
 	for _, dir := range opts.Include {
-		if dir = Expand(dir, ""); !isDir(dir) {
-			return nil, fault.NotFound("--include %s: there is no such folder; check the path", dir)
+		dir = Expand(dir, "")
+		if info, err := os.Stat(dir); err != nil || (!info.IsDir() && !info.Mode().IsRegular()) {
+			return nil, fault.NotFound("--include %s: there is no such folder or file; check the path", dir)
 		}
 		if !slices.Contains(s.Settings.Include, dir) {
 			s.flagInclude = append(s.flagInclude, dir)

@@ -71,7 +71,9 @@ func globalFlags() []cli.Flag {
 		&cli.StringFlag{Name: "store", Aliases: []string{"root"}, Category: everywhere, Usage: "use the store in `DIR`"},
 		&cli.StringFlag{Name: "config", Category: everywhere, Usage: "read settings from `FILE` first"},
 		&cli.StringFlag{Name: "core-root", Category: everywhere, Usage: "the code tree in `DIR` carries the patches"},
-		&cli.StringSliceFlag{Name: "include", Category: everywhere, KeepSpace: true, Usage: "also search the Markdown in `DIR`"},
+		&cli.StringSliceFlag{
+			Name: "include", Category: everywhere, KeepSpace: true, Usage: "also search the folder or file at `PATH`",
+		},
 		&cli.StringFlag{Name: "session", Category: everywhere, Usage: "use the plan canvas of the chat `NAME`"},
 		switchFlag("json", "print one JSON object", everywhere),
 		switchFlag("read-only", "write nothing in the store", everywhere),

@@ -72,6 +72,7 @@ func (p *printer) diagnosis(d app.Diagnosis) {
 	}
 	p.uncovered(d.Uncovered)
 	p.lintErrors(d.Lint)
+	p.leftOut(d)
 	p.linef("")
 	for _, why := range d.Unwatched {
 		p.linef("Edits were not looked for: %s", why)
@@ -117,6 +118,19 @@ func (p *printer) uncovered(edits []patches.Edit) {
 		p.linef("    %d more; --json lists them", more)
 	}
 	p.linef("  Register one with `fieldnotes new --patch-kind bugfix --title … --summary … --from-git PATH`.")
+}
+
+func (p *printer) leftOut(d app.Diagnosis) {
+	if len(d.LeftOut) == 0 {
+		return
+	}
+	p.linef("\nLeft out of the included folders; include one by its own path to search it:")
+	for _, left := range d.LeftOut[:min(len(d.LeftOut), mostListed)] {
+		p.linef("    %s: %s", shortPath(left.Path), left.Message)
+	}
+	if more := len(d.LeftOut) - mostListed; more > 0 {
+		p.linef("    %d more; --json lists them", more)
+	}
 }
 
 func (p *printer) lintErrors(linted app.Linted) {

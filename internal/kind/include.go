@@ -1,0 +1,51 @@
+package kind
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// NoteRoots returns the store's notes folder, then the included folders, then the included files.
+func NoteRoots(store string, include []string) []Root {
+	var folders, files []string
+	for _, path := range include {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			files = append(files, path)
+		} else {
+			folders = append(folders, path)
+		}
+	}
+	roots := []Root{{Dir: filepath.Join(store, NotesFolder), Kind: Note}}
+	for _, dir := range folders {
+		roots = append(roots, Root{Dir: dir, Kind: Note, Prefix: includePrefix(dir, folders), Foreign: true})
+	}
+	// A file has the id that it would have if its folder were included, and it changes no other id.
+	all := slices.Clone(folders)
+	for _, file := range files {
+		all = append(all, filepath.Dir(file))
+	}
+	for _, file := range files {
+		dir := filepath.Dir(file)
+		roots = append(roots, Root{
+			Dir: dir, Only: filepath.Base(file), Kind: Note, Prefix: includePrefix(dir, all), Foreign: true,
+		})
+	}
+	return roots
+}
+
+// includePrefix is the folder's name, with as many parents as tell it from the other folders.
+func includePrefix(dir string, all []string) string {
+	parts := strings.Split(strings.Trim(filepath.ToSlash(dir), "/"), "/")
+	for from := len(parts) - 1; ; from-- {
+		prefix := strings.Join(parts[from:], "/")
+		shared := false
+		for _, other := range all {
+			shared = shared || (other != dir && strings.HasSuffix(filepath.ToSlash(other), "/"+prefix))
+		}
+		if !shared || from == 0 {
+			return prefix + "/"
+		}
+	}
+}
