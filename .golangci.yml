@@ -99,7 +99,7 @@ linters:
         search:
           list-mode: lax
           files: ["**/search/*.go", "!$test"]
-          allow: [fieldnotes/db, fieldnotes/internal/fault, fieldnotes/internal/index, fieldnotes/internal/terms, fieldnotes/internal/plain, fieldnotes/internal/textfile]
+          allow: [fieldnotes/db, fieldnotes/internal/fault, fieldnotes/internal/index, fieldnotes/internal/terms, fieldnotes/internal/plain, fieldnotes/internal/text]
           deny:
             - { pkg: fieldnotes/, desc: search knows only the index and the analyser }
         db:

@@ -5,7 +5,7 @@ BINARY ?= bin/fieldnotes
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build demo manual install uninstall dist test race fuzz lint bench eval clean
+.PHONY: build demo manual install uninstall dist test race fuzz lint bench eval fit clean
 
 build:
 	@CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" ./cmd/fieldnotes
@@ -45,8 +45,8 @@ fuzz:
 	.ci/fuzz $(FUZZTIME) "$(ONLY)"
 
 lint: $(LINT)
-	$(GO) vet -tags browser ./...
-	$(LINT) run --build-tags browser ./...
+	$(GO) vet -tags browser,fit ./...
+	$(LINT) run --build-tags browser,fit ./...
 
 $(LINT):
 	GOBIN=$(CURDIR)/.tools $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
@@ -59,7 +59,12 @@ bench: build
 	$(GO) run ./internal/dev/bench -growth
 
 eval:
-	$(GO) run ./internal/dev/eval "$(DATA)"
+	$(GO) run ./internal/dev/eval $(DATA)
+
+# The first step writes its weights; the second prints those for search/model.go.
+fit:
+	$(GO) run ./internal/dev/fitlines -o internal/text/failure/weights.bin $(OUTPUTS)
+	$(GO) test -tags fit -timeout 30m -v -run TestFit ./search -args -data "$(DATA)"
 
 clean:
 	rm -rf bin dist .tools

@@ -93,7 +93,7 @@ func (s *searcher) gather(limit int) (*pool, error) {
 		t := &q.terms[id]
 		// Past the budget, a term is still read if the others have found too little.
 		spent += t.cost()
-		enough = enough || ((spent > postingsBudget || read > maxLists) && p.total() >= depthFor(limit) && read >= leastLists)
+		enough = enough || ((spent > postingsBudget || read > 2*maxLists) && p.total() >= depthFor(limit) && read >= leastLists)
 		if enough || (!t.telling && t.cost() > postingsBudget/10) {
 			continue
 		}
@@ -129,6 +129,14 @@ func (q *query) rarestFirst() []terms.ID {
 		}
 	}
 	slices.SortStableFunc(ids, func(a, b terms.ID) int { return q.terms[a].cost() - q.terms[b].cost() })
+	// Of a long log, only the rarest words outside its failure are read.
+	others := 0
+	ids = slices.DeleteFunc(ids, func(id terms.ID) bool {
+		if !q.terms[id].inFailure {
+			others++
+		}
+		return !q.terms[id].inFailure && others > maxLists
+	})
 	return ids
 }
 
@@ -165,7 +173,7 @@ func (s *searcher) readTerm(p *pool, t *term) ([]posting, error) {
 		return nil, err
 	}
 	// In a store this small every hit is read anyway.
-	if t.docs > 0 && s.query.docs > minDepth {
+	if t.docs > 0 && s.query.docs > minDepth && (t.inFailure || len(s.query.terms) < maxLists) {
 		if err := add(index.StrongPrefix+t.text, -1, &strong, 1); err != nil {
 			return nil, err
 		}
@@ -206,7 +214,7 @@ func (p *pool) favourLines(q *query, lists [][]posting) {
 		for _, id := range line.terms {
 			for _, entry := range lists[id] {
 				c := &p.all[entry.place]
-				c.best, c.line = max(c.best, c.line/float32(line.weight+0.5)), 0
+				c.best, c.line = max(c.best, c.line*float32((1+line.failure)/(line.weight+0.5))), 0
 			}
 		}
 	}

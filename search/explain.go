@@ -19,9 +19,11 @@ type Explanation struct {
 	// Scores are those of the first hits.
 	Scores []Score `json:"scores"`
 	// Resemblance is how alike the query and the first hit are, and Lead how far that is ahead
-	// of the second. Both run from 0 to 1, and together they decide Result.Confident.
+	// of the second. Both run from 0 to 1, and bear on Result.Confident.
 	Resemblance float64 `json:"resemblance"`
 	Lead        float64 `json:"lead"`
+	// Doubt says what rules out confidence, whatever those figures are, if anything does.
+	Doubt string `json:"doubt"`
 }
 
 // Term is a term of a query.
@@ -39,14 +41,16 @@ type Term struct {
 type Score struct {
 	ID    string  `json:"id"`
 	Score float64 `json:"score"`
-	// SameLine is the part for a line of the query that the document quotes, and Overlap that
+	// Failure is the part for quoting the lines that name the query's failure.
+	Failure float64 `json:"failure"`
+	// SameLine is the part for any line of the query that the document quotes, and Overlap that
 	// for the words which two lines share. QueryLine and NoteLine are the closest two.
 	SameLine  float64 `json:"same_line"`
 	Overlap   float64 `json:"overlap"`
 	QueryLine string  `json:"query_line"`
 	NoteLine  string  `json:"note_line"`
 	// Cover is the part for whole query lines whose words the document has, Title that for its
-	// title, and Words that for the query's words anywhere.
+	// title, and Words that for the words of the query's failure, anywhere in the document.
 	Cover float64 `json:"cover"`
 	Title float64 `json:"title"`
 	Words float64 `json:"words"`
@@ -56,9 +60,12 @@ type Score struct {
 	Minor   bool `json:"minor"`
 }
 
-func (q *query) explain(ranked []*match, j judgement) *Explanation {
+func (q *query) explain(model *model, ranked []*match, j judgement) *Explanation {
 	const mostTerms, mostScores = 40, 3
-	e := &Explanation{Terms: []Term{}, Unknown: []string{}, Masked: []string{}, Scores: []Score{}, Resemblance: round(j.resemblance), Lead: round(j.lead)}
+	e := &Explanation{
+		Terms: []Term{}, Unknown: []string{}, Masked: []string{}, Scores: []Score{},
+		Resemblance: round(j.resemblance), Lead: round(j.lead), Doubt: j.doubt,
+	}
 	for id := range q.terms {
 		switch t := &q.terms[id]; {
 		case t.count == 0:
@@ -78,9 +85,11 @@ func (q *query) explain(ranked []*match, j judgement) *Explanation {
 	slices.SortStableFunc(e.Terms, func(a, b Term) int { return cmp.Compare(b.Weight, a.Weight) })
 	e.Terms, e.Unknown, e.Masked = head(e.Terms, mostTerms), head(e.Unknown, mostTerms), head(e.Masked, mostTerms)
 	for _, m := range head(ranked, mostScores) {
+		part := func(f feature) float64 { return round(model.shares[f] * m.evidence[f]) }
 		score := Score{
 			ID: m.doc.ID, Score: round(m.score), Literal: m.literal, Minor: m.doc.row.Minor(),
-			SameLine: round(m.sameLine), Overlap: round(m.overlap), Cover: round(m.cover), Title: round(m.title), Words: round(m.text),
+			Failure: round(part(sameFailure) + part(quotationCovered)), SameLine: part(sameLine),
+			Overlap: part(overlap), Cover: part(linesCovered), Title: part(titleCovered), Words: part(failureCovered),
 		}
 		if m.best.overlap > 0 {
 			score.QueryLine, score.NoteLine = plain.Shorten(q.lines[m.best.queryLine].text, maxSnippet), plain.Shorten(plain.Fold(m.best.text), maxSnippet)

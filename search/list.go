@@ -25,7 +25,7 @@ func (r *hitRow) hit() Hit {
 func list(tx index.Tx, query Query) (Result, error) {
 	where, args := query.Filter.where()
 	where += " AND " + index.IsRecord
-	result := Result{Hits: []Hit{}}
+	result := Result{Hits: []Hit{}, Failure: []string{}, Differs: []Difference{}, Also: []string{}}
 	if err := tx.Get(&result.Total, `SELECT count(*) FROM docs WHERE `+where, args...); err != nil {
 		return result, err
 	}

@@ -3,19 +3,18 @@ package search
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"fieldnotes/internal/terms"
 )
 
 // profile is a line as a sorted set of its words and of its pairs of neighbouring words, less
 // what is volatile. Two profiles tell whether two lines are the same message.
-type profile []feature
+type profile []shingle
 
-// feature is a word, if first is noWord, or a pair.
-type feature struct {
+// shingle is a word, if first is noWord, or a pair.
+type shingle struct {
 	first, second terms.ID
-	// size is what the feature adds to a likeness if both lines have it, and cost what it takes
+	// size is what the shingle adds to a likeness if both lines have it, and cost what it takes
 	// away if one does. Rarity has no part here: the word that differs is often a common one.
 	size, cost float32
 	namesFault bool
@@ -23,12 +22,12 @@ type feature struct {
 
 const noWord terms.ID = -1
 
-func (f feature) key() int64 { return int64(f.first)<<32 | int64(f.second) }
+func (f shingle) key() int64 { return int64(f.first)<<32 | int64(f.second) }
 
 // newProfile reuses the space of p.
 func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token, volatile []bool) profile {
 	p = p[:0]
-	last := feature{second: noWord}
+	last := shingle{second: noWord}
 	roles := roleFinder{line: line, tokens: tokens}
 	for i, token := range tokens {
 		if volatile[i] {
@@ -36,7 +35,7 @@ func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token,
 		}
 		role := roles.of(i)
 		word := func(id terms.ID, shape terms.Shape, paired bool) {
-			f := feature{first: noWord, second: id, size: sizeOf(a.Commonness(id), shape), cost: 1}
+			f := shingle{first: noWord, second: id, size: sizeOf(a.Commonness(id), shape), cost: 1}
 			switch role {
 			case value:
 				f.cost = valueCost
@@ -51,7 +50,7 @@ func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token,
 				return
 			}
 			if last.second != noWord {
-				p = append(p, feature{first: last.second, second: id, size: (last.size + f.size) / 2, cost: min(last.cost, f.cost)})
+				p = append(p, shingle{first: last.second, second: id, size: (last.size + f.size) / 2, cost: min(last.cost, f.cost)})
 			}
 			last = f
 		}
@@ -61,7 +60,7 @@ func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token,
 			word(part, terms.Letters, true)
 		}
 	}
-	slices.SortFunc(p, func(a, b feature) int {
+	slices.SortFunc(p, func(a, b shingle) int {
 		// Of a word's several uses, the weightiest comes first and is kept.
 		switch {
 		case a.key() != b.key():
@@ -73,7 +72,7 @@ func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token,
 		}
 		return cmp.Or(cmp.Compare(b.cost, a.cost), cmp.Compare(b.size, a.size))
 	})
-	return slices.CompactFunc(p, func(a, b feature) bool { return a.key() == b.key() })
+	return slices.CompactFunc(p, func(a, b shingle) bool { return a.key() == b.key() })
 }
 
 func sizeOf(commonness terms.Commonness, shape terms.Shape) float32 {
@@ -109,7 +108,7 @@ func (q *query) compare(asked, noted profile) likeness {
 	var l likeness
 	var shared, extra, missing float32
 	var askedFault, notedFault bool
-	lacking := func(f feature, cost *float32, words *int) {
+	lacking := func(f shingle, cost *float32, words *int) {
 		if *cost += f.size * f.cost; f.first == noWord && f.size*f.cost == 1 {
 			*words++
 		}
@@ -139,15 +138,4 @@ func (q *query) compare(asked, noted profile) likeness {
 	l.otherFault = askedFault && notedFault
 	l.alike = float64(2 * shared / (2*shared + extra + missingCost*missing + 0.1))
 	return l
-}
-
-// isFrame recognises a line of a Java, JavaScript or Python stack trace. Unrelated faults share
-// most of theirs.
-func isFrame(line string) bool {
-	line = strings.TrimSpace(line)
-	if _, rest, found := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " at "); found {
-		callee, _, called := strings.Cut(rest, "(")
-		return called && strings.Contains(callee, ".") && !strings.Contains(strings.TrimSpace(callee), " ")
-	}
-	return strings.HasPrefix(line, `File "`) && strings.Contains(line, `", line `)
 }

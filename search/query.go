@@ -7,6 +7,7 @@ import (
 
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/failure"
 )
 
 // query is an analysed query text.
@@ -21,6 +22,9 @@ type query struct {
 	words   []terms.Token
 	literal literal
 	phrase  bool
+	// failure holds the lines that name the failure, and alarm how much the best looks like one.
+	failure []string
+	alarm   float64
 
 	// weight sums the terms' weights.
 	weight float64
@@ -35,10 +39,14 @@ type term struct {
 	// factor is what the term's shape and place say of its worth, and rarity what the store says.
 	factor, rarity float64
 	count          int
-	lines          []int32
+	// lines are the query's lines that have it, and paired those that it helps to pair with a document's.
+	lines, paired []int32
+	// inFailure says that a line which may name the failure has it.
+	inFailure bool
 	// telling is false for a term that cannot make a hit by itself: "the", a time, a digit.
 	telling  bool
 	volatile bool
+	implied  bool
 	variants []variant
 }
 
@@ -54,11 +62,15 @@ type variant struct {
 }
 
 type queryLine struct {
-	text    string
-	terms   []terms.ID
+	// sequel is the line that this one announces with a colon at its end, if any.
+	text, sequel string
+	terms        []terms.ID
+	// profile is nil until it is needed.
 	profile profile
-	frame   bool
-	weight  float64
+	// weight sums its terms' weights. failure, from 0 to 1, says how far it names the failure.
+	weight, failure float64
+	// implied marks a line that the query does not have: other words for something that it says.
+	implied bool
 }
 
 // A query of one line and up to shortWords words was probably typed, not pasted.
@@ -75,9 +87,15 @@ func parse(text string, totals index.Totals) *query {
 		text, q.phrase = inner, true
 	}
 	q.literal = newLiteral(text, q.phrase)
-	seen := map[string]bool{}
+	text = strings.ReplaceAll(text, "\r", "\n")
+	output := failure.Read(text)
+	if q.failure = []string{}; !isTyped(text) {
+		q.failure = output.Named()
+	}
+	q.alarm = output.Alarm()
+	seen := map[string]int{}
 	var tokens []terms.Token
-	for line := range terms.Lines(strings.ReplaceAll(text, "\r", "\n")) {
+	for line := range terms.Lines(text) {
 		if line.Raw {
 			continue
 		}
@@ -85,9 +103,23 @@ func parse(text string, totals index.Totals) *query {
 		if len(q.lines) == 0 && len(tokens) <= shortWords && !strings.Contains(text, "\n") {
 			q.words = slices.Clone(tokens)
 		}
-		q.addLine(line.Text, tokens, seen)
+		added := queryLine{text: line.Text, sequel: output.SequelAt(line.Index), failure: output.WeightAt(line.Index)}
+		q.addLine(added, tokens, seen)
+	}
+	for _, line := range q.lines {
+		if line.failure < leastImplying || q.phrase {
+			continue
+		}
+		for _, other := range terms.Equivalents(line.text) {
+			q.addLine(queryLine{text: other, implied: true}, q.analyzer.Tokens(tokens[:0], other), seen)
+		}
 	}
 	return q
+}
+
+// isTyped recognises a few words, which are no output. A program would have put a colon among them.
+func isTyped(text string) bool {
+	return !strings.Contains(text, "\n") && !strings.Contains(text, ": ") && len(strings.Fields(text)) <= shortWords
 }
 
 func unwrap(text string) (inner string, ok bool) {
@@ -103,26 +135,29 @@ func unwrap(text string) (inner string, ok bool) {
 
 // addLine adds a line, unless an earlier one differs from it only in its numbers: a message
 // that a log repeats a hundred times says no more than it did once.
-func (q *query) addLine(text string, tokens []terms.Token, seen map[string]bool) {
+func (q *query) addLine(line queryLine, tokens []terms.Token, seen map[string]int) {
 	for len(q.terms) < q.analyzer.Len() {
 		q.terms = append(q.terms, term{text: q.analyzer.Term(terms.ID(len(q.terms))), volatile: true})
 	}
-	volatile := terms.Volatile(nil, text, tokens)
+	volatile := terms.Volatile(nil, line.text, tokens)
 	var shape strings.Builder
 	for i, token := range tokens {
 		if !volatile[i] {
 			shape.WriteString(token.Text + " ")
 		}
 	}
-	if len(tokens) == 0 || seen[shape.String()] {
+	if first, repeated := seen[shape.String()]; repeated {
+		q.lines[first].failure = max(q.lines[first].failure, line.failure)
+		return
+	} else if len(tokens) == 0 {
 		return
 	}
-	seen[shape.String()] = true
+	seen[shape.String()] = len(q.lines)
 	number := int32(len(q.lines))
-	line := queryLine{text: text, frame: isFrame(text)}
 	add := func(id terms.ID, factor float64, telling, volatile bool) {
 		t := &q.terms[id]
 		t.count++
+		t.implied = line.implied && (t.implied || t.count == 1)
 		t.factor, t.telling, t.volatile = max(t.factor, factor), t.telling || (telling && q.analyzer.Commonness(id) != terms.Function), t.volatile && volatile
 		if len(t.lines) == 0 || t.lines[len(t.lines)-1] != number {
 			t.lines, line.terms = append(t.lines, number), append(line.terms, id)
@@ -134,13 +169,14 @@ func (q *query) addLine(text string, tokens []terms.Token, seen map[string]bool)
 		factor := 1.0
 		if masked {
 			factor = volatileFactor
+		} else if line.implied {
+			factor = impliedFactor
 		}
 		add(token.Term, factor, !masked && (token.Shape == terms.Char || utf8.RuneCountInString(token.Text) > 1), masked)
 		for _, part := range token.Parts {
 			add(part, partFactor*factor, !masked, masked)
 		}
 	}
-	line.profile = newProfile(nil, q.analyzer, text, tokens, volatile)
 	q.lines = append(q.lines, line)
 }
 
@@ -155,7 +191,13 @@ func (q *query) weigh() {
 			}
 		}
 		t.rarity = rarity(q.analyzer.Commonness(terms.ID(i)), float64(docs), q.docs)
-		q.weight += t.weight()
+		t.paired = slices.DeleteFunc(slices.Clone(t.lines), func(number int32) bool { return q.lines[number].failure < leastFailure })
+		if t.inFailure = len(t.paired) > 0; len(t.lines) <= commonLines {
+			t.paired = t.lines
+		}
+		if !t.implied {
+			q.weight += t.weight()
+		}
 	}
 	for i := range q.lines {
 		line := &q.lines[i]

@@ -2,7 +2,9 @@ package search
 
 import (
 	"strings"
+	"unicode/utf8"
 
+	"fieldnotes/internal/plain"
 	"fieldnotes/internal/terms"
 )
 
@@ -19,13 +21,18 @@ const (
 	faultName
 )
 
+// longestQuotation is how far, in bytes, a closing quote is looked for.
+const longestQuotation = 500
+
 // roleFinder must be asked about a line's tokens in order.
 type roleFinder struct {
-	line            string
-	tokens          []terms.Token
-	at, fieldEnd    int
-	assigned, path  bool
-	quoted, message bool
+	line                 string
+	tokens               []terms.Token
+	at, fieldEnd         int
+	assigned, path, file bool
+	// quote is the mark that will end the open quotation, and message says that it has several words.
+	quote   rune
+	message bool
 }
 
 func (r *roleFinder) of(i int) role {
@@ -35,9 +42,9 @@ func (r *roleFinder) of(i int) role {
 	switch {
 	case r.path:
 		return value
-	case isErrno(spelled) || r.followsFaultKey(i):
+	case isCode(spelled) || r.followsFaultKey(i):
 		return faultName
-	case !r.message && (r.assigned || r.quoted) && !isConstant(spelled):
+	case !r.message && (r.assigned || r.quote != 0) && !isConstant(spelled), r.file:
 		return value
 	case r.dotted(i) && (r.dotted(i-1) || r.dotted(i+1)):
 		return qualifier
@@ -52,19 +59,44 @@ func (r *roleFinder) advance(to int) {
 			if end := strings.IndexAny(r.line[r.at:], " ,;\t"); end >= 0 {
 				r.fieldEnd = r.at + end + 1
 			}
-			r.assigned, r.path = false, strings.ContainsAny(r.line[r.at:r.fieldEnd], `/\`)
+			field := r.line[r.at:r.fieldEnd]
+			r.assigned, r.path, r.file = false, strings.ContainsAny(field, `/\`), isPlace(field)
 		}
-		switch r.line[r.at] {
+		switch c := r.line[r.at]; c {
 		case '=':
 			r.assigned = true
-		case '"':
-			// Quoted text of several words is a message, as in msg="disk is full".
-			text, _, _ := strings.Cut(r.line[r.at+1:], `"`)
-			r.quoted = !r.quoted
-			r.message = r.quoted && strings.Count(text, " ") > 1
+		case '"', '\'', '`', "‘"[0]:
+			r.passQuote()
 		}
 	}
 }
+
+func (r *roleFinder) passQuote() {
+	mark, size := utf8.DecodeRuneInString(r.line[r.at:])
+	if r.quote != 0 {
+		if mark == r.quote || r.quote == '`' && mark == '\'' {
+			r.quote, r.message = 0, false
+		}
+		return
+	}
+	closers := map[rune]string{'"': `"`, '\'': "'", '`': "`'", '‘': "’", '“': "”"}[mark]
+	rest := plain.Head(r.line[r.at+size:], longestQuotation)
+	end := strings.IndexAny(rest, closers)
+	if apostrophe := mark == '\'' && r.at > 0 && isAlphanumeric(r.line[r.at-1]); end >= 0 && !apostrophe {
+		// Quoted text of several words is a message, as in msg="disk is full".
+		r.quote, _ = utf8.DecodeRuneInString(closers)
+		r.message = strings.Count(rest[:end], " ") > 1
+	}
+}
+
+// isPlace recognises main.c:12 and app.ts(3,7).
+func isPlace(field string) bool {
+	at := strings.IndexAny(field, ":(")
+	return at > 0 && at+1 < len(field) && isDigit(field[at+1]) && strings.Contains(field[:at], ".") && !isDigit(field[at-1])
+}
+
+func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
+func isAlphanumeric(c byte) bool { return isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 // gapAfter returns the text between a token and the next, or "" if there is no such pair.
 func (r *roleFinder) gapAfter(i int) string {
@@ -95,7 +127,12 @@ func isConstant(word string) bool {
 	return len(word) > 1 && strings.Contains(capitals, word[:1]) && strings.Trim(word, capitals+"_0123456789") == ""
 }
 
-// isErrno also takes a compiler's E0308.
-func isErrno(word string) bool {
-	return len(word) > len("ERR") && word[0] == 'E' && word != "ERROR" && isConstant(word)
+// isCode recognises an errno, and a compiler's or linter's E0308, TS2304 and SC2086.
+func isCode(word string) bool {
+	if len(word) <= len("ERR") || word == "ERROR" || !isConstant(word) {
+		return false
+	}
+	letters := strings.TrimRight(word, "0123456789")
+	digits := len(word) - len(letters)
+	return word[0] == 'E' || digits >= 3 && digits <= 5 && len(letters) <= 4 && !strings.ContainsAny(letters, "0123456789")
 }

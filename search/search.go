@@ -37,9 +37,24 @@ type Result struct {
 	// Total counts the hits before the limit. For a very common text it is a lower bound.
 	Total int `json:"total"`
 	// Confident says that the first hit is very likely about this very text.
-	Confident   bool         `json:"confident"`
+	Confident bool `json:"confident"`
+	// Close says that the first hit, though not Confident, may well be it.
+	Close bool `json:"-"`
+	// Failure holds up to 12 lines of the text, those that name the failure. It is empty for a few
+	// typed words.
+	Failure []string `json:"failure"`
+	// Differs lists the names in which the failure and the first hit's quotation of it differ.
+	Differs []Difference `json:"differs"`
+	// Also lists the ids of other notes that quote the same failure as a Confident first hit.
+	Also        []string     `json:"also"`
 	Hits        []Hit        `json:"notes"`
 	Explanation *Explanation `json:"explain,omitempty"`
+}
+
+// Difference is a name, such as a file or a port, as a note has it and as the query does.
+type Difference struct {
+	Note  string `json:"note"`
+	Query string `json:"query"`
 }
 
 // Hit is a document that was found.
@@ -78,14 +93,14 @@ func Find(ctx context.Context, ix *db.Index, query Query) (result Result, err er
 		if isBlank(query.Text) {
 			result, err = list(tx, query)
 		} else {
-			result, err = find(tx, query)
+			result, err = find(tx, query, &fitted)
 		}
 		return err
 	})
 	return result, err
 }
 
-func find(tx index.Tx, request Query) (Result, error) {
+func find(tx index.Tx, request Query, m *model) (Result, error) {
 	limit := request.Limit
 	if limit <= 0 {
 		limit = defaultLimit
@@ -94,23 +109,26 @@ func find(tx index.Tx, request Query) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	ranked, total, err := s.rank(limit)
+	ranked, total, err := s.shortlist(limit)
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Total: total, Hits: []Hit{}}
-	verdict := judge(ranked)
-	result.Confident = verdict.confident
+	m.order(ranked)
+	verdict := m.judge(s.query, ranked)
+	result := Result{
+		Total: total, Hits: []Hit{}, Confident: verdict.confident, Close: verdict.close,
+		Failure: s.query.failure, Differs: verdict.differs, Also: verdict.also,
+	}
 	shown := keepLiterals(ranked, limit)
-	for _, m := range shown {
-		hit, err := s.hit(m)
+	for _, match := range shown {
+		hit, err := s.hit(match)
 		if err != nil {
 			return Result{}, err
 		}
 		result.Hits = append(result.Hits, hit)
 	}
 	if request.Explain {
-		result.Explanation = s.query.explain(shown, verdict)
+		result.Explanation = s.query.explain(m, shown, verdict)
 	}
 	return result, nil
 }

@@ -53,9 +53,9 @@ func newSearcher(tx index.Tx, request Query) (*searcher, error) {
 	return s, s.lookUpTerms()
 }
 
-// rank returns the best documents in order, at least limit of them if there are so many, and
-// the count of all hits.
-func (s *searcher) rank(limit int) (ranked []*match, total int, err error) {
+// shortlist returns the most promising documents with their evidence, at least limit of them if
+// there are so many, and the count of all hits.
+func (s *searcher) shortlist(limit int) (ranked []*match, total int, err error) {
 	pool, err := s.gather(limit)
 	if err != nil {
 		return nil, 0, err
@@ -68,7 +68,10 @@ func (s *searcher) rank(limit int) (ranked []*match, total int, err error) {
 			literals++
 		}
 		if c.read = true; literal || !onlyLiteral {
-			c.counts, ranked = true, append(ranked, scorer.score(doc, literal))
+			m := scorer.score(doc, literal)
+			if c.counts = m.isHit; m.isHit {
+				ranked = append(ranked, m)
+			}
 		}
 	}
 	if !s.query.phrase {
@@ -100,7 +103,7 @@ func (s *searcher) rank(limit int) (ranked []*match, total int, err error) {
 	if total = pool.total(); s.query.phrase {
 		total = literals
 	}
-	s.query.order(ranked)
+	s.query.relate(ranked)
 	return ranked, total, nil
 }
 

@@ -2,7 +2,6 @@ package search
 
 import (
 	"math"
-	"strings"
 
 	"fieldnotes/internal/terms"
 )
@@ -30,47 +29,13 @@ type docLine struct {
 	zone  zone
 }
 
-// pairing is one line of a document against one line of the query.
-type pairing struct {
-	docLine
-	likeness
-	queryLine int32
-	// overlap is the weight of the words and pairs that they share.
-	overlap float64
-	// same is the evidence, from 0 to 1, that they are the same message.
-	same float64
-}
-
-func (p *pairing) worth() float64 { return p.overlap + 10*p.same }
-
-// evidence is what speaks for a document, by kind; see the shares in weights.go.
-type evidence struct {
-	sameLine, cover, title, overlap, text float64
-}
-
-// match is a scored document.
-type match struct {
-	evidence
-	doc     *document
-	literal bool
-	typo    bool
-	found   []terms.ID
-	// same lists the pairings that may be the same message.
-	same []pairing
-	// best is the worthiest pairing, and shown that among the lines which make a good snippet.
-	best, shown pairing
-	// lineCovered is the largest share of one query line that the document has, anywhere in it,
-	// and covered its share of the whole query.
-	lineCovered, covered float64
-	score                float64
-}
-
 // scorer gathers the evidence for documents. Its slices are scratch space.
 type scorer struct {
 	*query
-	tokens   []terms.Token
-	volatile []bool
-	profile  profile
+	// tokens are the current line's, sifted; whole are those of a text that is being profiled.
+	tokens, whole []terms.Token
+	volatile      []bool
+	profiles      []profiled
 
 	// By term: its frequency in the fields that length does not discount, and in those that it
 	// does; the strength with which the current line has it.
@@ -90,7 +55,7 @@ func newScorer(q *query) *scorer {
 }
 
 func (s *scorer) score(doc *document, literal bool) *match {
-	m := &match{doc: doc, literal: literal}
+	m := &match{doc: doc, literal: literal, isHit: literal}
 	length := s.read(m, doc.Text, inBody) + s.read(m, doc.Attached, inAttached)
 	relative := float64(length) / s.averageLength
 	if doc.IsNote() {
@@ -102,35 +67,24 @@ func (s *scorer) score(doc *document, literal bool) *match {
 	}
 	s.read(m, doc.ID, inHead)
 	s.sumTerms(m, lengthNorm(relative))
+	s.weighPairings(m)
 	return m
 }
 
 // read goes through one of a document's texts, and returns its length in words.
 func (s *scorer) read(m *match, text string, z zone) (length int) {
 	s.effort = 0
-	blockStart, blockLines, lastIndex := len(m.same), 0, 0
-	// One line of a long quoted block says less of a note than a line that is quoted alone.
-	endBlock := func() {
-		for i := blockStart; i < len(m.same) && blockLines > 3; i++ {
-			m.same[i].same *= math.Sqrt(3 / float64(blockLines))
-		}
-		blockStart, blockLines = len(m.same), 0
-	}
 	for line := range terms.Lines(text) {
 		l := docLine{line.Text, line.Index, z}
 		if z == inBody && line.Index < m.doc.HeadLines {
 			l.zone = inHead
 		}
 		s.tokens = s.analyzer.Sift(s.tokens[:0], line.Text)
-		if line.Index > lastIndex+1 || len(s.tokens) == 0 || strings.HasPrefix(line.Text, "##") {
-			endBlock()
-		}
-		if lastIndex = line.Index; !line.Raw && len(s.tokens) > 0 {
-			length, blockLines = length+len(s.tokens), blockLines+1
+		if !line.Raw {
+			length += len(s.tokens)
 		}
 		s.readLine(m, l, line.Raw)
 	}
-	endBlock()
 	return length
 }
 
@@ -174,7 +128,7 @@ func (s *scorer) readLine(m *match, line docLine, raw bool) {
 	}
 	if line.zone == inTitle && !raw && len(s.lineTerms) > 0 {
 		s.tokens = s.analyzer.Tokens(s.tokens[:0], line.text)
-		m.title = max(m.title, s.titleCovered())
+		m.evidence[titleCovered] = max(m.evidence[titleCovered], s.titleCovered())
 	}
 	for _, id := range s.lineTerms {
 		s.onLine[id] = 0
@@ -203,69 +157,9 @@ func (s *scorer) titleCovered() float64 {
 	return has / (has + lacks + damping)
 }
 
-// pairLine sets the current line against the query lines that share a term with it.
-func (s *scorer) pairLine(m *match, line docLine) {
-	// Every line against every line is too much for a vast paste and a vast document. Past the
-	// budget, only lines of like length that share a distinctive term are compared.
-	hurried := s.effort > pairingBudget
-	for _, id := range s.lineTerms {
-		if t := &s.terms[id]; !hurried || len(t.lines) <= distinctiveLines {
-			s.addToLines(t, t.weight()*s.onLine[id], 0)
-			s.effort += len(t.lines)
-		}
-	}
-	profiled := false
-	for _, number := range s.summed {
-		asked := &s.lines[number]
-		p := pairing{docLine: line, queryLine: number, overlap: s.sums[number]}
-		s.sums[number] = 0
-		// Comparing is dear, so it is kept for lines that could matter.
-		promising := (len(s.lineTerms) > 1 && 2*p.overlap > m.overlap) || p.overlap > asked.weight/3
-		if s.effort > pairingBudget {
-			promising = p.overlap > asked.weight/8 && len(s.tokens) <= 2*len(asked.profile) && len(asked.terms) <= 4*len(s.tokens)
-		}
-		if promising && line.zone != inHead && line.zone != inTags {
-			if !profiled {
-				s.tokens = s.analyzer.Tokens(s.tokens[:0], line.text)
-				s.volatile = terms.Volatile(s.volatile[:0], line.text, s.tokens)
-				s.profile, profiled = newProfile(s.profile, s.analyzer, line.text, s.tokens, s.volatile), true
-			}
-			p.likeness = s.compare(asked.profile, s.profile)
-			p.overlap += p.pairs
-			s.effort += len(asked.profile) + len(s.profile)
-		}
-		if line.zone != inHead && line.zone != inTags {
-			m.keep(&p, asked)
-		}
-		if m.shown.overlap == 0 || p.worth()*line.zone.appeal() > m.shown.worth()*m.shown.zone.appeal() {
-			m.shown = p
-		}
-	}
-	s.summed = s.summed[:0]
-}
-
-func (m *match) keep(p *pairing, asked *queryLine) {
-	const negligible, mostKept = 0.001, 1000
-	if p.alike > 0 {
-		p.same = math.Pow(p.alike, likenessPower) * (1 - math.Exp(-p.overlap/fullEvidence))
-	}
-	if !p.verbatim() {
-		p.same *= siblingFactor
-	}
-	if asked.frame {
-		p.same *= frameFactor
-	}
-	if m.overlap = max(m.overlap, p.overlap); p.worth() > m.best.worth() {
-		m.best = *p
-	}
-	if p.same > negligible && (len(m.same) < mostKept || p.same >= m.best.same) {
-		m.same = append(m.same, *p)
-	}
-}
-
-// addToLines adds to the sums and weights of the query lines that have a term.
-func (s *scorer) addToLines(t *term, sum, weight float64) {
-	for _, number := range t.lines {
+// addToLines adds to the sums and weights of some query lines.
+func (s *scorer) addToLines(lines []int32, sum, weight float64) {
+	for _, number := range lines {
 		if s.sums[number] == 0 {
 			s.summed = append(s.summed, number)
 		}
@@ -279,9 +173,10 @@ func (s *scorer) sumTerms(m *match, norm float64) {
 	for _, id := range m.found {
 		t := &s.terms[id]
 		score := t.weight() * saturate(s.short[id]+s.long[id]/norm, k1)
-		m.text += score * saturate(float64(t.count), k3)
-		m.covered += t.weight() / (s.weight + 1)
-		s.addToLines(t, score, t.weight())
+		if !t.implied {
+			m.covered, m.isHit = m.covered+t.weight()/(s.weight+1), m.isHit || t.telling
+		}
+		s.addToLines(t.lines, score, t.weight())
 		s.short[id], s.long[id] = 0, 0
 	}
 	// Each query line counts by its share that is covered, so a long noisy one cannot drown a
@@ -289,9 +184,16 @@ func (s *scorer) sumTerms(m *match, norm float64) {
 	for _, number := range s.summed {
 		line := &s.lines[number]
 		share := s.sums[number] / (line.weight + 0.5)
-		m.cover += share * share * share
-		m.lineCovered = max(m.lineCovered, s.weights[number]/(line.weight+1))
+		m.evidence[linesCovered] += share * share * share
+		m.evidence[failureCovered] += share * share * share * line.failure
+		if !line.implied {
+			m.lineCovered = max(m.lineCovered, s.weights[number]/(line.weight+1))
+		} else if s.weights[number] >= impliedShare*line.weight {
+			m.isHit = true
+		}
 		s.sums[number], s.weights[number] = 0, 0
 	}
-	m.cover, s.summed = math.Cbrt(m.cover), s.summed[:0]
+	m.evidence[linesCovered] = math.Cbrt(m.evidence[linesCovered])
+	m.evidence[failureCovered] = math.Cbrt(m.evidence[failureCovered])
+	s.summed = s.summed[:0]
 }

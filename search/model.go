@@ -6,13 +6,12 @@ import (
 	"fieldnotes/internal/terms"
 )
 
-// The constants of the ranking. docs/ranking.md explains them; `make eval` measures a change.
+// The constants of the ranking. docs/ranking.md explains them; `make fit` measures a change.
 
 // BM25F, for a query's words anywhere in a document.
 const (
 	k1 = 3.0
 	b  = 0.8
-	k3 = 2.0 // as k1, for a word that the query repeats
 
 	titleWeight   = 5.0
 	summaryWeight = 2.0
@@ -31,6 +30,12 @@ const (
 	partFactor     = 0.7 // a word within a camelCase name
 	functionFactor = 0.1
 	volatileFactor = 0.05
+	// impliedFactor is for "no space left" when the query says "disk full", on a line whose weight
+	// as the failure is at least leastImplying.
+	impliedFactor = 0.5
+	leastImplying = 0.5
+	// impliedShare is how much of such a phrase a document must have to be a hit by it alone.
+	impliedShare = 0.75
 
 	infixStrength       = 0.3 // REFUSED in ECONNREFUSED, when it is a word of the store too
 	onlyVariantStrength = 0.8 // and when it is not
@@ -40,17 +45,40 @@ const (
 	imaginedDocs = 20.0
 )
 
-// The shares of a document's score. Each kind of evidence runs from 0 to 1.
-const (
-	sameLineShare = 35.0 // a line of the query is a line of the document
-	coverShare    = 8.0  // the document covers some lines of the query
-	titleShare    = 5.0  // the query covers the title
-	overlapShare  = 4.0  // much of one query line stands in one of the document's
-	textShare     = 1.5  // BM25F
-	literalShare  = 3.0  // the query, of several words, occurs as written
-	spellingShare = 0.3  // its one word does
+// model holds the weights that `make fit` finds.
+type model struct {
+	// shares weigh the evidence, each kind of which runs from 0 to 1, into a score.
+	shares evidence
+	// signs weigh what is known of the first hit into the log odds that it is right.
+	signs signs
+}
 
-	minorFactor = 0.9
+var fitted = model{
+	shares: evidence{
+		sameFailure: 6.3, sameLine: 8.5, quotationCovered: 5.4, failureCovered: 3.8, linesCovered: 5.6,
+		titleCovered: 4.9, overlap: 3.4,
+	},
+	signs: signs{
+		always: -4.3, quotationShare: 1.3, failureShare: 1.4,
+		sameMessage: -2.5, messageShare: 0.5, otherNames: -6.8, specificWords: 3.2, namesNotedFault: 3.3,
+		otherFailureSeen: -1.1, messageLead: 2.7,
+		lineShare: 3.9, wordsLead: 4.7,
+	},
+}
+
+// What labelled data cannot tell.
+const (
+	literalShare  = 3.0 // the query, of several words, occurs as written
+	spellingShare = 0.3 // its one word does
+	minorFactor   = 0.9 // the document is retired, or is not a note
+
+	// The log odds from which the first hit is confident, and close.
+	confidenceBar = 1.5
+	closeBar      = -0.5
+	// manySpecificWords are as many as two lines need to share.
+	manySpecificWords = 7
+	// A line of at least this weight is a main line of its text's failure.
+	mainFailure = 0.5
 )
 
 // Line against line.
@@ -63,13 +91,31 @@ const (
 	qualifierSize = 0.1
 	// valueCost is what a differing value (user=bob, /a/path) costs, against a differing word.
 	valueCost = 0.1
+	// nameCost is the same for a whole name, once the lines are known to agree.
+	nameCost = 0.25
 	// A word of the note's line that the paste lacks costs double: notes quote what matters.
 	missingCost = 2.0
-	frameFactor = 0.3
+	// asideFactor is what a line counts that a note quotes beside its failure, such as a stack frame.
+	asideFactor = 0.2
+	// A block of pastedLines lines or more was pasted, not picked. A line of it is an aside if its
+	// weight as the failure is below asideWeight.
+	pastedLines, asideWeight = 4, 0.1
+	// A line of sentenceWords plain words is a message of its own.
+	sentenceWords = 3
+	// Pairs of lines less alike than leastAlike are not the same message, nor siblings.
+	leastAlike = 0.3
+	// mostCompared is how many pairs of lines of one document are compared word by word.
+	mostCompared = 16
+	// mostFields is how many words of a line are, and mostQuotations how many messages within one line.
+	mostFields, mostQuotations = 200, 4
+	mostDifferences            = 8
 	// fullEvidence is the overlap at which a line is two thirds as convincing as a line can be.
 	fullEvidence = 2.0
 	// pairingBudget is the effort, in terms looked at, that one text may cost before it is hurried.
 	pairingBudget = 1_000_000
+	// A term on more than commonLines lines of the query pairs only those whose weight as the
+	// failure is leastFailure or more.
+	commonLines, leastFailure = 8, 0.02
 	// A term is distinctive if at most distinctiveLines lines of the query have it.
 	distinctiveLines = 4
 )
@@ -80,7 +126,7 @@ const (
 	minDepth       = 40
 	postingsBudget = 12_000
 	leastLists     = 2
-	maxLists       = 2000
+	maxLists       = 500
 	// strongFrequency stands in for the frequency of a term with a strong posting.
 	strongFrequency = 4.0
 	// roughLineShare is the weight of the best query line, against 1 for the whole query.

@@ -1,0 +1,152 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/terms"
+)
+
+// contrast is how a line of the query and a line of a note differ, word by word.
+type contrast struct {
+	// names are the names that one line has in place of the other's.
+	names []renaming
+	// reworded says that one line has other words or codes in place of the other's: they are siblings.
+	reworded bool
+	// shared counts the words that both have. The others count those that only one has, within
+	// the shared part and around it.
+	shared, within, askedOnly, notedOnly int
+	// generic says that they share no more than the system's words for an error, which any program prints.
+	generic bool
+	// isSentence says that both lines have several words, and are no mere names.
+	isSentence bool
+}
+
+// renaming is a name as the query has it, and as the note does.
+type renaming struct{ asked, noted field }
+
+// minor reports whether the lines are about the same thing all the same: in another folder or
+// source file, or with another count.
+func (r renaming) minor() bool {
+	return r.noted.kind == place || r.noted.kind == number || r.asked.base() == r.noted.base()
+}
+
+// agrees reports whether the lines are the same message, names aside.
+func (c *contrast) agrees() bool {
+	return c != nil && !c.reworded && 3*c.within < c.shared && min(c.askedOnly, c.notedOnly) < c.shared
+}
+
+// exact reports whether the lines differ in nothing but names.
+func (c *contrast) exact() bool { return c.agrees() && c.within+c.askedOnly+c.notedOnly == 0 }
+
+// likeness runs from 0 to 1, for lines that agree. Each name that differs costs as much as perName words.
+func (c *contrast) likeness(perName float64) float64 {
+	shared := float64(c.shared)
+	lacking := missingCost*float64(c.within+c.notedOnly) + float64(c.askedOnly)/2 + perName*float64(len(c.names))
+	return math.Pow(shared/(shared+lacking), likenessPower)
+}
+
+func (q *query) contrast(askedLine, notedLine string) *contrast {
+	asked, noted := fieldsOf(q.analyzer, askedLine), fieldsOf(q.analyzer, notedLine)
+	c := &contrast{isSentence: min(countWords(asked), countWords(noted)) >= sentenceWords}
+	nextAsked, nextNoted, said := 0, 0, []string{}
+	for i, j := range common(asked, noted) {
+		c.addGap(asked[nextAsked:i], noted[nextNoted:j], c.shared == 0, false)
+		if nextAsked, nextNoted = i+1, j+1; asked[i].kind != filler && asked[i].kind != number {
+			c.shared++
+		}
+		said = append(said, asked[i].key)
+	}
+	c.addGap(asked[nextAsked:], noted[nextNoted:], false, true)
+	c.generic = terms.IsSystemError(strings.Join(said, " "))
+	return c
+}
+
+// common yields the places of a longest common subsequence, in which a name may stand for another.
+func common(a, b []field) func(yield func(i, j int) bool) {
+	width := len(b) + 1
+	longest := make([]uint16, (len(a)+1)*width)
+	for i := len(a) - 1; i >= 0; i-- {
+		for j := len(b) - 1; j >= 0; j-- {
+			at := i*width + j
+			if longest[at] = max(longest[at+1], longest[at+width]); a[i].key == b[j].key {
+				longest[at] = longest[at+width+1] + 1
+			}
+		}
+	}
+	return func(yield func(i, j int) bool) {
+		for i, j := 0, 0; i < len(a) && j < len(b); {
+			switch at := i*width + j; {
+			case a[i].key == b[j].key:
+				if !yield(i, j) {
+					return
+				}
+				i, j = i+1, j+1
+			case longest[at+width] >= longest[at+1]:
+				i++
+			default:
+				j++
+			}
+		}
+	}
+}
+
+// addGap accounts for what stands between two shared fields. At the start of the lines, that is
+// only who spoke; at their end, it is the reason.
+func (c *contrast) addGap(asked, noted []field, first, last bool) {
+	has := func(fields []field, kind fieldKind) bool {
+		return slices.ContainsFunc(fields, func(f field) bool { return f.kind == kind })
+	}
+	c.reworded = c.reworded || has(asked, reason) && has(noted, reason)
+	negated := func(fields []field) bool {
+		return slices.ContainsFunc(fields, func(f field) bool { return f.key == "not" })
+	}
+	c.reworded = c.reworded || !first && !last && negated(asked) != negated(noted)
+	// Names are paired from the side of the shared words.
+	for len(asked) > 0 && len(noted) > 0 {
+		i, j := 0, 0
+		if first || !canRename(asked[0], noted[0]) {
+			i, j = len(asked)-1, len(noted)-1
+		}
+		a, n := asked[i], noted[j]
+		if !canRename(a, n) {
+			break
+		}
+		if n.kind != unknown && (!a.temporary() || !n.temporary()) {
+			c.names = append(c.names, renaming{a, n})
+		}
+		asked, noted = slices.Delete(slices.Clone(asked), i, i+1), slices.Delete(slices.Clone(noted), j, j+1)
+	}
+	askedWords, notedWords := countWords(asked), countWords(noted)
+	c.reworded = c.reworded || !first && askedWords > 0 && notedWords > 0
+	if first || last {
+		c.askedOnly, c.notedOnly = c.askedOnly+askedWords, c.notedOnly+notedWords
+	} else {
+		c.within += askedWords + notedWords
+	}
+}
+
+func canRename(asked, noted field) bool {
+	isName := func(f field) bool { return f.kind == name || f.kind == place || f.kind == number || f.kind == unknown }
+	switch {
+	case noted.kind == unknown:
+		return true
+	case asked.kind == reason || noted.kind == reason:
+		return false
+	case asked.kind == number || noted.kind == number:
+		return isName(asked) && isName(noted)
+	case asked.kind == filler || noted.kind == filler:
+		return false
+	}
+	return isName(asked) || isName(noted) || asked.slot && noted.slot
+}
+
+func countWords(fields []field) (count int) {
+	for _, f := range fields {
+		if f.kind == word || f.kind == reason {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,83 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/terms"
+)
+
+// restsOn reports whether the note, outside what it quotes, speaks of its name and not of the query's.
+func (s *stance) restsOn(r renaming, askedLine string) bool {
+	own := s.ownWords()
+	mentions := func(f field, otherLine string) bool {
+		whole := terms.Fold(f.base())
+		// A package is seldom called just what its library is: libssl.so.3, -lssl, libssl-dev.
+		parts := append(strings.FieldsFunc(whole, isNotWord), strings.TrimPrefix(whole, "-l"))
+		return len(whole) > 1 && hasName(own, whole) || slices.ContainsFunc(parts, func(part string) bool {
+			return len(part) > 2 && !strings.Contains(otherLine, part) && hasName(own, part)
+		})
+	}
+	return r.asked.base() != r.noted.base() && mentions(r.noted, askedLine) && !mentions(r.asked, terms.Fold(r.noted.text))
+}
+
+func isNotWord(r rune) bool { return r < 0x80 && !isAlphanumeric(byte(r)) }
+
+// hasName also finds a name with a few letters added, as yaml in pyyaml, but 5432 only whole.
+func hasName(text, name string) bool {
+	slack := 3
+	if len(name) < 3 || isDigit(name[0]) {
+		slack = 0
+	}
+	for from := 0; ; {
+		at := strings.Index(text[from:], name)
+		if at < 0 {
+			return false
+		}
+		start, end := from+at, from+at+len(name)
+		goesOn := func(at int, like byte) bool {
+			return at >= 0 && at < len(text) && isAlphanumeric(text[at]) && isDigit(text[at]) == isDigit(like)
+		}
+		from = start + 1
+		for goesOn(start-1, name[0]) {
+			start--
+		}
+		for goesOn(end, name[len(name)-1]) {
+			end++
+		}
+		if end-start-len(name) <= slack {
+			return true
+		}
+		from = max(from, end-len(name))
+	}
+}
+
+// ownWords returns, folded, what a note says beside the output that it quotes.
+func (s *stance) ownWords() string {
+	quoted := map[int]bool{}
+	titleQuotes := false
+	for _, p := range s.same {
+		if p.alike < leastAlike {
+			continue
+		}
+		if titleQuotes = titleQuotes || p.zone == inTitle; p.zone != inBody {
+			continue
+		}
+		quoted[p.index] = true
+		if b := s.blocks.at(p.index); b != nil && b.fenced {
+			for index := b.first; index < b.end; index++ {
+				quoted[index] = true
+			}
+		}
+	}
+	own := []string{s.doc.Summary}
+	if !titleQuotes {
+		own = append(own, s.doc.Title)
+	}
+	for index, line := range strings.Split(s.doc.Text, "\n") {
+		if index >= s.doc.HeadLines && !quoted[index] {
+			own = append(own, line)
+		}
+	}
+	return terms.Fold(strings.Join(own, "\n"))
+}

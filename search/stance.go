@@ -1,0 +1,94 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/terms"
+)
+
+// stance is how a document stands to the query's failure.
+type stance struct {
+	*match
+	// key is the pair of lines that speaks most for it.
+	key     pairing
+	differs []Difference
+	// renamed counts the differences that are not minor.
+	renamed int
+	// doubt is what rules out confidence. restsOnName says that a differing name does.
+	doubt       string
+	restsOnName bool
+}
+
+// sharesFailure reports whether both documents quote, as their failure, the same failing line of the query.
+func (s stance) sharesFailure(other stance) bool {
+	return s.key.contrast.agrees() && s.key.asked >= mainFailure && slices.ContainsFunc(other.same, func(p pairing) bool {
+		return p.queryLine == s.key.queryLine && p.contrast.agrees() && p.noted >= s.key.noted/4
+	})
+}
+
+func (q *query) stanceOf(m *match) stance {
+	s := stance{match: m, key: m.best}
+	if len(m.same) > 0 {
+		s.key = m.same[0]
+	}
+	specific := s.key.specific
+	for _, p := range m.same[min(1, len(m.same)):] {
+		if p.contrast.agrees() && p.stake() >= s.key.stake()/10 {
+			specific += p.specific
+		}
+	}
+	// "error: exit status 1" is the same line in a thousand faults.
+	exact := s.key.contrast.exact()
+	telling := specific > 1 || specific == 1 && exact && (m.covered > 0.3 || s.key.stake() > 0.5)
+	switch {
+	case m.typo:
+		s.doubt = "it rests on a guess at a typo"
+	case !telling, s.key.contrast != nil && s.key.contrast.generic && (!exact || len(s.key.contrast.names) > 0):
+		s.doubt = "the lines share only words that any failure prints"
+	case s.isAside():
+		s.doubt = "the line that they share does not name the failure"
+	}
+	for _, p := range m.same {
+		answered := slices.ContainsFunc(m.same, func(other pairing) bool {
+			return other.docLine == p.docLine && other.contrast.agrees() && other.alike > p.alike
+		})
+		if p.contrast == nil || answered || p.stake() < s.key.stake()/2 {
+			continue
+		}
+		if isSibling := p.otherFault || p.contrast.reworded && p.isMessage(q); isSibling {
+			s.restsOnName, s.doubt = false, "the note quotes a like line with another reason"
+		} else if p.contrast.agrees() {
+			s.addNames(q, p)
+		}
+	}
+	return s
+}
+
+// isMessage tells a line that a program printed from a title or paragraph that someone wrote.
+func (p *pairing) isMessage(q *query) bool {
+	return p.contrast.shared < 30 && p.alike > 0.4 && (p.zone == inBody || strings.Contains(q.lines[p.queryLine].text, ": "))
+}
+
+// isAside reports whether the shared line merely came along with the output that the note quotes.
+// A line that someone chose to quote is never an aside.
+func (s *stance) isAside() bool {
+	b := s.blocks.at(s.key.index)
+	return s.key.zone == inBody && b != nil && len(b.output) >= pastedLines && min(s.key.asked, s.key.noted) < asideWeight
+}
+
+func (s *stance) addNames(q *query, p pairing) {
+	for _, r := range p.contrast.names {
+		difference := Difference{Note: r.noted.text, Query: r.asked.text}
+		if slices.Contains(s.differs, difference) || len(s.differs) == mostDifferences {
+			continue
+		}
+		if s.differs = append(s.differs, difference); !r.minor() {
+			s.renamed++
+		}
+		if s.doubt == "" && s.restsOn(r, terms.Fold(q.lines[p.queryLine].text)) {
+			s.restsOnName = true
+			s.doubt = "the note's own words rest on " + r.noted.base() + ", and the query has " + r.asked.base()
+		}
+	}
+}
