@@ -205,8 +205,7 @@ func TestHookSaysNothingUnlessItIsSure(t *testing.T) {
 	u.write("notes/customs.md", "printer held by customs\n")
 	result[struct{}](u, "", "tool", "journal_append", `{"type":"tension","text":"relayd: spool lock held by pid 311"}`)
 	u.isSilent(failure("c", lockError), "claude")
-	u.write("notes/a.md", lockNote)
-	u.write("notes/b.md", lockNote)
+	u.write("notes/sibling.md", strings.Replace(lockNote, "held", "released", 1))
 	u.isSilent(failure("c", lockError), "claude")
 }
 

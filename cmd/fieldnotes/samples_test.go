@@ -91,8 +91,8 @@ func TestExampleStoreAnswersItsPaste(t *testing.T) {
 	out := u.run(u.read("paste.log"), "search")
 	readme, err := os.ReadFile("../../README.md")
 	u.must(err)
-	first, _, _ := strings.Cut(strings.ReplaceAll(out.stdout, example, "docs/example"), "\n\n")
-	if !strings.HasPrefix(first, "The disk is full") || !strings.Contains(string(readme), first) {
+	first, _, _ := strings.Cut(strings.ReplaceAll(out.stdout, example, "docs/example"), ".md:")
+	if !strings.HasPrefix(first, "Sure match:\n\nThe disk is full") || !strings.Contains(string(readme), first) {
 		t.Errorf("the README does not show this answer:\n%s%s", first, out.stderr)
 	}
 	if lint := u.run("", "lint"); lint.code != 0 {

@@ -59,7 +59,7 @@ func TestConfidence(t *testing.T) {
 		"JSON log line":        {[]string{"relayd: spool lock held by pid 311"}, `{"level":"error","msg":"giving up\nrelayd: spool lock held by pid 12\nexiting"}`, true},
 		"unrelated":            {[]string{"printer held by customs"}, paste, false},
 		"only routine lines":   {[]string{"the linker lacks zlib\n\nmake: *** [Makefile:40: all] Error 1\nexit status 1"}, noise, false},
-		"two notes alike":      {[]string{"relayd: spool lock held by pid 311", "relayd: spool lock held by pid 312"}, paste, false},
+		"two notes alike":      {[]string{"relayd: spool lock held by pid 311", "relayd: spool lock held by pid 312"}, paste, true},
 		"typo":                 {[]string{"relayd: spool lock held by pid 311"}, "spoool lock held", false},
 		"only function words":  {[]string{"it is not what it was"}, "it is what it was", false},
 		"another errno":        {[]string{"relayd: upstream connect ECONNREFUSED on the smarthost"}, "relayd: upstream connect ETIMEDOUT on the smarthost", false},

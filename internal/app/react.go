@@ -13,6 +13,7 @@ import (
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/store"
+	"fieldnotes/internal/text/failure"
 )
 
 // ErrIndexLate reports that a search had to be given up. The rest of the Reaction holds.
@@ -118,32 +119,23 @@ func (r reactor) afterStep() ([]string, error) {
 	if r.ctx.Err() != nil && result.err != nil && r.Command.mayHaveFailed() {
 		result.err = ErrIndexLate
 	}
-	if result.hit != nil && r.ctx.Err() == nil && r.chat.IsNews("recalled "+r.Subagent+" "+result.hit.identity()) {
-		told = slices.Insert(told, 0, recalled(r.Command.Text, result.hit))
+	if result.Confident && r.ctx.Err() == nil && r.chat.IsNews("recalled "+r.Subagent+" "+result.Hits[0].identity()) {
+		told = slices.Insert(told, 0, recalled(r.Command.Text, &result.Answer))
 	}
 	return told, errors.Join(patchErr, planErr, result.err)
 }
 
 type recollection struct {
-	hit *Hit
+	Answer
 	err error
 }
 
 func (r reactor) recall() (result recollection) {
 	defer fault.Recover(&result.err)
 	if r.Command.mayHaveFailed() {
-		result.hit, result.err = Recall(r.ctx, r.store, bothEnds(r.Command.Output))
+		result.Answer, result.err = Recall(r.ctx, r.store, failure.Digest(r.Command.Output))
 	}
 	return result
-}
-
-// bothEnds keeps the first errors and the last: a vast output cannot be searched in a hook's time.
-func bothEnds(output string) string {
-	const each = 64 << 10
-	if len(output) <= 2*each {
-		return output
-	}
-	return output[:each] + "\n" + output[len(output)-each:]
 }
 
 // mentionPatches says, once for each file, which patches it carries.

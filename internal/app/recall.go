@@ -13,16 +13,17 @@ import (
 	"fieldnotes/internal/store"
 )
 
-// Recall returns the note that explains the output of a failed command, or nil unless it is sure.
-func Recall(ctx context.Context, s *store.Store, output string) (*Hit, error) {
+// Recall returns the answer for the output of a failed command. It has one hit if that is sure or
+// close, and otherwise none.
+func Recall(ctx context.Context, s *store.Store, output string) (Answer, error) {
 	if strings.TrimSpace(output) == "" {
-		return nil, nil
+		return Answer{}, nil
 	}
 	answer, err := Search(ctx, s, find.Request{Filters: find.Filters{Kind: kind.Note}, Query: output, Limit: 1})
-	if err != nil || !answer.Confident || len(answer.Hits) == 0 {
-		return nil, err
+	if err != nil || !answer.Confident && !answer.Close {
+		return Answer{}, err
 	}
-	return &answer.Hits[0], nil
+	return answer, nil
 }
 
 // identity tells a note, or one section of it, from every other. Sections with one heading differ in their fix.
@@ -33,15 +34,31 @@ func (hit *Hit) identity() string {
 	return hit.Path + "#" + hit.Section + "\n" + hit.Fix
 }
 
-// recalled words a hit for a model, in under 1,500 characters. It names the command, because an
+// Differences words the names in which the first hit and the query differ, or returns "".
+func (a Answer) Differences() string {
+	var parts []string
+	for _, d := range a.Differs {
+		parts = append(parts, excerpt(d.Query, 60)+" here, "+excerpt(d.Note, 60)+" in the note")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// recalled words a confident answer for a model, in under 1,500 characters. It names the command, because an
 // agent may hear of it only many steps later.
-func recalled(command string, hit *Hit) string {
+func recalled(command string, answer *Answer) string {
+	hit := &answer.Hits[0]
 	lines := []string{"id: " + excerpt(hit.ID, 255), "title: " + excerpt(hit.Title, 200), "status: " + excerpt(hit.Status, 30)}
 	if hit.Section != "" {
 		lines = append(lines, fmt.Sprintf("section: %s (line %d)", excerpt(hit.Section, 120), hit.Line))
 	}
 	if hit.Patch != nil {
 		lines = append(lines, "patch: "+verdictInWords(hit.Patch.Status))
+	}
+	if len(answer.Differs) > 0 {
+		lines = append(lines, "differs: "+excerpt(answer.Differences(), 200))
+	}
+	if len(answer.Also) > 0 {
+		lines = append(lines, "also recorded in: "+excerpt(strings.Join(answer.Also, ", "), 200))
 	}
 	if hit.Fix != "" {
 		lines = append(lines, "fix: "+hit.Fix)

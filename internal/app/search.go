@@ -92,6 +92,9 @@ func searchTool(ctx context.Context, s *store.Store, in searchInput) (Answer, er
 	}
 	const mostProblems, mostTags, longestText = 3, 10, 200
 	answer.Problems = answer.Problems[:min(len(answer.Problems), mostProblems)]
+	for i, line := range answer.Failure {
+		answer.Failure[i] = plain.Shorten(line, longestText)
+	}
 	for i := range answer.Hits {
 		hit := &answer.Hits[i]
 		hit.Summary, hit.Tags = plain.Shorten(hit.Summary, longestText), hit.Tags[:min(len(hit.Tags), mostTags)]

@@ -61,7 +61,7 @@ func noteTools() []op.Op {
 	return []op.Op{
 		op.Define(op.Info{
 			Name: "fieldnote_search", ReadOnly: true, Quotes: true,
-			Description: "Search the operator's field notes before debugging. Pass the error or log as it is. confident means the first hit is very likely this very fault; otherwise the hits are only the nearest.",
+			Description: "Search the operator's field notes before debugging. Pass the error or log as it is. confident means the first hit is very likely this very fault; otherwise the hits are only the nearest. differs lists names that are not as in that note, also other notes on the same failure.",
 		}, searchTool),
 		op.Define(op.Info{
 			Name:        "fieldnote_new",

@@ -126,7 +126,7 @@ func findAsWritten(ctx context.Context, ix *db.Index, query search.Query) (searc
 	}
 	query.Text = `"` + value + `"`
 	if byValue, err := search.Find(ctx, ix, query); err != nil || byValue.Total > 0 {
-		byValue.Confident = false
+		byValue.Confident, byValue.Close, byValue.Also = false, false, []string{}
 		return byValue, err
 	}
 	return result, nil

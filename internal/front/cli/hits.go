@@ -24,7 +24,7 @@ func (p *printer) answer(s *store.Store, answer app.Answer) {
 		p.hits(answer)
 	}
 	if answer.Explanation != nil {
-		p.explanation(answer.Explanation, answer.Confident)
+		p.explanation(answer)
 	}
 }
 
@@ -50,13 +50,13 @@ func (p *printer) listing(answer app.Answer) {
 }
 
 func (p *printer) hits(answer app.Answer) {
-	if !answer.Confident {
-		p.linef("%s\n", p.paint(dim, "No sure match; these are only the nearest notes."))
-	}
 	// The eye should land on the answer, so only the first few hits are shown in full.
 	inFull := 3
 	if answer.Confident {
 		inFull = 1
+		p.linef("%s\n", p.paint(green, "Sure match:"))
+	} else {
+		p.linef("%s\n", p.paint(dim, "No sure match; these are only the nearest notes."))
 	}
 	for i, hit := range answer.Hits {
 		if i > 0 {
@@ -65,7 +65,9 @@ func (p *printer) hits(answer app.Answer) {
 		if i == 1 && answer.Confident {
 			p.linef("%s\n", p.paint(dim, "Also near:"))
 		}
-		p.hit(hit, i < inFull)
+		if p.hit(hit, i < inFull); i == 0 {
+			p.remarks(answer)
+		}
 	}
 	p.rest(answer)
 }
@@ -83,11 +85,24 @@ func (p *printer) hit(hit app.Hit, inFull bool) {
 	case inFull && hit.Summary != "" && hit.Summary != hit.Snippet:
 		p.linef("  %s", plain.Shorten(hit.Summary, 300))
 	}
-	place := shortPath(hit.Path)
-	if hit.Line > 0 {
-		place += fmt.Sprintf(":%d", hit.Line)
+	p.linef("  %s", p.paint(dim, placeOf(hit)))
+}
+
+func placeOf(hit app.Hit) string {
+	if hit.Line == 0 {
+		return shortPath(hit.Path)
 	}
-	p.linef("  %s", p.paint(dim, place))
+	return fmt.Sprintf("%s:%d", shortPath(hit.Path), hit.Line)
+}
+
+// remarks says how the first hit differs from the query, and which other notes quote its failure.
+func (p *printer) remarks(answer app.Answer) {
+	if len(answer.Differs) > 0 {
+		p.linef("  %s %s", p.paint(yellow, "Differs:"), answer.Differences())
+	}
+	if len(answer.Also) > 0 {
+		p.linef("  Also recorded in: %s", strings.Join(answer.Also, ", "))
+	}
 }
 
 // title names a note, or one section of it.
@@ -145,46 +160,4 @@ func shortPath(path string) string {
 		}
 	}
 	return path
-}
-
-func (p *printer) explanation(e *find.Explanation, confident bool) {
-	p.linef("\n%s", p.paint(bold, "Terms that counted (* is in the first hit)"))
-	for _, term := range e.Terms {
-		mark, also := " ", ""
-		if term.InFirst {
-			mark = "*"
-		}
-		if len(term.Also) > 0 {
-			also = "also " + strings.Join(term.Also, ", ")
-		}
-		p.linef("  %s %-24s weight %5.2f  in %-6d %s", mark, term.Term, term.Weight, term.Docs, also)
-	}
-	if len(e.Unknown) > 0 {
-		p.linef("  In no note: %s", strings.Join(e.Unknown, " "))
-	}
-	if len(e.Masked) > 0 {
-		p.linef("  Masked as times, ids or addresses: %s", strings.Join(e.Masked, " "))
-	}
-	for i, score := range e.Scores {
-		p.linef("\n%s", p.paint(bold, fmt.Sprintf("%d. %s scored %.2f", i+1, score.ID, score.Score)))
-		p.linef("  %5.2f  it quotes a line of the query", score.SameLine)
-		p.linef("  %5.2f  it has the words of whole query lines", score.Cover)
-		p.linef("  %5.2f  the query has the words of its title", score.Title)
-		p.linef("  %5.2f  words that stand together in both", score.Overlap)
-		p.linef("  %5.2f  the query's words, anywhere", score.Words)
-		if score.NoteLine != "" {
-			p.linef("  query: %s\n  note:  %s", score.QueryLine, score.NoteLine)
-		}
-		if score.Literal {
-			p.linef("  raised, because it holds the query as written")
-		}
-		if score.Minor {
-			p.linef("  lowered, because it is retired or is not a note")
-		}
-	}
-	verdict := "Not confident"
-	if confident {
-		verdict = "Confident"
-	}
-	p.linef("\n%s: the first hit resembles the query by %.2f, and leads by %.2f.", verdict, e.Resemblance, e.Lead)
 }

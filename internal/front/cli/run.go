@@ -13,6 +13,7 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/plain"
 	"fieldnotes/internal/shell"
 	"fieldnotes/internal/store"
 )
@@ -62,14 +63,19 @@ func (c *call) explain(output string) (err error) {
 	if err != nil {
 		return err
 	}
-	hit, err := app.Recall(c.ctx(), s, output)
-	if hit == nil {
+	answer, err := app.Recall(c.ctx(), s, output)
+	if len(answer.Hits) == 0 {
 		return err
 	}
 	p := newPrinter(bufio.NewWriter(os.Stderr))
 	p.colour = p.colour && isTerminal(os.Stderr)
-	p.linef("\n%s", p.paint(dim, "fieldnotes: this looks like the note "+hit.ID))
-	p.hit(*hit, true)
+	if hit := answer.Hits[0]; answer.Confident {
+		p.linef("\n%s", p.paint(dim, "fieldnotes: this looks like the note "+hit.ID))
+		p.hit(hit, true)
+		p.remarks(answer)
+	} else {
+		p.linef("%s", p.paint(dim, fmt.Sprintf("fieldnotes: maybe \"%s\" (%s)", plain.Shorten(hit.Title, 100), placeOf(hit))))
+	}
 	return p.out.Flush()
 }
 
