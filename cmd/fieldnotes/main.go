@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 
 	"fieldnotes/internal/front/cli"
 	"fieldnotes/internal/front/hook"
@@ -11,13 +12,23 @@ import (
 	"fieldnotes/internal/front/web"
 )
 
-// version is set by the Makefile.
-var version = "devel"
+// version is set by the Makefile. Without it, the version is the one that Go recorded in the build.
+var version string
 
 func main() {
 	ctx, args := context.Background(), os.Args[1:]
 	if hook.Shortcut(ctx, args) {
 		return
 	}
+	if version == "" {
+		version = recordedVersion()
+	}
 	os.Exit(cli.Run(ctx, args, cli.Program{Version: version, ServeMCP: mcp.Serve, ServeWeb: web.Serve, Hook: hook.Run}))
+}
+
+func recordedVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
 }
