@@ -29,18 +29,16 @@ func (u *user) save(change func(name, text string) string) {
 
 func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 	in := func(e encoding.Encoding) func(string) string {
-		return func(text string) string {
-			encoded, _ := e.NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
-			return encoded
-		}
+		return func(text string) string { return encoded(e, strings.ReplaceAll(text, "\n", "\r\n")) }
 	}
 	for form, saved := range map[string]func(string) string{
 		"CRLF and a BOM":    in(unicode.UTF8BOM),
 		"UTF-16LE":          in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 		"UTF-16BE":          in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
-		"UTF-16 and no BOM": in(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
+		"UTF-16 and no BOM": in(unmarkedUTF16),
 		"Windows-1252":      in(charmap.Windows1252),
 		"CR":                strings.NewReplacer("\n", "\r").Replace,
+		"UTF-16 and a byte": func(text string) string { return in(unmarkedUTF16)("\ufeff"+text) + "\n" },
 		"no last line end":  strings.TrimSpace,
 	} {
 		t.Run(form, func(t *testing.T) {
@@ -59,6 +57,57 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 				t.Errorf("got\n%s\nwant\n%s", got, clean)
 			}
 		})
+	}
+}
+
+// encoded is text as a program that does not write UTF-8 would send it.
+func encoded(e encoding.Encoding, text string) string {
+	data, _ := e.NewEncoder().String(text)
+	return data
+}
+
+var unmarkedUTF16 = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+
+func TestPasteIsReadInAnyEncodingAndARequestOnlyInUTF8(t *testing.T) {
+	const (
+		call   = `{"jsonrpc":"2.0","id":1,"method":"ping","params":{"_meta":{"x":"thé"}}}`
+		change = `{"op":"add","text":"Thé?"}`
+	)
+	u := newUser(t)
+	u.write("notes/p.md", "# Réessayer\n")
+	s := u.serve()
+	s.expect("POST /api/notes?document=p", encoded(unicode.UTF8BOM, change), 200)
+	s.expect("GET /api/notes?document=p", "", 200, "Thé?")
+	if out := u.run(encoded(unicode.UTF8BOM, call), "mcp"); !strings.Contains(out.stdout, `"id":1,"result"`) {
+		t.Errorf("%+v", out)
+	}
+	for _, e := range []encoding.Encoding{charmap.Windows1252, unmarkedUTF16} {
+		u.finds(encoded(e, "réessayer"), "p")
+		found := result[answer](u, encoded(e, `{"query":"réessayer"}`), "tool", "fieldnote_search", "-")
+		if len(found.Notes) != 1 {
+			t.Errorf("%v: the tool found %+v", e, found)
+		}
+		s.expect("POST /api/notes?document=p", encoded(e, change), 400, "UTF-8")
+		if out := u.run(encoded(e, call), "mcp"); !strings.Contains(out.stdout, "UTF-8") {
+			t.Errorf("%v: %+v", e, out)
+		}
+	}
+}
+
+func TestJournalInUTF16IsRefusedAndLeftAlone(t *testing.T) {
+	u := newUser(t)
+	const record = `{"id":"n00001","seq":1,"type":"gate","text":"a"}` + "\r\n"
+	for _, e := range []encoding.Encoding{unmarkedUTF16, unicode.UTF16(unicode.BigEndian, unicode.UseBOM)} {
+		u.write("../log/session_notes.jsonl", encoded(e, record))
+		for _, command := range []string{"tail", "verify", "summary", "append --type gate --text b"} {
+			out := u.run("", strings.Fields("journal --dir log "+command)...)
+			if out.code == 0 || !strings.Contains(out.stdout+out.stderr, "UTF-16") {
+				t.Errorf("%v, %s: %+v", e, command, out)
+			}
+		}
+		if now := u.read("../log/session_notes.jsonl"); now != encoded(e, record) {
+			t.Errorf("%v: the log is now %q", e, now)
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"io"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"fieldnotes/internal/textfile"
 )
@@ -22,14 +23,18 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// Decode reads one JSON value in any text encoding, ignoring keys that v does not have.
-func Decode(data []byte, v any) error { return decode(data, v, false) }
+// Decode reads one JSON value from a stored file or a paste, ignoring keys that v does not have.
+func Decode(data []byte, v any) error { return decode(textfile.Read(data), v, false) }
 
-// DecodeStrict is Decode that refuses unknown keys.
-func DecodeStrict(data []byte, v any) error { return decode(data, v, true) }
+// DecodeStrict reads one JSON value that a program has sent. It guesses no encoding, and refuses unknown keys.
+func DecodeStrict(data []byte, v any) error {
+	if data = textfile.Unmarked(data); !utf8.Valid(data) || bytes.ContainsRune(data, 0) {
+		return errors.New("it is not text in UTF-8")
+	}
+	return decode(string(data), v, true)
+}
 
-func decode(data []byte, v any, strict bool) error {
-	text := textfile.Read(data)
+func decode(text string, v any, strict bool) error {
 	if err := checkDepth(text); err != nil {
 		return err
 	}

@@ -1,55 +1,75 @@
-// Package textfile reads text as people save it, and writes it back the same way.
+// Package textfile turns bytes into text, and writes an edited file back the way that it was saved.
 package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
-	"fmt"
+	"errors"
+	"io"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Encoding says how a file's text was stored. The zero value is UTF-8 with no byte order mark.
-type Encoding struct {
-	bom     string
-	utf16   binary.ByteOrder
-	cp1252  bool
-	crLines bool // every line ends in a lone CR
+// Mark is the byte order mark as a character. Text holds it where one file has been put into another.
+const Mark = "\uFEFF"
+
+var (
+	utf16LE = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	utf16BE = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+)
+
+// decoder follows a byte order mark and drops it. Text without one is in the given encoding.
+func decoder(unmarked encoding.Encoding) transform.Transformer {
+	return unicode.BOMOverride(unmarked.NewDecoder())
 }
 
-// Decode returns the text of data without its byte order mark. Line ends are kept, except that
-// a file with only CR line ends reads as LF. Stray bytes in an otherwise UTF-8 file are kept
-// too, so that an edit does not change them; use Clean before showing the text.
-func Decode(data []byte) (string, Encoding) {
-	enc := detect(data)
-	data = data[len(enc.bom):]
-	var text string
+// NewReader is Unmarked for a stream.
+func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder(encoding.Nop)) }
+
+// Unmarked returns data in UTF-8 if it starts with a byte order mark, and otherwise as it is.
+// It guesses nothing, and so is the way to read what a program sends.
+func Unmarked(data []byte) []byte {
+	text, _, _ := transform.Bytes(decoder(encoding.Nop), data) // these decoders never fail
+	return text
+}
+
+// Read returns the text of a stored file or a paste as valid UTF-8 with LF line ends.
+func Read(data []byte) string { return Clean(Decode(data)) }
+
+// Decode is Read that keeps CRLF, and stray bytes in a UTF-8 file, so that an edit does not change them.
+// A file whose lines all end in a lone CR reads as LF.
+func Decode(data []byte) string {
+	// A tool that knows no UTF-16 may have put a line end of one byte after text that is marked as such.
+	if len(data) > 2 && len(data)%2 == 1 && len(Unmarked(data[:2])) == 0 {
+		data = data[:len(data)-1]
+	}
+	text, _, _ := transform.Bytes(decoder(guess(data)), data)
+	if !bytes.ContainsRune(text, '\n') {
+		return strings.ReplaceAll(string(text), "\r", "\n")
+	}
+	return string(text)
+}
+
+// guess names the encoding of a file with no mark. Stores may hold UTF-16 and Windows-1252 without one.
+func guess(data []byte) encoding.Encoding {
+	inPairs := func(lineEnd string) bool {
+		return len(data)%2 == 0 && (bytes.Contains(data, []byte(lineEnd)) || !bytes.ContainsRune(data, '\n'))
+	}
+	// In Windows-1252 a valid UTF-8 sequence is a rare accident, so a file that has one is damaged UTF-8.
+	multibyte := func(r rune) bool { return r >= utf8.RuneSelf && r != utf8.RuneError }
 	switch {
-	case enc.utf16 != nil:
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = enc.utf16.Uint16(data[2*i:])
-		}
-		text = string(utf16.Decode(units))
-	case enc.cp1252:
-		text = ReadStrayBytes(string(data))
-	default:
-		text = string(data)
+	case len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0 && inPairs("\n\x00"):
+		return utf16LE
+	case len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0 && inPairs("\x00\n"):
+		return utf16BE
+	case utf8.Valid(data) || bytes.ContainsFunc(data, multibyte) || bytes.Contains(data, []byte("\uFFFD")):
+		return encoding.Nop
 	}
-	if !strings.Contains(text, "\n") && strings.Contains(text, "\r") {
-		enc.crLines = true
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
-	return text, enc
-}
-
-// Read returns the text of data as valid UTF-8 with LF line ends.
-func Read(data []byte) string {
-	text, _ := Decode(data)
-	return Clean(text)
+	return charmap.Windows1252
 }
 
 // Clean makes text valid UTF-8 with LF line ends. Line numbers do not change.
@@ -77,77 +97,37 @@ func ReadStrayBytes(text string) string {
 	return b.String()
 }
 
-func detect(data []byte) Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
-		return Encoding{bom: "\xef\xbb\xbf"}
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		return Encoding{bom: "\xff\xfe", utf16: binary.LittleEndian}
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return Encoding{bom: "\xfe\xff", utf16: binary.BigEndian}
-	case len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0 && couldBeUTF16(data, "\n\x00"):
-		return Encoding{utf16: binary.LittleEndian}
-	case len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0 && couldBeUTF16(data, "\x00\n"):
-		return Encoding{utf16: binary.BigEndian}
-	}
-	return Encoding{cp1252: !utf8.Valid(data) && !hasMultibyteRune(data)}
+// form is one way to save text.
+type form struct {
+	charset       encoding.Encoding
+	mark, lineEnd string
 }
 
-func couldBeUTF16(data []byte, lineEnd string) bool {
-	return len(data)%2 == 0 && (bytes.Contains(data, []byte(lineEnd)) || !bytes.ContainsRune(data, '\n'))
+func (f form) save(text string) ([]byte, error) {
+	data, err := f.charset.NewEncoder().Bytes([]byte(f.mark + strings.ReplaceAll(text, "\n", f.lineEnd)))
+	if err != nil { // the other encodings hold every character
+		return nil, errors.New("the file is in Windows-1252, which cannot hold the new text; save it as UTF-8 first")
+	}
+	return data, nil
 }
 
-// hasMultibyteRune tells damaged UTF-8 from Windows-1252, where a valid sequence is a rare accident.
-func hasMultibyteRune(data []byte) bool {
-	for len(data) > 0 {
-		_, size := utf8.DecodeRune(data)
-		if size > 1 {
-			return true
-		}
-		data = data[size:]
-	}
-	return false
-}
-
-// Encode stores text the way the decoded file was stored.
-func (e Encoding) Encode(text string) ([]byte, error) {
-	if e.crLines {
-		text = strings.ReplaceAll(text, "\n", "\r")
-	}
-	out := []byte(e.bom)
-	switch {
-	case e.utf16 != nil:
-		var pair [2]byte
-		for _, unit := range utf16.Encode([]rune(text)) {
-			e.utf16.PutUint16(pair[:], unit)
-			out = append(out, pair[:]...)
-		}
-	case e.cp1252:
-		for _, r := range text {
-			c, ok := charmap.Windows1252.EncodeRune(r)
-			if !ok {
-				return nil, fmt.Errorf("the file is in Windows-1252, which cannot hold %q; save it as UTF-8 first", r)
-			}
-			out = append(out, c)
-		}
-	default:
-		out = append(out, text...)
-	}
-	return out, nil
-}
-
-// Edit applies change to the text of data and returns the result in data's own encoding.
-// It refuses data that would not come back byte for byte.
+// Edit applies change to the text of data, and saves the result in the form in which the old text
+// gives data back byte for byte. It refuses data that has no such form.
 func Edit(data []byte, change func(text string) (string, error)) ([]byte, error) {
-	text, enc := Decode(data)
-	if same, err := enc.Encode(text); err != nil || !bytes.Equal(same, data) {
-		return nil, fmt.Errorf("the file's encoding is damaged, so an edit could lose text; save it as UTF-8 first")
+	text := Decode(data)
+	for _, charset := range []encoding.Encoding{encoding.Nop, charmap.Windows1252, utf16LE, utf16BE} {
+		for _, f := range []form{{charset, "", "\n"}, {charset, Mark, "\n"}, {charset, "", "\r"}, {charset, Mark, "\r"}} {
+			if same, err := f.save(text); err != nil || !bytes.Equal(same, data) {
+				continue
+			}
+			changed, err := change(text)
+			if err != nil {
+				return nil, err
+			}
+			return f.save(changed)
+		}
 	}
-	text, err := change(text)
-	if err != nil {
-		return nil, err
-	}
-	return enc.Encode(text)
+	return nil, errors.New("the file's encoding is damaged, so an edit could lose text; save it as UTF-8 first")
 }
 
 // LineEnd returns the line end that text uses first, or LF.

@@ -87,9 +87,6 @@ func (j Journal) write(ctx context.Context, next func(session journal.Session, l
 		}
 	}
 	return safefile.AppendLine(ctx, j.logPath(), func(log *io.SectionReader) ([]byte, error) {
-		if isUTF16(log) {
-			return nil, fault.Unreadable(j.logPath(), errUTF16)
-		}
 		last, err := journal.Last(log)
 		if err != nil {
 			return nil, fault.Unreadable(j.logPath(), err)
@@ -106,16 +103,6 @@ func (j Journal) write(ctx context.Context, next func(session journal.Session, l
 		}
 		return next(session, last), nil
 	})
-}
-
-var errUTF16 = errors.New("it is in UTF-16; save it as UTF-8")
-
-// isUTF16 spots a log that a Windows tool has saved again, in which no line would parse.
-func isUTF16(log io.ReaderAt) bool {
-	var head [2]byte
-	_, err := log.ReadAt(head[:], 0)
-	start := string(head[:])
-	return err == nil && (start == "\xff\xfe" || start == "\xfe\xff" || start == "{\x00" || start == "\x00{")
 }
 
 // session reads the meta file. If there is none, the error matches fs.ErrNotExist.

@@ -41,9 +41,6 @@ func (j Journal) open(ctx context.Context) (journal.Session, error) {
 
 func (j Journal) eachLine(ctx context.Context, visit func(journal.Line)) error {
 	return safefile.ReadLog(ctx, j.logPath(), func(log *io.SectionReader) error {
-		if isUTF16(log) {
-			return errUTF16
-		}
 		return journal.Forward(log, visit)
 	})
 }
@@ -70,9 +67,6 @@ func (j Journal) warnTorn(count int) {
 // last returns up to limit whole records from the end, oldest first, and counts the torn lines among them.
 func (j Journal) last(ctx context.Context, limit int) (lines []journal.Line, torn int, err error) {
 	err = safefile.ReadLog(ctx, j.logPath(), func(log *io.SectionReader) error {
-		if isUTF16(log) {
-			return errUTF16
-		}
 		return journal.Backward(log, func(line journal.Line) bool {
 			if line.Torn {
 				torn++

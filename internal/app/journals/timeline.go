@@ -40,9 +40,6 @@ func ReadTimeline(ctx context.Context, s *store.Store, project, from string, lim
 		return t, fault.NotFound("the store has no journal %q; pick one of those listed on the journal's page", plain.Shorten(project, 60))
 	}
 	err = safefile.ReadLog(ctx, filepath.Join(s.Dir, Folder, t.Project, journal.LogFile), func(log *io.SectionReader) error {
-		if isUTF16(log) {
-			return errUTF16
-		}
 		return journal.Backward(log, func(line journal.Line) bool {
 			switch {
 			case line.Torn:

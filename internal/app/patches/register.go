@@ -82,7 +82,7 @@ func (v *Survey) Register(origin Origin) (Registration, error) {
 
 // applicable undoes what keeps git apply from reading a pasted or PowerShell-saved diff.
 func applicable(diff []byte) []byte {
-	if bytes.HasPrefix(diff, []byte("\xff\xfe")) || bytes.HasPrefix(diff, []byte("\xfe\xff")) || bytes.HasPrefix(diff, []byte("\xef\xbb\xbf")) {
+	if !bytes.Equal(textfile.Unmarked(diff), diff) {
 		diff = []byte(textfile.Read(diff))
 	}
 	if !bytes.HasSuffix(diff, []byte("\n")) {

@@ -2,17 +2,14 @@
 package dump
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/textfile"
 )
 
 // Version is the version of the format.
@@ -62,8 +59,7 @@ func (f File) Data() []byte { return append([]byte(f.Text), f.Base64...) }
 // Read calls each with the records of an export: JSON, JSONL or a bare list. It holds one record
 // in memory at a time.
 func Read(r io.Reader, each func(Record) error) error {
-	text := transform.NewReader(bufio.NewReader(r), unicode.BOMOverride(transform.Nop))
-	budget := &io.LimitedReader{R: jsonio.LimitDepth(text), N: maxRecord}
+	budget := &io.LimitedReader{R: jsonio.LimitDepth(textfile.NewReader(r)), N: maxRecord}
 	reader := reader{json.NewDecoder(budget), each, budget, 0}
 	for {
 		token, err := reader.Token()

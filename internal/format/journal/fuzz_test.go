@@ -13,7 +13,7 @@ func FuzzAppendedRecordIsReadAfterAnything(f *testing.F) {
 	f.Add([]byte(`{"id":"n00001","seq":1,"type":"gate","text":"a","more":[1.0,null,{}]}`+"\r\n{\"id\":\"n0"), "<a>\u2028\x01\\")
 	f.Fuzz(func(t *testing.T, log []byte, text string) {
 		entry, err := Entry{Type: "decision", Text: text}.Checked()
-		if err != nil {
+		if err != nil || isUTF16(log[:min(2, len(log))]) {
 			return
 		}
 		record, line := NewRecord(entry, "session", 1, time.Unix(0, 0))

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"fieldnotes/internal/textfile"
 )
 
 // Line is a line of the log that is not blank.
@@ -27,9 +29,20 @@ func readLine(number int, raw []byte) (line Line, blank bool) {
 	return line, len(line.Raw) == 0
 }
 
+var errUTF16 = errors.New("it is in UTF-16; save it as UTF-8")
+
+// isUTF16 takes a log's first two bytes. Such a log is refused and not decoded, because records are
+// appended to it in UTF-8.
+func isUTF16(start []byte) bool {
+	return len(start) == 2 && (len(textfile.Unmarked(start)) == 0 || string(bytes.Trim(start, "\x00")) == "{")
+}
+
 // Forward visits the lines of a log from the first.
 func Forward(log io.Reader, visit func(Line)) error {
 	reader := bufio.NewReaderSize(log, 64<<10)
+	if start, _ := reader.Peek(2); isUTF16(start) {
+		return errUTF16
+	}
 	for number := 1; ; number++ {
 		raw, err := reader.ReadBytes('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -47,6 +60,9 @@ func Forward(log io.Reader, visit func(Line)) error {
 // Backward visits the lines of a log from the last, while visit returns true. It reads little
 // more than the lines that it visits.
 func Backward(log *io.SectionReader, visit func(Line) bool) error {
+	if start, _ := io.ReadAll(io.NewSectionReader(log, 0, 2)); isUTF16(start) {
+		return errUTF16
+	}
 	var pending []byte
 	for start := log.Size(); start > 0 || len(pending) > 0; {
 		cut := bytes.LastIndexByte(pending, '\n')

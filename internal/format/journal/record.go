@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/textfile"
 )
 
 // The files of one journal's folder.
@@ -73,7 +74,7 @@ var ErrNotRecord = errors.New("not a whole record")
 // Trim returns a line without its line end, outer white space or byte order mark. A line of
 // which nothing remains is no record and no fault.
 func Trim(line []byte) []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\xef\xbb\xbf")))
+	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte(textfile.Mark)))
 }
 
 // Parse reads one line of the log. It does not check the checksum.

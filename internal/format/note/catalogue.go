@@ -53,24 +53,17 @@ func Catalogue(old []byte, rows []Row) []byte {
 			old = old[:at+end+2]
 		}
 	}
-	text, encoding := textfile.Decode(old)
+	text := textfile.Decode(old)
 	newline := textfile.LineEnd(text)
-	head := keptPart(text, newline) + tableHead + newline + tableRule + newline
-	size := len(head)
+	lines := []string{keptPart(text, newline) + tableHead, tableRule}
 	for _, row := range rows {
-		size += len(row.text) + len(newline)
+		lines = append(lines, row.text)
 	}
-	data := append(make([]byte, 0, size), head...)
-	for _, row := range rows {
-		data = append(append(data, row.text...), newline...)
+	text = strings.Join(append(lines, ""), newline)
+	if data, err := textfile.Edit(old, func(string) (string, error) { return text, nil }); err == nil {
+		return data
 	}
-	if encoding != (textfile.Encoding{}) {
-		// A title that Windows-1252 cannot hold turns the file into UTF-8.
-		if encoded, err := encoding.Encode(string(data)); err == nil {
-			return encoded
-		}
-	}
-	return data
+	return []byte(text) // a title that Windows-1252 cannot hold turns the file into UTF-8
 }
 
 // keptPart returns the text above the table, ending with the marker's line.

@@ -43,7 +43,7 @@ func ParseDiff(data []byte) (*Diff, error) {
 	}
 	for _, hunk := range d.hunks() {
 		for i, line := range hunk.Lines {
-			hunk.Lines[i].Line = textfile.Clean(strings.TrimPrefix(line.Line, "\uFEFF"))
+			hunk.Lines[i].Line = textfile.Clean(strings.TrimPrefix(line.Line, textfile.Mark))
 		}
 	}
 	return d, nil

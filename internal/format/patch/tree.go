@@ -55,7 +55,7 @@ func (t *Tree) file(name string) *file {
 }
 
 func newFile(data []byte) *file {
-	text, _ := textfile.Decode(data)
+	text := textfile.Decode(data)
 	return &file{data: data, text: textfile.Clean(textfile.ReadStrayBytes(text)), crlf: strings.Contains(text, "\r\n"), indexes: map[Match]*lineIndex{}}
 }
 

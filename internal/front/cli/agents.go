@@ -10,6 +10,7 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/stores"
+	"fieldnotes/internal/textfile"
 )
 
 func toolCommand() *cli.Command {
@@ -29,7 +30,7 @@ func toolCommand() *cli.Command {
 					return err
 				}
 			}
-			return c.callTool(words[0], input)
+			return c.callTool(words[0], []byte(textfile.Read(input)))
 		}),
 	}
 }

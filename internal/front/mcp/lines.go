@@ -16,6 +16,7 @@ import (
 
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/textfile"
 )
 
 // lastReplies is how long calls may go on after the input has ended. It outlasts a wait for a lock.
@@ -77,7 +78,7 @@ func (l *lines) next() (line []byte, err error) {
 			line = append(line, part...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return bytes.TrimPrefix(line, []byte("\ufeff")), err
+			return bytes.TrimPrefix(line, []byte(textfile.Mark)), err
 		}
 	}
 }
@@ -86,7 +87,7 @@ func decode(line []byte) (jsonrpc.Message, *jsonrpc.Error) {
 	if len(line) > safefile.MaxSize {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "the message is over the limit of 16 MiB; send less"}
 	}
-	if err := jsonio.Decode(line, new(json.RawMessage)); err != nil {
+	if err := jsonio.DecodeStrict(line, new(json.RawMessage)); err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: jsonio.Message(err) + "; send one JSON object a line"}
 	}
 	message, err := jsonrpc.DecodeMessage(line)
