@@ -4,128 +4,65 @@ import (
 	"bytes"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
-// newMarkdownParser reads CommonMark with GitHub's tables and ~~deletions~~. goldmark's package of
-// extensions has both, but it compiles its patterns at start-up, which every hook would pay for.
+// newMarkdownParser reads CommonMark with GitHub's tables and ~~deletions~~.
 func newMarkdownParser() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(deletions{}, 600))...),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(tables{}, 200))...),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+		parser.WithInlineParsers(util.Prioritized(deletions{extension.NewStrikethroughParser()}, 600)),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		parser.WithParagraphTransformers(util.Prioritized(tables{}, 200)),
+		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+		parser.WithASTTransformers(util.Prioritized(overflow{}, 1)),
 	)
 }
 
+// tables are the library's, within a bound: it pads short rows, so a small text could ask for billions of cells.
 type tables struct{}
 
-// Transform makes a table of the rest of a paragraph, from the line above a rule such as |---|--:|.
-func (tables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
-	source, lines := reader.Source(), paragraph.Lines()
-	for at := 1; at < lines.Len(); at++ {
-		columns := columnsOf(source, lines.At(at))
-		if columns == nil || len(columns) != len(cellsOf(source, lines.At(at-1))) {
-			continue
-		}
-		table := gfm.NewTable()
-		table.AppendChild(table, tableRow(source, lines.At(at-1), columns))
-		for _, line := range lines.Sliced(at+1, lines.Len()) {
-			table.AppendChild(table, tableRow(source, line, columns))
-		}
-		parent := paragraph.Parent()
-		parent.InsertAfter(parent, paragraph, table)
-		if lines.SetSliced(0, at-1); lines.Len() == 0 {
-			parent.RemoveChild(parent, paragraph)
-		}
-		return
+func (tables) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	const mostCellsPerByte = 16
+	lines, columns, size := paragraph.Lines(), 0, 0
+	for _, line := range lines.Sliced(0, lines.Len()) {
+		columns, size = max(columns, bytes.Count(line.Value(reader.Source()), []byte("|"))), size+line.Len()
+	}
+	if columns*lines.Len() <= mostCellsPerByte*size {
+		extension.NewTableParagraphTransformer().Transform(paragraph, reader, pc)
 	}
 }
 
-// tableRow keeps cells beyond the last column, so that no text is hidden from its reviewer.
-func tableRow(source []byte, line text.Segment, columns []gfm.Alignment) ast.Node {
-	row := gfm.NewTableRow(columns)
-	for i, content := range cellsOf(source, line) {
-		cell := gfm.NewTableCell()
-		if i < len(columns) {
-			cell.Alignment = columns[i]
-		}
-		if !content.IsEmpty() {
-			cell.Lines().Append(content)
-		}
-		row.AppendChild(row, cell)
-	}
-	return row
-}
+// overflow gives what follows a row's last column a cell. GitHub drops it, which would hide text from its reviewer.
+type overflow struct{}
 
-// columnsOf returns nil unless the line is a table's rule.
-func columnsOf(source []byte, line text.Segment) (columns []gfm.Alignment) {
-	if !bytes.ContainsRune(line.Value(source), '|') {
-		return nil
-	}
-	for _, cell := range cellsOf(source, line) {
-		dashes, left := bytes.CutPrefix(cell.Value(source), []byte(":"))
-		dashes, right := bytes.CutSuffix(dashes, []byte(":"))
-		switch {
-		case len(dashes) == 0 || len(bytes.Trim(dashes, "-")) > 0:
-			return nil
-		case left && right:
-			columns = append(columns, gfm.AlignCenter)
-		case right:
-			columns = append(columns, gfm.AlignRight)
-		default:
-			columns = append(columns, gfm.AlignLeft)
+func (overflow) Transform(document *ast.Document, reader text.Reader, _ parser.Context) {
+	_ = ast.Walk(document, func(row ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering || row.Kind() != gfm.KindTableRow || row.LastChild().Lines().Len() == 0 {
+			return ast.WalkContinue, nil
 		}
-	}
-	return columns
-}
-
-// cellsOf cuts a line at each bar that has no backslash before it. The outer bars are optional.
-func cellsOf(source []byte, line text.Segment) (cells []text.Segment) {
-	trimmed := func(start, stop int) text.Segment {
-		content := bytes.TrimLeft(source[start:stop], " \t\n")
-		start = stop - len(content)
-		return text.NewSegment(start, start+len(bytes.TrimRight(content, " \t\n")))
-	}
-	line = trimmed(line.Start, line.Stop)
-	start := line.Start
-	for at := start; at < line.Stop; at++ {
-		if source[at] != '|' || (at > start && source[at-1] == '\\') {
-			continue
+		from := row.LastChild().Lines().At(0).Stop
+		line, _, _ := bytes.Cut(reader.Source()[from:], []byte("\n"))
+		if rest := bytes.Trim(line, "| \t"); len(rest) > 0 {
+			cell, start := gfm.NewTableCell(), from+bytes.Index(line, rest)
+			cell.AppendChild(cell, ast.NewTextSegment(text.NewSegment(start, start+len(rest))))
+			row.AppendChild(row, cell)
 		}
-		if at > line.Start {
-			cells = append(cells, trimmed(start, at))
-		}
-		start = at + 1
-	}
-	if start < line.Stop {
-		cells = append(cells, trimmed(start, line.Stop))
-	}
-	return cells
+		return ast.WalkSkipChildren, nil
+	})
 }
 
 // deletions takes two tildes only, since a single one so often starts a path.
-type deletions struct{}
+type deletions struct{ parser.InlineParser }
 
-func (deletions) Trigger() []byte { return []byte("~") }
-
-func (d deletions) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	before := block.PrecendingCharacter()
-	tildes := parser.ScanDelimiter(line, before, 2, d)
-	if tildes == nil || tildes.OriginalLength > 2 || before == '~' {
+func (d deletions) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	if line, _ := block.PeekLine(); !bytes.HasPrefix(line, []byte("~~")) {
 		return nil
 	}
-	tildes.Segment = segment.WithStop(segment.Start + 2)
-	block.Advance(2)
-	pc.PushDelimiter(tildes)
-	return tildes
+	return d.InlineParser.Parse(parent, block, pc)
 }
-
-func (deletions) IsDelimiter(b byte) bool { return b == '~' }
-
-func (deletions) CanOpenCloser(_, closer *parser.Delimiter) bool { return closer.Char == '~' }
-
-func (deletions) OnMatch(int) ast.Node { return gfm.NewStrikethrough() }

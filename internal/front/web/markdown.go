@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
@@ -26,9 +26,13 @@ func (p prose) anchored(start, end, at int) template.HTML {
 		setAnchor(document, at-start)
 	}
 	var out strings.Builder
+	// Aligning by a style would break the content policy.
+	align := extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)
 	err := renderer.NewRenderer(renderer.WithNodeRenderers(
 		util.Prioritized(textRenderer{p, start}, 1),
 		util.Prioritized(html.NewRenderer(), 2),
+		util.Prioritized(extension.NewTableHTMLRenderer(align), 2),
+		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 2),
 	)).Render(&out, source, document)
 	if err != nil {
 		return "<pre>" + p.literal(start, end) + "</pre>"
@@ -36,7 +40,7 @@ func (p prose) anchored(start, end, at int) template.HTML {
 	return template.HTML(out.String())
 }
 
-// textRenderer takes over every node that holds the user's text or an address, and those of the dialect.
+// textRenderer takes over every node that holds the user's text or an address.
 type textRenderer struct {
 	prose
 	// base is the offset in the text of what was parsed.
@@ -48,7 +52,6 @@ func (t textRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer
 	for _, kind := range []ast.NodeKind{
 		ast.KindText, ast.KindCodeSpan, ast.KindCodeBlock, ast.KindFencedCodeBlock,
 		ast.KindHTMLBlock, ast.KindRawHTML, ast.KindLink, ast.KindImage, ast.KindAutoLink,
-		gfm.KindTable, gfm.KindTableRow, gfm.KindTableCell, gfm.KindStrikethrough,
 	} {
 		registry.Register(kind, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
 			part := closing(n)
@@ -65,13 +68,8 @@ func (t textRenderer) opening(node ast.Node, source []byte) string {
 	switch n := node.(type) {
 	case *ast.Text:
 		return t.inline(n)
-	case *ast.CodeSpan, *gfm.Table, *gfm.TableRow, *gfm.Strikethrough:
-		return "<" + tagOf(n) + ">"
-	case *gfm.TableCell:
-		if n.Alignment == gfm.AlignNone {
-			return "<" + tagOf(n) + ">"
-		}
-		return fmt.Sprintf(`<%s align="%s">`, tagOf(n), n.Alignment) // a style would break the content policy
+	case *ast.CodeSpan:
+		return "<code>"
 	case *ast.RawHTML:
 		return t.lines(n.Segments)
 	case *ast.Link:
@@ -101,33 +99,13 @@ func closing(node ast.Node) string {
 		return ""
 	case ast.KindCodeBlock, ast.KindFencedCodeBlock, ast.KindHTMLBlock:
 		return "</code></pre>\n"
-	}
-	return "</" + tagOf(node) + ">"
-}
-
-func tagOf(node ast.Node) string {
-	switch node.Kind() {
 	case ast.KindCodeSpan:
-		return "code"
-	case gfm.KindStrikethrough:
-		return "del"
-	case gfm.KindTable:
-		return "table"
-	case gfm.KindTableRow:
-		return "tr"
-	case gfm.KindTableCell:
-		if node.Parent().PreviousSibling() == nil {
-			return "th"
-		}
-		return "td"
+		return "</code>"
 	}
-	return "a"
+	return "</a>"
 }
 
 func (t textRenderer) inline(n *ast.Text) string {
-	if n.IsRaw() && isInCell(n) {
-		return t.cellCode(t.base+n.Segment.Start, t.base+n.Segment.Stop)
-	}
 	if n.IsRaw() {
 		return t.segment(n.Segment)
 	}
@@ -139,26 +117,6 @@ func (t textRenderer) inline(n *ast.Text) string {
 		return shown + "\n"
 	}
 	return shown
-}
-
-func isInCell(n ast.Node) bool {
-	for n.Type() == ast.TypeInline {
-		n = n.Parent()
-	}
-	return n.Kind() == gfm.KindTableCell
-}
-
-// cellCode is literal for code in a table, the one place where code has an escape: \| is a bar.
-func (t textRenderer) cellCode(start, end int) string {
-	var out strings.Builder
-	for {
-		at := strings.Index(t.text[start:end], `\|`)
-		if at < 0 {
-			return out.String() + string(t.literal(start, end))
-		}
-		out.WriteString(string(t.literal(start, start+at)) + t.run(start+at, start+at+2, "|"))
-		start += at + 2
-	}
 }
 
 func (t textRenderer) segment(s text.Segment) string {

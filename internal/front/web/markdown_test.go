@@ -13,10 +13,16 @@ import (
 )
 
 var dialect = map[string]string{
-	"a | b\n-|:-:\n1 | **2**":           `<table><tr><th align="left">a</th><th align="center">b</th></tr><tr><td align="left">1</td><td align="center"><strong>2</strong></td></tr></table>`,
-	"Above\n| a |\n|--:|\n|| extra |\n": `<p>Above</p><table><tr><th align="right">a</th></tr><tr><td align="right"></td><td>extra</td></tr></table>`,
-	"|`ps \\| wc` \\| x|\n|-|\n---\n":   `<table><tr><th align="left"><code>ps | wc</code> | x</th></tr></table><hr>`,
-	"> |a|\n> |-|\n\n- |b|\n  |-|":      `<blockquote><table><tr><th align="left">a</th></tr></table></blockquote><ul><li><table><tr><th align="left">b</th></tr></table></li></ul>`,
+	"a | b\n-|:-:\n1 | **2**": `<table><thead><tr><th>a</th><th align="center">b</th></tr></thead>` +
+		`<tbody><tr><td>1</td><td align="center"><strong>2</strong></td></tr></tbody></table>`,
+	"Above\n| a |\n|--:|\n|| extra |\n": `<p>Above</p><table><thead><tr><th align="right">a</th></tr></thead>` +
+		`<tbody><tr><td align="right"></td><td>extra</td></tr></tbody></table>`,
+	"a|b\n-|-\n1\n1|2|<3>|4": `<table><thead><tr><th>a</th><th>b</th></tr></thead>` +
+		`<tbody><tr><td>1</td><td></td></tr><tr><td>1</td><td>2</td><td>&lt;3&gt;|4</td></tr></tbody></table>`,
+	"|`ps \\| wc` \\| x|\n|-|\n---\n": `<table><thead><tr><th><code>ps | wc</code> | x</th></tr></thead></table><hr>`,
+	"> |a|\n> |-|\n\n- |b|\n  |-|": `<blockquote><table><thead><tr><th>a</th></tr></thead></table></blockquote>` +
+		`<ul><li><table><thead><tr><th>b</th></tr></thead></table></li></ul>`,
+
 	"a | b\n|-|":                        `<p>a | b|-|</p>`,
 	"`a \\| b`":                         `<p><code>a \| b</code></p>`,
 	"~~old *way*~~ ~/a ~/b x~~~y~~~":    `<p><del>old <em>way</em></del> ~/a ~/b x~~~y~~~</p>`,
@@ -34,6 +40,14 @@ func TestMarkdown(t *testing.T) {
 	}
 }
 
+func TestShortRowsOfAWideTableDoNotSwellThePage(t *testing.T) {
+	source := strings.Repeat("|a", 1000) + "\n" + strings.Repeat("|-", 1000) + strings.Repeat("\nrow", 1000)
+	page := string((&site{markdown: newMarkdownParser()}).rendered(source))
+	if len(page) > 10*len(source) || strings.Count(page, "row") != 1000 {
+		t.Errorf("%d bytes became %d, with %d rows", len(source), len(page), strings.Count(page, "row"))
+	}
+}
+
 // Whatever a document holds, the page has only harmless elements, and each run of text stands
 // where it says that it does, which is what a selection relies on.
 func FuzzDocumentUnderReview(f *testing.F) {
@@ -42,7 +56,8 @@ func FuzzDocumentUnderReview(f *testing.F) {
 	}
 	f.Add("---\nid: tolls\ntitle: \"tolls\"\n---\nText.\n", 22, 25)
 	s := &site{markdown: newMarkdownParser()}
-	harmless := strings.Fields("a blockquote br code del details em h1 h2 h3 h4 h5 h6 hr li mark ol p pre span strong summary table td th tr ul")
+	harmless := strings.Fields(`a blockquote br code del details em h1 h2 h3 h4 h5 h6 hr li mark ol p pre span strong
+		summary table tbody td th thead tr ul`)
 	tags, runs := regexp.MustCompile(`</?([^\s>]*)`), regexp.MustCompile(`data-at="(\d+)"(?: data-note="n")?>([^<]*)`)
 	f.Fuzz(func(t *testing.T, source string, start, end int) {
 		if !utf8.ValidString(source) || strings.Contains(source, "\r") || strings.HasPrefix(source, "\ufeff") {
