@@ -10,7 +10,7 @@ import (
 // ParseCommented reads JSON that may have comments and trailing commas. The result is nil if the
 // text has nothing but comments.
 func ParseCommented(text string) (*hujson.Value, error) {
-	if err := checkDepth(text); err != nil {
+	if err := CheckDepth(text); err != nil {
 		return nil, err
 	}
 	// The line end lets a comment end the text.

@@ -35,7 +35,7 @@ func DecodeStrict(data []byte, v any) error {
 }
 
 func decode(text string, v any, strict bool) error {
-	if err := checkDepth(text); err != nil {
+	if err := CheckDepth(text); err != nil {
 		return err
 	}
 	dec := json.NewDecoder(strings.NewReader(text))

@@ -2,6 +2,7 @@
 package dump
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -59,7 +60,7 @@ func (f File) Data() []byte { return append([]byte(f.Text), f.Base64...) }
 // Read calls each with the records of an export: JSON, JSONL or a bare list. It holds one record
 // in memory at a time.
 func Read(r io.Reader, each func(Record) error) error {
-	budget := &io.LimitedReader{R: jsonio.LimitDepth(textfile.NewReader(r)), N: maxRecord}
+	budget := &io.LimitedReader{R: textfile.NewReader(r), N: maxRecord}
 	reader := reader{json.NewDecoder(budget), each, budget, 0}
 	for {
 		token, err := reader.Token()
@@ -92,6 +93,15 @@ type reader struct {
 	count  int
 }
 
+// value reads the next value. The decoder gives up on deep nesting too, but not by our limit's name.
+func (r *reader) value() (data json.RawMessage, err error) {
+	if err = r.Decode(&data); err != nil {
+		start, _ := io.ReadAll(io.LimitReader(r.Buffered(), 1<<20))
+		return nil, cmp.Or(jsonio.CheckDepth(string(start)), err)
+	}
+	return data, nil
+}
+
 func (r *reader) yield(data []byte) error {
 	var record Record
 	if err := jsonio.Decode(data, &record); err != nil {
@@ -107,8 +117,8 @@ func (r *reader) yield(data []byte) error {
 // list reads records up to the closing bracket.
 func (r *reader) list() error {
 	for r.More() {
-		var data json.RawMessage
-		if err := r.Decode(&data); err != nil {
+		data, err := r.value()
+		if err != nil {
 			return err
 		}
 		if err := r.yield(data); err != nil {
@@ -133,9 +143,7 @@ func (r *reader) object() error {
 			}
 			whole, err = true, r.list()
 		} else {
-			var value json.RawMessage
-			err = r.Decode(&value)
-			keys[fmt.Sprint(key)] = value
+			keys[fmt.Sprint(key)], err = r.value()
 		}
 		if err != nil {
 			return err
