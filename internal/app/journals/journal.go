@@ -4,13 +4,14 @@ package journals
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
 	"time"
+
+	"github.com/google/uuid"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
@@ -93,9 +94,7 @@ func (j Journal) write(ctx context.Context, next func(session journal.Session, l
 		}
 		session, err := j.session()
 		if errors.Is(err, fs.ErrNotExist) {
-			var random [16]byte
-			_, _ = rand.Read(random[:]) // it never fails
-			session = journal.NewSession(cmp.Or(last.SessionID, journal.UUID(random)), j.logPath(), time.Now())
+			session = journal.NewSession(cmp.Or(last.SessionID, uuid.NewString()), j.logPath(), time.Now())
 			err = safefile.Replace(j.metaPath(), session.Raw)
 		}
 		if err != nil {

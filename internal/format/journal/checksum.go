@@ -5,9 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 )
 
@@ -21,45 +18,18 @@ func checksum(line []byte) string {
 		return ""
 	}
 	delete(fields, "checksum")
-	sum := sha256.Sum256(appendCanonical(make([]byte, 0, len(line)), fields))
+	sum := sha256.Sum256(compact(fields))
 	return hex.EncodeToString(sum[:8])
 }
 
-// appendCanonical writes a decoded value as compact JSON with sorted keys.
-func appendCanonical(out []byte, value any) []byte {
-	switch v := value.(type) {
-	case nil:
-		return append(out, "null"...)
-	case string:
-		return appendString(out, v)
-	case []any:
-		out = append(out, '[')
-		for _, item := range v {
-			out = append(appendCanonical(out, item), ',')
-		}
-		return append(bytes.TrimSuffix(out, []byte(",")), ']')
-	case map[string]any:
-		out = append(out, '{')
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			out = append(appendCanonical(append(appendString(out, key), ':'), v[key]), ',')
-		}
-		return append(bytes.TrimSuffix(out, []byte(",")), '}')
-	}
-	return fmt.Append(out, value)
-}
+// onlyRequiredEscapes undoes two that encoding/json adds. It passes over an escaped backslash, which starts none.
+var onlyRequiredEscapes = strings.NewReplacer(`\\`, `\\`, `\u2028`, "\u2028", `\u2029`, "\u2029")
 
-// appendString escapes only what JSON requires; encoding/json would also escape U+2028.
-func appendString(out []byte, text string) []byte {
-	const special, letters = "\"\\\n\r\t\b\f", `"\nrtbf`
-	out = append(out, '"')
-	for _, c := range []byte(text) {
-		if c >= ' ' && c != '"' && c != '\\' {
-			out = append(out, c)
-		} else if at := strings.IndexByte(special, c); at >= 0 {
-			out = append(out, '\\', letters[at])
-		} else {
-			out = fmt.Appendf(out, `\u%04x`, c)
-		}
-	}
-	return append(out, '"')
+// compact spells a value as the format's original does: on one line, and a map with its keys sorted.
+func compact(value any) []byte {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // a record and decoded JSON always encode
+	return []byte(onlyRequiredEscapes.Replace(strings.TrimSuffix(out.String(), "\n")))
 }

@@ -59,13 +59,8 @@ func (e Entry) Checked() (Entry, error) {
 // NewRecord returns the record that puts a checked entry at seq, and its line without a line end.
 func NewRecord(entry Entry, sessionID string, seq int, now time.Time) (Record, []byte) {
 	r := Record{ID: fmt.Sprintf("n%05d", seq), Time: timestamp(now), SessionID: sessionID, Seq: seq, Entry: entry}
-	line := fmt.Appendf(nil, `{"id":"%s","ts":"%s","session_id":%s,"seq":%d,"type":%s,"text":%s`,
-		r.ID, r.Time, appendString(nil, sessionID), seq, appendString(nil, r.Type), appendString(nil, r.Text))
-	if r.Effect != "" {
-		line = appendString(append(line, `,"effect":`...), r.Effect)
-	}
-	r.Checksum = checksum(append(line, '}'))
-	return r, fmt.Appendf(line, `,"checksum":"%s"}`, r.Checksum)
+	r.Checksum = checksum(compact(r))
+	return r, compact(r)
 }
 
 // ErrNotRecord reports a line that holds no whole record, such as one cut short by a crash.

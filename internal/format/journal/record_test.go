@@ -31,6 +31,14 @@ func TestWeWriteTheOriginalsBytes(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatJSONRequiresIsEscaped(t *testing.T) {
+	_, line := NewRecord(Entry{Type: "gate", Text: "<\u2028\u2029\x7f> \\u2028 \b\f\x01\""}, "s", 1, time.Unix(0, 0))
+	const want = `"text":"<` + "\u2028\u2029\x7f" + `> \\u2028 \b\f\u0001\"","checksum":"807d3c227aa604e1"}`
+	if !strings.HasSuffix(string(line), want) {
+		t.Errorf("got  %s\nwant %s", line, want)
+	}
+}
+
 func TestBackwardAgreesWithForwardWhereverTheLogIsCut(t *testing.T) {
 	_, long := NewRecord(Entry{Type: "gate", Text: strings.Repeat("long ", 700)}, "s", 4, time.Now())
 	log := slices.Concat([]byte("\ufeff"), sampleLog(t), []byte("\r\n"), long, []byte("\r\n"))

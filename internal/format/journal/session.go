@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/textfile"
 )
 
 // Session is the content of the meta file.
@@ -30,26 +32,16 @@ func NewSession(id, logFile string, now time.Time) Session {
 	return Session{id, data}
 }
 
-// UUID returns sixteen random bytes as a version 4 UUID.
-func UUID(random [16]byte) string {
-	random[6], random[8] = random[6]&0x0f|0x40, random[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", random[:4], random[4:6], random[6:8], random[8:10], random[10:])
-}
-
 // ParseSession reads a meta file.
 func ParseSession(data []byte) (Session, error) {
-	var raw json.RawMessage
 	var fields meta
-	if err := jsonio.Decode(data, &raw); err != nil {
-		return Session{}, err
-	}
 	if err := jsonio.Decode(data, &fields); err != nil {
 		return Session{}, err
 	}
 	if fields.SessionID == "" {
 		return Session{}, errors.New(`it has no "session_id"`)
 	}
-	return Session{fields.SessionID, raw}, nil
+	return Session{fields.SessionID, []byte(strings.TrimSpace(textfile.Read(data)))}, nil
 }
 
 // Export returns the text of an export file, in which each record is spelled as in the log.
