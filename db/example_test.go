@@ -5,20 +5,41 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 
 	"fieldnotes/db"
+	"fieldnotes/importer"
 )
 
+// An index in a file keeps what was mirrored into it, until it is reset.
 func ExampleOpen() {
 	ctx := context.Background()
-	ix, err := db.Open(ctx, "") // a path would keep it between runs
+	cache, err := os.MkdirTemp("", "cache")
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer ix.Close()
-	if err = ix.Check(ctx); errors.Is(err, db.ErrDamaged) {
-		err = ix.Reset(ctx)
+	defer os.RemoveAll(cache)
+	for _, run := range []string{"first run", "second run", "after a reset"} {
+		ix, err := db.Open(ctx, filepath.Join(cache, "index.db")) // "" would give a temporary one
+		if err != nil {
+			log.Fatal(err)
+		}
+		if err = ix.Check(ctx); errors.Is(err, db.ErrDamaged) || run == "after a reset" {
+			err = ix.Reset(ctx)
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+		report, err := importer.Sync(ctx, ix, importer.Options{Store: "../docs/example"})
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%s: %d files read\n", run, report.Added)
+		ix.Close()
 	}
-	fmt.Println(err)
-	// Output: <nil>
+	// Output:
+	// first run: 4 files read
+	// second run: 0 files read
+	// after a reset: 4 files read
 }

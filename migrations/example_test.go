@@ -16,7 +16,25 @@ func ExampleUp() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	database.SetMaxOpenConns(1)
-	fmt.Println(migrations.Up(context.Background(), database), migrations.Latest() > 0, database.Close())
-	// Output: <nil> true <nil>
+	defer func() { _ = database.Close() }()
+	database.SetMaxOpenConns(1) // each connection would have a memory of its own
+
+	tables := func() (count int) {
+		if err := database.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE type = 'table'`).Scan(&count); err != nil {
+			log.Fatal(err)
+		}
+		return count
+	}
+	for _, state := range []string{"empty", "up to date"} {
+		before := tables()
+		if err := migrations.Up(context.Background(), database); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%s database gains tables: %v\n", state, tables() > before)
+	}
+	fmt.Println("the schema has a version:", migrations.Latest() > 0)
+	// Output:
+	// empty database gains tables: true
+	// up to date database gains tables: false
+	// the schema has a version: true
 }
