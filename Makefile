@@ -5,7 +5,7 @@ BINARY ?= bin/fieldnotes
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build demo manual install uninstall dist test race fuzz lint bench eval fit clean
+.PHONY: build demo manual install uninstall dist test faults race fuzz lint bench eval fit clean
 
 build:
 	@CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" ./cmd/fieldnotes
@@ -33,8 +33,12 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 dist: manual
 	.ci/dist dist "$(VERSION)" $(PLATFORMS)
 
+# The slow tests of kills, full disks and limits are those whose names start with TestFault.
 test:
-	CGO_ENABLED=0 $(GO) test ./...
+	CGO_ENABLED=0 $(GO) test -skip '^TestFault' ./...
+
+faults:
+	CGO_ENABLED=0 $(GO) test -run '^TestFault' ./...
 
 # The race detector needs cgo, and so a C compiler; the program does not.
 race:

@@ -24,7 +24,7 @@ func (u *user) onFullDisk() {
 	u.under(fullDisk, "unshare", "-rm")
 }
 
-func TestFullDiskRefusesAWriteAndLosesNothing(t *testing.T) {
+func TestFaultFullDiskRefusesAWriteAndLosesNothing(t *testing.T) {
 	for _, kind := range writeKinds {
 		t.Run(kind.name, func(t *testing.T) {
 			u := newUser(t).atWork()
@@ -36,7 +36,7 @@ func TestFullDiskRefusesAWriteAndLosesNothing(t *testing.T) {
 	}
 }
 
-func TestFullDiskStillAnswersASearch(t *testing.T) {
+func TestFaultFullDiskStillAnswersASearch(t *testing.T) {
 	u := newUser(t).atWork()
 	u.write("notes/new.md", "zebra\n"+strings.Repeat(filler, 20))
 	u.env = append(u.env, "TMPDIR="+u.home)

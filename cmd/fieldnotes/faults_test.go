@@ -51,7 +51,7 @@ func (k *killer) survives(args ...string) bool {
 	return err == nil
 }
 
-func TestKilledWriterLosesNothingAndBlocksNobody(t *testing.T) {
+func TestFaultKilledWriterLosesNothingAndBlocksNobody(t *testing.T) {
 	for _, kind := range writeKinds {
 		t.Run(kind.name, func(t *testing.T) {
 			k := newKiller(newUser(t).atWork())
@@ -73,7 +73,7 @@ func TestKilledWriterLosesNothingAndBlocksNobody(t *testing.T) {
 	}
 }
 
-func TestKilledSwitchIsOnOrOff(t *testing.T) {
+func TestFaultKilledSwitchIsOnOrOff(t *testing.T) {
 	k := newKiller(newUser(t))
 	for i := 0; k.kills < killsPerKind; i++ {
 		acknowledged := k.survives("ai", []string{"on", "off"}[i%2])
@@ -84,7 +84,7 @@ func TestKilledSwitchIsOnOrOff(t *testing.T) {
 	}
 }
 
-func TestKilledImportLeavesAnIndexThatAnswers(t *testing.T) {
+func TestFaultKilledImportLeavesAnIndexThatAnswers(t *testing.T) {
 	for _, start := range []string{"cold", "warm"} {
 		t.Run(start, func(t *testing.T) {
 			k := newKiller(newUser(t))
@@ -139,7 +139,7 @@ func (u *user) refuses(kind writeKind, cause string) {
 	}
 }
 
-func TestWriteThatIsCutShortChangesNothing(t *testing.T) {
+func TestFaultWriteThatIsCutShortChangesNothing(t *testing.T) {
 	for _, kind := range writeKinds {
 		t.Run(kind.name, func(t *testing.T) {
 			u := newUser(t).atWork()
@@ -153,7 +153,7 @@ func TestWriteThatIsCutShortChangesNothing(t *testing.T) {
 	}
 }
 
-func TestReadOnlyStoreIsReadAndNeverHalfWritten(t *testing.T) {
+func TestFaultReadOnlyStoreIsReadAndNeverHalfWritten(t *testing.T) {
 	for _, kind := range writeKinds {
 		t.Run(kind.name, func(t *testing.T) {
 			u := newUser(t).atWork()
@@ -168,7 +168,7 @@ func TestReadOnlyStoreIsReadAndNeverHalfWritten(t *testing.T) {
 	}
 }
 
-func TestUnwritableCacheCostsOnlyANotice(t *testing.T) {
+func TestFaultUnwritableCacheCostsOnlyANotice(t *testing.T) {
 	u, index := indexedUser(t)
 	u.write("notes/new.md", "zebra\n")
 	u.unprivileged()
@@ -179,7 +179,7 @@ func TestUnwritableCacheCostsOnlyANotice(t *testing.T) {
 	}
 }
 
-func TestCrowdOfEveryKindOfReaderAndWriter(t *testing.T) {
+func TestFaultCrowdOfEveryKindOfReaderAndWriter(t *testing.T) {
 	const rounds = 3
 	u := newUser(t).atWork()
 	var crowd sync.WaitGroup

@@ -15,7 +15,7 @@ func (u *user) capMemory(mebibytes int) {
 	u.under(fmt.Sprintf(`ulimit -d %d; exec "$@"`, mebibytes<<10))
 }
 
-func TestEveryLimitRefusesByNameUnderAMemoryCap(t *testing.T) {
+func TestFaultEveryLimitRefusesByNameUnderAMemoryCap(t *testing.T) {
 	const (
 		vast   = "" // a file that stands for 8 GiB
 		patch  = "---\ntitle: P\ntype: patch\n---\n"
@@ -76,7 +76,7 @@ func TestEveryLimitRefusesByNameUnderAMemoryCap(t *testing.T) {
 	}
 }
 
-func TestVastPasteFindsItsLineInAVastNote(t *testing.T) {
+func TestFaultVastPasteFindsItsLineInAVastNote(t *testing.T) {
 	u := newUser(t)
 	lines := func(count, step int) string {
 		var text strings.Builder
