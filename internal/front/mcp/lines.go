@@ -26,16 +26,15 @@ const lastReplies = time.Minute
 // drops the replies that are due when its input ends.
 type lines struct {
 	in *bufio.Reader
-	// answered wakes the wait for the last replies.
-	answered chan struct{}
+	// due holds, by the id of each call that has no reply yet, a channel that the reply closes.
+	due sync.Map
 
 	mu  sync.Mutex
 	out io.Writer
-	due map[jsonrpc.ID]bool
 }
 
 func newLines(in io.Reader, out io.Writer) *lines {
-	return &lines{in: bufio.NewReaderSize(in, 64<<10), out: out, answered: make(chan struct{}, 1), due: map[jsonrpc.ID]bool{}}
+	return &lines{in: bufio.NewReaderSize(in, 64<<10), out: out}
 }
 
 func (l *lines) Connect(context.Context) (sdk.Connection, error) { return l, nil }
@@ -62,9 +61,7 @@ func (l *lines) Read(context.Context) (jsonrpc.Message, error) {
 		}
 		// A subscription is never answered.
 		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
-			l.mu.Lock()
-			l.due[request.ID] = true
-			l.mu.Unlock()
+			l.due.LoadOrStore(request.ID, make(chan struct{}))
 		}
 		return message, nil
 	}
@@ -124,12 +121,8 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	err = l.send(data)
 	if response, ok := message.(*jsonrpc.Response); ok {
-		l.mu.Lock()
-		delete(l.due, response.ID)
-		l.mu.Unlock()
-		select {
-		case l.answered <- struct{}{}:
-		default:
+		if answered, ok := l.due.LoadAndDelete(response.ID); ok {
+			close(answered.(chan struct{}))
 		}
 	}
 	return err
@@ -143,17 +136,12 @@ func (l *lines) send(data []byte) error {
 }
 
 func (l *lines) awaitReplies() {
-	for limit := time.After(lastReplies); l.owes(); {
+	limit := time.After(lastReplies)
+	for _, answered := range l.due.Range {
 		select {
-		case <-l.answered:
+		case <-answered.(chan struct{}):
 		case <-limit:
 			return
 		}
 	}
-}
-
-func (l *lines) owes() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return len(l.due) > 0
 }
