@@ -66,6 +66,8 @@ func compile(text string) glob {
 	return g
 }
 
+// translate returns a glob as a regular expression. The glob libraries would not do: doublestar tries
+// braces in exponential time, and gives **.go and [id] another meaning than they have in stored plans.
 func translate(text string) string {
 	var out strings.Builder
 	depth := 0
