@@ -32,7 +32,7 @@ func (u *user) draw(boxes ...string) {
 	result[struct{}](u, `{"title":"Plan","boxes":[`+strings.Join(boxes, ",")+`]}`, "tool", "canvas_draw", "-")
 }
 
-func TestOperatorAndTwoAgentsLoseNoEdit(t *testing.T) {
+func TestFaultOperatorAndTwoAgentsLoseNoEdit(t *testing.T) {
 	const rounds = 12
 	u := newUser(t)
 	u.draw(`{"id":"a","label":"A"}`)
@@ -69,7 +69,7 @@ func TestOperatorAndTwoAgentsLoseNoEdit(t *testing.T) {
 	}
 }
 
-func TestLargePlanComesInRepliesThatFit(t *testing.T) {
+func TestFaultLargePlanComesInRepliesThatFit(t *testing.T) {
 	const count, notes = 400, 8
 	u := newUser(t)
 	var boxes []string

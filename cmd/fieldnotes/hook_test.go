@@ -64,7 +64,7 @@ func (u *user) eventually(what string, holds func() bool) {
 	}
 }
 
-func TestNoInputMakesAHookSpeakOrFail(t *testing.T) {
+func TestFaultNoInputMakesAHookSpeakOrFail(t *testing.T) {
 	u := newUser(t).patient()
 	u.write("notes/lock.md", lockNote)
 	u.draw(`{"id":"a","label":"A","check":"make"}`)

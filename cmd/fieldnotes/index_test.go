@@ -72,7 +72,7 @@ func TestLinksLoopsAndPipes(t *testing.T) {
 	}
 }
 
-func TestCrowdOnAnEmptyStore(t *testing.T) {
+func TestFaultCrowdOnAnEmptyStore(t *testing.T) {
 	u := newUser(t)
 	var crowd sync.WaitGroup
 	for range 8 {
@@ -110,7 +110,7 @@ func (u *user) sql(path, statements string) {
 	u.must(database.Close())
 }
 
-func TestDamagedIndexIsRebuilt(t *testing.T) {
+func TestFaultDamagedIndexIsRebuilt(t *testing.T) {
 	run := func(statements string) func(*user, string) {
 		return func(u *user, index string) { u.sql(index, statements) }
 	}

@@ -32,7 +32,7 @@ func buildAndRun(m *testing.M) int {
 	defer os.RemoveAll(dir)
 	_ = os.Chmod(dir, 0o755) // some tests run it as another user
 	binary = filepath.Join(dir, "fieldnotes")
-	args := []string{"build", "-o", binary}
+	args := []string{"build", "-tags", "urfave_cli_no_docs", "-ldflags", "-s -w", "-o", binary} // as `make build` does
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
 	}

@@ -19,7 +19,7 @@ type reviewed struct {
 	NextOffset int `json:"next_offset"`
 }
 
-func TestSixteenReviewersAndJournalistsLoseNothing(t *testing.T) {
+func TestFaultSixteenReviewersAndJournalistsLoseNothing(t *testing.T) {
 	u := newUser(t)
 	document := u.write("draft.md", "Some text.\n")
 	added := result[reviewed](u, "", "review", "add", document, "Discuss.")

@@ -128,7 +128,7 @@ func TestLiveNotesComeBeforeRetiredOnes(t *testing.T) {
 	}
 }
 
-func TestToolRepliesAreCapped(t *testing.T) {
+func TestFaultToolRepliesAreCapped(t *testing.T) {
 	u := newUser(t)
 	for i := range 299 {
 		u.write(fmt.Sprintf("notes/%03d.md", i), "---\nsummary: "+strings.Repeat("весьма ", 280)+"\n---\nrelayd stalls\n")
