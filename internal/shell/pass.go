@@ -6,10 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"sync"
-	"sync/atomic"
 	"syscall"
-	"time"
 )
 
 // Passed is how a program ended that ran on our own streams.
@@ -36,18 +33,19 @@ func Pass(words []string, seen io.Writer) (Passed, error) {
 		cmd.Err = nil // the user's own PATH says so
 	}
 	cmd.Stdin = os.Stdin
-	var over atomic.Bool
-	var relays sync.WaitGroup
-	if err := startRelayed(cmd, seen, &relays, &over); err != nil {
+	writers := []io.Writer{io.MultiWriter(seen, os.Stdout), io.MultiWriter(seen, os.Stderr)}
+	out, _ := os.Stdout.Stat()
+	if diagnostics, _ := os.Stderr.Stat(); os.SameFile(out, diagnostics) {
+		writers = writers[:1]
+	}
+	var output relays
+	if err := output.start(cmd, writers...); err != nil {
 		return Passed{}, err
 	}
-	ended := make(chan struct{})
-	go func() {
+	ended := inBackground(func() {
 		_ = cmd.Wait() // ProcessState has the outcome
-		over.Store(true)
-		relays.Wait()
-		close(ended)
-	}()
+		output.finish()
+	})
 	var passed Passed
 	for {
 		select {
@@ -56,55 +54,13 @@ func Pass(words []string, seen io.Writer) (Passed, error) {
 			if got != syscall.SIGPIPE && !cameFromKeyboard(got) {
 				_ = cmd.Process.Signal(got) // fails if it has ended
 			}
-			if !passed.Interrupted || !over.Load() {
+			if !passed.Interrupted || !output.over.Load() {
 				continue
 			}
 		case <-ended:
 		}
-		passed.Exit = cmd.ProcessState.ExitCode()
-		if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-			passed.Exit = Interrupted{status.Signal()}.ExitCode()
-		}
+		passed.Exit = exitCode(cmd.ProcessState)
 		return passed, nil
-	}
-}
-
-// startRelayed gives both streams one pipe if they go to one place, which keeps their order.
-func startRelayed(cmd *exec.Cmd, seen io.Writer, relays *sync.WaitGroup, over *atomic.Bool) error {
-	targets := []*os.File{os.Stdout, os.Stderr}
-	out, _ := os.Stdout.Stat()
-	if diagnostics, _ := os.Stderr.Stat(); os.SameFile(out, diagnostics) {
-		targets = targets[:1]
-	}
-	for _, to := range targets {
-		r, w, err := os.Pipe()
-		if err != nil {
-			return err
-		}
-		defer w.Close()
-		if cmd.Stderr = w; to == os.Stdout {
-			cmd.Stdout = w
-		}
-		relays.Go(func() { relay(r, io.MultiWriter(seen, to), over) })
-	}
-	return cmd.Start()
-}
-
-// relay stops when its reader has gone, which the program then learns from its own pipe, or when
-// the program is over and what it left running has fallen silent.
-func relay(r *os.File, to io.Writer, over *atomic.Bool) {
-	defer r.Close()
-	buf := make([]byte, 64<<10)
-	for {
-		wasOver := over.Load()
-		_ = r.SetReadDeadline(time.Now().Add(grace / 4))
-		n, err := r.Read(buf)
-		if n > 0 {
-			_, err = to.Write(buf[:n])
-		}
-		if err != nil && (wasOver || !os.IsTimeout(err)) {
-			return
-		}
 	}
 }
 

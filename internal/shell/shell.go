@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"os/signal"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -35,15 +33,11 @@ func Run(command, dir string, stdout, stderr io.Writer) (exit int, err error) {
 
 	cmd := newCommand(command)
 	cmd.Dir = dir
-	finishOutput, err := start(cmd, stdout, stderr)
-	if err != nil {
+	var output relays
+	if err := output.start(cmd, tolerant{stdout}, tolerant{stderr}); err != nil {
 		return 0, fmt.Errorf("cannot start %s in %s: %w; check that the shell is installed and the folder can be entered", cmd.Path, dir, err)
 	}
-	ended := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // ProcessState has the outcome
-		close(ended)
-	}()
+	ended := inBackground(func() { _ = cmd.Wait() }) // ProcessState has the outcome
 	select {
 	case <-ended:
 	case got := <-signals:
@@ -63,56 +57,36 @@ func Run(command, dir string, stdout, stderr io.Writer) (exit int, err error) {
 		return 0, err
 	}
 	select {
-	case <-finishOutput():
+	case <-inBackground(output.finish):
+		return exitCode(cmd.ProcessState), nil
 	case got := <-signals:
 		number, _ := got.(syscall.Signal)
 		return 0, Interrupted{number}
 	}
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return Interrupted{status.Signal()}.ExitCode(), nil
-	}
-	return cmd.ProcessState.ExitCode(), nil
 }
 
-// start uses pipes of its own, since exec's would make Wait wait for every process that holds one.
-// finish returns a channel that is closed when the output has been passed on.
-func start(cmd *exec.Cmd, stdout, stderr io.Writer) (finish func() <-chan struct{}, err error) {
-	var copying sync.WaitGroup
-	over := make(chan struct{})
-	for from, to := range map[*io.Writer]io.Writer{&cmd.Stdout: stdout, &cmd.Stderr: stderr} {
-		r, w, err := os.Pipe()
-		if err != nil {
-			return nil, err
-		}
-		defer w.Close()
-		*from = w
-		copying.Go(func() { drain(r, to, over) })
+// exitCode gives for a signal the code that a shell would report.
+func exitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return Interrupted{status.Signal()}.ExitCode()
 	}
-	return func() <-chan struct{} {
-		copied := make(chan struct{})
-		close(over)
-		go func() { copying.Wait(); close(copied) }()
-		return copied
-	}, cmd.Start()
+	return state.ExitCode()
 }
 
-// drain copies r to its end or, once the command is over, until r falls silent: a process that
-// got away may hold it open for good.
-func drain(r *os.File, to io.Writer, over <-chan struct{}) {
-	defer r.Close()
-	buf := make([]byte, 32<<10)
-	for {
-		_ = r.SetReadDeadline(time.Now().Add(grace))
-		n, err := r.Read(buf)
-		_, _ = to.Write(buf[:n])
-		if os.IsTimeout(err) {
-			select {
-			case <-over:
-				return
-			default:
-			}
-		} else if err != nil {
-			return
-		}
-	}
+// inBackground returns a channel that is closed when work is done.
+func inBackground(work func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		work()
+		close(done)
+	}()
+	return done
+}
+
+// tolerant hides the failures of a writer.
+type tolerant struct{ io.Writer }
+
+func (t tolerant) Write(data []byte) (int, error) {
+	_, _ = t.Writer.Write(data)
+	return len(data), nil
 }

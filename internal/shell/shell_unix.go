@@ -5,7 +5,10 @@ package shell
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // newCommand prefers bash, in which agents write and try their commands. A session of its own
@@ -17,10 +20,29 @@ func newCommand(command string) *exec.Cmd {
 	}
 	adoptOrphans()
 	cmd := exec.Command(program, "-c", "--", command)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.SysProcAttr = detached()
 	return cmd
 }
 
 func signalAll(leader *os.Process, signal syscall.Signal) {
 	_ = syscall.Kill(-leader.Pid, signal) // fails if they have all ended
 }
+
+func passedSignals() []os.Signal {
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2}
+}
+
+// cameFromKeyboard reports whether a terminal has sent the signal to the program already. A
+// second interrupt makes many programs skip their clean-up.
+func cameFromKeyboard(signal os.Signal) bool {
+	if signal != os.Interrupt && signal != syscall.SIGQUIT {
+		return false
+	}
+	own, _ := unix.Getpgid(0)
+	return slices.ContainsFunc([]int{unix.Stdin, unix.Stdout, unix.Stderr}, func(stream int) bool {
+		foreground, err := unix.IoctlGetInt(stream, unix.TIOCGPGRP)
+		return err == nil && foreground == own
+	})
+}
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

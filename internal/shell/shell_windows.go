@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+
+	"golang.org/x/sys/windows"
 )
 
 func newCommand(command string) *exec.Cmd {
@@ -19,4 +21,13 @@ func signalAll(leader *os.Process, _ syscall.Signal) {
 	_ = leader.WithHandle(func(uintptr) {
 		_ = exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(leader.Pid)).Run()
 	})
+}
+
+func passedSignals() []os.Signal { return []os.Signal{os.Interrupt, syscall.SIGTERM} }
+
+// cameFromKeyboard is always true: a console tells every process that is attached to it.
+func cameFromKeyboard(os.Signal) bool { return true }
+
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }
