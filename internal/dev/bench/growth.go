@@ -103,11 +103,11 @@ func runGrowth(binary, dir string) error {
 				return err
 			}
 			return g.write(folder(factor*g.usual), factor*g.usual)
-		}}.run()
+		}}.run("", "")
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %d | %s | %s | %.1f |\n", g.task, g.usual, readable(usual.median), readable(large.median), large.median.Seconds()/usual.median.Seconds())
+		fmt.Printf("| %s | %d | %s | %s | %.1f |\n", g.task, g.usual, readable(usual.median()), readable(large.median()), large.median().Seconds()/usual.median().Seconds())
 	}
 	return nil
 }

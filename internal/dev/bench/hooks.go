@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
+	"sync"
+	"testing/fstest"
 
 	"fieldnotes/internal/jsonio"
 )
@@ -35,40 +35,24 @@ func runHooks(binary string) error {
 	for _, trial := range []struct {
 		race
 		event, reply string
-		first        func() error
 	}{
-		{race{"before a write, nothing to say", "an empty Go program", hook, empty, hookRounds, nil}, writeEvent, "", nil},
-		{race{"recall", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes", nil},
-		{race{"before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, nil}, writeEvent, "", s.addPlanAndPatch},
-		{race{"recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes", newChat},
+		{race{"before a write, nothing to say", "an empty Go program", hook, empty, hookRounds, nil}, writeEvent, ""},
+		{race{"recall", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
+		{race{"before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, sync.OnceValue(s.addPlanAndPatch)}, writeEvent, ""},
+		{race{"recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
 	} {
-		if trial.first != nil {
-			if err := trial.first(); err != nil {
-				return err
-			}
-		}
-		if err := expectReply(hook, trial.event, trial.reply); err != nil {
-			return err
-		}
-		ours, theirs, err := trial.runOn(trial.event, paste)
+		ours, theirs, err := trial.run(trial.event, paste)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.1f ms | %s | %.1f ms | %.2f |\n", trial.task, ours.median.Seconds()*1000,
-			trial.against, theirs.median.Seconds()*1000, ours.median.Seconds()/theirs.median.Seconds())
+		// A hook that fails is quick, and must not be counted.
+		if !strings.Contains(ours.output, trial.reply) || (trial.reply == "" && ours.output != "") {
+			return fmt.Errorf("the hook answered %q, want %q", ours.output, trial.reply)
+		}
+		fmt.Printf("| %s | %.1f ms | %s | %.1f ms | %.2f |\n", trial.task, ours.median().Seconds()*1000,
+			trial.against, theirs.median().Seconds()*1000, ours.median().Seconds()/theirs.median().Seconds())
 	}
 	return nil
-}
-
-// expectReply keeps a hook that fails, and so is quick, from being timed.
-func expectReply(hook []string, event, want string) error {
-	cmd := exec.Command(hook[0], hook[1:]...)
-	cmd.Stdin = strings.NewReader(event)
-	out, err := cmd.CombinedOutput()
-	if err == nil && (!strings.Contains(string(out), want) || (want == "" && len(out) > 0)) {
-		err = fmt.Errorf("the hook answered %q, want %q", out, want)
-	}
-	return err
 }
 
 // prepareHooks makes the store, a project and the empty program, and works in the project from then on.
@@ -109,22 +93,9 @@ func (s setting) addPlanAndPatch() error {
 }
 
 func (s setting) write(files map[string]string) error {
+	tree := fstest.MapFS{}
 	for name, content := range files {
-		if err := os.MkdirAll(filepath.Dir(s.path(name)), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(s.path(name), []byte(content), 0o644); err != nil {
-			return err
-		}
+		tree[name] = &fstest.MapFile{Data: []byte(content)}
 	}
-	return nil
-}
-
-func runAll(commands ...[]string) error {
-	for _, command := range commands {
-		if _, _, err := timed(command); err != nil {
-			return err
-		}
-	}
-	return nil
+	return os.CopyFS(s.dir, tree)
 }

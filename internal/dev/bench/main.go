@@ -58,12 +58,12 @@ func run(binary, dir string, sizes []string) error {
 			return err
 		}
 		for _, race := range s.races() {
-			ours, theirs, err := race.run()
+			ours, theirs, err := race.run("", "")
 			if err != nil {
 				return err
 			}
-			fmt.Printf("| %s | %s | %s | %d MB | `%s` | %s | %.2f |\n", size, race.task, readable(ours.median), ours.peak/1e6,
-				race.against, readable(theirs.median), ours.median.Seconds()/theirs.median.Seconds())
+			fmt.Printf("| %s | %s | %s | %d MB | `%s` | %s | %.2f |\n", size, race.task, readable(ours.median()), ours.peak/1e6,
+				race.against, readable(theirs.median()), ours.median().Seconds()/theirs.median().Seconds())
 		}
 	}
 	return nil
@@ -96,13 +96,11 @@ func (s setting) prepare(size string) error {
 		return err
 	}
 	// In a process of its own: a child's peak memory is never reported below its parent's.
-	for _, command := range [][]string{
-		{os.Args[0], "-generate", size, "-dir", s.path("store")}, s.git("init", "-q"), s.git("add", "."),
+	if err := runAll(
+		[]string{os.Args[0], "-generate", size, "-dir", s.path("store")}, s.git("init", "-q"), s.git("add", "."),
 		s.git("-c", "gc.auto=0", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-qm", "notes"),
-	} {
-		if _, _, err := timed(command); err != nil {
-			return err
-		}
+	); err != nil {
+		return err
 	}
 	return os.WriteFile(s.path("ready"), nil, 0o644)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -19,37 +20,28 @@ type race struct {
 }
 
 type figures struct {
-	median time.Duration
-	peak   int64 // bytes
+	times  []time.Duration
+	peak   int64  // bytes
+	output string // of the last run
 }
 
-func (r race) run() (ours, theirs figures, err error) { return r.runOn("", "") }
-
-// runOn gives each side its standard input.
-func (r race) runOn(ourInput, theirInput string) (ours, theirs figures, err error) {
-	var times [2][]time.Duration
+// run gives each side its standard input, which may be empty.
+func (r race) run(ourInput, theirInput string) (ours, theirs figures, err error) {
 	for range r.rounds {
 		if r.before != nil {
 			if err := r.before(); err != nil {
 				return ours, theirs, err
 			}
 		}
-		for side, result := range []*figures{&ours, &theirs} {
-			took, peak, err := timedOn([]string{ourInput, theirInput}[side], [][]string{r.ours, r.theirs}[side])
-			if err != nil {
-				return ours, theirs, err
-			}
-			times[side] = append(times[side], took)
-			slices.Sort(times[side])
-			*result = figures{times[side][len(times[side])/2], max(result.peak, peak)}
+		if err := errors.Join(ours.measure(r.ours, ourInput), theirs.measure(r.theirs, theirInput)); err != nil {
+			return ours, theirs, err
 		}
 	}
 	return ours, theirs, nil
 }
 
-func timed(command []string) (took time.Duration, peak int64, err error) { return timedOn("", command) }
-
-func timedOn(input string, command []string) (took time.Duration, peak int64, err error) {
+// measure runs a command once more.
+func (f *figures) measure(command []string, input string) error {
 	var output bytes.Buffer
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Stdout, cmd.Stderr = &output, &output
@@ -57,10 +49,22 @@ func timedOn(input string, command []string) (took time.Duration, peak int64, er
 		cmd.Stdin = strings.NewReader(input)
 	}
 	start := time.Now()
-	err = cmd.Run()
-	took = time.Since(start)
+	err := cmd.Run()
+	f.times = append(f.times, time.Since(start))
 	if noMatch := command[0] == "rg" && cmd.ProcessState.ExitCode() == 1; err != nil && !noMatch {
-		return 0, 0, fmt.Errorf("%q: %w\n%s", command, err, &output)
+		return fmt.Errorf("%q: %w\n%s", command, err, &output)
 	}
-	return took, peakMemory(cmd.ProcessState), nil
+	f.peak, f.output = max(f.peak, peakMemory(cmd.ProcessState)), output.String()
+	return nil
+}
+
+func (f figures) median() time.Duration { return slices.Sorted(slices.Values(f.times))[len(f.times)/2] }
+
+func runAll(commands ...[]string) error {
+	for _, command := range commands {
+		if err := new(figures).measure(command, ""); err != nil {
+			return err
+		}
+	}
+	return nil
 }
