@@ -2,6 +2,7 @@ package kind
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -30,13 +31,17 @@ func flawOf(err error) Flaw {
 }
 
 func reviewDocuments(src Source) (docs []Document, flaw Flaw) {
-	entries, err := review.Entries(src.Data)
+	file, err := review.Parse(src.Data)
 	if err != nil {
 		return nil, flawOf(err)
 	}
-	for _, e := range entries {
-		doc := record(Review, e.ID, e.Date, e.Line, append([]string{e.Text, e.Quote}, e.Replies...)...)
-		doc.Status, doc.Area, doc.Retired = e.Status, e.Target, e.Status != review.Open
+	for _, n := range file.Notes {
+		texts := []string{n.Text, cmp.Or(n.Anchor.Quote, n.Anchor.Recorded.Quote)}
+		for _, reply := range n.Replies {
+			texts = append(texts, reply.Text)
+		}
+		doc := record(Review, n.ID, n.Date(), n.Line, texts...)
+		doc.Status, doc.Area, doc.Retired = n.Status, file.Subject.Target(), n.Status != review.Open
 		docs = append(docs, doc)
 	}
 	return docs, Flaw{}

@@ -48,7 +48,7 @@ type Take struct {
 
 // Clip is a citation or a timeline entry: something said in a recording.
 type Clip struct {
-	Title, Quote, Speaker, Date string
+	ID, Title, Quote, Speaker, Date string
 	// Span is <channel>/<id>@start-end, as far as those are known.
 	Span string
 }
@@ -141,19 +141,32 @@ func (c *Content) Take(id string) (Take, bool) {
 	return readTake(o), found
 }
 
+// clipKeys names the list that holds each kind of clip.
+var clipKeys = map[string]string{AtCite: "citations", AtEntry: "timeline"}
+
 // Clip returns the citation or timeline entry with an id; kind is AtCite or AtEntry.
 func (c *Content) Clip(kind, id string) (Clip, bool) {
-	under := "timeline"
-	if kind == AtCite {
-		under = "citations"
+	o, found := c.object(id, clipKeys[kind])
+	return readClip(o), found
+}
+
+// Clips returns all of one kind, in order.
+func (c *Content) Clips(kind string) (clips []Clip) {
+	for _, o := range c.objects {
+		if o.under == clipKeys[kind] {
+			clips = append(clips, readClip(o))
+		}
 	}
-	o, found := c.object(id, under)
+	return clips
+}
+
+func readClip(o object) Clip {
 	n := o.node
 	span := strings.Trim(n.first("channel")+"/"+n.first("videoId", "video"), "/")
 	if start := n.first("start"); start != "" {
 		span += "@" + strings.TrimSuffix(start+"-"+n.first("end"), "-")
 	}
-	return Clip{n.first("title"), n.first("quote", "text"), n.first("speaker"), n.first("date"), span}, found
+	return Clip{o.id, n.first("title"), n.first("quote", "text"), n.first("speaker"), n.first("date"), span}
 }
 
 // object looks under the expected key, or anywhere if the file has no such key.

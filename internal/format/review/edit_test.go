@@ -46,10 +46,15 @@ func TestAnEditKeepsEveryOtherByte(t *testing.T) {
 	}
 }
 
-func TestEntries(t *testing.T) {
-	got, err := Entries([]byte(stored))
-	want := []Entry{{"n_1", Open, Operator, "Too strong.", "2026-03-03", []string{"Why?"}, "never paid", 7, "harbour/tolls"}}
-	if err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v", got, err)
+func TestParse(t *testing.T) {
+	f, err := Parse([]byte(stored))
+	if err != nil || len(f.Notes) != 1 || len(f.Notes[0].Replies) != 1 {
+		t.Fatalf("got %+v, %v", f, err)
+	}
+	n := f.Notes[0]
+	got := []any{n.ID, n.Status, n.Author, n.Text, n.Date(), n.Replies[0].Text, n.Anchor.Quote, n.Line, f.Subject.Target()}
+	want := []any{"n_1", Open, Operator, "Too strong.", "2026-03-03", "Why?", "never paid", 7, "harbour/tolls"}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }

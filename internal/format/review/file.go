@@ -108,6 +108,21 @@ func (n Note) IsOpen() bool { return n.Status != Resolved && n.Status != WontFix
 // Date returns the day on which the note was written, as YYYY-MM-DD.
 func (n Note) Date() string { return plain.Head(n.At, len("2006-01-02")) }
 
+// Flaws returns what is wrong with a note that can still be read. An anchor of an unknown kind is no flaw.
+func (n Note) Flaws() (flaws []error) {
+	flaws = append(flaws, Allowed("status", n.Status, Statuses), Allowed("author", n.Author, Authors))
+	for _, reply := range n.Replies {
+		flaws = append(flaws, Allowed("author of a reply", reply.Author, Authors))
+	}
+	if n.Text == "" {
+		flaws = append(flaws, fmt.Errorf("%s has no text; add one, or delete the note", n.ID))
+	}
+	if n.Anchor.Kind == "" || slices.Contains(AnchorKinds, n.Anchor.Kind) {
+		flaws = append(flaws, n.Anchor.check())
+	}
+	return slices.DeleteFunc(flaws, func(err error) bool { return err == nil })
+}
+
 // Stored returns the note as it is stored, with one more key.
 func (n Note) Stored(key string, value any) json.RawMessage {
 	copied := n.node.value.Clone()

@@ -33,7 +33,7 @@ type reviewPage struct {
 	// Document is a document's text; an article has Parts instead.
 	Document           template.HTML
 	Parts              []part
-	Citations, Entries []clip
+	Citations, Entries []review.Clip
 	// The threads of the open notes that have a place, of those that have lost it, and of the rest.
 	Open, Orphans, Closed []reviews.PlacedNote
 }
@@ -42,11 +42,6 @@ type reviewPage struct {
 type part struct {
 	ID, Title     string
 	Heading, Body template.HTML
-}
-
-type clip struct {
-	ID string
-	review.Clip
 }
 
 func (s *site) reviewPage(r *http.Request) (any, error) {
@@ -59,7 +54,7 @@ func (s *site) reviewPage(r *http.Request) (any, error) {
 		return nil, err
 	}
 	c := reading.Content
-	page := reviewPage{Reading: reading, Citations: clips(c, review.AtCite), Entries: clips(c, review.AtEntry)}
+	page := reviewPage{Reading: reading, Citations: c.Clips(review.AtCite), Entries: c.Clips(review.AtEntry)}
 	page.Title = cmp.Or(page.Title, filepath.Base(page.Target))
 	highlights := maps.Clone(reading.Spans)
 	for _, n := range reading.Notes {
@@ -88,14 +83,6 @@ func (s *site) reviewPage(r *http.Request) (any, error) {
 		page.Parts = text.parts(c.Sections)
 	}
 	return page, nil
-}
-
-func clips(c *review.Content, anchorKind string) (found []clip) {
-	for _, id := range c.ClipIDs(anchorKind) {
-		said, _ := c.Clip(anchorKind, id)
-		found = append(found, clip{id, said})
-	}
-	return found
 }
 
 // document shows a file as Markdown if it is that. Frontmatter is folded away, unless a note is on it.
