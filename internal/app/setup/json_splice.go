@@ -75,7 +75,8 @@ func indentAt(text string, offset int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-// insert adds a last child in the style of the others. An empty key makes it an element.
+// insert adds a last child in the style of the others. An empty key makes it an element. hujson's Patch
+// would not do: it ignores the file's indentation and line ends, and a removal does not give the old bytes back.
 func insert(text string, container *hujson.Value, key string, value any) (string, error) {
 	open, closing := container.StartOffset+1, container.EndOffset-1
 	inside, list := text[open:closing], children(container)
