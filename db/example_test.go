@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 
@@ -17,23 +16,23 @@ func ExampleOpen() {
 	ctx := context.Background()
 	cache, err := os.MkdirTemp("", "cache")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer os.RemoveAll(cache)
 	for _, run := range []string{"first run", "second run", "after a reset"} {
 		ix, err := db.Open(ctx, filepath.Join(cache, "index.db")) // "" would give a temporary one
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		if err = ix.Check(ctx); errors.Is(err, db.ErrDamaged) || run == "after a reset" {
 			err = ix.Reset(ctx)
 		}
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		report, err := importer.Sync(ctx, ix, importer.Options{Store: "../docs/example"})
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		fmt.Printf("%s: %d files read\n", run, report.Added)
 		ix.Close()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"log"
 
 	_ "modernc.org/sqlite"
 
@@ -14,21 +13,21 @@ import (
 func ExampleUp() {
 	database, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer func() { _ = database.Close() }()
 	database.SetMaxOpenConns(1) // each connection would have a memory of its own
 
 	tables := func() (count int) {
 		if err := database.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE type = 'table'`).Scan(&count); err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		return count
 	}
 	for _, state := range []string{"empty", "up to date"} {
 		before := tables()
 		if err := migrations.Up(context.Background(), database); err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		fmt.Printf("%s database gains tables: %v\n", state, tables() > before)
 	}
