@@ -59,10 +59,10 @@ var fitted = model{
 		titleCovered: 4.9, overlap: 3.4,
 	},
 	signs: signs{
-		always: -4.3, quotationShare: 1.3, failureShare: 1.4,
-		sameMessage: -2.5, messageShare: 0.5, otherNames: -6.8, specificWords: 3.2, namesNotedFault: 3.3,
-		otherFailureSeen: -1.1, messageLead: 2.7,
-		lineShare: 3.9, wordsLead: 4.7,
+		always: -4.3, quotationShare: 1.1, failureShare: 1.3,
+		sameMessage: -2.5, messageShare: 0.7, otherNames: -6.5, specificWords: 3.1, namesNotedFault: 3.2,
+		otherFailureSeen: -1.5, messageLead: 2.8,
+		lineShare: 3.9, wordsLead: 4.6,
 	},
 }
 
@@ -100,6 +100,8 @@ const (
 	// A block of pastedLines lines or more was pasted, not picked. A line of it is an aside if its
 	// weight as the failure is below asideWeight.
 	pastedLines, asideWeight = 4, 0.1
+	// nameSlack is how many letters a package may have beside the name of what it provides.
+	nameSlack = 3
 	// A line of sentenceWords plain words is a message of its own.
 	sentenceWords = 3
 	// Pairs of lines less alike than leastAlike are not the same message, nor siblings.

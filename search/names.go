@@ -14,8 +14,8 @@ func (s *stance) restsOn(r renaming, askedLine string) bool {
 		whole := terms.Fold(f.base())
 		// A package is seldom called just what its library is: libssl.so.3, -lssl, libssl-dev.
 		parts := append(strings.FieldsFunc(whole, isNotWord), strings.TrimPrefix(whole, "-l"))
-		return len(whole) > 1 && hasName(own, whole) || slices.ContainsFunc(parts, func(part string) bool {
-			return len(part) > 2 && !strings.Contains(otherLine, part) && hasName(own, part)
+		return len(whole) > 1 && hasName(own, whole, slackOf(whole)) || slices.ContainsFunc(parts, func(part string) bool {
+			return len(part) > 2 && !strings.Contains(otherLine, part) && hasName(own, part, slackOf(part))
 		})
 	}
 	return r.asked.base() != r.noted.base() && mentions(r.noted, askedLine) && !mentions(r.asked, terms.Fold(r.noted.text))
@@ -23,12 +23,16 @@ func (s *stance) restsOn(r renaming, askedLine string) bool {
 
 func isNotWord(r rune) bool { return r < 0x80 && !isAlphanumeric(byte(r)) }
 
-// hasName also finds a name with a few letters added, as yaml in pyyaml, but 5432 only whole.
-func hasName(text, name string) bool {
-	slack := 3
+// slackOf finds yaml in pyyaml, but 5432 only whole.
+func slackOf(name string) int {
 	if len(name) < 3 || isDigit(name[0]) {
-		slack = 0
+		return 0
 	}
+	return nameSlack
+}
+
+// hasName reports whether text has the name, with at most slack characters joined to it.
+func hasName(text, name string, slack int) bool {
 	for from := 0; ; {
 		at := strings.Index(text[from:], name)
 		if at < 0 {
@@ -54,7 +58,7 @@ func hasName(text, name string) bool {
 
 // ownWords returns, folded, what a note says beside the output that it quotes.
 func (s *stance) ownWords() string {
-	quoted := map[int]bool{}
+	lines, quoted := strings.Split(s.doc.Text, "\n"), map[int]bool{}
 	titleQuotes := false
 	for _, p := range s.same {
 		if p.alike < leastAlike {
@@ -63,18 +67,28 @@ func (s *stance) ownWords() string {
 		if titleQuotes = titleQuotes || p.zone == inTitle; p.zone != inBody {
 			continue
 		}
-		quoted[p.index] = true
+		if quoted[p.index] {
+			continue
+		}
 		if b := s.blocks.at(p.index); b != nil && b.fenced {
 			for index := b.first; index < b.end; index++ {
 				quoted[index] = true
 			}
 		}
+		// Without a fence, output is set off by its indentation.
+		for _, step := range []int{-1, 1} {
+			for at := p.index; at >= 0 && at < len(lines) && strings.HasPrefix(lines[at], "    "); at += step {
+				quoted[at] = true
+			}
+		}
+		// What a line says around the message that it quotes is its own.
+		lines[p.index] = strings.Replace(p.text, p.message, "", 1)
 	}
 	own := []string{s.doc.Summary}
 	if !titleQuotes {
 		own = append(own, s.doc.Title)
 	}
-	for index, line := range strings.Split(s.doc.Text, "\n") {
+	for index, line := range lines {
 		if index >= s.doc.HeadLines && !quoted[index] {
 			own = append(own, line)
 		}

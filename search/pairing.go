@@ -14,8 +14,9 @@ type pairing struct {
 	docLine
 	likeness
 	// message is the part of the line that was compared: all of it, or what it quotes.
-	message   string
-	queryLine int32
+	// askedMessage is the same for the query's line.
+	message, askedMessage string
+	queryLine             int32
 	// overlap is the weight of the words and pairs that they share.
 	overlap float64
 	// same is the evidence, from 0 to 1, that they are the same message.
@@ -30,6 +31,10 @@ func (p *pairing) worth() float64 { return p.overlap + 10*p.same }
 
 // fullness runs from 0 to 1 with how much the lines share: a short, common line proves little.
 func (p *pairing) fullness() float64 { return 1 - math.Exp(-p.overlap/fullEvidence) }
+
+// inBlock reports whether the message may have come along with pasted output. A title, a cell and
+// a quotation within a line were picked by the writer.
+func (p *pairing) inBlock() bool { return p.zone == inBody && p.message == p.text }
 
 // agreement is as same, but holds neither brevity nor other names against lines that agree word by word.
 func (p *pairing) agreement() float64 {
@@ -60,6 +65,7 @@ func (s *scorer) pairLine(m *match, line docLine) {
 		s.sums[number] = 0
 		// Comparing is dear, so it is kept for lines that could matter.
 		promising := (len(s.lineTerms) > 1 && 2*p.overlap > m.evidence[overlap]) || p.overlap > asked.weight/3
+		promising = promising || asked.failure >= mainFailure && (line.zone == inTitle || isRow(line.text))
 		if s.effort > pairingBudget {
 			likeLength := len(s.tokens) <= 4*len(asked.terms) && len(asked.terms) <= 4*len(s.tokens)
 			promising = p.overlap > asked.weight/8 && likeLength
@@ -87,26 +93,14 @@ type profiled struct {
 	profile profile
 }
 
-// profileLine profiles a line and the messages within it: prose says "if you see `this error`".
+// profileLine profiles a line and the messages within it.
 func (s *scorer) profileLine(line string) {
 	s.profiles = s.profiles[:0]
-	add := func(text string) {
+	for _, text := range append(messagesIn(line), line) {
 		s.profiles = slices.Grow(s.profiles, 1)[:len(s.profiles)+1]
 		last := &s.profiles[len(s.profiles)-1]
 		*last = profiled{text, s.profileOf(last.profile, text)}
 	}
-	for _, mark := range []string{"`", `"`} {
-		for rest, closed := line, true; closed && len(s.profiles) < mostQuotations; {
-			var before, message string
-			before, rest, _ = strings.Cut(rest, mark)
-			// In msg="…" and "msg":"…", the other fields are part of the message.
-			isField := strings.HasSuffix(before, "=") || strings.HasSuffix(before, ":")
-			if message, rest, closed = strings.Cut(rest, mark); closed && !isField && strings.Count(message, " ") > 1 {
-				add(message)
-			}
-		}
-	}
-	add(line)
 }
 
 func (s *scorer) profileOf(reuse profile, text string) profile {
@@ -121,10 +115,14 @@ func (s *scorer) liken(p *pairing) {
 	if line.profile == nil {
 		line.profile = s.profileOf(nil, line.text)
 	}
-	asked := line.profile
 	for _, noted := range s.profiles {
+		asked, askedText := line.profile, line.text
+		// A manual may list a fault by its code alone, and the code says it all.
+		if code := strings.Trim(noted.text, "`#* "); isFaultCode(code) && hasName(line.text, code, 0) {
+			asked, askedText = noted.profile, noted.text
+		}
 		if l := s.compare(asked, noted.profile); l.alike >= p.alike {
-			p.likeness, p.message = l, noted.text
+			p.likeness, p.askedMessage, p.message = l, askedText, noted.text
 		}
 		s.effort += len(asked) + len(noted.profile)
 	}
@@ -150,7 +148,7 @@ func (s *scorer) weighPairings(m *match) {
 	}
 	m.blocks = quotationsOf(m.doc)
 	for i := range m.same {
-		if p := &m.same[i]; p.zone == inBody {
+		if p := &m.same[i]; p.inBlock() {
 			p.noted = m.blocks.weightAt(p.index)
 		}
 	}
@@ -181,7 +179,7 @@ func (s *scorer) weighPairings(m *match) {
 // contrastOf also compares what the two lines announce, since the reason may stand on the next line.
 func (s *scorer) contrastOf(m *match, p *pairing) *contrast {
 	asked := &s.lines[p.queryLine]
-	c := s.contrast(asked.text, p.message)
+	c := s.contrast(p.askedMessage, p.message)
 	if asked.sequel != "" && p.zone == inBody {
 		sequels := s.contrast(asked.sequel, m.blocks.sequelAt(p.index))
 		c.reworded = c.reworded || sequels.reworded && sequels.isSentence

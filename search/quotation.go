@@ -74,7 +74,7 @@ func (q quotations) sequelAt(index int) string {
 func (q quotations) covered(pairs []pairing) float64 {
 	first := pairs[0]
 	b := q.at(first.index)
-	if b == nil || first.zone != inBody {
+	if b == nil || !first.inBlock() {
 		return first.agreement()
 	}
 	same := map[int]float64{}
@@ -88,4 +88,26 @@ func (q quotations) covered(pairs []pairing) float64 {
 		has, all = has+line.Weight*same[b.first+line.Index], all+line.Weight
 	}
 	return has / all
+}
+
+func isRow(line string) bool { return strings.HasPrefix(line, "|") && strings.Count(line, "|") > 2 }
+
+// messagesIn returns what a line of a document quotes: "if you see `this error`", or the first
+// cells of a table's row.
+func messagesIn(line string) (messages []string) {
+	if isRow(line) {
+		return head(markdown.Cells(line), 2)
+	}
+	for _, mark := range []string{"`", `"`} {
+		for rest, closed := line, true; closed && len(messages) < mostQuotations; {
+			var before, message string
+			before, rest, _ = strings.Cut(rest, mark)
+			// In msg="…" and "msg":"…", the other fields are part of the message.
+			isField := strings.HasSuffix(before, "=") || strings.HasSuffix(before, ":")
+			if message, rest, closed = strings.Cut(rest, mark); closed && !isField && strings.Count(message, " ") > 1 {
+				messages = append(messages, message)
+			}
+		}
+	}
+	return messages
 }

@@ -136,3 +136,10 @@ func isCode(word string) bool {
 	digits := len(word) - len(letters)
 	return word[0] == 'E' || digits >= 3 && digits <= 5 && len(letters) <= 4 && !strings.ContainsAny(letters, "0123456789")
 }
+
+// isFaultCode recognises a code that stands for one fault, as TS2304 and ERR_REQUIRE_ESM do. Any
+// program may report an errno, for any cause.
+func isFaultCode(text string) bool {
+	digits := len(text) - len(strings.TrimRight(text, "0123456789"))
+	return isConstant(text) && (digits >= 3 || strings.HasPrefix(text, "ERR") && strings.Contains(text, "_"))
+}

@@ -74,7 +74,7 @@ func (p *pairing) isMessage(q *query) bool {
 // A line that someone chose to quote is never an aside.
 func (s *stance) isAside() bool {
 	b := s.blocks.at(s.key.index)
-	return s.key.zone == inBody && b != nil && len(b.output) >= pastedLines && min(s.key.asked, s.key.noted) < asideWeight
+	return s.key.inBlock() && b != nil && len(b.output) >= pastedLines && min(s.key.asked, s.key.noted) < asideWeight
 }
 
 func (s *stance) addNames(q *query, p pairing) {

@@ -100,6 +100,29 @@ func TestSiblingsAreToldApart(t *testing.T) {
 	}
 }
 
+func TestAManualQuotesErrorsInManyWays(t *testing.T) {
+	u := newUser(t)
+	u.write("notes/faq.md", "# FAQ\n\n## `ERR_SPOOL_SEALED`\n\nUnseal it.\n\n"+
+		"## Logins\n\n| Message | Cause | Mitigation |\n|---|---|---|\n"+
+		"| the relay tool is not on the path | It was never installed here. | Install it. |\n"+
+		"| RL7000215 | The secret is wrong. | Renew the secret. |\n\n"+
+		"## Certificates\n\nThis fails on old systems.\nIt cannot work: the error is fatal.\n\n"+
+		"If you see `x509: the root store is empty` after an update of the system, as many do,\nrefill the store.\n")
+	for query, fix := range map[string]string{
+		"Error [ERR_SPOOL_SEALED]: cannot write /var/spool/a from worker.js while it is closed": "Unseal it.",
+		"RelayLogin: the relay tool is not on the path":                                         "Install it.",
+		"login failed\nRL7000215: Invalid client secret provided for this application":          "Renew the secret.",
+		"10:00:01 Failed to list: x509: the root store is empty":                                "refill the store.",
+	} {
+		if got := u.search(query); !got.Confident || !strings.Contains(got.Notes[0].Fix, fix) {
+			t.Errorf("%q gave %+v", query, got)
+		}
+	}
+	if got := u.search("RL7000216: Invalid client secret provided for this application"); got.Confident {
+		t.Errorf("another code gave %+v", got)
+	}
+}
+
 func TestEveryDoorNamesTheFailureTheDifferenceAndTheOtherNotes(t *testing.T) {
 	u := newUser(t).patient()
 	u.write("notes/anns.md", faultNote("Port taken", fmt.Sprintf(portTaken, 5432), "Stop the other server."))
