@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"testing/fstest"
@@ -29,7 +31,11 @@ func runHooks(binary string) error {
 		return err
 	}
 	hook, empty := []string{binary, "hook", "claude"}, []string{s.path("empty")}
-	failure := `{"hook_event_name":"PostToolUseFailure","session_id":"bench","tool_name":"Bash","tool_input":{"command":"worker"},"error":` + jsonio.Quote("Exit code 2\n"+paste) + `}`
+	log, err := longLog()
+	if err != nil {
+		return err
+	}
+	failure, twoWords := failureEvent(paste), []string{binary, "search", "connection", "pool"}
 	newChat := func() error { return os.RemoveAll(s.path("store/local/chats")) } // a chat hears a note only once
 	fmt.Println("| Hook | Its time | Against | Its time | Ratio |\n|---|---:|---|---:|---:|")
 	for _, trial := range []struct {
@@ -38,6 +44,7 @@ func runHooks(binary string) error {
 	}{
 		{race{"before a write, nothing to say", "an empty Go program", hook, empty, hookRounds, nil}, writeEvent, ""},
 		{race{"recall", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
+		{race{"recall from a 200 KB log", "`search` for two words", hook, twoWords, hookRounds, newChat}, failureEvent(log), "map-writes"},
 		{race{"before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, sync.OnceValue(s.addPlanAndPatch)}, writeEvent, ""},
 		{race{"recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
 	} {
@@ -53,6 +60,23 @@ func runHooks(binary string) error {
 			trial.against, theirs.median().Seconds()*1000, ours.median().Seconds()/theirs.median().Seconds())
 	}
 	return nil
+}
+
+func failureEvent(output string) string {
+	return `{"hook_event_name":"PostToolUseFailure","session_id":"bench","tool_name":"Bash",` +
+		`"tool_input":{"command":"worker"},"error":` + jsonio.Quote("Exit code 2\n"+output) + `}`
+}
+
+// longLog is 200 KB of lines that all differ, with the paste in the middle.
+func longLog() (string, error) {
+	const half = 100_000
+	files, err := exec.Command("go", "list", "-f",
+		`{{range .GoFiles}}compiling {{$.ImportPath}}/{{.}} in package {{$.Name}} with {{len $.Imports}} imports
+{{end}}`, "std", "cmd").Output()
+	if err != nil || len(files) < 2*half {
+		return "", errors.Join(err, errors.New("`go list` gave too few files for a long log"))
+	}
+	return string(files[:half]) + "\n" + paste + "\n" + string(files[half:2*half]), nil
 }
 
 // prepareHooks makes the store, a project and the empty program, and works in the project from then on.
