@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
@@ -69,13 +70,36 @@ func (ix *Index) Close() error {
 	var err error
 	if conn := index.Conn(ix); conn != nil {
 		err = conn.Close()
-		index.Attach(ix, nil)
+		index.Attach(ix, nil, nil)
 	}
 	if ix.unlock != nil {
 		ix.unlock()
 		ix.unlock = nil
 	}
 	return err
+}
+
+// park implements index.Park. While the lock is free, the file may be deleted, replaced or
+// migrated, so the connection is resumed only if the very same file is there, unchanged.
+func (ix *Index) park() index.Resume {
+	before, err := os.Stat(ix.path)
+	if err != nil || runtime.GOOS == "windows" { // there, an open file cannot be replaced
+		_ = ix.Close()
+		return func(context.Context) bool { return false }
+	}
+	ix.unlock()
+	ix.unlock, ix.damage = nil, nil
+	return func(ctx context.Context) bool {
+		if ix.unlock, err = safefile.LockShared(ctx, ix.path+".lock"); err == nil {
+			now, _ := os.Stat(ix.path)
+			same := os.SameFile(before, now) && now.ModTime().Equal(before.ModTime())
+			if same && checkVersion(ctx, index.Conn(ix)) == nil {
+				return true
+			}
+		}
+		_ = ix.Close()
+		return false
+	}
 }
 
 // share connects under the shared lock, which keeps the file from being replaced while in use.
@@ -120,7 +144,7 @@ func (ix *Index) connect(ctx context.Context, lock func(context.Context, string)
 		}
 	}
 	conn, err := openSQLite(ix.path)
-	index.Attach(ix, conn)
+	index.Attach(ix, conn, ix.park)
 	return err
 }
 
@@ -134,7 +158,7 @@ func (ix *Index) replaceFile(ctx context.Context) error {
 		}
 	}
 	conn, err := openSQLite(ix.path)
-	if index.Attach(ix, conn); err != nil {
+	if index.Attach(ix, conn, ix.park); err != nil {
 		return err
 	}
 	return migrate(ctx, conn)

@@ -49,20 +49,11 @@ func openSQLite(path string) (*sqlx.DB, error) {
 // createPrivate keeps the copy of the notes from other users. It does not open a file that
 // exists, because closing it would drop the locks that SQLite holds on it in this process.
 func createPrivate(path string) error {
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return safefile.ErrNotRegular
-		}
-		return nil
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return safefile.ErrNotRegular
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, os.ErrExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return file.Close()
+	_, err := safefile.Claim(path, nil, 0o700)
+	return err
 }
 
 func checkVersion(ctx context.Context, conn *sqlx.DB) error {

@@ -11,8 +11,6 @@ import (
 	"sync"
 	"testing"
 	"time"
-
-	"fieldnotes/internal/op"
 )
 
 type planBox struct {
@@ -79,7 +77,7 @@ func TestFaultLargePlanComesInRepliesThatFit(t *testing.T) {
 	call := func(tool, input string, into any) {
 		t.Helper()
 		out := u.run(input, "tool", tool, "-")
-		if out.code != 0 || len(out.stdout) > op.MaxReply {
+		if out.code != 0 || len(out.stdout) > 16_000 {
 			t.Fatalf("%s: exit %d with %d bytes: %.200s", tool, out.code, len(out.stdout), out.stdout)
 		}
 		u.must(json.Unmarshal([]byte(out.stdout), into))

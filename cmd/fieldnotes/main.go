@@ -6,8 +6,8 @@ import (
 	"os"
 	"runtime/debug"
 
+	"fieldnotes/internal/agent"
 	"fieldnotes/internal/front/cli"
-	"fieldnotes/internal/front/hook"
 	"fieldnotes/internal/front/mcp"
 	"fieldnotes/internal/front/web"
 )
@@ -17,13 +17,13 @@ var version string
 
 func main() {
 	ctx, args := context.Background(), os.Args[1:]
-	if hook.Shortcut(ctx, args) {
+	if agent.Shortcut(ctx, args) {
 		return
 	}
 	if version == "" {
 		version = recordedVersion()
 	}
-	os.Exit(cli.Run(ctx, args, cli.Program{Version: version, ServeMCP: mcp.Serve, ServeWeb: web.Serve, Hook: hook.Run}))
+	os.Exit(cli.Run(ctx, args, cli.Program{Version: version, ServeMCP: mcp.Serve, ServeWeb: web.Serve}))
 }
 
 func recordedVersion() string {

@@ -12,30 +12,30 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// agent is an MCP client with a running server.
-type agent struct {
+// mcpClient is an MCP client with a running server.
+type mcpClient struct {
 	*user
 	session *mcp.ClientSession
 	called  map[string]bool
 }
 
-func (u *user) connect(flags ...string) *agent {
+func (u *user) connect(flags ...string) *mcpClient {
 	u.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
 	session, err := client.Connect(u.Context(), &mcp.CommandTransport{Command: u.command(append([]string{"mcp"}, flags...)...)}, nil)
 	u.must(err)
 	u.Cleanup(func() { u.must(session.Close()) })
-	return &agent{u, session, map[string]bool{}}
+	return &mcpClient{u, session, map[string]bool{}}
 }
 
-func (a *agent) tools() []*mcp.Tool {
+func (a *mcpClient) tools() []*mcp.Tool {
 	a.Helper()
 	list, err := a.session.ListTools(a.Context(), nil)
 	a.must(err)
 	return list.Tools
 }
 
-func (a *agent) call(name, input string) (text string, refused bool) {
+func (a *mcpClient) call(name, input string) (text string, refused bool) {
 	a.Helper()
 	a.called[name] = true
 	reply, err := a.session.CallTool(a.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(input)})
@@ -44,7 +44,7 @@ func (a *agent) call(name, input string) (text string, refused bool) {
 }
 
 // gets fails unless the call succeeds with every wanted text in its reply.
-func (a *agent) gets(name, input string, wanted ...string) string {
+func (a *mcpClient) gets(name, input string, wanted ...string) string {
 	a.Helper()
 	text, refused := a.call(name, input)
 	if refused || slices.ContainsFunc(wanted, func(want string) bool { return !strings.Contains(text, want) }) {
@@ -53,14 +53,14 @@ func (a *agent) gets(name, input string, wanted ...string) string {
 	return text
 }
 
-func (a *agent) isRefused(name, input, why string) {
+func (a *mcpClient) isRefused(name, input, why string) {
 	a.Helper()
 	if text, refused := a.call(name, input); !refused || !strings.Contains(text, why) || len(text) > 16_000 {
 		a.Errorf("%s %.200s gave %d bytes, %.2000s; want a refusal with %q", name, input, len(text), text, why)
 	}
 }
 
-func (a *agent) ask(query string) (found answer) {
+func (a *mcpClient) ask(query string) (found answer) {
 	a.Helper()
 	a.must(json.Unmarshal([]byte(a.gets("fieldnote_search", `{"query":`+quoted(query)+`}`)), &found))
 	return found

@@ -1,137 +1,102 @@
-// Package chats remembers, between an agent's hook calls, what has happened in one chat.
-//
-// Each fact is a file of its own, created exclusively and never synced: hooks run side by side
-// and must be quick, and a fact lost in a crash only makes a hook repeat itself.
-package chats
+package agent
 
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"fieldnotes/exporter"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
-const (
-	// kept is how long an idle chat is remembered.
-	kept = 30 * 24 * time.Hour
-	// postponed starts the names of the texts that wait for the agent to listen.
-	postponed = "postponed-"
-)
+// postponed starts the names of the texts that wait for the agent to listen.
+const postponed = "postponed-"
 
-// Chat is the memory of one chat.
-type Chat struct {
-	ctx   context.Context
-	store *store.Store
-	dir   string
+// chat remembers, between an agent's hook calls, what has happened in one chat.
+//
+// Each fact is a file of its own, created exclusively and never synced: hooks run side by side
+// and must be quick, and a fact lost in a crash only makes a hook repeat itself.
+type chat struct {
+	ctx context.Context
+	ws  *workspace.Workspace
+	dir string
 }
 
-// Open returns a chat's memory. It touches no file.
-func Open(ctx context.Context, s *store.Store, id string) Chat {
-	return Chat{ctx, s, filepath.Join(s.Dir, kind.LocalFolder, "chats", fileName(id))}
+// openChat touches no file.
+func openChat(ctx context.Context, ws *workspace.Workspace, id string) chat {
+	return chat{ctx, ws, ws.Path(kind.LocalFolder + "/chats/" + fileName(id))}
 }
 
-func fileName(key string) string {
-	sum := sha256.Sum256([]byte(key))
-	return fmt.Sprintf("%x", sum[:12])
+func fileName(key string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(key))) }
+
+func (c chat) path(fact string) string { return filepath.Join(c.dir, fileName(fact)) }
+
+func (c chat) knows(fact string) bool { return safefile.Exists(c.path(fact)) }
+
+// put notes a fact with its data, unless it is known. Of several calls, only one is the first.
+func (c chat) put(fact string, data []byte) (first bool, err error) {
+	return c.ws.Claim(c.ctx, c.path(fact), data)
 }
 
-func (c Chat) path(fact string) string { return filepath.Join(c.dir, fileName(fact)) }
-
-// Knows reports whether a fact has been noted.
-func (c Chat) Knows(fact string) bool {
-	_, err := os.Lstat(c.path(fact))
-	return err == nil
+// isNews notes a fact and reports whether it was unknown. Where nothing can be noted, all is news.
+func (c chat) isNews(fact string) bool {
+	first, err := c.put(fact, nil)
+	return first || err != nil
 }
 
-// Note notes a fact. Of several calls for one fact only the first succeeds; the others' errors match fs.ErrExist.
-func (c Chat) Note(fact string) error { return c.create(c.path(fact), nil) }
+func (c chat) forget(fact string) { c.ws.Discard(c.path(fact)) }
 
-// IsNews notes a fact and reports whether it was unknown. Where nothing can be noted, all is news.
-func (c Chat) IsNews(fact string) bool { return !errors.Is(c.Note(fact), fs.ErrExist) }
+// take returns a fact's data and forgets it, or returns nil.
+func (c chat) take(fact string) []byte { return c.takeFile(c.path(fact)) }
 
-// Forget drops a fact.
-func (c Chat) Forget(fact string) {
-	if c.store.Writable() == nil {
-		_ = os.Remove(c.path(fact))
+func (c chat) takeFile(path string) []byte {
+	if data, err := safefile.Read(path); err == nil && c.ws.Discard(path) {
+		return data
 	}
+	return nil
 }
 
-// Put keeps data for a later Take, unless the key has some already.
-func (c Chat) Put(key string, data []byte) error { return c.create(c.path(key), data) }
-
-// Take returns what Put kept, once, or nil.
-func (c Chat) Take(key string) []byte { return c.take(c.path(key)) }
-
-// Postpone keeps a text until TakePostponed.
-func (c Chat) Postpone(text string) error {
-	return c.create(filepath.Join(c.dir, fmt.Sprintf("%s%d-%s", postponed, time.Now().UnixNano(), fileName(text))), []byte(text))
+// postpone keeps a text until takePostponed.
+func (c chat) postpone(text string) error {
+	name := fmt.Sprintf("%s%d-%s", postponed, c.ws.Now().UnixNano(), fileName(text))
+	_, err := c.ws.Claim(c.ctx, filepath.Join(c.dir, name), []byte(text))
+	return err
 }
 
-// TakePostponed returns the oldest most of the postponed texts, once.
-func (c Chat) TakePostponed(most int) (texts []string) {
+// takePostponed returns the oldest most of the postponed texts, once.
+func (c chat) takePostponed(most int) (texts []string) {
 	entries, _ := os.ReadDir(c.dir) // a chat with no facts has no folder
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), postponed) || len(texts) == most {
 			continue
 		}
-		if text := c.take(filepath.Join(c.dir, entry.Name())); len(text) > 0 {
+		if text := c.takeFile(filepath.Join(c.dir, entry.Name())); len(text) > 0 {
 			texts = append(texts, string(text))
 		}
 	}
 	return texts
 }
 
-// ForgetIdle drops the other chats in which nothing has happened for a month.
-func (c Chat) ForgetIdle() {
+// forgetIdle drops the other chats in which nothing has happened for a month.
+func (c chat) forgetIdle() {
+	const month = 30 * 24 * time.Hour
 	entries, _ := os.ReadDir(filepath.Dir(c.dir))
 	for _, entry := range entries {
-		dir := filepath.Join(filepath.Dir(c.dir), entry.Name())
-		ours := entry.IsDir() && len(entry.Name()) == len(fileName("")) && strings.Trim(entry.Name(), "0123456789abcdef") == ""
-		if info, err := entry.Info(); err == nil && ours && dir != c.dir && time.Since(info.ModTime()) > kept && c.store.Writable() == nil {
-			_ = os.RemoveAll(dir)
+		name := entry.Name()
+		dir := filepath.Join(filepath.Dir(c.dir), name)
+		ours := entry.IsDir() && len(name) == len(fileName("")) && strings.Trim(name, "0123456789abcdef") == ""
+		if info, err := entry.Info(); err != nil || !ours || dir == c.dir || c.ws.Now().Sub(info.ModTime()) <= month {
+			continue
 		}
-	}
-}
-
-func (c Chat) take(path string) []byte {
-	data, err := safefile.Read(path)
-	if err != nil || c.store.Writable() != nil || os.Remove(path) != nil {
-		return nil
-	}
-	return data
-}
-
-func (c Chat) create(path string, data []byte) error {
-	if err := c.makeFolder(); err != nil {
-		return fmt.Errorf("the chat cannot be remembered: %s", err.Error()) // unwrapped, so that it never passes for a known fact
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
-}
-
-func (c Chat) makeFolder() error {
-	if err := c.store.Writable(); err != nil {
-		return err
-	}
-	if _, err := os.Stat(filepath.Join(c.store.Dir, kind.LocalFolder)); err != nil {
-		// A store's first write also keeps its local folder from git.
-		if err := exporter.Write(c.ctx, c.store.Dir, func(*exporter.Files) error { return nil }); err != nil {
-			return err
+		facts, _ := os.ReadDir(dir)
+		for _, fact := range facts {
+			c.ws.Discard(filepath.Join(dir, fact.Name()))
 		}
+		c.ws.Discard(dir)
 	}
-	return os.MkdirAll(c.dir, 0o777)
 }

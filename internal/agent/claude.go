@@ -1,34 +1,58 @@
-package hook
+package agent
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strconv"
 	"strings"
 
-	"fieldnotes/internal/app"
+	"fieldnotes/internal/agent/setup"
 )
 
-// claudeMoment also serves Codex, which has taken over Claude's names.
-func claudeMoment(name string) app.Moment {
-	return map[string]app.Moment{
-		"SessionStart": app.ChatStart, "UserPromptSubmit": app.Prompt, "PreToolUse": app.BeforeTool,
-		"PostToolUse": app.AfterTool, "PostToolUseFailure": app.AfterTool, "Stop": app.Stop,
-	}[name]
+var claude = descriptor{
+	name: "claude", shell: "Bash", writers: []string{"Write", "Edit", "MultiEdit", "NotebookEdit"},
+	hooks: []hook{
+		{name: "SessionStart", moment: ChatStart},
+		{name: "UserPromptSubmit", moment: Prompt},
+		{name: "PreToolUse", moment: BeforeTool},
+		{name: "PostToolUse", moment: AfterTool},
+		{name: "PostToolUseFailure", moment: AfterTool, shellOnly: true},
+		{name: "Stop", moment: Stop},
+	},
+	payload: func() payload { return new(claudePayload) },
+	reply:   claudeReply,
+	settings: func(place setup.Place) setup.Layout {
+		dir := place.Folder(".claude", "CLAUDE_CONFIG_DIR")
+		layout := setup.Layout{
+			Hooks: filepath.Join(dir, "settings.json"), Server: filepath.Join(place.Base, ".mcp.json"), Skills: dir,
+			Next: []string{"Restart Claude Code, trust this folder, and approve the fieldnotes server of .mcp.json."},
+		}
+		if place.User {
+			layout.Server = filepath.Join(place.Folder(".", "CLAUDE_CONFIG_DIR"), ".claude.json")
+			layout.Next = []string{"Restart Claude Code. Hooks run only in folders that you trust."}
+		}
+		return layout
+	},
 }
 
-func claudeEvent(p payload) (app.Event, error) {
-	event := app.Event{Moment: claudeMoment(p.Name), Subagent: p.Subagent}
-	err := p.describe(&event, "Bash", "Write", "Edit", "MultiEdit", "NotebookEdit")
-	if command := finished(event); command != nil && p.Name == "PostToolUseFailure" {
-		claudeFailure(p, command)
+type claudePayload struct {
+	commonKeys
+	Subagent    string `json:"agent_id"`
+	Error       string `json:"error"`
+	Interrupted bool   `json:"is_interrupt"`
+}
+
+func (p *claudePayload) complete(event *Event) {
+	event.Subagent = p.Subagent
+	if command := event.finished(); command != nil && p.Name == "PostToolUseFailure" {
+		p.readFailure(command)
 	} else if command != nil {
-		claudeSuccess(p, command)
+		p.readSuccess(command)
 	}
-	return event, err
 }
 
-// claudeFailure finds the status in the first line. There is none if the shell never started.
-func claudeFailure(p payload, command *app.Command) {
+// readFailure finds the status in the first line. There is none if the shell never started.
+func (p *claudePayload) readFailure(command *Command) {
 	command.Output, command.Unfinished = p.Error, p.Interrupted
 	first, rest, _ := strings.Cut(p.Error, "\n")
 	number, found := strings.CutPrefix(strings.TrimSpace(first), "Exit code ")
@@ -37,9 +61,9 @@ func claudeFailure(p payload, command *app.Command) {
 	}
 }
 
-// claudeSuccess takes care, because Claude also calls a success what is still running, and
+// readSuccess takes care, because Claude also calls a success what is still running, and
 // exit 1 of grep, diff or test.
-func claudeSuccess(p payload, command *app.Command) {
+func (p *claudePayload) readSuccess(command *Command) {
 	var response struct {
 		Stdout, Stderr           *string
 		Interrupted              bool
@@ -62,12 +86,29 @@ func claudeSuccess(p payload, command *app.Command) {
 	}
 }
 
-func claudeReply(p payload, event app.Event, reaction app.Reaction) reply {
-	switch {
-	case event.Moment == app.Stop:
-		return reply{Decision: "block", Reason: reaction.Objection}
-	case reaction.Objection != "":
-		return reply{Specific: specific{Event: p.Name, Decision: "deny", Reason: reaction.Objection}}
+// decision is how every agent is told to refuse a step or to go on working.
+type decision struct {
+	Decision string `json:"decision"`
+	Reason   string `json:"reason"`
+}
+
+// claudeReply leaves out every key that it does not need: Codex fails on one that it does not expect.
+func claudeReply(event Event, reaction Reaction) any {
+	if event.Moment == Stop {
+		return decision{"block", reaction.Objection}
 	}
-	return reply{Specific: specific{Event: p.Name, Context: paragraphs(reaction)}}
+	var reply struct {
+		Output struct {
+			Event    string `json:"hookEventName"`
+			Decision string `json:"permissionDecision,omitempty"`
+			Reason   string `json:"permissionDecisionReason,omitempty"`
+			Context  string `json:"additionalContext,omitempty"`
+		} `json:"hookSpecificOutput"`
+	}
+	if reply.Output.Event = event.Name; reaction.Objection != "" {
+		reply.Output.Decision, reply.Output.Reason = "deny", reaction.Objection
+	} else {
+		reply.Output.Context = reaction.text()
+	}
+	return reply
 }

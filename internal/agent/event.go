@@ -1,4 +1,4 @@
-package app
+package agent
 
 import (
 	"slices"
@@ -19,16 +19,22 @@ const (
 	Stop
 )
 
+func (m Moment) concernsTool() bool { return m == BeforeTool || m == AfterTool }
+
 // Event is one call of a hook, the same for every agent.
 type Event struct {
 	Moment Moment
-	Chat   string
+	// Name is the agent's own name for the event.
+	Name string
+	Chat string
+	// Dir is the agent's working folder.
+	Dir string
 	// Subagent names the subagent that acts, if one does. It has a context of its own.
 	Subagent string
 	// Call tells one use of a tool from another, if the agent gives an id.
 	Call string
-	// Deaf says that the agent takes no context in its reply to this event.
-	Deaf bool
+	// NoContext says that the agent takes no context from the reply to this event.
+	NoContext bool
 	// Writes are the absolute paths that the tool writes.
 	Writes []string
 	// Command is nil unless the tool is the shell.
@@ -101,3 +107,5 @@ func checkedBox(words []string) string {
 }
 
 func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+func (r Reaction) text() string { return strings.Join(r.Context, "\n\n") }

@@ -1,27 +1,46 @@
-package hook
+package agent
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strconv"
 	"strings"
 
-	"fieldnotes/internal/app"
+	"fieldnotes/internal/agent/setup"
 )
 
-func geminiEvent(p payload) (app.Event, error) {
-	event := app.Event{Moment: map[string]app.Moment{
-		"SessionStart": app.ChatStart, "BeforeAgent": app.Prompt, "BeforeTool": app.BeforeTool,
-		"AfterTool": app.AfterTool, "AfterAgent": app.Stop,
-	}[p.Name]}
-	event.Deaf = event.Moment == app.BeforeTool
-	err := p.describe(&event, "run_shell_command", "write_file", "replace")
+var gemini = descriptor{
+	name: "gemini", shell: "run_shell_command", writers: []string{"write_file", "replace"},
+	hooks: []hook{
+		{name: "SessionStart", moment: ChatStart},
+		{name: "BeforeAgent", moment: Prompt},
+		{name: "BeforeTool", moment: BeforeTool},
+		{name: "AfterTool", moment: AfterTool},
+		{name: "AfterAgent", moment: Stop},
+	},
+	payload: func() payload { return new(geminiPayload) },
+	reply:   geminiReply, readsStderr: true,
+	settings: func(place setup.Place) setup.Layout {
+		dir := filepath.Join(place.Base, ".gemini")
+		file := filepath.Join(dir, "settings.json")
+		return setup.Layout{
+			Hooks: file, Server: file, Skills: dir, Milliseconds: true, FailureRefuses: true,
+			Next: []string{"Restart Gemini CLI and trust the folder."},
+		}
+	},
+}
+
+type geminiPayload struct{ commonKeys }
+
+func (p *geminiPayload) complete(event *Event) {
+	event.NoContext = event.Moment == BeforeTool
 	var response struct {
 		LLMContent string
 		// ReturnDisplay is the output as the user saw it, or a list of coloured cells.
 		ReturnDisplay json.RawMessage
 		Error         *struct{ Message string }
 	}
-	if command := finished(event); command != nil && json.Unmarshal(p.Response, &response) == nil {
+	if command := event.finished(); command != nil && json.Unmarshal(p.Response, &response) == nil {
 		var shown string
 		_ = json.Unmarshal(response.ReturnDisplay, &shown) // cells say nothing of a summary
 		geminiOutcome(response.LLMContent, shown, command)
@@ -29,11 +48,10 @@ func geminiEvent(p payload) (app.Event, error) {
 			command.Exit, command.Output = nil, command.Output+"\n"+response.Error.Message
 		}
 	}
-	return event, err
 }
 
 // geminiOutcome reads the trailer from the end, because the output can imitate it.
-func geminiOutcome(content, shown string, command *app.Command) {
+func geminiOutcome(content, shown string, command *Command) {
 	text := strings.TrimSpace(content)
 	text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(text, "<untrusted_context>"), "</untrusted_context>"))
 	for _, start := range []string{"Command is running in background", "Command moved to background", "Command was cancelled", "Command was automatically cancelled"} {
@@ -69,9 +87,9 @@ func geminiOutcome(content, shown string, command *app.Command) {
 	}
 }
 
-func geminiReply(p payload, event app.Event, reaction app.Reaction) reply {
-	if event.Moment == app.BeforeTool {
-		return reply{Decision: "deny", Reason: reaction.Objection}
+func geminiReply(event Event, reaction Reaction) any {
+	if event.Moment == BeforeTool {
+		return decision{"deny", reaction.Objection}
 	}
-	return claudeReply(p, event, reaction)
+	return claudeReply(event, reaction)
 }

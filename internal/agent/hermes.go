@@ -1,28 +1,55 @@
-package hook
+package agent
 
 import (
+	"cmp"
 	"encoding/json"
+	"path/filepath"
 
-	"fieldnotes/internal/app"
+	"fieldnotes/internal/agent/setup"
 )
 
-// hermesEvent starts the chat at its first turn: Hermes takes context only before it calls its model.
-func hermesEvent(p payload) (app.Event, error) {
-	event := app.Event{Moment: map[string]app.Moment{
-		"pre_llm_call": app.Prompt, "pre_tool_call": app.BeforeTool, "post_tool_call": app.AfterTool, "pre_verify": app.Stop,
-	}[p.Name]}
-	if event.Deaf = event.Moment != app.Prompt; !event.Deaf && p.Extra.FirstTurn {
-		event.Moment = app.ChatStart
+var hermes = descriptor{
+	name: "hermes", shell: "terminal", writers: []string{"write_file", "patch"},
+	hooks: []hook{
+		{name: "pre_llm_call", moment: Prompt},
+		{name: "pre_tool_call", moment: BeforeTool},
+		{name: "post_tool_call", moment: AfterTool},
+		{name: "pre_verify", moment: Stop},
+	},
+	payload: func() payload { return new(hermesPayload) },
+	reply:   hermesReply, userOnly: true,
+	settings: func(place setup.Place) setup.Layout {
+		dir := place.Folder(".hermes", "HERMES_HOME")
+		file := filepath.Join(dir, "config.yaml")
+		return setup.Layout{Hooks: file, Server: file, Skills: dir, Next: []string{
+			"Hermes has only user settings, so this holds in every project.",
+			"Restart Hermes, and consent to each hook when it first runs.",
+		}}
+	},
+}
+
+type hermesPayload struct {
+	commonKeys
+	Extra struct {
+		FirstTurn bool            `json:"is_first_turn"`
+		Call      string          `json:"tool_call_id"`
+		Result    json.RawMessage `json:"result"`
+	} `json:"extra"`
+}
+
+// complete starts the chat at its first turn: Hermes takes context only before it calls its model.
+func (p *hermesPayload) complete(event *Event) {
+	event.Call, event.NoContext = cmp.Or(p.Call, p.Extra.Call), event.Moment != Prompt
+	if event.Moment == Prompt && p.Extra.FirstTurn {
+		event.Moment = ChatStart
 	}
-	err := p.describe(&event, "terminal", "write_file", "patch")
-	if command := finished(event); command != nil {
+	if command := event.finished(); command != nil {
 		hermesOutcome(p.Extra.Result, command)
 	}
-	return event, err
 }
 
 // hermesOutcome reads a result that is an object, that object as a string, or plain text.
-func hermesOutcome(data []byte, command *app.Command) {
+func hermesOutcome(data []byte, command *Command) {
 	if json.Unmarshal(data, &command.Output) == nil {
 		data = []byte(command.Output)
 	}
@@ -39,9 +66,9 @@ func hermesOutcome(data []byte, command *app.Command) {
 	}
 }
 
-func hermesReply(_ payload, _ app.Event, reaction app.Reaction) reply {
+func hermesReply(_ Event, reaction Reaction) any {
 	if reaction.Objection != "" {
-		return reply{Decision: "block", Reason: reaction.Objection}
+		return decision{"block", reaction.Objection}
 	}
-	return reply{Context: paragraphs(reaction)}
+	return map[string]string{"context": reaction.text()}
 }

@@ -1,8 +1,6 @@
-// Package hook turns the events of coding agents into one model, and our reactions into their replies.
-package hook
+package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,12 +9,11 @@ import (
 	"strconv"
 	"time"
 
-	"fieldnotes/internal/app"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 const (
@@ -40,30 +37,6 @@ func timeLimit() (time.Duration, error) {
 	return time.Duration(seconds) * time.Second, nil
 }
 
-// agent adapts one agent's hooks.
-type agent struct {
-	// event fills what the payload's common fields do not.
-	event func(payload) (app.Event, error)
-	// reply returns the object to print for a reaction that is not empty.
-	reply func(payload, app.Event, app.Reaction) reply
-	// readsStderr says that the agent would take a warning for a reply.
-	readsStderr bool
-}
-
-func agentNamed(name string) (agent, error) {
-	switch name {
-	case "claude":
-		return agent{event: claudeEvent, reply: claudeReply}, nil
-	case "codex":
-		return agent{event: codexEvent, reply: claudeReply}, nil
-	case "gemini":
-		return agent{event: geminiEvent, reply: geminiReply, readsStderr: true}, nil
-	case "hermes":
-		return agent{event: hermesEvent, reply: hermesReply}, nil
-	}
-	return agent{}, fmt.Errorf("invalid agent %q; allowed: claude, codex, gemini, hermes", name)
-}
-
 type outcome struct {
 	reply []byte
 	err   error
@@ -72,17 +45,17 @@ type outcome struct {
 // Shortcut answers the event if args are a hook's call as setup usually writes it. An agent waits
 // for its hook at every step, and setting up the command line would take longer than the work.
 func Shortcut(ctx context.Context, args []string) (answered bool) {
-	var where store.Options
+	var where workspace.Options
 	if len(args) == 4 && args[2] == "--store" && args[3] != "" {
 		where.Dir, args = args[3], args[:2]
 	}
-	return len(args) == 2 && args[0] == "hook" && Run(ctx, args[1], where) == nil
+	return len(args) == 2 && args[0] == "hook" && Hook(ctx, args[1], where) == nil
 }
 
-// Run answers the event on standard input. Only an unknown agent is an error: nothing else may
+// Hook answers the event on standard input. Only an unknown agent is an error: nothing else may
 // disturb the agent. The process must end when it returns, since work may still be going on.
-func Run(ctx context.Context, name string, where store.Options) error {
-	a, err := agentNamed(name)
+func Hook(ctx context.Context, name string, where workspace.Options) error {
+	a, err := named(name)
 	if err != nil {
 		return err
 	}
@@ -110,45 +83,32 @@ func Run(ctx context.Context, name string, where store.Options) error {
 	return nil
 }
 
-func (a agent) answer(ctx context.Context, where store.Options) (reply []byte, err error) {
+func (a descriptor) answer(ctx context.Context, where workspace.Options) (reply []byte, err error) {
 	defer fault.Recover(&err)
-	var p payload
+	p := a.payload()
 	data, err := safefile.ReadStream(os.Stdin)
 	if err == nil {
-		err = jsonio.Decode(data, &p)
+		err = jsonio.Decode(data, p)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("standard input holds no event: %w; send the agent's JSON object", err)
 	}
-	where = anchored(where)
-	p.Dir = store.Expand(cmp.Or(p.Dir, "."), "")
-	_ = os.Chdir(p.Dir) // if the folder is gone, the one in which the agent started us is the next best
 	event, err := a.event(p)
 	if err != nil || event.Moment == 0 {
 		return nil, err
 	}
-	event.Chat, event.Call = cmp.Or(p.Session, p.Dir), cmp.Or(p.Call, p.Extra.Call)
-	s, err := store.Find(where)
+	where.WorkDir, where.Warn = event.Dir, nil
+	ws, err := workspace.Open(where)
 	if err != nil {
 		return nil, err
 	}
-	reaction, err := app.React(ctx, s, event)
-	if errors.Is(err, app.ErrIndexLate) {
-		err = errors.Join(err, reindexLater(s, where))
+	reaction, err := react(ctx, ws, event)
+	if errors.Is(err, errIndexLate) {
+		err = errors.Join(err, reindexLater(ws, where))
 	}
 	if reaction.Objection == "" && len(reaction.Context) == 0 {
 		return nil, err
 	}
-	reply, encodeErr := jsonio.Marshal(a.reply(p, event, reaction))
+	reply, encodeErr := jsonio.Marshal(a.reply(event, reaction))
 	return reply, errors.Join(err, encodeErr)
-}
-
-// anchored returns options that mean the same in any working directory, and print nothing.
-func anchored(where store.Options) store.Options {
-	where.Dir, where.CoreRoot = store.Expand(store.Named(where.Dir), ""), store.Expand(where.CoreRoot, "")
-	where.Config, where.Warn = store.Expand(cmp.Or(where.Config, os.Getenv("FIELDNOTES_CONFIG")), ""), nil
-	for i, dir := range where.Include {
-		where.Include[i] = store.Expand(dir, "")
-	}
-	return where
 }

@@ -1,4 +1,4 @@
-package hook
+package agent
 
 import (
 	"cmp"
@@ -7,34 +7,49 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/app"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/shellwords"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
-// payload is an event as the agents send it. What differs from tool to tool is read once the tool is known.
-type payload struct {
+// payload is an event as one agent sends it: a struct that embeds commonKeys.
+type payload interface {
+	common() *commonKeys
+	// complete adds to an event what only this agent's keys and habits tell.
+	complete(*Event)
+}
+
+// commonKeys are those that the agents share. A tool's input and response are read once the tool is known.
+type commonKeys struct {
 	Name     string          `json:"hook_event_name"`
 	Session  string          `json:"session_id"`
 	Dir      string          `json:"cwd"`
 	Tool     string          `json:"tool_name"`
+	Call     string          `json:"tool_use_id"`
 	Input    json.RawMessage `json:"tool_input"`
 	Response json.RawMessage `json:"tool_response"`
+}
 
-	// Claude's, and the first Codex's too.
-	Call        string `json:"tool_use_id"`
-	Subagent    string `json:"agent_id"`
-	Error       string `json:"error"`
-	Interrupted bool   `json:"is_interrupt"`
+func (p *commonKeys) common() *commonKeys { return p }
 
-	// Hermes's.
-	Extra struct {
-		FirstTurn bool            `json:"is_first_turn"`
-		Call      string          `json:"tool_call_id"`
-		Result    json.RawMessage `json:"result"`
-	} `json:"extra"`
+// event translates a decoded payload. The Moment is zero for an event that we did not ask for.
+func (a descriptor) event(sent payload) (Event, error) {
+	p := sent.common()
+	event := Event{Name: p.Name, Dir: workspace.Expand(cmp.Or(p.Dir, "."), ""), Call: p.Call}
+	event.Chat = cmp.Or(p.Session, event.Dir)
+	if at := slices.IndexFunc(a.hooks, func(h hook) bool { return h.name == p.Name }); at >= 0 {
+		event.Moment = a.hooks[at].moment
+	}
+	if event.Moment.concernsTool() && (p.Tool == a.shell || slices.Contains(a.writers, p.Tool)) {
+		var in toolInput
+		if err := jsonio.Decode(p.Input, &in); err != nil {
+			return event, fmt.Errorf("the tool_input of %s cannot be read: %w", p.Tool, err)
+		}
+		in.describe(&event, p.Tool == a.shell)
+	}
+	sent.complete(&event)
+	return event, nil
 }
 
 // toolInput holds the arguments of every agent's shell and write tools.
@@ -66,33 +81,24 @@ func (s *script) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// describe fills in what the event's tool does, given the names of the agent's shell and write tools.
-func (p payload) describe(event *app.Event, shell string, writers ...string) error {
-	known := p.Tool == shell || slices.Contains(writers, p.Tool)
-	if !known || (event.Moment != app.BeforeTool && event.Moment != app.AfterTool) {
-		return nil
-	}
-	var in toolInput
-	if err := jsonio.Decode(p.Input, &in); err != nil {
-		return fmt.Errorf("the tool_input of %s cannot be read: %w", p.Tool, err)
-	}
-	dir := store.Expand(cmp.Or(in.DirPath, in.Workdir, "."), p.Dir)
+// describe fills in what the event's tool does.
+func (in toolInput) describe(event *Event, isShell bool) {
+	dir := workspace.Expand(cmp.Or(in.DirPath, in.Workdir, "."), event.Dir)
 	paths := append(patchedFiles(in.Patch), in.FilePath, in.NotebookPath, in.Path)
-	if p.Tool == shell {
-		event.Command = &app.Command{Text: string(in.Command), Dir: dir, Unfinished: in.RunInBackground || in.IsBackground || in.Background}
+	if isShell {
+		event.Command = &Command{Text: string(in.Command), Dir: dir, Unfinished: in.RunInBackground || in.IsBackground || in.Background}
 	}
-	if before, _, found := strings.Cut(string(in.Command), "apply_patch"); p.Tool != shell || (found && appliesPatch(string(in.Command))) {
+	if before, _, found := strings.Cut(string(in.Command), "apply_patch"); !isShell || (found && appliesPatch(string(in.Command))) {
 		paths = append(paths, patchedFiles(string(in.Command))...)
 		if moved, ok := strings.CutPrefix(strings.TrimSpace(before), "cd "); ok && strings.HasSuffix(moved, "&&") {
-			dir = store.Expand(strings.Trim(moved, `&"' `), dir)
+			dir = workspace.Expand(strings.Trim(moved, `&"' `), dir)
 		}
 	}
 	for _, path := range paths {
 		if path != "" {
-			event.Writes = append(event.Writes, store.Expand(path, dir))
+			event.Writes = append(event.Writes, workspace.Expand(path, dir))
 		}
 	}
-	return nil
 }
 
 // appliesPatch tells a script that calls apply_patch from one that mentions it. One that cannot be read may.
@@ -114,26 +120,9 @@ func patchedFiles(patch string) (paths []string) {
 }
 
 // finished returns the event's command if it has run in the foreground, or else nil.
-func finished(event app.Event) *app.Command {
-	if event.Moment != app.AfterTool || event.Command == nil || event.Command.Unfinished {
+func (event *Event) finished() *Command {
+	if event.Moment != AfterTool || event.Command == nil || event.Command.Unfinished {
 		return nil
 	}
 	return event.Command
 }
-
-// reply has every key that any agent reads. Codex fails on one that it does not expect.
-type reply struct {
-	Decision string   `json:"decision,omitempty"`
-	Reason   string   `json:"reason,omitempty"`
-	Context  string   `json:"context,omitempty"`
-	Specific specific `json:"hookSpecificOutput,omitzero"`
-}
-
-type specific struct {
-	Event    string `json:"hookEventName"`
-	Decision string `json:"permissionDecision,omitempty"`
-	Reason   string `json:"permissionDecisionReason,omitempty"`
-	Context  string `json:"additionalContext,omitempty"`
-}
-
-func paragraphs(reaction app.Reaction) string { return strings.Join(reaction.Context, "\n\n") }

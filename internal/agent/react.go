@@ -1,4 +1,4 @@
-package app
+package agent
 
 import (
 	"context"
@@ -6,39 +6,39 @@ import (
 	"fmt"
 	"slices"
 
-	"fieldnotes/internal/app/chats"
+	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/store"
 	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/workspace"
 )
 
-// ErrIndexLate reports that a search had to be given up. The rest of the Reaction holds.
-var ErrIndexLate = errors.New("the index was not ready in time")
+// errIndexLate reports that a search had to be given up. The rest of the Reaction holds.
+var errIndexLate = errors.New("the index was not ready in time")
 
 // reactor answers one event.
 type reactor struct {
 	Event
-	ctx   context.Context
-	store *store.Store
-	chat  chats.Chat
+	ctx  context.Context
+	ws   *workspace.Workspace
+	chat chat
 	// plan is nil if the chat has none.
 	plan *plans.Followed
 }
 
-// React answers an agent's event, in the working directory. One part's failure does not silence
+// react answers an agent's event. One part's failure does not silence
 // the others, so the Reaction holds even with an error.
-func React(ctx context.Context, s *store.Store, event Event) (Reaction, error) {
-	if on, err := s.AI(); err != nil || !on || !s.Exists() {
+func react(ctx context.Context, ws *workspace.Workspace, event Event) (Reaction, error) {
+	if on, err := ws.AI(); err != nil || !on || !ws.Exists() {
 		return Reaction{}, err
 	}
-	r := reactor{Event: event, ctx: ctx, store: s, chat: chats.Open(ctx, s, event.Chat)}
+	r := reactor{Event: event, ctx: ctx, ws: ws, chat: openChat(ctx, ws, event.Chat)}
 	var reaction Reaction
 	var planErr, err error
-	r.plan, planErr = plans.Follow(ctx, s, event.Chat)
+	r.plan, planErr = plans.Follow(ctx, ws, event.Chat)
 	switch event.Moment {
 	case ChatStart:
 		reaction.Context, err = r.chatStart()
@@ -58,23 +58,23 @@ func (r reactor) deliver(reaction *Reaction) (err error) {
 	const mostPostponed = 3
 	reaction.Objection = plain.Text(secret.Mask(reaction.Objection))
 	for i, text := range reaction.Context {
-		if reaction.Context[i] = plain.Text(secret.Mask(text)); r.Deaf {
-			err = errors.Join(err, r.chat.Postpone(reaction.Context[i]))
+		if reaction.Context[i] = plain.Text(secret.Mask(text)); r.NoContext {
+			err = errors.Join(err, r.chat.postpone(reaction.Context[i]))
 		}
 	}
-	if r.Deaf {
+	if r.NoContext {
 		reaction.Context = nil
 	} else if r.Moment == Prompt || r.Moment == ChatStart {
-		reaction.Context = slices.Concat(r.chat.TakePostponed(mostPostponed), reaction.Context)
+		reaction.Context = slices.Concat(r.chat.takePostponed(mostPostponed), reaction.Context)
 	}
 	return err
 }
 
 func (r reactor) chatStart() ([]string, error) {
-	r.chat.ForgetIdle()
-	survey := patches.NewSurvey(r.ctx, r.store)
+	r.chat.forgetIdle()
+	survey := patches.NewSurvey(r.ctx, r.ws)
 	survey.Hurried = true
-	brief, err := gatherBrief(r.ctx, r.store, survey, r.Chat, "")
+	brief, err := app.GatherBrief(r.ctx, r.ws, survey, r.Chat, "")
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (r reactor) beforeTool() (reaction Reaction, err error) {
 		}
 		err = r.noteStart()
 	}
-	if r.Deaf { // it hears of patches after the write
+	if r.NoContext { // it hears of patches after the write
 		return reaction, err
 	}
 	mentions, patchErr := r.mentionPatches()
@@ -117,23 +117,23 @@ func (r reactor) afterStep() ([]string, error) {
 		}
 	}
 	if r.ctx.Err() != nil && result.err != nil && r.Command.mayHaveFailed() {
-		result.err = ErrIndexLate
+		result.err = errIndexLate
 	}
-	if result.Confident && r.ctx.Err() == nil && r.chat.IsNews("recalled "+r.Subagent+" "+result.Hits[0].identity()) {
+	if result.Confident && r.ctx.Err() == nil && r.chat.isNews("recalled "+r.Subagent+" "+identity(&result.Hits[0])) {
 		told = slices.Insert(told, 0, recalled(r.Command.Text, &result.Answer))
 	}
 	return told, errors.Join(patchErr, planErr, result.err)
 }
 
 type recollection struct {
-	Answer
+	app.Answer
 	err error
 }
 
 func (r reactor) recall() (result recollection) {
 	defer fault.Recover(&result.err)
 	if r.Command.mayHaveFailed() {
-		result.Answer, result.err = Recall(r.ctx, r.store, failure.Digest(r.Command.Output))
+		result.Answer, result.err = app.Recall(r.ctx, r.ws, failure.Digest(r.Command.Output))
 	}
 	return result
 }
@@ -141,22 +141,22 @@ func (r reactor) recall() (result recollection) {
 // mentionPatches says, once for each file, which patches it carries.
 func (r reactor) mentionPatches() (mentions []string, err error) {
 	const mostFiles = 3
-	survey := patches.NewSurvey(r.ctx, r.store)
+	survey := patches.NewSurvey(r.ctx, r.ws)
 	for _, path := range r.Writes {
 		fact := "patched " + r.Subagent + " " + path
-		if len(mentions) == mostFiles || r.chat.Knows(fact) {
+		if len(mentions) == mostFiles || r.chat.knows(fact) {
 			continue
 		}
 		results, err := survey.Targeting(path)
 		if err != nil {
 			return mentions, err
 		}
-		if len(results) == 0 || !r.chat.IsNews(fact) {
+		if len(results) == 0 || !r.chat.isNews(fact) {
 			continue
 		}
 		var lines []string
 		for _, result := range results {
-			lines = append(lines, patchLine(result))
+			lines = append(lines, result.Line())
 		}
 		mentions = append(mentions, quote(fmt.Sprintf("%s carries a registered patch, which an edit can undo; fieldnote_check tells.", plain.Line(path)), lines, 900))
 	}

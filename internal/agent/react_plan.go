@@ -1,15 +1,14 @@
-package app
+package agent
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shellwords"
 )
 
@@ -37,15 +36,15 @@ func (r reactor) noteStart() error {
 	}
 	// Without an id, two runs at once cannot be told apart, and the earlier start must hold.
 	if r.Call != "" {
-		r.chat.Forget(r.startKey())
+		r.chat.forget(r.startKey())
 	}
-	_ = r.chat.Put(r.startKey(), data) // without it, the state after the command has to do
+	_, _ = r.chat.put(r.startKey(), data) // without it, the state after the command has to do
 	return nil
 }
 
 // started returns what noteStart kept or, if it never ran, the state now.
 func (r reactor) started() (start plans.Start, err error) {
-	if json.Unmarshal(r.chat.Take(r.startKey()), &start) == nil {
+	if json.Unmarshal(r.chat.take(r.startKey()), &start) == nil {
 		return start, nil
 	}
 	return r.plan.Starting(r.ctx, r.Command.Text, r.Command.Dir)
@@ -56,7 +55,7 @@ func (r reactor) advance() (told []string, err error) {
 	if r.plan == nil {
 		return nil, nil
 	}
-	step := plans.Step{TakeEdits: !r.Deaf && r.Subagent == "", Writes: r.Writes}
+	step := plans.Step{TakeEdits: !r.NoContext && r.Subagent == "", Writes: r.Writes}
 	if r.Command != nil {
 		step.Exit, step.Output = r.Command.Exit, r.Command.Output
 		if step.Start, err = r.started(); err != nil {
@@ -68,10 +67,10 @@ func (r reactor) advance() (told []string, err error) {
 		return nil, err
 	}
 	for _, box := range r.boxesWorkedOn(step, progress) {
-		_ = r.chat.Note(r.workedOn(box)) // a box that cannot be noted holds no stop
+		_, _ = r.chat.put(r.workedOn(box), nil) // a box that cannot be noted holds no stop
 	}
 	if len(progress.NotCounted) > 0 {
-		told = append(told, "[fieldnotes] Plan: "+excerpt(strings.Join(progress.NotCounted, ". "), 1000)+".")
+		told = append(told, "[fieldnotes] Plan: "+secret.Excerpt(strings.Join(progress.NotCounted, ". "), 1000)+".")
 	}
 	if len(progress.Edits) > 0 {
 		told = append(told, "[fieldnotes] The operator edited the plan. In their words:\n- "+strings.Join(progress.Edits, "\n- "))
@@ -106,21 +105,21 @@ func (r reactor) stop() (string, error) {
 	if r.plan == nil {
 		return "", nil
 	}
-	view, err := r.plan.Now(r.ctx)
+	view, err := r.plan.Compared(r.ctx)
 	if err != nil {
 		return "", err
 	}
 	failed := view.Canvas.Where(func(b *canvas.Box) bool {
-		return b.IsStep() && b.Status == canvas.Failed && r.chat.Knows(r.workedOn(b.ID))
+		return b.IsStep() && b.Status == canvas.Failed && r.chat.knows(r.workedOn(b.ID))
 	})
 	for hold := 1; hold <= mostHolds; hold++ {
 		fact := fmt.Sprint("held ", hold)
 		if len(failed) == 0 {
-			r.chat.Forget(fact)
-		} else if err := r.chat.Note(fact); err == nil {
-			return holdReason(failed, hold), nil
-		} else if !errors.Is(err, fs.ErrExist) {
+			r.chat.forget(fact)
+		} else if first, err := r.chat.put(fact, nil); err != nil {
 			return "", err // a hold that is not counted might never end
+		} else if first {
+			return holdReason(failed, hold), nil
 		}
 	}
 	return "", nil
@@ -131,9 +130,9 @@ func holdReason(failed []*canvas.Box, hold int) string {
 	var reason strings.Builder
 	reason.WriteString("[fieldnotes] The plan has failed work of this chat:\n")
 	for _, b := range failed[:min(len(failed), mostBoxes)] {
-		fmt.Fprintf(&reason, "- box %s (%s)", b.ID, excerpt(b.Label, 100))
+		fmt.Fprintf(&reason, "- box %s (%s)", b.ID, secret.Excerpt(b.Label, 100))
 		if b.Check != "" {
-			fmt.Fprintf(&reason, ", whose check is `%s`", excerpt(b.Check, 200))
+			fmt.Fprintf(&reason, ", whose check is `%s`", secret.Excerpt(b.Check, 200))
 		}
 		reason.WriteString("\n")
 	}

@@ -1,29 +1,30 @@
-package hook
+package agent
 
 import (
-	"errors"
-	"io/fs"
+	"cmp"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
+	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shell"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // reindexPause is how long one reindex is left to work before another may be started.
 const reindexPause = 2 * time.Minute
 
 // reindexLater starts a reindex that outlives the hook, unless another hook has just done so.
-func reindexLater(s *store.Store, where store.Options) error {
-	index := s.IndexFile()
+func reindexLater(ws *workspace.Workspace, where workspace.Options) error {
+	index := ws.IndexFile()
 	if index == "" {
 		return nil
 	}
-	if err := claim(index + ".started"); errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
+	stamp := index + ".started"
+	if info, err := os.Stat(stamp); err == nil && ws.Now().Sub(info.ModTime()).Abs() > reindexPause {
+		_ = os.Remove(stamp)
+	}
+	if first, err := safefile.Claim(stamp, nil, 0o700); !first || err != nil {
 		return err
 	}
 	program, err := os.Executable()
@@ -31,23 +32,12 @@ func reindexLater(s *store.Store, where store.Options) error {
 		return err
 	}
 	// Read-only, because a hook has no business rewriting INDEX.md.
-	args := []string{"reindex", "--read-only", "--store", s.Dir, "--config", where.Config}
+	config := workspace.Expand(cmp.Or(where.Config, os.Getenv("FIELDNOTES_CONFIG")), "")
+	args := []string{"reindex", "--read-only", "--store", ws.Dir, "--config", config}
 	for _, dir := range where.Include {
-		args = append(args, "--include", dir)
+		args = append(args, "--include", workspace.Expand(dir, ""))
 	}
-	return shell.Detach(exec.Command(program, args...))
-}
-
-func claim(stamp string) error {
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() > reindexPause {
-		_ = os.Remove(stamp)
-	}
-	if err := os.MkdirAll(filepath.Dir(stamp), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(stamp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	return file.Close()
+	reindex := exec.Command(program, args...)
+	reindex.Dir = ws.WorkDir
+	return shell.Detach(reindex)
 }

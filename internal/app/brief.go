@@ -16,7 +16,8 @@ import (
 	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/secret"
+	"fieldnotes/internal/workspace"
 )
 
 // Brief is what to know on resuming work, on the whole or on one file.
@@ -52,16 +53,17 @@ type BriefBox struct {
 }
 
 // Resume gathers the brief, for the file at the absolute path if that is not empty. It writes nothing.
-func Resume(ctx context.Context, s *store.Store, path string) (Brief, error) {
-	return gatherBrief(ctx, s, patches.NewSurvey(ctx, s), "", path)
+func Resume(ctx context.Context, ws *workspace.Workspace, path string) (Brief, error) {
+	return GatherBrief(ctx, ws, patches.NewSurvey(ctx, ws), "", path)
 }
 
-func gatherBrief(ctx context.Context, s *store.Store, survey *patches.Survey, chat, path string) (Brief, error) {
-	if err := s.Readable(); err != nil {
+// GatherBrief is Resume for one chat.
+func GatherBrief(ctx context.Context, ws *workspace.Workspace, survey *patches.Survey, chat, path string) (Brief, error) {
+	if err := ws.Readable(); err != nil {
 		return Brief{}, err
 	}
 	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, []string{}}
-	for _, err := range []error{b.addPatches(survey), b.addReviews(s), b.addBoxes(ctx, s, chat), b.addDecisions(ctx, s)} {
+	for _, err := range []error{b.addPatches(survey), b.addReviews(ws), b.addBoxes(ctx, ws, chat), b.addDecisions(ctx, ws)} {
 		if err != nil {
 			b.Problems = append(b.Problems, err.Error())
 		}
@@ -80,26 +82,26 @@ func (b *Brief) addPatches(survey *patches.Survey) error {
 	return err
 }
 
-func (b *Brief) addReviews(s *store.Store) error {
+func (b *Brief) addReviews(ws *workspace.Workspace) error {
 	if b.Path != "" {
-		err := b.addOpenNotes(s, b.Path)
+		err := b.addOpenNotes(ws, b.Path)
 		if _, damaged := errors.AsType[fault.Problem](err); damaged {
 			return err
 		}
 		return nil // most files are nothing that could be reviewed
 	}
-	waiting, err := reviews.Waiting(s)
+	waiting, err := reviews.Waiting(ws)
 	for _, problem := range waiting.Problems {
 		b.Problems = append(b.Problems, problem.Error())
 	}
 	for _, file := range waiting.Files {
-		err = errors.Join(err, b.addOpenNotes(s, file.Target))
+		err = errors.Join(err, b.addOpenNotes(ws, file.Target))
 	}
 	return err
 }
 
-func (b *Brief) addOpenNotes(s *store.Store, target string) error {
-	review, err := reviews.Get(s, target)
+func (b *Brief) addOpenNotes(ws *workspace.Workspace, target string) error {
+	review, err := reviews.Get(ws, target)
 	for _, n := range review.Notes {
 		if n.IsOpen() {
 			b.Reviews = append(b.Reviews, OpenReview{review.Target, n.ID, n.Text})
@@ -108,12 +110,12 @@ func (b *Brief) addOpenNotes(s *store.Store, target string) error {
 	return err
 }
 
-func (b *Brief) addBoxes(ctx context.Context, s *store.Store, chat string) error {
-	plan, err := plans.Follow(ctx, s, chat)
+func (b *Brief) addBoxes(ctx context.Context, ws *workspace.Workspace, chat string) error {
+	plan, err := plans.Follow(ctx, ws, chat)
 	if plan == nil {
 		return err
 	}
-	view, err := plan.Now(ctx)
+	view, err := plan.Compared(ctx)
 	for _, box := range view.Boxes {
 		ready := view.Canvas.IsReady(box)
 		matters := ready || box.IsFlagged() || box.IsOpenQuestion() || (box.IsStep() && (box.Status == canvas.Doing || box.Status == canvas.Failed))
@@ -127,9 +129,9 @@ func (b *Brief) addBoxes(ctx context.Context, s *store.Store, chat string) error
 	return err
 }
 
-func (b *Brief) addDecisions(ctx context.Context, s *store.Store) error {
+func (b *Brief) addDecisions(ctx context.Context, ws *workspace.Workspace) error {
 	const searched, most = 500, 3
-	records, err := journals.Recent(ctx, s, searched)
+	records, err := journals.Recent(ctx, ws, searched)
 	for _, record := range slices.Backward(records) {
 		concerned := b.Path == "" || strings.Contains(record.Text+" "+record.Effect, filepath.Base(b.Path))
 		if record.Type == "decision" && concerned && len(b.Decisions) < most {
@@ -142,13 +144,13 @@ func (b *Brief) addDecisions(ctx context.Context, s *store.Store) error {
 // Lines words the brief, with at most so many lines for each subject.
 func (b Brief) Lines(most int) []string {
 	return slices.Concat(
-		linesOf(b.Patches, most, "patches", patchLine),
+		linesOf(b.Patches, most, "patches", patches.Result.Line),
 		linesOf(b.Reviews, most, "open review notes", func(r OpenReview) string {
-			return fmt.Sprintf("review note %s on %s: %s", excerpt(r.ID, 40), excerpt(r.Target, 120), excerpt(r.Text, 120))
+			return fmt.Sprintf("review note %s on %s: %s", secret.Excerpt(r.ID, 40), secret.Excerpt(r.Target, 120), secret.Excerpt(r.Text, 120))
 		}),
 		linesOf(b.Boxes, most, "boxes", BriefBox.line),
-		linesOf(b.Decisions, most, "decisions", func(r journal.Record) string { return "decision: " + excerpt(r.Text, 160) }),
-		linesOf(b.Problems, most, "problems", func(problem string) string { return "problem: " + excerpt(problem, 300) }),
+		linesOf(b.Decisions, most, "decisions", func(r journal.Record) string { return "decision: " + secret.Excerpt(r.Text, 160) }),
+		linesOf(b.Problems, most, "problems", func(problem string) string { return "problem: " + secret.Excerpt(problem, 300) }),
 	)
 }
 
@@ -160,10 +162,6 @@ func linesOf[T any](items []T, most int, plural string, line func(T) string) (li
 		lines = append(lines, fmt.Sprintf("… %d %s in all", len(items), plural))
 	}
 	return lines
-}
-
-func patchLine(r patches.Result) string {
-	return fmt.Sprintf("patch %s is %s: %s", excerpt(r.ID, 255), r.Status, excerpt(r.Title, 120))
 }
 
 func (b BriefBox) line() string {
@@ -181,5 +179,5 @@ func (b BriefBox) line() string {
 	if b.Flag != "" {
 		state += " and flagged"
 	}
-	return fmt.Sprintf("box %s is %s: %s", b.ID, state, excerpt(b.Label, 120))
+	return fmt.Sprintf("box %s is %s: %s", b.ID, state, secret.Excerpt(b.Label, 120))
 }

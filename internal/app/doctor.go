@@ -2,17 +2,15 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/kind"
-	"fieldnotes/internal/op"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/shelf"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Diagnosis is the state of everything. Its Verdict covers more than the patches; its Status is theirs.
@@ -36,24 +34,24 @@ type Diagnosis struct {
 }
 
 // Doctor examines the patches, the trees, the files and the index. It writes nothing in the store.
-func Doctor(ctx context.Context, s *store.Store) (Diagnosis, error) {
-	survey := patches.NewSurvey(ctx, s)
+func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
+	survey := patches.NewSurvey(ctx, ws)
 	report, err := survey.Check("")
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	d := Diagnosis{Report: report, Store: s.Dir}
+	d := Diagnosis{Report: report, Store: ws.Dir}
 	d.Uncovered, d.Unwatched = survey.Uncovered(report)
-	if d.Lint, err = Lint(ctx, s); err != nil {
+	if d.Lint, err = Lint(ctx, ws); err != nil {
 		return Diagnosis{}, err
 	}
-	census, health, err := find.Examine(ctx, s)
+	census, health, err := find.Examine(ctx, ws)
 	if err != nil {
 		return Diagnosis{}, err
 	}
 	d.Notes, d.Kinds, d.Index = census.Kinds[kind.Note], census.Kinds, health
-	d.LeftOut = shelf.Omitted(kind.NoteRoots(s.Dir, s.Settings.Include))
-	listed, err := plans.List(ctx, s)
+	d.LeftOut = shelf.Omitted(ws.NoteRoots())
+	listed, err := plans.List(ctx, ws)
 	if err != nil {
 		return Diagnosis{}, err
 	}
@@ -92,22 +90,6 @@ func (d Diagnosis) concerns() (concerns []string) {
 	return concerns
 }
 
-func doctorTool(ctx context.Context, s *store.Store, _ struct{}) (Diagnosis, error) {
-	d, err := Doctor(ctx, s)
-	if err != nil || op.Fits(d) {
-		return d, err
-	}
-	longest := max(len(d.Patches), len(d.Uncovered), len(d.Lint.Problems), len(d.Plans), len(d.LeftOut))
-	return op.Largest(longest, func(n int) Diagnosis {
-		cut := d
-		cut.Report = d.Abridged(n)
-		cut.Uncovered, cut.Lint.Problems = d.Uncovered[:min(n, len(d.Uncovered))], d.Lint.Problems[:min(n, len(d.Lint.Problems))]
-		cut.Plans, cut.LeftOut = d.Plans[:min(n, len(d.Plans))], d.LeftOut[:min(n, len(d.LeftOut))]
-		cut.More += fmt.Sprintf("; the other lists are cut to %d, and `fieldnotes doctor` prints them", n)
-		return cut
-	}), nil
-}
-
 // Changes is the result of a scheduled run: the state now, and what is new in it.
 type Changes struct {
 	patches.Report
@@ -115,15 +97,15 @@ type Changes struct {
 }
 
 // Watch is the scheduled run. It reindexes, checks, and adds what has changed to the history.
-func Watch(ctx context.Context, s *store.Store) (Changes, error) {
-	if err := s.Readable(); err != nil {
+func Watch(ctx context.Context, ws *workspace.Workspace) (Changes, error) {
+	if err := ws.Readable(); err != nil {
 		return Changes{}, err
 	}
 	// A lost patch has to be reported whatever has become of the index.
-	if _, err := find.Reindex(ctx, s, false); err != nil {
-		s.Warnf("the index was not refreshed: %v", err)
+	if _, err := find.Reindex(ctx, ws, false); err != nil {
+		ws.Warnf("the index was not refreshed: %v", err)
 	}
-	survey := patches.NewSurvey(ctx, s)
+	survey := patches.NewSurvey(ctx, ws)
 	report, err := survey.Check("")
 	if err != nil {
 		return Changes{}, err

@@ -11,7 +11,7 @@ import (
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Linted is what lint found.
@@ -24,20 +24,20 @@ type Linted struct {
 }
 
 // Lint checks every record of the store, from the files.
-func Lint(ctx context.Context, s *store.Store) (Linted, error) {
-	if err := s.Readable(); err != nil {
+func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
+	if err := ws.Readable(); err != nil {
 		return Linted{}, err
 	}
-	checked, found, err := notes.Lint(s)
+	checked, found, err := notes.Lint(ws)
 	if err != nil {
 		return Linted{}, err
 	}
 	linted := Linted{Checked: checked, Problems: append([]fault.Finding{}, found...)}
 	for _, subject := range []func() ([]fault.Finding, error){
-		patches.NewSurvey(ctx, s).Lint,
-		func() ([]fault.Finding, error) { return reviews.Lint(s) },
-		func() ([]fault.Finding, error) { return journals.Lint(s) },
-		func() ([]fault.Finding, error) { return plans.Lint(s) },
+		patches.NewSurvey(ctx, ws).Lint,
+		func() ([]fault.Finding, error) { return reviews.Lint(ws) },
+		func() ([]fault.Finding, error) { return journals.Lint(ws) },
+		func() ([]fault.Finding, error) { return plans.Lint(ws) },
 	} {
 		found, err := subject()
 		if err != nil {

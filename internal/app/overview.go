@@ -8,7 +8,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/kind"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Overview is the store at a glance.
@@ -24,20 +24,20 @@ type Overview struct {
 }
 
 // Glance returns the overview.
-func Glance(ctx context.Context, s *store.Store) (Overview, error) {
-	census, err := find.Count(ctx, s)
+func Glance(ctx context.Context, ws *workspace.Workspace) (Overview, error) {
+	census, err := find.Count(ctx, ws)
 	if err != nil {
 		return Overview{}, err
 	}
-	on, err := s.AI()
+	on, err := ws.AI()
 	if err != nil {
-		s.Warnf("%v", err)
+		ws.Warnf("%v", err)
 	}
 	report := patches.NoPatches()
 	if census.Types[note.TypePatch] > 0 { // spares other stores a reading of every note
-		if report, err = patches.NewSurvey(ctx, s).Glance(); err != nil {
+		if report, err = patches.NewSurvey(ctx, ws).Glance(); err != nil {
 			report.Verdict, report.Status = err.Error(), patch.Unknown
 		}
 	}
-	return Overview{s.Dir, s.Exists(), census.Kinds[kind.Note], on, report.Verdict, report.Status, census}, nil
+	return Overview{ws.Dir, ws.Exists(), census.Kinds[kind.Note], on, report.Verdict, report.Status, census}, nil
 }

@@ -8,7 +8,7 @@ import (
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/kind"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // NewNote is a request to record a note.
@@ -34,31 +34,31 @@ type Similar struct {
 }
 
 // Prepare checks a request and returns what Record would write.
-func Prepare(ctx context.Context, s *store.Store, request NewNote) (notes.Draft, error) {
+func Prepare(ctx context.Context, ws *workspace.Workspace, request NewNote) (notes.Draft, error) {
 	draft := notes.Draft{Input: request.Input, AllowSecret: request.AllowSecret}
-	if err := addPatch(ctx, s, &draft, request.PatchInput); err != nil {
+	if err := addPatch(ctx, ws, &draft, request.PatchInput); err != nil {
 		return draft, err
 	}
-	return draft, draft.Check(s)
+	return draft, draft.Check(ws)
 }
 
 // Record writes a note, then looks for similar ones as best it can: a write never depends on the index.
-func Record(ctx context.Context, s *store.Store, draft notes.Draft) (Recorded, error) {
-	created, err := notes.Create(ctx, s, draft)
+func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Recorded, error) {
+	created, err := notes.Create(ctx, ws, draft)
 	if err != nil {
 		return Recorded{}, err
 	}
-	recorded := Recorded{created, []Similar{}, patchState(patches.NewSurvey(ctx, s), created.File)}
+	recorded := Recorded{created, []Similar{}, patchState(patches.NewSurvey(ctx, ws), created.File)}
 	if recorded.Patch != nil && len(draft.Companions) == 0 {
-		s.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", kind.Stem(created.File)+kind.ChecksSuffix)
+		ws.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", kind.Stem(created.File)+kind.ChecksSuffix)
 	}
 	const mostSimilar, closeEnough = 3, 0.4
 	const mostHits = 10 // one file may give several
 	text := draft.Title + "\n" + draft.Summary + "\n" + draft.Body
 	request := find.Request{Filters: find.Filters{Kind: kind.Note}, Query: text, Limit: mostHits}
-	answer, err := find.Search(ctx, s, request)
+	answer, err := find.Search(ctx, ws, request)
 	if err != nil {
-		s.Warnf("the note is written, but similar ones could not be looked for: %v", err)
+		ws.Warnf("the note is written, but similar ones could not be looked for: %v", err)
 	}
 	// The new note is its own best hit, which gives the scale for the others.
 	for _, hit := range answer.Hits {
@@ -69,12 +69,4 @@ func Record(ctx context.Context, s *store.Store, draft notes.Draft) (Recorded, e
 		}
 	}
 	return recorded, nil
-}
-
-func newTool(ctx context.Context, s *store.Store, request NewNote) (Recorded, error) {
-	draft, err := Prepare(ctx, s, request)
-	if err != nil {
-		return Recorded{}, err
-	}
-	return Record(ctx, s, draft)
 }

@@ -14,7 +14,7 @@ import (
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // PatchInput is what a caller says of a new patch, beside its note.
@@ -41,7 +41,7 @@ func (in PatchInput) origin() patches.Origin {
 }
 
 // addPatch completes the draft of a patch, and refuses a patch's inputs on any other note.
-func addPatch(ctx context.Context, s *store.Store, draft *notes.Draft, in PatchInput) (err error) {
+func addPatch(ctx context.Context, ws *workspace.Workspace, draft *notes.Draft, in PatchInput) (err error) {
 	origin := in.origin()
 	meantAsPatch := origin.Given() || in.PatchKind != "" || in.PatchShort != ""
 	if meantAsPatch {
@@ -60,7 +60,7 @@ func addPatch(ctx context.Context, s *store.Store, draft *notes.Draft, in PatchI
 	}
 	var made patches.Registration
 	if origin.Given() {
-		if made, err = patches.NewSurvey(ctx, s).Register(origin); err != nil {
+		if made, err = patches.NewSurvey(ctx, ws).Register(origin); err != nil {
 			return err
 		}
 		draft.Companions = append(draft.Companions, notes.Companion{Suffix: kind.ChecksSuffix, Data: made.Checks})

@@ -1,9 +1,8 @@
-// Package app composes what spans subjects, and lists the operations that agents may call.
+// Package app composes what spans subjects.
 package app
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -11,10 +10,9 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/kind"
-	"fieldnotes/internal/op"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shelf"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Hit is a search hit, with what other subjects know of it.
@@ -29,19 +27,17 @@ type Hit struct {
 type Answer struct {
 	find.Answer
 	Hits []Hit `json:"notes"`
-	// More tells an agent how to get what did not fit its reply.
-	More string `json:"more,omitempty"`
 }
 
 // Search answers a query, or lists the store if there is none.
-func Search(ctx context.Context, s *store.Store, request find.Request) (Answer, error) {
-	found, err := find.Search(ctx, s, request)
+func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) (Answer, error) {
+	found, err := find.Search(ctx, ws, request)
 	if err != nil {
 		return Answer{}, err
 	}
 	answer := Answer{Answer: found, Hits: make([]Hit, len(found.Hits))}
-	survey := patches.NewSurvey(ctx, s)
-	ownNotes := filepath.Join(s.Dir, kind.NotesFolder) + string(filepath.Separator)
+	survey := patches.NewSurvey(ctx, ws)
+	ownNotes := ws.Path(kind.NotesFolder) + string(filepath.Separator)
 	for i, hit := range found.Hits {
 		answer.Hits[i].Hit = hit
 		answer.Hits[i].Unclassified = note.AreDefaults(hit.Type, hit.Status) && !strings.HasPrefix(hit.Path, ownNotes)
@@ -70,42 +66,24 @@ func (hit *Hit) standInForFix() {
 	}
 }
 
-const maxToolHits = 50
-
-type searchInput struct {
-	Query string `json:"query,omitempty" jsonschema:"the error or log as it is, or a few words; empty lists the newest"`
-	Limit *int   `json:"limit,omitempty" jsonschema:"1 to 50, default 10"`
-	find.Filters
+// Recall returns the answer for the output of a failed command. It has one hit if that is sure or
+// close, and otherwise none.
+func Recall(ctx context.Context, ws *workspace.Workspace, output string) (Answer, error) {
+	if strings.TrimSpace(output) == "" {
+		return Answer{}, nil
+	}
+	answer, err := Search(ctx, ws, find.Request{Filters: find.Filters{Kind: kind.Note}, Query: output, Limit: 1})
+	if err != nil || !answer.Confident && !answer.Close {
+		return Answer{}, err
+	}
+	return answer, nil
 }
 
-func searchTool(ctx context.Context, s *store.Store, in searchInput) (Answer, error) {
-	request := find.Request{Filters: in.Filters, Query: in.Query, Limit: 10}
-	if in.Limit != nil {
-		request.Limit = *in.Limit
+// Differences words the names in which the first hit and the query differ, or returns "".
+func (a Answer) Differences() string {
+	var parts []string
+	for _, d := range a.Differs {
+		parts = append(parts, secret.Excerpt(d.Query, 60)+" here, "+secret.Excerpt(d.Note, 60)+" in the note")
 	}
-	if request.Limit < 1 || request.Limit > maxToolHits {
-		return Answer{}, fmt.Errorf("the limit is %d; give 1 to %d", request.Limit, maxToolHits)
-	}
-	answer, err := Search(ctx, s, request)
-	if err != nil || op.Fits(answer) {
-		return answer, err
-	}
-	const mostProblems, mostTags, longestText = 3, 10, 200
-	answer.Problems = answer.Problems[:min(len(answer.Problems), mostProblems)]
-	for i, line := range answer.Failure {
-		answer.Failure[i] = plain.Shorten(line, longestText)
-	}
-	for i := range answer.Hits {
-		hit := &answer.Hits[i]
-		hit.Summary, hit.Tags = plain.Shorten(hit.Summary, longestText), hit.Tags[:min(len(hit.Tags), mostTags)]
-		if i > 0 {
-			hit.Fix = plain.Shorten(hit.Fix, longestText)
-		}
-	}
-	return op.Largest(len(answer.Hits), func(n int) Answer {
-		cut := answer
-		cut.Hits = answer.Hits[:n]
-		cut.More = fmt.Sprintf("%d of %d hits are shown, shortened to fit; narrow the query or add a filter, and read a note whole with fieldnote_get", n, answer.Total)
-		return cut
-	}), nil
+	return strings.Join(parts, "; ")
 }

@@ -12,7 +12,7 @@ import (
 // ErrNotFound matches every error about a store, tree or record that is not there.
 var ErrNotFound = errors.New("not found")
 
-// ErrBug matches a recovered panic.
+// ErrBug matches every error that is our own mistake, such as a recovered panic.
 var ErrBug = errors.New("internal error")
 
 type classed struct {
@@ -32,8 +32,14 @@ func NotFound(format string, args ...any) error {
 // the top of every goroutine: an unrecovered panic exits 2, which means "a patch is missing".
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
-		*err = classed{ErrBug, fmt.Sprintf("internal error: %v; this is a bug in fieldnotes, please report it with the command that you ran", cause)}
+		*err = Bug(cause)
 	}
+}
+
+// Bug returns an error that matches ErrBug, and nothing that its cause matches.
+func Bug(cause any) error {
+	const next = "this is a bug in fieldnotes, please report it with the command that you ran"
+	return classed{ErrBug, fmt.Sprintf("internal error: %v; %s", cause, next)}
 }
 
 // Cause strips the operation and path from a file error, for messages that name the file themselves.

@@ -25,15 +25,25 @@ func Damaged(format string, args ...any) error {
 
 // Handle is embedded in db.Index. It has no exported members, so that it adds nothing to that
 // type's public API.
-type Handle struct{ db *sqlx.DB }
+type Handle struct {
+	db   *sqlx.DB
+	park func() Resume
+}
+
+// Resume makes a parked index usable again. If it reports false, the index has been closed.
+type Resume func(context.Context) bool
 
 // Holder is anything that embeds a Handle.
 type Holder interface{ handle() *Handle }
 
 func (h *Handle) handle() *Handle { return h }
 
-// Attach gives a holder its connection.
-func Attach(h Holder, db *sqlx.DB) { h.handle().db = db }
+// Attach gives a holder its connection, and the function behind Park.
+func Attach(h Holder, db *sqlx.DB, park func() Resume) { *h.handle() = Handle{db, park} }
+
+// Park keeps an index's connection but gives up its lock, so that it holds no other process up
+// while it is idle. The index must not be used again until it has been resumed.
+func Park(h Holder) Resume { return h.handle().park() }
 
 // Conn returns a holder's connection.
 func Conn(h Holder) *sqlx.DB { return h.handle().db }

@@ -126,3 +126,12 @@ func OneEditApart(a, b string) bool {
 	}
 	return strings.HasPrefix(a[na:], b[:nb]) && strings.HasPrefix(b[nb:], a[:na]) && a[na+nb:] == b[na+nb:]
 }
+
+// Ends returns text, or if that is longer than twice size, its first and last size bytes with gap
+// between them. A cut may split a character.
+func Ends(text string, size int, gap string) string {
+	if len(text) <= 2*size {
+		return text
+	}
+	return text[:size] + gap + text[len(text)-size:]
+}

@@ -3,7 +3,6 @@
 package reviewfiles
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -17,7 +16,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/kind"
-	"fieldnotes/internal/store"
 )
 
 // Folder is the folder of a store that holds the notes on documents.
@@ -25,18 +23,6 @@ const Folder = kind.ReviewsFolder
 
 // Roots are the folders below which notes files lie. Any may be empty or missing.
 type Roots struct{ Documents, Sites, Reports string }
-
-// RootsOf returns the store's reviews folder, SITES and REPORTS.
-func RootsOf(s *store.Store) Roots {
-	sites := store.Expand(os.Getenv("SITES_DIR"), "")
-	if transcripts := os.Getenv("TRANSCRIPTS_DIR"); sites == "" && transcripts != "" {
-		sites = filepath.Join(store.Expand(transcripts, ""), "sites")
-	}
-	if sites = cmp.Or(sites, s.Settings.SitesDir); sites == "" {
-		sites = store.Nearest(filepath.Join("transcripts", "sites"))
-	}
-	return Roots{filepath.Join(s.Dir, Folder), sites, cmp.Or(store.Expand(os.Getenv("REPORTS_DIR"), ""), s.Settings.ReportsDir)}
-}
 
 // File is a notes file.
 type File struct {

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"fieldnotes/internal/fault"
 )
 
 // MaxSize is the largest file that is read whole.
@@ -65,4 +67,26 @@ func readAll(r io.Reader, expected, limit int64) ([]byte, error) {
 		return nil, ErrTooLarge
 	}
 	return buf.Bytes(), nil
+}
+
+// IsDir reports whether path leads to a folder.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Exists reports whether anything has this name, be it only a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// ReadIfThere is Read for a file that need not exist, for which it returns nil. Its error is a
+// fault.Problem.
+func ReadIfThere(path string) ([]byte, error) {
+	data, err := Read(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Unreadable(path, err)
+	}
+	return data, nil
 }

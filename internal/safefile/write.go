@@ -140,3 +140,20 @@ func SyncDir(dir string) {
 		_ = folder.Close()
 	}
 }
+
+// Claim creates a private file unless it exists, and reports whether it did. Nothing is synced.
+// Missing folders are created with folderMode.
+func Claim(path string, data []byte, folderMode fs.FileMode) (created bool, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
+		return false, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	_, err = file.Write(data)
+	return true, errors.Join(err, file.Close())
+}

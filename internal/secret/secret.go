@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode"
 
+	"fieldnotes/internal/plain"
 	"fieldnotes/internal/textfile"
 )
 
@@ -111,4 +112,10 @@ func Mask(text string) string {
 		done = f.end
 	}
 	return b.String() + text[done:]
+}
+
+// Excerpt returns the start of text, masked and on one line. It masks before it cuts, because
+// half a secret is no longer recognised.
+func Excerpt(text string, size int) string {
+	return plain.Shorten(plain.Fold(Mask(text)), size)
 }

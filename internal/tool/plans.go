@@ -1,37 +1,47 @@
-package plans
+package tool
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 
-	"fieldnotes/internal/fault"
+	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/canvas"
-	"fieldnotes/internal/op"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/workspace"
 )
 
-// Tools returns the operations on plans that agents may call. None of them runs a check: that
-// would bypass the agent's own permission to run commands.
-func Tools() []op.Op {
-	return []op.Op{
-		op.Define(op.Info{
-			Name:        "canvas_draw",
-			Description: "Draw or redraw your plan as boxes before you work. Status follows the work: a write into a box's files makes it doing, and only its check passing makes it done: run `fieldnotes canvas check BOX`. A write that no box owns shows as drift. A redraw keeps the state of the ids it keeps.",
-		}, drawTool),
-		op.Define(op.Info{
-			Name:        "canvas_update",
-			Description: "Change the plan, all or nothing. Each op is add {box}, or has an id: remove, restore, rename {label}, set_files {files}, set_check {check}, set_after, link, unlink {after}, set_status {status}, answer {answer}, move {x,y}, adopt {label?} (of drift).",
-		}, updateTool),
-		op.Define(op.Info{
-			Name:        "canvas_get",
-			Description: "Read the plan with its true status. user_edits are the operator's own words, given once: follow them.",
-		}, getTool),
-		op.Define(op.Info{
+// planTools never run a check: that would bypass the agent's own permission to run commands.
+func planTools() group {
+	const advice = "Draw work of several steps with canvas_draw, giving each box its files and the command that " +
+		"proves it. Only that command passing makes a box done. canvas_get has the operator's edits."
+	return group{"canvas", advice, []Tool{
+		define(Tool{
+			Name: "canvas_draw",
+			Description: "Draw or redraw your plan as boxes before you work. Status follows the work: a write into a " +
+				"box's files makes it doing, and only its check passing makes it done: run `fieldnotes canvas " +
+				"check BOX`. A write that no box owns shows as drift. A redraw keeps the state of the ids it " +
+				"keeps.",
+			rest: "canvas_get has the whole plan",
+		}, drawPlan),
+		define(Tool{
+			Name: "canvas_update",
+			Description: "Change the plan, all or nothing. Each op is add {box}, or has an id: remove, restore, rename " +
+				"{label}, set_files {files}, set_check {check}, set_after, link, unlink {after}, set_status " +
+				"{status}, answer {answer}, move {x,y}, adopt {label?} (of drift).",
+			rest: "canvas_get has the whole plan",
+		}, updatePlan),
+		define(Tool{
+			Name: "canvas_get",
+			Description: "Read the plan with its true status. user_edits are the operator's own words, given once: " +
+				"follow them.",
+			rest: "`fieldnotes canvas --json` has all of it",
+		}, getPlan),
+		define(Tool{
 			Name: "canvas_next", ReadOnly: true,
-			Description: "List the boxes that are ready, each with a goal to hand to a subagent as it is, and the open questions.",
-		}, nextTool),
-	}
+			Description: "List the boxes that are ready, each with a goal to hand to a subagent as it is, and the open " +
+				"questions.",
+			rest: "`fieldnotes canvas next` shows all of it",
+		}, nextInPlan),
+	}}
 }
 
 type drawInput struct {
@@ -42,58 +52,9 @@ type drawInput struct {
 	Session string          `json:"session,omitempty" jsonschema:"default: one per project"`
 }
 
-type drawn struct {
-	CanvasID string `json:"canvas_id"`
-	Session  string `json:"session"`
-	Revision int    `json:"revision"`
-	Card     string `json:"card"`
-	// Boxes counts them.
-	Boxes int      `json:"boxes"`
-	Ready []string `json:"ready"`
-	Cautions
-	More string `json:"more,omitempty"`
-}
-
-func drawTool(ctx context.Context, s *store.Store, in drawInput) (drawn, error) {
-	p, err := locate(ctx, s, in.Session)
-	if err != nil {
-		return drawn{}, err
-	}
-	root := store.Expand(in.Root, "")
-	if root != "" && !isFolder(root) {
-		return drawn{}, fault.NotFound("the root %s is not a folder; create it, or give the project's folder as \"root\"", root)
-	}
-	draw := func(pl *plan) error {
-		return pl.Draw(canvas.Drawing{Title: in.Title, Root: cmp.Or(root, pl.Root, project()), Boxes: in.Boxes, Replace: in.Replace})
-	}
-	if !p.exists() {
-		// Taking the lock would create the store, which a refused drawing must not.
-		if err := draw(p.blank()); err != nil {
-			return drawn{}, unchanged(err)
-		}
-	}
-	pl, err := p.write(ctx, func() (*plan, error) {
-		if p.exists() {
-			return p.open(ctx)
-		}
-		return p.blank(), nil
-	}, func(pl *plan) error {
-		return unchanged(pl.reshape(ctx, func() error { return draw(pl) }))
-	})
-	if err != nil {
-		return drawn{}, err
-	}
-	ready, cautions := pl.ready(), pl.cautions()
-	return op.Largest(len(pl.Boxes), func(n int) drawn {
-		return drawn{pl.ID, pl.session, pl.Revision, pl.Card(), len(pl.Boxes), head(ready, n), cautions.head(n), cutShort(n, len(pl.Boxes))}
-	}), nil
-}
-
-func unchanged(refusal error) error {
-	if refusal == nil {
-		return nil
-	}
-	return fmt.Errorf("%w (the plan is unchanged)", refusal)
+func drawPlan(ctx context.Context, ws *workspace.Workspace, in drawInput) (plans.Drawn, error) {
+	drawing := canvas.Drawing{Title: in.Title, Root: in.Root, Boxes: in.Boxes, Replace: in.Replace}
+	return plans.Draw(ctx, ws.WithSession(in.Session), drawing)
 }
 
 type updateInput struct {
@@ -101,30 +62,28 @@ type updateInput struct {
 	Session string      `json:"session,omitempty"`
 }
 
-type updateReply struct {
-	Updated
-	More string `json:"more,omitempty"`
+func updatePlan(ctx context.Context, ws *workspace.Workspace, in updateInput) (plans.Updated, error) {
+	return plans.Update(ctx, ws.WithSession(in.Session), in.Ops)
 }
 
-func updateTool(ctx context.Context, s *store.Store, in updateInput) (updateReply, error) {
-	p, err := existing(ctx, s, in.Session)
-	if err != nil {
-		return updateReply{}, err
+type readInput struct {
+	Offset  int    `json:"offset,omitempty" jsonschema:"next_offset of an earlier reply"`
+	Session string `json:"session,omitempty"`
+}
+
+func getPlan(ctx context.Context, ws *workspace.Workspace, in readInput) (page, error) {
+	view, err := plans.Read(ctx, ws.WithSession(in.Session), MaxReply/2)
+	view.Boxes = from(view.Boxes, in.Offset)
+	p := page{result: view, items: []string{"boxes"}, offset: max(0, in.Offset)}
+	if edits, _ := jsonio.Marshal(view.UserEdits); len(edits) <= MaxReply/2+len("[]") { // one edit may be longer
+		p.givenOnce = "user_edits"
 	}
-	var changes []string
-	pl, err := p.change(ctx, func(pl *plan) error {
-		return unchanged(pl.reshape(ctx, func() (err error) {
-			changes, err = pl.Apply(canvas.Agent, in.Ops...)
-			return err
-		}))
-	})
-	if err != nil {
-		return updateReply{}, err
-	}
-	whole, longest := pl.updated(changes), max(len(changes), len(pl.Boxes))
-	return op.Largest(longest, func(n int) updateReply {
-		reply := updateReply{whole, cutShort(n, longest)}
-		reply.Changes, reply.Ready, reply.Cautions = head(whole.Changes, n), head(whole.Ready, n), whole.head(n)
-		return reply
-	}), nil
+	return p, err
+}
+
+// nextInPlan pages through the ready boxes and then the questions, as one list.
+func nextInPlan(ctx context.Context, ws *workspace.Workspace, in readInput) (page, error) {
+	next, err := plans.Next(ctx, ws.WithSession(in.Session))
+	next.Ready, next.OpenQuestions = from(next.Ready, in.Offset), from(next.OpenQuestions, in.Offset-len(next.Ready))
+	return page{result: next, items: []string{"ready", "open_questions"}, offset: max(0, in.Offset)}, err
 }

@@ -1,6 +1,7 @@
-package store
+package workspace
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/reviewfiles"
 	"fieldnotes/internal/safefile"
 )
 
@@ -32,34 +35,67 @@ func Expand(path, base string) string {
 	return path
 }
 
-// Nearest returns the folder called name at or above the working directory, or "".
-func Nearest(name string) string {
-	dir, err := os.Getwd()
-	if err != nil {
-		return ""
+// workDir returns the folder that the caller named, or the process's own if that one is gone.
+func workDir(named string) string {
+	here, _ := os.Getwd()
+	if named == "" || named == here || !safefile.IsDir(named) || safefile.Real(named) == safefile.Real(here) {
+		return here
 	}
-	for !isDir(filepath.Join(dir, name)) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
+	return safefile.Real(named)
+}
+
+// Abs is Expand from the working folder.
+func (ws *Workspace) Abs(path string) string { return Expand(path, ws.WorkDir) }
+
+// Path returns the full path of a name within the store, which has forward slashes.
+func (ws *Workspace) Path(name string) string { return filepath.Join(ws.Dir, filepath.FromSlash(name)) }
+
+// InProject reports whether the store lives inside a project, and so travels with it.
+func (ws *Workspace) InProject() bool { return filepath.Base(ws.Dir) == ProjectFolder }
+
+// NoteRoots returns the store's notes folder, then the included folders.
+func (ws *Workspace) NoteRoots() []kind.Root { return kind.NoteRoots(ws.Dir, ws.Settings.Include) }
+
+// PlansDir returns the folder of the plans, which may lie outside the store and need not exist.
+func (ws *Workspace) PlansDir() string {
+	return cmp.Or(ws.Settings.plansDir, ws.Path(kind.PlansFolder))
+}
+
+// ReviewRoots returns the store's reviews folder, SITES and REPORTS.
+func (ws *Workspace) ReviewRoots() reviewfiles.Roots {
+	sites := ws.Abs(os.Getenv("SITES_DIR"))
+	if transcripts := os.Getenv("TRANSCRIPTS_DIR"); sites == "" && transcripts != "" {
+		sites = filepath.Join(ws.Abs(transcripts), "sites")
+	}
+	if sites = cmp.Or(sites, ws.Settings.sitesDir); sites == "" {
+		sites = ws.nearest(filepath.Join("transcripts", "sites"))
+	}
+	reports := cmp.Or(ws.Abs(os.Getenv("REPORTS_DIR")), ws.Settings.reportsDir)
+	return reviewfiles.Roots{Documents: ws.Path(kind.ReviewsFolder), Sites: sites, Reports: reports}
+}
+
+// nearest returns the folder called name at or above the working folder, or "".
+func (ws *Workspace) nearest(name string) string {
+	for dir, below := ws.WorkDir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		if path := filepath.Join(dir, name); safefile.IsDir(path) {
+			return path
 		}
-		dir = parent
 	}
-	return filepath.Join(dir, name)
+	return ""
 }
 
 // IndexFile returns where the store's index is cached, or "" if the user has no cache folder.
 // Folders named by --include get an index of their own, so that a call without the flag does
 // not throw their entries away.
-func (s *Store) IndexFile() string {
+func (ws *Workspace) IndexFile() string {
 	if named := os.Getenv("FIELDNOTES_INDEX"); named != "" {
-		return Expand(named, "")
+		return ws.Abs(named)
 	}
 	cache, err := userDir("XDG_CACHE_HOME", os.UserCacheDir)
 	if err != nil {
 		return ""
 	}
-	key := append([]string{safefile.Real(s.Dir)}, slices.Sorted(slices.Values(s.flagInclude))...)
+	key := append([]string{safefile.Real(ws.Dir)}, slices.Sorted(slices.Values(ws.flagInclude))...)
 	return filepath.Join(cache, "fieldnotes", shortHash(key...)+".db")
 }
 
@@ -94,5 +130,3 @@ func userFile(name string) string {
 	}
 	return filepath.Join(dir, "fieldnotes", name)
 }
-
-func userSettingsFile() string { return userFile(settingsFile) }

@@ -1,4 +1,4 @@
-package store
+package workspace
 
 import (
 	"cmp"
@@ -25,16 +25,13 @@ const (
 
 // Settings are the values in force. Every path is absolute, or empty if it is not set.
 type Settings struct {
-	CoreRoot     string
-	Trees        map[string]string
-	Include      []string
-	CanvasFolder string
-	KeepEdits    int
-	SitesDir     string
-	ReportsDir   string
+	CoreRoot  string
+	Trees     map[string]string
+	Include   []string
+	KeepEdits int
 
-	storeDir string
-	ai       *bool
+	storeDir, plansDir, sitesDir, reportsDir string
+	ai                                       *bool
 }
 
 // keys maps each of our sections to its keys and where their values go.
@@ -46,16 +43,16 @@ func (s *Settings) keys() map[string]map[string]any {
 	return map[string]map[string]any{
 		"field-notes": notes,
 		"field_notes": notes,
-		"plan-canvas": {"folder": &s.CanvasFolder, "keep_edits": &s.KeepEdits},
-		"reviews":     {"sites_dir": &s.SitesDir, "reports_dir": &s.ReportsDir},
+		"plan-canvas": {"folder": &s.plansDir, "keep_edits": &s.KeepEdits},
+		"reviews":     {"sites_dir": &s.sitesDir, "reports_dir": &s.reportsDir},
 	}
 }
 
 // mapPaths replaces every path by what change makes of it; an empty result unsets it.
 func (s *Settings) mapPaths(change func(key, path string) string) {
 	single := map[string]*string{
-		"store_dir": &s.storeDir, "core_root": &s.CoreRoot, "folder": &s.CanvasFolder,
-		"sites_dir": &s.SitesDir, "reports_dir": &s.ReportsDir,
+		"store_dir": &s.storeDir, "core_root": &s.CoreRoot, "folder": &s.plansDir,
+		"sites_dir": &s.sitesDir, "reports_dir": &s.reportsDir,
 	}
 	for _, key := range slices.Sorted(maps.Keys(single)) {
 		if path := single[key]; *path != "" {
@@ -78,10 +75,10 @@ func merge(layers ...Settings) Settings {
 	out := Settings{Trees: map[string]string{}}
 	for _, layer := range slices.Backward(layers) {
 		out.CoreRoot = cmp.Or(layer.CoreRoot, out.CoreRoot)
-		out.CanvasFolder = cmp.Or(layer.CanvasFolder, out.CanvasFolder)
+		out.plansDir = cmp.Or(layer.plansDir, out.plansDir)
 		out.KeepEdits = cmp.Or(layer.KeepEdits, out.KeepEdits)
-		out.SitesDir = cmp.Or(layer.SitesDir, out.SitesDir)
-		out.ReportsDir = cmp.Or(layer.ReportsDir, out.ReportsDir)
+		out.sitesDir = cmp.Or(layer.sitesDir, out.sitesDir)
+		out.reportsDir = cmp.Or(layer.reportsDir, out.reportsDir)
 		out.ai = cmp.Or(layer.ai, out.ai)
 		maps.Copy(out.Trees, layer.Trees)
 		if layer.Include != nil {
@@ -94,7 +91,7 @@ func merge(layers ...Settings) Settings {
 	return out
 }
 
-func (s *Store) readSettings(path string, required bool) (Settings, error) {
+func (ws *Workspace) readSettings(path string, required bool) (Settings, error) {
 	var settings Settings
 	if path == "" {
 		return settings, nil
@@ -112,7 +109,7 @@ func (s *Store) readSettings(path string, required bool) (Settings, error) {
 		return settings, fmt.Errorf("%s: %w; mend the file, or move it away to use the defaults", path, err)
 	}
 	for _, message := range unknown {
-		s.Warnf("%s: %s", path, message)
+		ws.Warnf("%s: %s", path, message)
 	}
 	settings.mapPaths(func(_, value string) string { return Expand(value, filepath.Dir(path)) })
 	return settings, nil
@@ -151,4 +148,15 @@ func (s *Settings) parse(text string) (unknown []string, err error) {
 		}
 	}
 	return unknown, nil
+}
+
+// TreeDirs returns the folder of every configured code tree once, core_root first.
+func (s Settings) TreeDirs() []string {
+	var dirs []string
+	for _, dir := range append([]string{s.CoreRoot}, slices.Sorted(maps.Values(s.Trees))...) {
+		if dir != "" && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
 }

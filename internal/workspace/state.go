@@ -1,13 +1,14 @@
-package store
+package workspace
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"strconv"
 
+	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/safefile"
@@ -18,8 +19,8 @@ const StateFile = "state.json"
 
 // AI reports whether agents may use the store. It reads the switch anew on every call, so that
 // running servers follow it.
-func (s *Store) AI() (bool, error) {
-	path := filepath.Join(s.Dir, StateFile)
+func (ws *Workspace) AI() (bool, error) {
+	path := ws.Path(StateFile)
 	var state struct {
 		AI *bool `json:"ai"`
 	}
@@ -33,11 +34,17 @@ func (s *Store) AI() (bool, error) {
 	case state.AI != nil:
 		return *state.AI, nil
 	}
-	return s.Settings.ai == nil || *s.Settings.ai, nil
+	return ws.Settings.ai == nil || *ws.Settings.ai, nil
 }
 
-// WithAI returns the content of a state file with the switch set and its other keys kept.
-func WithAI(old []byte, on bool) ([]byte, error) {
+// SetAI lets agents use the store, or stops them. The state file keeps its other keys.
+func (ws *Workspace) SetAI(ctx context.Context, on bool) error {
+	return ws.Write(ctx, func(files *exporter.Files) error {
+		return files.Update(StateFile, func(old []byte) ([]byte, error) { return withAI(old, on) })
+	})
+}
+
+func withAI(old []byte, on bool) ([]byte, error) {
 	var state map[string]json.RawMessage
 	if old != nil {
 		if err := jsonio.Decode(old, &state); err != nil {

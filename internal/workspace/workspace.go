@@ -1,78 +1,115 @@
-// Package store finds the user's store and reads its settings.
-package store
+// Package workspace is the open store: where it is, its settings, who is working where, and its
+// index. A door opens it, and hands it to every operation.
+package workspace
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
 )
 
 // ProjectFolder is the name of a store that lives inside a project.
 const ProjectFolder = ".fieldnotes"
 
-// Options are what a front end knows before the store is found. They outrank every setting.
+// Options are what a door knows before the store is found. They outrank every setting. Their
+// relative paths start at the process's working folder.
 type Options struct {
 	Dir      string
 	Config   string
 	CoreRoot string
 	Include  []string
 	ReadOnly bool
+	Session  string
+	// WorkDir is where the caller works, if that is not where this process does.
+	WorkDir string
 	// Warn receives what the user should know but that stops nothing.
 	Warn func(message string)
 	// Progress receives the count of files read during an import.
 	Progress func(done, total int)
 }
 
-// Store is a store's folder, which need not exist yet, and the settings that hold for it.
-type Store struct {
-	Dir      string
+// Workspace is an open store, whose folder need not exist yet. It is safe for concurrent use, and
+// needs no closing: between two operations it holds no lock.
+type Workspace struct {
+	// Store is the store's folder, and the only way to write in it.
+	exporter.Store
 	Settings Settings
+	// WorkDir is the caller's working folder, or "" if that is gone.
+	WorkDir string
+	// Session names the plan to work on. If it is empty, the working folder decides.
+	Session  string
+	Now      func() time.Time
 	Progress func(done, total int)
 
 	named       bool
 	flagInclude []string
-	readOnly    bool
 	warn        func(string)
+	idle        *idleIndex
 }
 
-// Find picks the store and reads its settings. It writes nothing.
-func Find(opts Options) (*Store, error) {
-	s := &Store{readOnly: opts.ReadOnly, warn: opts.Warn, Progress: opts.Progress}
-	user, err := s.readSettings(userSettingsFile(), false)
+// Open picks the store and reads its settings. It writes nothing, and does not open the index yet.
+func Open(opts Options) (*Workspace, error) { return open(opts, new(idleIndex)) }
+
+// Opener is Open for a server that must follow changed settings, and a store that is made after
+// its start. Each call of the result reads the settings again, but the index stays open.
+func Opener(opts Options) func() (*Workspace, error) {
+	idle := new(idleIndex)
+	return func() (*Workspace, error) { return open(opts, idle) }
+}
+
+func open(opts Options, idle *idleIndex) (*Workspace, error) {
+	ws := &Workspace{
+		Store:   exporter.Store{ReadOnly: opts.ReadOnly},
+		WorkDir: workDir(opts.WorkDir), Session: cmp.Or(opts.Session, os.Getenv("FIELDNOTES_SESSION")),
+		Now: time.Now, Progress: opts.Progress, warn: opts.Warn, idle: idle,
+	}
+	user, err := ws.readSettings(userFile(settingsFile), false)
 	if err != nil {
 		return nil, err
 	}
-	named, err := s.readSettings(cmp.Or(opts.Config, os.Getenv("FIELDNOTES_CONFIG")), true)
+	named, err := ws.readSettings(cmp.Or(opts.Config, os.Getenv("FIELDNOTES_CONFIG")), true)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.choose(opts.Dir, cmp.Or(named.storeDir, user.storeDir)); err != nil {
+	if err := ws.choose(opts.Dir, cmp.Or(named.storeDir, user.storeDir)); err != nil {
 		return nil, err
 	}
-	own, err := s.readSettings(filepath.Join(s.Dir, settingsFile), false)
+	own, err := ws.readSettings(filepath.Join(ws.Dir, settingsFile), false)
 	if err != nil {
 		return nil, err
 	}
-	s.confine(&own)
+	ws.confine(&own)
 	flags := Settings{CoreRoot: Expand(opts.CoreRoot, "")}
-	s.Settings = merge(flags, named, own, user)
+	ws.Settings = merge(flags, named, own, user)
 	for _, dir := range opts.Include {
 		dir = Expand(dir, "")
 		if info, err := os.Stat(dir); err != nil || (!info.IsDir() && !info.Mode().IsRegular()) {
 			return nil, fault.NotFound("--include %s: there is no such folder or file; check the path", dir)
 		}
-		if !slices.Contains(s.Settings.Include, dir) {
-			s.flagInclude = append(s.flagInclude, dir)
-			s.Settings.Include = append(s.Settings.Include, dir)
+		if !slices.Contains(ws.Settings.Include, dir) {
+			ws.flagInclude = append(ws.flagInclude, dir)
+			ws.Settings.Include = append(ws.Settings.Include, dir)
 		}
 	}
-	return s, nil
+	return ws, nil
+}
+
+// WithSession returns the same workspace for another session, or for its own if session is empty.
+func (ws *Workspace) WithSession(session string) *Workspace {
+	other := *ws
+	other.Session = cmp.Or(session, ws.Session)
+	return &other
 }
 
 // Named returns the store that the flag or the environment names, if one does.
@@ -80,52 +117,61 @@ func Named(flag string) string {
 	return cmp.Or(flag, os.Getenv("FIELDNOTES_STORE_DIR"), os.Getenv("FIELD_NOTES_DIR"))
 }
 
-func (s *Store) choose(flag, setting string) error {
-	if dir := cmp.Or(Named(flag), Nearest(ProjectFolder), setting); dir != "" {
-		s.Dir, s.named = Expand(dir, ""), true
+func (ws *Workspace) choose(flag, setting string) error {
+	if dir := cmp.Or(Named(flag), ws.nearest(ProjectFolder), setting); dir != "" {
+		ws.Dir, ws.named = Expand(dir, ""), true
 		return nil
 	}
 	data, err := userDataDir()
 	if err != nil {
 		return fmt.Errorf("cannot find your data folder: %w; name a store with --store DIR", err)
 	}
-	s.Dir = filepath.Join(data, "fieldnotes")
+	ws.Dir = filepath.Join(data, "fieldnotes")
 	return nil
 }
 
 // Exists reports whether the store's folder is there.
-func (s *Store) Exists() bool { return isDir(s.Dir) }
+func (ws *Workspace) Exists() bool { return safefile.IsDir(ws.Dir) }
 
 // Readable fails if the user named a store that is not there, which must never pass for an empty one.
-func (s *Store) Readable() error {
-	info, err := os.Stat(s.Dir)
+func (ws *Workspace) Readable() error {
+	info, err := os.Stat(ws.Dir)
 	switch {
-	case err == nil && info.IsDir(), errors.Is(err, fs.ErrNotExist) && !s.named:
+	case err == nil && info.IsDir(), errors.Is(err, fs.ErrNotExist) && !ws.named:
 		return nil
 	case err == nil:
-		return fault.NotFound("the store %s is a file, not a folder; name the folder that holds notes/", s.Dir)
+		return fault.NotFound("the store %s is a file, not a folder; name the folder that holds notes/", ws.Dir)
 	case errors.Is(err, fs.ErrNotExist):
-		return fault.NotFound("the store %s does not exist; check the path, or create it with `fieldnotes init`", s.Dir)
+		return fault.NotFound("the store %s does not exist; check the path, or create it with `fieldnotes init`", ws.Dir)
 	}
-	return fault.NotFound("cannot reach the store %s: %v; check the path and its permissions", s.Dir, fault.Cause(err))
-}
-
-// Writable fails under --read-only.
-func (s *Store) Writable() error {
-	if s.readOnly {
-		return fmt.Errorf("--read-only is set, so nothing was written to %s; drop the flag to write", s.Dir)
-	}
-	return nil
+	return fault.NotFound("cannot reach the store %s: %v; check the path and its permissions", ws.Dir, fault.Cause(err))
 }
 
 // Warnf tells the user something that stops nothing.
-func (s *Store) Warnf(format string, args ...any) {
-	if s.warn != nil {
-		s.warn(fmt.Sprintf(format, args...))
+func (ws *Workspace) Warnf(format string, args ...any) {
+	if ws.warn != nil {
+		ws.warn(fmt.Sprintf(format, args...))
 	}
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+// Init creates the store if need be, and records that this user trusts its settings.
+func (ws *Workspace) Init(ctx context.Context) (created bool, err error) {
+	notes := ws.Path(kind.NotesFolder)
+	_, missing := os.Stat(notes)
+	err = ws.Write(ctx, func(files *exporter.Files) error {
+		if missing == nil {
+			return nil
+		}
+		if err := safefile.MakeDir(notes); err != nil {
+			return err
+		}
+		return files.Catalogue()
+	})
+	if err != nil {
+		return false, err
+	}
+	if err := ws.trust(); err != nil {
+		ws.Warnf("the store's settings still cannot point outside the project: %v", err)
+	}
+	return missing != nil, nil
 }

@@ -1,8 +1,6 @@
 package setup
 
 import (
-	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,13 +8,13 @@ import (
 
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // hookSeconds is how long an agent is told to wait for a hook, which ends itself after two.
 const hookSeconds = 10
 
-// neverFails ends a hook's command for Gemini, which would take a missing program's 127 for a refusal.
+// neverFails ends a hook's command for an agent that would take a missing program's 127 for a refusal.
 const neverFails = " || true"
 
 // hook is our entry for one of an agent's events.
@@ -44,79 +42,55 @@ func (s server) argList() string {
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
-// layout is where one agent keeps what we install.
-type layout struct {
-	// base is the folder below which empty folders may be removed.
-	base     string
-	settings []settings
-	skill    string
-	// next is what the user must still do.
-	next []string
+// Event is an event of the agent's for which it is to call us. Matcher picks among its tools.
+type Event struct{ Name, Matcher string }
+
+// Place is the project's folder or, if User is set, the home folder.
+type Place struct {
+	Base string
+	User bool
 }
 
-func layoutFor(request Request) (layout, error) {
-	base, err := os.Getwd()
-	if request.User {
-		base, err = os.UserHomeDir()
+// Folder returns the agent's folder of this name, unless a variable moves the user's own elsewhere.
+func (p Place) Folder(name, variable string) string {
+	if moved := os.Getenv(variable); p.User && moved != "" {
+		return workspace.Expand(moved, "")
 	}
-	if err != nil {
-		return layout{}, fmt.Errorf("cannot find the folder for the settings: %w; check HOME and the working folder", err)
-	}
-	moved := func(variable string) string {
-		if !request.User || variable == "" {
-			return ""
-		}
-		return store.Expand(os.Getenv(variable), "")
-	}
-	folder := func(variable string) string { return cmp.Or(moved(variable), filepath.Join(base, "."+request.Agent)) }
-	skillIn := func(dir string) string { return filepath.Join(dir, "skills", "fieldnotes", "SKILL.md") }
+	return filepath.Join(p.Base, name)
+}
+
+// Layout is where and how one agent keeps what we install.
+type Layout struct {
+	// Hooks and Server are JSON, TOML or YAML files, and may be the same one.
+	Hooks, Server string
+	// Skills is the folder that holds the folder "skills".
+	Skills string
+	// Milliseconds is the unit of a hook's timeout, in place of seconds.
+	Milliseconds bool
+	// FailureRefuses says that the agent takes any failure of a hook's command for a refusal.
+	FailureRefuses bool
+	// Next is what the user must still do.
+	Next []string
+}
+
+// files returns the settings files, each with what belongs in it.
+func (l Layout) files(request Request) []settings {
+	formats := map[string]format{".json": jsonFormat{}, ".toml": tomlFormat{}, ".yaml": yamlFormat{}}
 	tools := &server{request.Program, append([]string{"mcp"}, request.Flags...)}
-	command := tools.hookCommand(request.Agent)
-	hooks := func(timeout int, events ...[2]string) (list []hook) {
-		for _, e := range events {
-			list = append(list, hook{e[0], e[1], command, timeout})
-		}
-		return list
+	command, timeout := tools.hookCommand(request.Agent), hookSeconds
+	if l.FailureRefuses && runtime.GOOS != "windows" {
+		command += neverFails
 	}
-	type on = [2]string
-	switch request.Agent {
-	case "claude":
-		const watched = "^(Bash|Write|Edit|MultiEdit|NotebookEdit)$"
-		dir, servers := folder("CLAUDE_CONFIG_DIR"), filepath.Join(base, ".mcp.json")
-		next := []string{"Restart Claude Code, trust this folder, and approve the fieldnotes server of .mcp.json."}
-		if request.User {
-			servers, next = filepath.Join(cmp.Or(moved("CLAUDE_CONFIG_DIR"), base), ".claude.json"), []string{"Restart Claude Code. Hooks run only in folders that you trust."}
-		}
-		return layout{base, []settings{
-			{path: filepath.Join(dir, "settings.json"), format: jsonFormat{}, hooks: hooks(hookSeconds,
-				on{"SessionStart"}, on{"UserPromptSubmit"}, on{"PreToolUse", watched}, on{"PostToolUse", watched}, on{"PostToolUseFailure", "^Bash$"}, on{"Stop"})},
-			{path: servers, format: jsonFormat{}, server: tools},
-		}, skillIn(dir), next}, nil
-	case "codex":
-		const watched = "^(Bash|apply_patch)$"
-		dir := folder("CODEX_HOME")
-		return layout{base, []settings{
-			{path: filepath.Join(dir, "hooks.json"), format: jsonFormat{}, hooks: hooks(hookSeconds,
-				on{"SessionStart"}, on{"UserPromptSubmit"}, on{"PreToolUse", watched}, on{"PostToolUse", watched}, on{"Stop"})},
-			{path: filepath.Join(dir, "config.toml"), format: tomlFormat{}, server: tools},
-		}, skillIn(filepath.Join(base, ".agents")), []string{"Restart Codex, trust the project, and approve each hook in /hooks: until then Codex skips them."}}, nil
-	case "gemini":
-		const watched = "^(run_shell_command|write_file|replace)$"
-		if runtime.GOOS != "windows" {
-			command += neverFails
-		}
-		dir := folder("")
-		return layout{base, []settings{
-			{path: filepath.Join(dir, "settings.json"), format: jsonFormat{}, server: tools, hooks: hooks(1000*hookSeconds,
-				on{"SessionStart"}, on{"BeforeAgent"}, on{"BeforeTool", watched}, on{"AfterTool", watched}, on{"AfterAgent"})},
-		}, skillIn(dir), []string{"Restart Gemini CLI and trust the folder."}}, nil
-	case "hermes":
-		const watched = "^(terminal|write_file|patch)$"
-		dir := folder("HERMES_HOME")
-		return layout{base, []settings{
-			{path: filepath.Join(dir, "config.yaml"), format: yamlFormat{}, server: tools, hooks: hooks(hookSeconds,
-				on{"pre_llm_call"}, on{"pre_tool_call", watched}, on{"post_tool_call", watched}, on{"pre_verify"})},
-		}, skillIn(dir), []string{"Hermes has only user settings, so this holds in every project.", "Restart Hermes, and consent to each hook when it first runs."}}, nil
+	if l.Milliseconds {
+		timeout *= 1000
 	}
-	return layout{}, fmt.Errorf("invalid agent %q; allowed: claude, codex, gemini, hermes", request.Agent)
+	files := []settings{{path: l.Hooks, format: formats[filepath.Ext(l.Hooks)]}}
+	for _, event := range request.Events {
+		files[0].hooks = append(files[0].hooks, hook{event.Name, event.Matcher, command, timeout})
+	}
+	if l.Server != l.Hooks {
+		files = append(files, settings{path: l.Server, format: formats[filepath.Ext(l.Server)]})
+	}
+	files[len(files)-1].server = tools
+	return files
 }

@@ -139,8 +139,8 @@ func (s settings) installation(fresh bool) (file File, err error) {
 		return file, err
 	}
 	stripped, err := s.edited(file.after, s.strip)
-	if file.keepsake = keepsakeOf(s.path, stripped); s.data != nil && (len(stripped) == 0 || !bytes.Equal(stripped, s.data)) {
-		file.keepsake.original = s.data
+	if file.backup = backupOf(s.path, stripped); s.data != nil && (len(stripped) == 0 || !bytes.Equal(stripped, s.data)) {
+		file.backup.original = s.data
 	}
 	return file, err
 }
@@ -154,9 +154,9 @@ func (s settings) removal() (file File, err error) {
 	if left, _ := s.format.decode(textfile.Read(stripped)); len(left.ourHooks()) > 0 || (s.server != nil && s.serverIn(left) != nil) {
 		return file, errors.New("our entries are written in a way that cannot be taken out safely")
 	}
-	file.after, file.keepsake = stripped, keepsakeOf(s.path, stripped)
+	file.after, file.backup = stripped, backupOf(s.path, stripped)
 	_, notLink := os.Readlink(s.path)
-	if original, kept := file.keepsake.read(); kept {
+	if original, kept := file.backup.read(); kept {
 		file.after = original
 	} else if len(stripped) == 0 && notLink != nil {
 		file.after = nil

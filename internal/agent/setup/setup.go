@@ -4,14 +4,11 @@ package setup
 import (
 	"bytes"
 	_ "embed" // the skill
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/safefile"
 )
 
@@ -23,7 +20,8 @@ const skillMark = "Installed by fieldnotes setup"
 
 // Request says what to do for which agent.
 type Request struct {
-	Agent string
+	Agent  string
+	Events []Event
 	// Program and Flags are how the agent is to start us.
 	Program string
 	Flags   []string
@@ -48,7 +46,7 @@ type File struct {
 
 	// before and after are nil where there is no file.
 	before, after []byte
-	keepsake      keepsake
+	backup        backup
 }
 
 // Result says what was done, or under Print what would be.
@@ -60,34 +58,38 @@ type Result struct {
 }
 
 // Run works out every file before it writes one, so that a refusal changes nothing.
-func Run(request Request) (Result, error) {
-	request.User = request.User || request.Agent == "hermes"
-	where, err := layoutFor(request)
-	if err != nil {
-		return Result{}, err
+func Run(request Request, layoutIn func(Place) Layout) (Result, error) {
+	base, err := os.Getwd()
+	if request.User {
+		base, err = os.UserHomeDir()
 	}
-	result, err := where.plan(request)
+	if err != nil {
+		const next = "check HOME and the working folder"
+		return Result{}, fmt.Errorf("cannot find the folder for the settings: %w; %s", err, next)
+	}
+	result, err := layoutIn(Place{base, request.User}).plan(request)
 	if err != nil || request.Print {
 		return result, err
 	}
 	for _, file := range result.Files {
-		if err := file.write(where.base); err != nil {
+		if err := file.write(base); err != nil {
 			return Result{}, fmt.Errorf("%w; then run the same command again", err)
 		}
 	}
 	return result, nil
 }
 
-func (l layout) plan(request Request) (Result, error) {
+func (l Layout) plan(request Request) (Result, error) {
 	result := Result{Agent: request.Agent, Next: []string{}}
 	var installed []string
-	for i := range l.settings {
-		if err := l.settings[i].load(); err != nil {
+	files := l.files(request)
+	for i := range files {
+		if err := files[i].load(); err != nil {
 			return Result{}, err
 		}
-		installed = append(installed, l.settings[i].tree.ourHooks()...)
+		installed = append(installed, files[i].tree.ourHooks()...)
 	}
-	for _, s := range l.settings {
+	for _, s := range files {
 		file, err := s.removal()
 		if !request.Remove {
 			s.ownServer = s.serverCameWith(installed, request.Agent)
@@ -111,14 +113,15 @@ func (l layout) plan(request Request) (Result, error) {
 		}
 	}
 	if !request.Remove {
-		result.Next = append(result.Next, l.next...)
+		result.Next = append(result.Next, l.Next...)
 	}
 	return result, nil
 }
 
-func (l layout) planSkill(remove bool) (File, error) {
-	before, err := readIfThere(l.skill)
-	file := File{Path: l.skill, Content: skill, before: before}
+func (l Layout) planSkill(remove bool) (File, error) {
+	path := filepath.Join(l.Skills, "skills", "fieldnotes", "SKILL.md")
+	before, err := readIfThere(path)
+	file := File{Path: path, Content: skill, before: before}
 	switch {
 	case before != nil && !strings.Contains(string(before), skillMark):
 		file.after = before
@@ -129,17 +132,11 @@ func (l layout) planSkill(remove bool) (File, error) {
 }
 
 func readIfThere(path string) ([]byte, error) {
-	data, err := safefile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if target, err := os.Readlink(path); err == nil {
-			return nil, fmt.Errorf("%s is a link to %s, which is not there; mend or remove the link", path, target)
-		}
-		return nil, nil
+	data, err := safefile.ReadIfThere(path)
+	if target, notLink := os.Readlink(path); data == nil && err == nil && notLink == nil {
+		return nil, fmt.Errorf("%s is a link to %s, which is not there; mend or remove the link", path, target)
 	}
-	if err != nil {
-		return nil, fault.Unreadable(path, err)
-	}
-	return data, nil
+	return data, err
 }
 
 func (f File) action() string {
@@ -155,7 +152,7 @@ func (f File) action() string {
 }
 
 func (f File) write(base string) error {
-	f.keepsake.update()
+	f.backup.update()
 	switch f.Action {
 	case Created:
 		return safefile.Create(f.Path, f.after)

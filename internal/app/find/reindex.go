@@ -3,9 +3,7 @@ package find
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
 
 	"fieldnotes/db"
 	"fieldnotes/exporter"
@@ -13,53 +11,59 @@ import (
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/scan"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
-// Report counts files by what an import did with them.
-type Report = importer.Report
+// mirrored says which folders the index mirrors.
+func mirrored(ws *workspace.Workspace) importer.Options {
+	reviews := ws.ReviewRoots()
+	return importer.Options{
+		Store: ws.Dir, Include: ws.Settings.Include, Plans: ws.PlansDir(),
+		Sites: reviews.Sites, Reports: reviews.Reports, Progress: ws.Progress,
+	}
+}
 
 // Reindex mirrors the files and mends INDEX.md. With full it trusts neither file times nor the index.
-func Reindex(ctx context.Context, s *store.Store, full bool) (report Report, err error) {
-	opts := mirrored(s)
+func Reindex(ctx context.Context, ws *workspace.Workspace, full bool) (report importer.Report, err error) {
+	opts := mirrored(ws)
 	opts.Full = full
-	err = withIndex(ctx, s, func(ix *db.Index) (err error) {
+	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
 		if full {
 			if err := ix.Check(ctx); err != nil {
 				return err
 			}
 		}
-		if report, err = importer.Sync(ctx, ix, opts); err != nil || !s.Exists() || s.Writable() != nil {
+		if report, err = importer.Sync(ctx, ix, opts); err != nil || !ws.Exists() || ws.ReadOnly {
 			return err
 		}
-		return mendCatalogue(ctx, s, ix, full)
+		return mendCatalogue(ctx, ws, ix, full)
 	})
 	return report, err
 }
 
 // mendCatalogue reads every note only if a note or INDEX.md has changed since it last did.
-func mendCatalogue(ctx context.Context, s *store.Store, ix *db.Index, full bool) error {
+func mendCatalogue(ctx context.Context, ws *workspace.Workspace, ix *db.Index, full bool) error {
 	var totals index.Totals
 	var known []byte
-	err := index.Read(ctx, ix, func(tx index.Tx) error {
-		var err1, err2 error
-		totals, err1 = tx.Totals()
-		known, err2 = tx.Meta(index.MetaCatalogue)
-		return errors.Join(err1, err2)
+	err := index.Read(ctx, ix, func(tx index.Tx) (err error) {
+		if totals, err = tx.Totals(); err == nil {
+			known, err = tx.Meta(index.MetaCatalogue)
+		}
+		return err
 	})
 	state := func() []byte {
-		file, _ := scan.Stat(filepath.Join(s.Dir, kind.CatalogueFile)) // a missing file has a stamp of its own
+		file, _ := scan.Stat(ws.Path(kind.CatalogueFile)) // a missing file has a stamp of its own
 		return fmt.Appendf(nil, "%d %d", totals.Changes, file.Stamp)
 	}
 	if err != nil || (!full && bytes.Equal(known, state())) {
 		return err
 	}
-	err = exporter.Write(ctx, s.Dir, func(files *exporter.Files) error {
+	err = ws.Write(ctx, func(files *exporter.Files) error {
 		defer func() { known = state() }()
 		return files.Catalogue()
 	})
 	if err != nil {
-		s.Warnf("INDEX.md was not refreshed: %v", err)
+		ws.Warnf("INDEX.md was not refreshed: %v", err)
 		return nil
 	}
 	return index.Write(ctx, ix, func(tx index.Tx) error { return tx.SetMeta(index.MetaCatalogue, known) })

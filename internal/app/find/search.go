@@ -1,3 +1,5 @@
+// Package find holds the operations that need the index. No other operation opens SQLite, so
+// a broken index cannot block a write.
 package find
 
 import (
@@ -14,7 +16,7 @@ import (
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 	"fieldnotes/search"
 )
 
@@ -57,20 +59,20 @@ type (
 )
 
 // Search brings the index level with the files and answers from it.
-func Search(ctx context.Context, s *store.Store, request Request) (Answer, error) {
+func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answer, error) {
 	filter, err := request.check()
 	if err != nil {
 		return Answer{}, err
 	}
 	text := request.Query
 	if len(text) > MaxQuery {
-		s.Warnf("the query is over the 1 MiB limit, so only its head and tail were searched")
-		text = text[:MaxQuery/2] + "\n" + text[len(text)-MaxQuery/2:]
+		ws.Warnf("the query is over the 1 MiB limit, so only its head and tail were searched")
+		text = plain.Ends(text, MaxQuery/2, "\n")
 	}
 	query := search.Query{Text: text, Filter: filter, Limit: request.Limit, Explain: request.Explain}
 	answer := Answer{Query: plain.Shorten(strings.TrimSpace(text), 300), Problems: []importer.Problem{}}
-	err = withIndex(ctx, s, func(ix *db.Index) (err error) {
-		opts := mirrored(s)
+	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
+		opts := mirrored(ws)
 		if request.NoRefresh {
 			covered, err := importer.Covers(ctx, ix, opts)
 			if err == nil && covered {

@@ -9,7 +9,7 @@ import (
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/kind"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Census counts a store's documents.
@@ -23,16 +23,16 @@ type Census struct {
 }
 
 // Count brings the index level with the files and counts what it holds.
-func Count(ctx context.Context, s *store.Store) (census Census, err error) {
-	err = withIndex(ctx, s, func(ix *db.Index) (err error) {
-		census, err = count(ctx, s, ix)
+func Count(ctx context.Context, ws *workspace.Workspace) (census Census, err error) {
+	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
+		census, err = count(ctx, ws, ix)
 		return err
 	})
 	return census, err
 }
 
-func count(ctx context.Context, s *store.Store, ix *db.Index) (Census, error) {
-	report, err := importer.Sync(ctx, ix, mirrored(s))
+func count(ctx context.Context, ws *workspace.Workspace, ix *db.Index) (Census, error) {
+	report, err := importer.Sync(ctx, ix, mirrored(ws))
 	if err != nil {
 		return Census{}, err
 	}
@@ -61,19 +61,19 @@ type Health struct {
 }
 
 // Examine is Count after a check of the whole index.
-func Examine(ctx context.Context, s *store.Store) (census Census, health Health, err error) {
+func Examine(ctx context.Context, ws *workspace.Workspace) (census Census, health Health, err error) {
 	health.Healthy = true
-	err = withIndex(ctx, s, func(ix *db.Index) (err error) {
+	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
 		health.Path = ix.Path()
 		if err = ix.Check(ctx); err == nil {
-			census, err = count(ctx, s, ix)
+			census, err = count(ctx, ws, ix)
 		}
 		if errors.Is(err, db.ErrDamaged) {
 			health.Healthy, health.Detail = false, err.Error()+"; it has been rebuilt from the files"
 		}
 		return err
 	})
-	if health.Path == "" && s.Exists() {
+	if health.Path == "" && ws.Exists() {
 		health.Healthy, health.Detail = false, "the index cannot be kept, so every search reads all the files"
 	}
 	return census, health, err

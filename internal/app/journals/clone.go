@@ -12,7 +12,7 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Two clones of a store that both appended to one numbered log could never be merged, so each
@@ -24,30 +24,30 @@ const (
 
 // cloneID starts as a digest of where the store is, so that writers who start at once agree on
 // it. Once it is kept, it survives a move.
-func cloneID(s *store.Store) string {
-	if id, kept := keptCloneID(s); kept {
+func cloneID(ws *workspace.Workspace) string {
+	if id, kept := keptCloneID(ws); kept {
 		return id
 	}
 	host, _ := os.Hostname()
 	machine, _ := safefile.Read("/etc/machine-id")
-	sum := sha256.Sum256(fmt.Appendln(machine, host, safefile.Real(s.Dir)))
+	sum := sha256.Sum256(fmt.Appendln(machine, host, safefile.Real(ws.Dir)))
 	return hex.EncodeToString(sum[:])[:cloneIDLength]
 }
 
-func keptCloneID(s *store.Store) (id string, kept bool) {
-	data, _ := safefile.Read(filepath.Join(s.Dir, cloneIDFile))
+func keptCloneID(ws *workspace.Workspace) (id string, kept bool) {
+	data, _ := safefile.Read(ws.Path(cloneIDFile))
 	id = strings.TrimSpace(string(data))
 	_, err := hex.DecodeString(id)
 	return id, err == nil && len(id) == cloneIDLength
 }
 
 // keepCloneID also creates the store, if need be.
-func keepCloneID(ctx context.Context, s *store.Store) error {
-	if _, kept := keptCloneID(s); kept {
+func keepCloneID(ctx context.Context, ws *workspace.Workspace) error {
+	if _, kept := keptCloneID(ws); kept {
 		return nil
 	}
-	return exporter.Write(ctx, s.Dir, func(files *exporter.Files) error {
-		return files.Update(cloneIDFile, func([]byte) ([]byte, error) { return []byte(cloneID(s) + "\n"), nil })
+	return ws.Write(ctx, func(files *exporter.Files) error {
+		return files.Update(cloneIDFile, func([]byte) ([]byte, error) { return []byte(cloneID(ws) + "\n"), nil })
 	})
 }
 
@@ -57,7 +57,7 @@ func (j Journal) withClones() (all []Journal) {
 	entries, _ := os.ReadDir(folder) // lint names a folder that cannot be read
 	for _, entry := range entries {
 		if name := entry.Name(); len(name) == len(own) && strings.HasPrefix(name, own[:len(own)-cloneIDLength]) {
-			all = append(all, Journal{j.store, filepath.Join(folder, name), true})
+			all = append(all, Journal{j.ws, filepath.Join(folder, name), true})
 		}
 	}
 	return all

@@ -9,31 +9,29 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
-	"time"
 
 	"github.com/google/uuid"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
-	"fieldnotes/internal/op"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Journal is one journal's folder, which need not exist yet.
 type Journal struct {
-	store   *store.Store
+	ws      *workspace.Workspace
 	dir     string
 	inStore bool
 }
 
 // At returns the journal in dir, or, if dir is empty, the working project's journal in the store.
-func At(s *store.Store, dir string) (Journal, error) {
+func At(ws *workspace.Workspace, dir string) (Journal, error) {
 	if dir != "" {
-		return Journal{s, store.Expand(dir, ""), false}, nil
+		return Journal{ws, ws.Abs(dir), false}, nil
 	}
-	name, err := projectName(s)
-	return Journal{s, filepath.Join(s.Dir, Folder, name+"-"+cloneID(s)), true}, err
+	name, err := projectName(ws)
+	return Journal{ws, filepath.Join(ws.Dir, Folder, name+"-"+cloneID(ws)), true}, err
 }
 
 func (j Journal) logPath() string  { return filepath.Join(j.dir, journal.LogFile) }
@@ -70,7 +68,7 @@ func (j Journal) Append(ctx context.Context, entry journal.Entry) (Receipt, erro
 	}
 	var receipt Receipt
 	err = j.write(ctx, func(session journal.Session, last journal.Record) []byte {
-		record, line := journal.NewRecord(entry, session.ID, last.Seq+1, time.Now())
+		record, line := journal.NewRecord(entry, session.ID, last.Seq+1, j.ws.Now())
 		receipt = Receipt{record.ID, record.Seq, j.logPath()}
 		return line
 	})
@@ -79,23 +77,20 @@ func (j Journal) Append(ctx context.Context, entry journal.Entry) (Receipt, erro
 
 // write starts the session if need be and appends next's line, if any, as the log's only writer.
 func (j Journal) write(ctx context.Context, next func(session journal.Session, last journal.Record) []byte) error {
-	if err := j.store.Writable(); err != nil {
-		return err
-	}
 	if j.inStore {
-		if err := keepCloneID(ctx, j.store); err != nil {
+		if err := keepCloneID(ctx, j.ws); err != nil {
 			return err
 		}
 	}
-	return safefile.AppendLine(ctx, j.logPath(), func(log *io.SectionReader) ([]byte, error) {
+	return j.ws.Append(ctx, j.logPath(), func(log *io.SectionReader) ([]byte, error) {
 		last, err := journal.Last(log)
 		if err != nil {
 			return nil, fault.Unreadable(j.logPath(), err)
 		}
 		session, err := j.session()
 		if errors.Is(err, fs.ErrNotExist) {
-			session = journal.NewSession(cmp.Or(last.SessionID, uuid.NewString()), j.logPath(), time.Now())
-			err = safefile.Replace(j.metaPath(), session.Raw)
+			session = journal.NewSession(cmp.Or(last.SessionID, uuid.NewString()), j.logPath(), j.ws.Now())
+			err = j.ws.Replace(j.metaPath(), session.Raw)
 		}
 		if err != nil {
 			return nil, err
@@ -118,18 +113,4 @@ func (j Journal) session() (journal.Session, error) {
 		return session, fault.Problem{Path: j.metaPath(), Message: fmt.Sprintf("%v; mend the file, or delete it to have it made again from the log", err)}
 	}
 	return session, nil
-}
-
-// Tools returns the operations on journals that agents may call.
-func Tools() []op.Op {
-	return []op.Op{op.Define(op.Info{
-		Name:        "journal_append",
-		Description: "Log a decision, discarded option or open tension in this project's append-only journal.",
-	}, func(ctx context.Context, s *store.Store, entry journal.Entry) (Receipt, error) {
-		j, err := At(s, "")
-		if err != nil {
-			return Receipt{}, err
-		}
-		return j.Append(ctx, entry)
-	})}
 }

@@ -9,12 +9,17 @@ import (
 
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // filled returns the working project's journal in a new store, with count records.
 func filled(t testing.TB, count int) Journal {
-	j, err := At(&store.Store{Dir: t.TempDir()}, "")
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	ws, err := workspace.Open(workspace.Options{Dir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	j, err := At(ws, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,14 +40,14 @@ func filled(t testing.TB, count int) Journal {
 
 func TestRecentAndLint(t *testing.T) {
 	j := filled(t, 4)
-	if recent, err := Recent(t.Context(), j.store, 2); err != nil || len(recent) != 2 || recent[1].Text != "choice 4" {
+	if recent, err := Recent(t.Context(), j.ws, 2); err != nil || len(recent) != 2 || recent[1].Text != "choice 4" {
 		t.Errorf("Recent gave %+v, %v", recent, err)
 	}
 	log, _ := os.ReadFile(j.logPath())
 	if err := os.WriteFile(j.logPath(), []byte(strings.Replace(string(log), "choice 3", "altered", 1)), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if found, err := Lint(j.store); err != nil || len(found) != 1 || found[0].Line != 3 || found[0].Path != j.logPath() {
+	if found, err := Lint(j.ws); err != nil || len(found) != 1 || found[0].Line != 3 || found[0].Path != j.logPath() {
 		t.Errorf("Lint gave %+v, %v", found, err)
 	}
 }

@@ -3,32 +3,31 @@ package journals
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/git"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Folder is the folder of a store that holds one journal for each project.
 const Folder = kind.JournalFolder
 
 // projectName names the working project's journals within Folder.
-func projectName(s *store.Store) (string, error) {
-	working, err := os.Getwd()
-	if err != nil {
-		return "", fmt.Errorf("cannot find the working folder: %w; name the journal's folder with --dir", err)
+func projectName(ws *workspace.Workspace) (string, error) {
+	if ws.WorkDir == "" {
+		return "", errors.New("cannot find the working folder; name the journal's folder with --dir")
 	}
-	working = safefile.Real(working)
+	working := safefile.Real(ws.WorkDir)
 	tree := git.WorkTree(working)
 	project := cmp.Or(tree, working)
 	key := project
 	// A project's own store travels with it, so the name must survive a move or a clone.
-	if home := safefile.Real(filepath.Dir(s.Dir)); filepath.Base(s.Dir) == store.ProjectFolder {
+	if home := safefile.Real(filepath.Dir(ws.Dir)); ws.InProject() {
 		if safefile.Within(project, home) && (project == home || tree != "") {
 			return "project", nil
 		}

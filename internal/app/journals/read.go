@@ -11,13 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // open returns the session, starting it if there is none. Under --read-only it starts nothing,
@@ -27,7 +26,7 @@ func (j Journal) open(ctx context.Context) (journal.Session, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return session, err
 	}
-	if j.store.Writable() == nil {
+	if !j.ws.ReadOnly {
 		if _, err := j.Init(ctx); err != nil {
 			return session, err
 		}
@@ -60,7 +59,7 @@ func (j Journal) eachRecord(ctx context.Context, visit func(journal.Line)) (torn
 
 func (j Journal) warnTorn(count int) {
 	if count > 0 {
-		j.store.Warnf("%s: skipped %s; `fieldnotes journal verify` says where", j.logPath(), plain.Count(count, "torn line"))
+		j.ws.Warnf("%s: skipped %s; `fieldnotes journal verify` says where", j.logPath(), plain.Count(count, "torn line"))
 	}
 }
 
@@ -82,8 +81,8 @@ func (j Journal) last(ctx context.Context, limit int) (lines []journal.Line, tor
 
 // Recent returns up to limit of the working project's last records, from every clone of the
 // store, oldest first. It reads only the ends of the logs and creates nothing.
-func Recent(ctx context.Context, s *store.Store, limit int) (records []journal.Record, err error) {
-	own, err := At(s, "")
+func Recent(ctx context.Context, ws *workspace.Workspace, limit int) (records []journal.Record, err error) {
+	own, err := At(ws, "")
 	if err != nil {
 		return nil, err
 	}
@@ -165,11 +164,14 @@ type Exported struct {
 
 // Export writes the session and its records to output, or beside the log if output is empty.
 func (j Journal) Export(ctx context.Context, output string) (Exported, error) {
-	path := cmp.Or(store.Expand(output, ""), filepath.Join(j.dir, journal.ExportFile))
+	path := cmp.Or(j.ws.Abs(output), filepath.Join(j.dir, journal.ExportFile))
 	if name := filepath.Base(safefile.Real(path)); name == journal.LogFile || name == journal.MetaFile {
 		return Exported{}, fmt.Errorf("%s is a journal's own file, which an export must not replace; name another", path)
 	}
-	if err := j.store.Writable(); err != nil && (safefile.Within(j.store.Dir, path) || safefile.Within(j.dir, path)) {
+	// --read-only protects the store and the journal, not a file that the user names elsewhere.
+	destination := j.ws.Store
+	destination.ReadOnly = j.ws.ReadOnly && (safefile.Within(j.ws.Dir, path) || safefile.Within(j.dir, path))
+	if err := destination.Writable(); err != nil {
 		return Exported{}, err
 	}
 	session, err := j.open(ctx)
@@ -184,9 +186,9 @@ func (j Journal) Export(ctx context.Context, output string) (Exported, error) {
 	if err != nil {
 		return Exported{}, err
 	}
-	data, err := journal.Export(session, records, time.Now())
+	data, err := journal.Export(session, records, j.ws.Now())
 	if err != nil {
 		return Exported{}, err
 	}
-	return Exported{len(records), path, torn}, safefile.Replace(path, data)
+	return Exported{len(records), path, torn}, destination.Replace(path, data)
 }

@@ -14,7 +14,7 @@ import (
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Timeline is a stretch of one of the store's journals, newest first.
@@ -30,8 +30,8 @@ type Timeline struct {
 
 // ReadTimeline returns up to limit records of a project's journal, going back from the record
 // with the id from. By default it takes the journal last written, from its end. It creates nothing.
-func ReadTimeline(ctx context.Context, s *store.Store, project, from string, limit int) (t Timeline, err error) {
-	if t.Projects, err = projects(s); err != nil || (project == "" && len(t.Projects) == 0) {
+func ReadTimeline(ctx context.Context, ws *workspace.Workspace, project, from string, limit int) (t Timeline, err error) {
+	if t.Projects, err = projects(ws); err != nil || (project == "" && len(t.Projects) == 0) {
 		return t, err
 	}
 	if t.Project = project; project == "" {
@@ -39,7 +39,7 @@ func ReadTimeline(ctx context.Context, s *store.Store, project, from string, lim
 	} else if !slices.Contains(t.Projects, project) {
 		return t, fault.NotFound("the store has no journal %q; pick one of those listed on the journal's page", plain.Shorten(project, 60))
 	}
-	err = safefile.ReadLog(ctx, filepath.Join(s.Dir, Folder, t.Project, journal.LogFile), func(log *io.SectionReader) error {
+	err = safefile.ReadLog(ctx, filepath.Join(ws.Dir, Folder, t.Project, journal.LogFile), func(log *io.SectionReader) error {
 		return journal.Backward(log, func(line journal.Line) bool {
 			switch {
 			case line.Torn:
@@ -58,11 +58,11 @@ func ReadTimeline(ctx context.Context, s *store.Store, project, from string, lim
 	return t, err
 }
 
-func projects(s *store.Store) (names []string, err error) {
-	if err := s.Readable(); err != nil {
+func projects(ws *workspace.Workspace) (names []string, err error) {
+	if err := ws.Readable(); err != nil {
 		return nil, err
 	}
-	dir := filepath.Join(s.Dir, Folder)
+	dir := ws.Path(Folder)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Unreadable(dir, err)

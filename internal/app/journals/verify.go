@@ -9,8 +9,9 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Verified is what is wrong with a log.
@@ -31,8 +32,8 @@ func (j Journal) Verify(ctx context.Context) (Verified, error) {
 }
 
 // Lint returns what is wrong with the journals in the store.
-func Lint(s *store.Store) ([]fault.Finding, error) {
-	root := filepath.Join(s.Dir, Folder)
+func Lint(ws *workspace.Workspace) ([]fault.Finding, error) {
+	root := ws.Path(Folder)
 	entries, err := os.ReadDir(root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Unreadable(root, err)
@@ -40,8 +41,8 @@ func Lint(s *store.Store) ([]fault.Finding, error) {
 	var found []fault.Finding
 	for _, entry := range entries {
 		dir := filepath.Join(root, entry.Name())
-		if info, err := os.Stat(dir); err == nil && info.IsDir() {
-			found = append(found, Journal{s, dir, true}.lint()...)
+		if safefile.IsDir(dir) {
+			found = append(found, Journal{ws, dir, true}.lint()...)
 		}
 	}
 	return found, nil

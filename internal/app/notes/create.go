@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Input is what a caller says of a new note.
@@ -57,7 +56,7 @@ type Created struct {
 	Status string `json:"status"`
 }
 
-func today() string { return time.Now().Format(time.DateOnly) }
+func today(ws *workspace.Workspace) string { return ws.Now().Format(time.DateOnly) }
 
 // Set adds the keys that have a value to Extra.
 func (d *Draft) Set(pairs ...[2]string) error {
@@ -67,24 +66,24 @@ func (d *Draft) Set(pairs ...[2]string) error {
 }
 
 // Check returns the error with which Create would refuse the draft, if any.
-func (d Draft) Check(s *store.Store) error {
-	_, err := d.fields(s)
+func (d Draft) Check(ws *workspace.Workspace) error {
+	_, err := d.fields(ws)
 	return err
 }
 
-func (d Draft) fields(s *store.Store) ([]note.Field, error) {
-	if err := s.Writable(); err != nil {
+func (d Draft) fields(ws *workspace.Workspace) ([]note.Field, error) {
+	if err := ws.Writable(); err != nil {
 		return nil, err
 	}
 	fields, err := newFields([][2]string{
-		{"title", d.Title}, {"date", today()}, {"type", cmp.Or(d.Type, note.DefaultType)},
+		{"title", d.Title}, {"date", today(ws)}, {"type", cmp.Or(d.Type, note.DefaultType)},
 		{"area", cmp.Or(strings.TrimSpace(d.Area), note.DefaultArea)}, {"status", cmp.Or(d.Status, note.DefaultStatus)}, {"summary", d.Summary},
 	})
 	if err != nil {
 		return nil, err
 	}
 	fields = append(append(fields, note.TagsField(note.Tags(d.Tags))), d.Extra...)
-	if len(note.Render(today()+"-"+note.Slug(d.Title)+"-999", fields, d.Body)) > safefile.MaxSize {
+	if len(note.Render(today(ws)+"-"+note.Slug(d.Title)+"-999", fields, d.Body)) > safefile.MaxSize {
 		return nil, fmt.Errorf("the note would be %w", safefile.ErrTooLarge)
 	}
 	if d.AllowSecret {
@@ -119,14 +118,14 @@ func refuseSecrets(fields []note.Field, name, text string) error {
 }
 
 // Create records a note under a name that no file has.
-func Create(ctx context.Context, s *store.Store, d Draft) (Created, error) {
-	fields, err := d.fields(s)
+func Create(ctx context.Context, ws *workspace.Workspace, d Draft) (Created, error) {
+	fields, err := d.fields(ws)
 	if err != nil {
 		return Created{}, err
 	}
 	var created Created
-	err = write(ctx, s, func(files *exporter.Files) error {
-		id := freeID(s, today()+"-"+note.Slug(d.Title))
+	err = write(ctx, ws, func(files *exporter.Files) error {
+		id := freeID(ws, today(ws)+"-"+note.Slug(d.Title))
 		data := note.Render(id, fields, d.Body)
 		var written []string
 		for _, file := range append(slices.Clone(d.Companions), Companion{".md", data}) {
@@ -140,18 +139,17 @@ func Create(ctx context.Context, s *store.Store, d Draft) (Created, error) {
 			written = append(written, name)
 		}
 		n := note.Parse(id, data)
-		created = Created{id, filepath.Join(s.Dir, kind.NotesFolder, id+".md"), n.Date, n.Type, n.Status}
+		created = Created{id, filepath.Join(ws.Dir, kind.NotesFolder, id+".md"), n.Date, n.Type, n.Status}
 		return nil
 	})
 	return created, err
 }
 
 // freeID also passes over an id whose companions were left behind: they are another note's.
-func freeID(s *store.Store, base string) string {
+func freeID(ws *workspace.Workspace, base string) string {
 	taken := func(id string) bool {
 		return slices.ContainsFunc([]string{".md", ".MD", ".markdown", kind.ChecksSuffix, kind.DiffSuffix}, func(suffix string) bool {
-			_, err := os.Lstat(filepath.Join(s.Dir, kind.NotesFolder, id+suffix))
-			return err == nil
+			return safefile.Exists(filepath.Join(ws.Dir, kind.NotesFolder, id+suffix))
 		})
 	}
 	id := base
@@ -163,16 +161,13 @@ func freeID(s *store.Store, base string) string {
 
 // write runs change under the store's lock, then refreshes INDEX.md. A failed refresh is only
 // a warning: the note is written, and a caller told otherwise would write it again.
-func write(ctx context.Context, s *store.Store, change func(*exporter.Files) error) error {
-	if err := s.Writable(); err != nil {
-		return err
-	}
-	return exporter.Write(ctx, s.Dir, func(files *exporter.Files) error {
+func write(ctx context.Context, ws *workspace.Workspace, change func(*exporter.Files) error) error {
+	return ws.Write(ctx, func(files *exporter.Files) error {
 		if err := change(files); err != nil {
 			return err
 		}
 		if err := files.Catalogue(); err != nil {
-			s.Warnf("INDEX.md was not refreshed: %v", err)
+			ws.Warnf("INDEX.md was not refreshed: %v", err)
 		}
 		return nil
 	})

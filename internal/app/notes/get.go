@@ -9,7 +9,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/shelf"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Shown is a whole note, or one section of it.
@@ -30,8 +30,8 @@ type Shown struct {
 }
 
 // Get reads the note that id names, in the store or an included folder. ID#HEADING gives one section of it.
-func Get(s *store.Store, id string) (Shown, error) {
-	file, heading, err := locateSection(s, id)
+func Get(ws *workspace.Workspace, id string) (Shown, error) {
+	file, heading, err := locateSection(ws, id)
 	if err != nil {
 		return Shown{}, err
 	}
@@ -59,8 +59,8 @@ func show(file shelf.File, n *note.Note) Shown {
 	}
 }
 
-func locate(s *store.Store, id string) (shelf.File, error) {
-	pick, err := picker(s)
+func locate(ws *workspace.Workspace, id string) (shelf.File, error) {
+	pick, err := picker(ws)
 	if err != nil {
 		return shelf.File{}, err
 	}
@@ -68,8 +68,8 @@ func locate(s *store.Store, id string) (shelf.File, error) {
 }
 
 // locateSection takes the longest start of name that is an id, since both ids and headings may hold a "#".
-func locateSection(s *store.Store, name string) (file shelf.File, heading string, err error) {
-	pick, err := picker(s)
+func locateSection(ws *workspace.Workspace, name string) (file shelf.File, heading string, err error) {
+	pick, err := picker(ws)
 	if err != nil {
 		return file, "", err
 	}
@@ -84,11 +84,11 @@ func locateSection(s *store.Store, name string) (file shelf.File, heading string
 }
 
 // picker lists the notes once, for any number of ids.
-func picker(s *store.Store) (func(id string) (shelf.File, error), error) {
-	if err := s.Readable(); err != nil {
+func picker(ws *workspace.Workspace) (func(id string) (shelf.File, error), error) {
+	if err := ws.Readable(); err != nil {
 		return nil, err
 	}
-	files, problems := shelf.Notes(kind.NoteRoots(s.Dir, s.Settings.Include))
+	files, problems := shelf.Notes(ws.NoteRoots())
 	return func(id string) (shelf.File, error) {
 		file, err := shelf.Pick(files, id)
 		if errors.Is(err, fault.ErrNotFound) && len(problems) > 0 {

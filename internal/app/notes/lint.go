@@ -11,12 +11,12 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shelf"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Lint returns how many notes the store has, and what is wrong with them.
-func Lint(s *store.Store) (checked int, found []fault.Finding, err error) {
-	all, problems := shelf.List(kind.NoteRoots(s.Dir, nil), func(name string) bool { return kind.IsNote(name) || kind.IsConflictCopy(name) })
+func Lint(ws *workspace.Workspace) (checked int, found []fault.Finding, err error) {
+	all, problems := shelf.List(kind.NoteRoots(ws.Dir, nil), func(name string) bool { return kind.IsNote(name) || kind.IsConflictCopy(name) })
 	var files []shelf.File
 	ids := map[string]shelf.File{}
 	for _, file := range all {

@@ -19,7 +19,7 @@ import (
 
 // readSource calls each with the files of every note at from: companions first, the note last.
 func readSource(from string, each func([]dump.File) error) ([]fault.Problem, error) {
-	if !isFolder(from) && !kind.IsNote(filepath.Base(from)) {
+	if !safefile.IsDir(from) && !kind.IsNote(filepath.Base(from)) {
 		return readExport(from, each)
 	}
 	files, problems := sourceFiles(from)
@@ -36,7 +36,7 @@ func readSource(from string, each func([]dump.File) error) ([]fault.Problem, err
 
 func sourceFiles(from string) ([]shelf.File, []fault.Problem) {
 	switch {
-	case !isFolder(from):
+	case !safefile.IsDir(from):
 		return []shelf.File{{Root: &kind.Root{Dir: filepath.Dir(from)}, Rel: filepath.Base(from)}}, nil
 	case isStore(from):
 		return shelf.Own(from)
@@ -46,7 +46,7 @@ func sourceFiles(from string) ([]shelf.File, []fault.Problem) {
 
 // isStore tells a store from a folder of Markdown that happens to have a subfolder "notes".
 func isStore(dir string) bool {
-	if !isFolder(filepath.Join(dir, kind.NotesFolder)) {
+	if !safefile.IsDir(filepath.Join(dir, kind.NotesFolder)) {
 		return false
 	}
 	if _, err := os.Stat(filepath.Join(dir, kind.CatalogueFile)); err == nil {
@@ -56,11 +56,6 @@ func isStore(dir string) bool {
 	return !slices.ContainsFunc(all, func(f shelf.File) bool {
 		return !strings.HasPrefix(f.Rel, kind.NotesFolder+"/") && f.Rel != "README.md"
 	})
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func readExport(from string, each func([]dump.File) error) (problems []fault.Problem, err error) {

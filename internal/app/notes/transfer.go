@@ -17,18 +17,18 @@ import (
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // ExportOptions say what to export and how.
 type ExportOptions = exporter.DumpOptions
 
 // Export writes the store's notes to w.
-func Export(w io.Writer, s *store.Store, opts ExportOptions) error {
-	if err := s.Readable(); err != nil {
+func Export(w io.Writer, ws *workspace.Workspace, opts ExportOptions) error {
+	if err := ws.Readable(); err != nil {
 		return err
 	}
-	return exporter.Dump(w, s.Dir, opts)
+	return exporter.Dump(w, ws.Dir, opts)
 }
 
 // Imported says what an import did, or would do.
@@ -43,19 +43,19 @@ type Imported struct {
 
 // Import copies in the notes of a JSON or JSONL export, another store or a folder of Markdown.
 // It never overwrites, so it can be repeated.
-func Import(ctx context.Context, s *store.Store, from string, dryRun bool) (Imported, error) {
-	from = store.Expand(from, "")
+func Import(ctx context.Context, ws *workspace.Workspace, from string, dryRun bool) (Imported, error) {
+	from = ws.Abs(from)
 	if _, err := os.Stat(from); err != nil {
 		return Imported{}, fault.NotFound("cannot import %s: %v; name an export, a store or a folder of Markdown", from, fault.Cause(err))
 	}
 	// The first pass writes nothing, so that an export which is cut short imports nothing.
-	plan := importRun{store: s.Dir, from: from}
+	plan := importRun{store: ws.Dir, from: from}
 	if err := plan.run(); err != nil || dryRun || plan.Added == 0 {
 		plan.DryRun = dryRun
 		return plan.Imported, err
 	}
-	copying := importRun{store: s.Dir, from: from}
-	err := write(ctx, s, func(files *exporter.Files) error {
+	copying := importRun{store: ws.Dir, from: from}
+	err := write(ctx, ws, func(files *exporter.Files) error {
 		copying.files = files
 		return copying.run()
 	})

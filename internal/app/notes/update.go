@@ -13,7 +13,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shelf"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Change is an edit to a note.
@@ -26,7 +26,7 @@ type Change struct {
 }
 
 // Update sets a note's fields, appends text and stamps it as updated today.
-func Update(ctx context.Context, s *store.Store, change Change) (Shown, error) {
+func Update(ctx context.Context, ws *workspace.Workspace, change Change) (Shown, error) {
 	fields, err := newFields(change.Set)
 	if err != nil {
 		return Shown{}, err
@@ -39,7 +39,7 @@ func Update(ctx context.Context, s *store.Store, change Change) (Shown, error) {
 			return Shown{}, err
 		}
 	}
-	file, old, err := open(s, change.ID)
+	file, old, err := open(ws, change.ID)
 	if err != nil {
 		return Shown{}, err
 	}
@@ -48,18 +48,18 @@ func Update(ctx context.Context, s *store.Store, change Change) (Shown, error) {
 			return Shown{}, fmt.Errorf("a note's id is its file's name; rename %s first", file.Path())
 		}
 	}
-	edit := func(old []byte) ([]byte, error) { return note.Edit(old, stamped(fields), change.Append) }
+	edit := func(old []byte) ([]byte, error) { return note.Edit(old, stamped(ws, fields), change.Append) }
 	// Tried before the lock is taken, so that a refusal leaves no trace in the store.
 	if _, err := edit(old); err != nil {
 		return Shown{}, fmt.Errorf("%s: %w", file.Path(), err)
 	}
-	return replace(ctx, s, file, edit)
+	return replace(ctx, ws, file, edit)
 }
 
 // Edit passes a note's bytes through edit, which may take as long as a person does, and stamps
 // the result as updated. If the file has changed meanwhile, nothing is written.
-func Edit(ctx context.Context, s *store.Store, id string, edit func(old []byte) ([]byte, error)) (shown Shown, changed bool, err error) {
-	file, old, err := open(s, id)
+func Edit(ctx context.Context, ws *workspace.Workspace, id string, edit func(old []byte) ([]byte, error)) (shown Shown, changed bool, err error) {
+	file, old, err := open(ws, id)
 	if err != nil {
 		return Shown{}, false, err
 	}
@@ -70,12 +70,12 @@ func Edit(ctx context.Context, s *store.Store, id string, edit func(old []byte) 
 	if len(bytes.TrimSpace(edited)) == 0 {
 		return Shown{}, false, fmt.Errorf("the text is empty, so %s was left as it was; to delete the note, remove its file", file.Path())
 	}
-	if withStamp, err := note.Edit(edited, stamped(nil), ""); err != nil {
-		s.Warnf("%s was saved as you left it, but not stamped as updated: %v", file.Path(), err)
+	if withStamp, err := note.Edit(edited, stamped(ws, nil), ""); err != nil {
+		ws.Warnf("%s was saved as you left it, but not stamped as updated: %v", file.Path(), err)
 	} else {
 		edited = withStamp
 	}
-	shown, err = replace(ctx, s, file, func(now []byte) ([]byte, error) {
+	shown, err = replace(ctx, ws, file, func(now []byte) ([]byte, error) {
 		if !bytes.Equal(now, old) {
 			return nil, errors.New("it changed while you were editing, so nothing was written")
 		}
@@ -84,19 +84,19 @@ func Edit(ctx context.Context, s *store.Store, id string, edit func(old []byte) 
 	return shown, true, err
 }
 
-func stamped(fields []note.Field) []note.Field {
+func stamped(ws *workspace.Workspace, fields []note.Field) []note.Field {
 	if slices.ContainsFunc(fields, func(f note.Field) bool { return f.Key == "updated" }) {
 		return fields
 	}
-	return append(slices.Clone(fields), note.Field{Key: "updated", Value: today()})
+	return append(slices.Clone(fields), note.Field{Key: "updated", Value: today(ws)})
 }
 
 // open finds and reads a note that may be written.
-func open(s *store.Store, id string) (shelf.File, []byte, error) {
-	if err := s.Writable(); err != nil {
+func open(ws *workspace.Workspace, id string) (shelf.File, []byte, error) {
+	if err := ws.Writable(); err != nil {
 		return shelf.File{}, nil, err
 	}
-	file, err := locate(s, id)
+	file, err := locate(ws, id)
 	if err != nil {
 		return file, nil, err
 	}
@@ -110,9 +110,9 @@ func open(s *store.Store, id string) (shelf.File, []byte, error) {
 	return file, data, nil
 }
 
-func replace(ctx context.Context, s *store.Store, file shelf.File, edit func([]byte) ([]byte, error)) (Shown, error) {
+func replace(ctx context.Context, ws *workspace.Workspace, file shelf.File, edit func([]byte) ([]byte, error)) (Shown, error) {
 	var data []byte
-	err := write(ctx, s, func(files *exporter.Files) error {
+	err := write(ctx, ws, func(files *exporter.Files) error {
 		return files.Update(file.Name(), func(old []byte) (_ []byte, err error) {
 			if old == nil {
 				return nil, fault.NotFound("it was deleted just now, so nothing was written")

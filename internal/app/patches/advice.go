@@ -74,9 +74,9 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 // ownCommand names the store last, so that the line works from any folder and still reads well.
 func (v *Survey) ownCommand(command, id string, more ...string) string {
 	if strings.HasPrefix(id, "-") {
-		return strings.Join(append([]string{plain.ShellLine("fieldnotes", command, "--store", v.store.Dir, "--", id)}, more...), " ")
+		return strings.Join(append([]string{plain.ShellLine("fieldnotes", command, "--store", v.ws.Dir, "--", id)}, more...), " ")
 	}
-	return strings.Join(slices.Concat([]string{plain.ShellLine("fieldnotes", command, id)}, more, []string{plain.ShellLine("--store", v.store.Dir)}), " ")
+	return strings.Join(slices.Concat([]string{plain.ShellLine("fieldnotes", command, id)}, more, []string{plain.ShellLine("--store", v.ws.Dir)}), " ")
 }
 
 func (t *tree) applyCommand(diff string, recipe patch.Recipe) string {

@@ -56,7 +56,7 @@ func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
 		case failures[t.dir] != nil:
 			results[i].Verdict = patch.Undecided(patch.Unreadable, "", 0, failures[t.dir].Error())
 		default:
-			v.foresee(&results[i], r, releases[t.dir])
+			v.judgeRelease(&results[i], r, releases[t.dir])
 		}
 	}
 	report := newReport(records, results, releases)
@@ -76,7 +76,7 @@ func (t *tree) release(ref string) (*patch.Tree, error) {
 	return patch.NewTree(release{t.ctx, repo, commit}), err
 }
 
-func (v *Survey) foresee(result *Result, r record, release *patch.Tree) {
+func (v *Survey) judgeRelease(result *Result, r record, release *patch.Tree) {
 	result.Verdict, result.Version = r.verdictIn(release), release.Version().Text
 	if result.Status == patch.OK || result.Reason == patch.Conflict || result.Status == patch.Upstreamed {
 		result.Status, result.Reason = patch.Upstreamed, ""

@@ -20,16 +20,16 @@ const mostEvents = 10_000
 // is news. Under --read-only it only compares. Trouble with the history is only a warning: a
 // lost patch has to be reported all the same.
 func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
-	if v.store.Writable() == nil && v.store.Exists() {
-		err := exporter.Write(v.ctx, v.store.Dir, func(files *exporter.Files) error {
+	if !v.ws.ReadOnly && v.ws.Exists() {
+		err := v.ws.Write(v.ctx, func(files *exporter.Files) error {
 			return files.Update(historyFile, func(old []byte) ([]byte, error) {
 				var m memory
 				if old != nil && jsonio.Decode(old, &m) != nil {
-					aside := historyFile + time.Now().Format(".damaged-20060102-150405")
+					aside := historyFile + v.ws.Now().Format(".damaged-20060102-150405")
 					if err := files.Create(aside, old); err != nil {
 						return nil, err
 					}
-					v.store.Warnf("%s was damaged; it is kept as %s, and a new history starts", v.historyPath(), aside)
+					v.ws.Warnf("%s was damaged; it is kept as %s, and a new history starts", v.historyPath(), aside)
 					m = memory{}
 				}
 				news = v.advance(&m, report, edits)
@@ -39,11 +39,11 @@ func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
 		if err == nil {
 			return news
 		}
-		v.store.Warnf("the history was not written, so the next run will repeat these changes: %v", err)
+		v.ws.Warnf("the history was not written, so the next run will repeat these changes: %v", err)
 	}
-	m, err := v.recall()
+	m, err := v.readHistory()
 	if err != nil {
-		v.store.Warnf("%v", err)
+		v.ws.Warnf("%v", err)
 	}
 	return v.advance(&m, report, edits)
 }
@@ -52,7 +52,7 @@ func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
 func (v *Survey) advance(m *memory, report Report, edits []Edit) []Event {
 	news := []Event{}
 	for _, event := range slices.Concat(v.treeEvents(m), m.patchEvents(report), m.editEvents(edits)) {
-		event.Time = time.Now().Format(time.RFC3339)
+		event.Time = v.ws.Now().Format(time.RFC3339)
 		m.Events = append(m.Events, event)
 		if quiet := event.Kind == PatchEvent && (event.Status == "" || (event.Was == "" && event.Status == patch.OK)); !quiet {
 			news = append(news, event)

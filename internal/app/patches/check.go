@@ -9,6 +9,7 @@ import (
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shelf"
 )
 
@@ -50,8 +51,6 @@ type Report struct {
 	Trees   []TreeInfo `json:"trees"`
 	Patches []Result   `json:"patches"`
 	Caveat  string     `json:"caveat"`
-	// More tells an agent how to get what did not fit its reply.
-	More string `json:"more,omitempty"`
 
 	records []record
 }
@@ -85,7 +84,7 @@ func (v *Survey) Check(id string) (Report, error) {
 		v.advise(&results[i], r, t)
 	}
 	for _, t := range trees {
-		t.findMoved(results, v.store.Dir)
+		t.findMoved(results, v.ws.Dir)
 	}
 	return newReport(records, results, read), nil
 }
@@ -193,3 +192,14 @@ func newReport(records []record, results []Result, trees map[string]*patch.Tree)
 }
 
 func (r record) checksPath() string { return r.file.Beside(kind.ChecksSuffix).Path() }
+
+// Telling returns the evidence with what speaks against the patch first.
+func (r Result) Telling() []patch.Evidence {
+	against := slices.DeleteFunc(slices.Clone(r.Evidence), func(e patch.Evidence) bool { return !e.Telling() })
+	return append(against, slices.DeleteFunc(slices.Clone(r.Evidence), patch.Evidence.Telling)...)
+}
+
+// Line words the verdict for a brief.
+func (r Result) Line() string {
+	return fmt.Sprintf("patch %s is %s: %s", secret.Excerpt(r.ID, 255), r.Status, secret.Excerpt(r.Title, 120))
+}

@@ -8,7 +8,7 @@ import (
 	"testing/fstest"
 
 	"fieldnotes/internal/app/patches"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 func TestTargetingNamesTheLivePatchesOfOneFile(t *testing.T) {
@@ -26,12 +26,12 @@ func TestTargetingNamesTheLivePatchesOfOneFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := store.Find(store.Options{Dir: filepath.Join(dir, "store")})
+	ws, err := workspace.Open(workspace.Options{Dir: filepath.Join(dir, "store")})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for file, want := range map[string][]string{"main/lib/a": {"live OK"}, "side/lib/a": {"side MISSING"}, "main/b": nil, "lib/a": nil} {
-		results, err := patches.NewSurvey(t.Context(), s).Targeting(filepath.Join(dir, file))
+		results, err := patches.NewSurvey(t.Context(), ws).Targeting(filepath.Join(dir, file))
 		var got []string
 		for _, result := range results {
 			got = append(got, result.ID+" "+string(result.Status))

@@ -29,7 +29,7 @@ func (v *Survey) Uncovered(report Report) (edits []Edit, unasked []string) {
 			unasked = append(unasked, err.Error())
 		}
 		if err != nil && !errors.Is(err, git.ErrNoRepository) {
-			v.store.Warnf("edits were not looked for: %v", err)
+			v.ws.Warnf("edits were not looked for: %v", err)
 		}
 		edits = append(edits, found...)
 	}
@@ -98,8 +98,8 @@ func (t *tree) hunksBeyond(repo *git.Repo, cover patch.Cover, edits []git.Edit) 
 // editsIn leaves out the store, which may lie in the tree.
 func (v *Survey) editsIn(t *tree, repo *git.Repo, paths ...string) ([]git.Edit, error) {
 	edits, err := repo.Edits(t.ctx, paths...)
-	if safefile.Within(t.real, v.store.Dir) {
-		edits = slices.DeleteFunc(edits, func(edit git.Edit) bool { return safefile.Within(v.store.Dir, t.path(edit.File)) })
+	if safefile.Within(t.real, v.ws.Dir) {
+		edits = slices.DeleteFunc(edits, func(edit git.Edit) bool { return safefile.Within(v.ws.Dir, t.path(edit.File)) })
 	}
 	return edits, err
 }

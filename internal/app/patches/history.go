@@ -1,14 +1,10 @@
 package patches
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/kind"
@@ -61,18 +57,13 @@ type patchState struct {
 	Reason patch.Reason `json:"reason,omitempty"`
 }
 
-func (v *Survey) historyPath() string {
-	return filepath.Join(v.store.Dir, filepath.FromSlash(historyFile))
-}
+func (v *Survey) historyPath() string { return v.ws.Path(historyFile) }
 
-func (v *Survey) recall() (memory, error) {
+func (v *Survey) readHistory() (memory, error) {
 	var m memory
-	data, err := safefile.Read(v.historyPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		return m, nil
-	}
-	if err != nil {
-		return m, fault.Unreadable(v.historyPath(), err)
+	data, err := safefile.ReadIfThere(v.historyPath())
+	if data == nil {
+		return m, err
 	}
 	if err := jsonio.Decode(data, &m); err != nil {
 		return memory{}, fmt.Errorf("%s: %w; mend the file, or move it away to start a new history", v.historyPath(), err)
@@ -91,7 +82,7 @@ func (v *Survey) History(id string) (History, error) {
 	if err != nil {
 		return History{}, err
 	}
-	m, err := v.recall()
+	m, err := v.readHistory()
 	if err != nil || id == "" {
 		return History{append([]Event{}, m.Events...)}, err
 	}

@@ -10,13 +10,14 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shelf"
 )
 
 // Lint names bad and orphaned checks files and diffs, and notes verified on another version of
 // their tree. What cannot be read at all is left to the notes' own lint.
 func (v *Survey) Lint() ([]fault.Finding, error) {
-	all, _ := shelf.List(kind.NoteRoots(v.store.Dir, nil), func(name string) bool { return kind.IsNote(name) || owner(name) != "" })
+	all, _ := shelf.List(kind.NoteRoots(v.ws.Dir, nil), func(name string) bool { return kind.IsNote(name) || owner(name) != "" })
 	var notes, companions []shelf.File
 	stems := map[string]bool{}
 	for _, file := range all {
@@ -37,7 +38,7 @@ func (v *Survey) Lint() ([]fault.Finding, error) {
 		note *note.Note
 	}
 	relevant, _, err := shelf.Map(notes, func(file shelf.File, n *note.Note) (parsed, bool) {
-		return parsed{file, n}, n.Type == note.TypePatch || verifiedOn(n) != "" || exists(file.Beside(kind.ChecksSuffix).Path())
+		return parsed{file, n}, n.Type == note.TypePatch || verifiedOn(n) != "" || safefile.Exists(file.Beside(kind.ChecksSuffix).Path())
 	})
 	for _, p := range relevant {
 		found = slices.Concat(found, v.lintChecks(p.file, p.note), v.lintVerified(p.file, p.note))
@@ -57,7 +58,7 @@ func owner(name string) string {
 
 func (v *Survey) lintChecks(file shelf.File, n *note.Note) (found []fault.Finding) {
 	r := newRecord(file, n)
-	switch present := exists(r.checksPath()); {
+	switch present := safefile.Exists(r.checksPath()); {
 	case !present && isLive(file, n):
 		return []fault.Finding{fault.Errorf(file.Path(), n.LineOf("type"), "%s", r.broken.Message)}
 	case !present:

@@ -19,13 +19,13 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shelf"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Survey is one look at the trees, in which each file is read once. It is not safe for concurrent use.
 type Survey struct {
 	ctx   context.Context
-	store *store.Store
+	ws    *workspace.Workspace
 	trees map[string]*tree
 	// Hurried keeps a large store's survey within a hook's time: there it reads only the notes
 	// that have a checks file, and so does not see a patch that has lost its own.
@@ -33,8 +33,8 @@ type Survey struct {
 }
 
 // NewSurvey returns a survey that has read nothing yet.
-func NewSurvey(ctx context.Context, s *store.Store) *Survey {
-	return &Survey{ctx: ctx, store: s, trees: map[string]*tree{}}
+func NewSurvey(ctx context.Context, ws *workspace.Workspace) *Survey {
+	return &Survey{ctx: ctx, ws: ws, trees: map[string]*tree{}}
 }
 
 // record is a patch as the store has it.
@@ -89,21 +89,16 @@ func (r record) keptDiff() (*patch.Diff, error) {
 
 // isPatch also takes a note with checks whose type is lost or misspelt: it must not drop out unseen.
 func isPatch(file shelf.File, n *note.Note) bool {
-	return n.Type == note.TypePatch || ((len(n.Broken) > 0 || n.Get("type") == "" || !slices.Contains(note.Types, n.Type)) && exists(file.Beside(kind.ChecksSuffix).Path()))
+	return n.Type == note.TypePatch || ((len(n.Broken) > 0 || n.Get("type") == "" || !slices.Contains(note.Types, n.Type)) && safefile.Exists(file.Beside(kind.ChecksSuffix).Path()))
 }
 
 func isLive(file shelf.File, n *note.Note) bool { return !note.Retired(n.Status) && isPatch(file, n) }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func (v *Survey) ownNotes() ([]shelf.File, error) {
-	if err := v.store.Readable(); err != nil {
+	if err := v.ws.Readable(); err != nil {
 		return nil, err
 	}
-	files, problems := shelf.Own(v.store.Dir)
+	files, problems := shelf.Own(v.ws.Dir)
 	for _, problem := range problems {
 		// What cannot be read may be a folder of notes, or a link to one that is not mounted.
 		if info, err := os.Stat(problem.Path); filepath.Ext(problem.Path) == "" || (err == nil && info.IsDir()) {
@@ -116,7 +111,7 @@ func (v *Survey) ownNotes() ([]shelf.File, error) {
 	return files, nil
 }
 
-func (v *Survey) notesRoot() *kind.Root { return &kind.NoteRoots(v.store.Dir, nil)[0] }
+func (v *Survey) notesRoot() *kind.Root { return &kind.NoteRoots(v.ws.Dir, nil)[0] }
 
 // live returns the live patches by id, with those whose notes cannot be read.
 func (v *Survey) live() ([]record, error) {
@@ -135,7 +130,7 @@ func (v *Survey) live() ([]record, error) {
 	})
 	for _, problem := range unread {
 		file := files[slices.IndexFunc(files, func(f shelf.File) bool { return f.Path() == problem.Path })]
-		if exists(file.Beside(kind.ChecksSuffix).Path()) {
+		if safefile.Exists(file.Beside(kind.ChecksSuffix).Path()) {
 			records = append(records, record{file: file, title: file.ID(), broken: &problem})
 		}
 	}
@@ -153,7 +148,7 @@ func (v *Survey) withChecks(notes []shelf.File) []shelf.File {
 }
 
 func (v *Survey) checksFiles() []shelf.File {
-	memo := v.store.IndexFile()
+	memo := v.ws.IndexFile()
 	if memo != "" {
 		memo += ".checks"
 	}

@@ -12,6 +12,7 @@ import (
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/workspace"
 )
 
 // Document is a checks file or a diff that the user gave, and what to call it in an error.
@@ -74,7 +75,7 @@ func (v *Survey) Register(origin Origin) (Registration, error) {
 		return made, fmt.Errorf("nothing was registered from %s: %w", origin.Diff.Name, err)
 	}
 	for _, caveat := range caveats {
-		v.store.Warnf("%s", caveat)
+		v.ws.Warnf("%s", caveat)
 	}
 	made.Checks, err = jsonio.MarshalIndent(checks, " ")
 	return made, err
@@ -111,7 +112,7 @@ func (v *Survey) uncommitted(t *tree, given []string) ([]byte, error) {
 	}
 	paths := make([]string, len(given))
 	for i, name := range given {
-		if paths[i], err = t.relative(name); err != nil {
+		if paths[i], err = t.relative(v.ws.WorkDir, name); err != nil {
 			return nil, err
 		}
 	}
@@ -132,11 +133,11 @@ func (v *Survey) uncommitted(t *tree, given []string) ([]byte, error) {
 			continue
 		}
 		if data, err := t.ReadFile(strings.TrimSuffix(edit.File, "/")); (err != nil || bytes.IndexByte(data, 0) >= 0) && !slices.Contains(paths, edit.File) {
-			v.store.Warnf("%s is untracked and not a text file, so it is no part of the patch", edit.File)
+			v.ws.Warnf("%s is untracked and not a text file, so it is no part of the patch", edit.File)
 			continue
 		}
 		if len(paths) == 0 {
-			v.store.Warnf("%s is untracked, and is taken as a part of the patch; name paths after --from-git to choose", edit.File)
+			v.ws.Warnf("%s is untracked, and is taken as a part of the patch; name paths after --from-git to choose", edit.File)
 		}
 		added, err := repo.DiffUntracked(t.ctx, edit.File)
 		if err != nil {
@@ -158,9 +159,9 @@ func (v *Survey) uncommitted(t *tree, given []string) ([]byte, error) {
 }
 
 // relative reads a path as one in the tree, unless it leads there from the working directory.
-func (t *tree) relative(name string) (string, error) {
-	whole := filepath.Join(safefile.Real(filepath.Dir(name)), filepath.Base(name))
-	if rel, err := filepath.Rel(t.real, whole); err == nil && filepath.IsLocal(rel) && (exists(whole) || !exists(t.path(name))) {
+func (t *tree) relative(workDir, name string) (string, error) {
+	whole := filepath.Join(safefile.Real(workspace.Expand(filepath.Dir(name), workDir)), filepath.Base(name))
+	if rel, err := filepath.Rel(t.real, whole); err == nil && filepath.IsLocal(rel) && (safefile.Exists(whole) || !safefile.Exists(t.path(name))) {
 		name = rel
 	}
 	if filepath.Clean(name) == "." {

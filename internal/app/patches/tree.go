@@ -37,7 +37,7 @@ func (v *Survey) open(dir string) *tree {
 	if v.trees[dir] == nil {
 		t := &tree{ctx: v.ctx, dir: dir, real: safefile.Real(dir)}
 		t.Tree, t.repo = patch.NewTree(t), sync.OnceValues(func() (*git.Repo, error) { return git.Open(v.ctx, dir) })
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		if !safefile.IsDir(dir) {
 			t.missing = fault.NotFound("the tree %s is not there, or is not a folder; mount it, or correct --core-root or the core_root and trees settings", dir)
 		}
 		v.trees[dir] = t
@@ -47,7 +47,7 @@ func (v *Survey) open(dir string) *tree {
 
 // treeNamed returns the tree of a note's "tree" key. It fails only if none is configured.
 func (v *Survey) treeNamed(name string) (*tree, error) {
-	settings := v.store.Settings
+	settings := v.ws.Settings
 	switch {
 	case settings.Trees[name] != "":
 		return v.open(settings.Trees[name]), nil
@@ -59,12 +59,12 @@ func (v *Survey) treeNamed(name string) (*tree, error) {
 	return v.open(settings.CoreRoot), nil
 }
 
-func (v *Survey) settingsFile() string { return filepath.Join(v.store.Dir, "config.jsonc") }
+func (v *Survey) settingsFile() string { return filepath.Join(v.ws.Dir, "config.jsonc") }
 
 // configured returns every tree of the settings once, the main one first.
 func (v *Survey) configured() []*tree {
 	var trees []*tree
-	for _, dir := range v.store.Settings.TreeDirs() {
+	for _, dir := range v.ws.Settings.TreeDirs() {
 		trees = append(trees, v.open(dir))
 	}
 	return trees
@@ -87,7 +87,7 @@ func (t *tree) ReadFile(name string) ([]byte, error) {
 	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR):
 		return data, fault.Cause(err)
 	}
-	for !exists(path) && path != t.real {
+	for !safefile.Exists(path) && path != t.real {
 		path = filepath.Dir(path)
 	}
 	if _, err := os.Stat(path); err != nil {

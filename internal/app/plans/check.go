@@ -1,7 +1,6 @@
 package plans
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -11,7 +10,7 @@ import (
 	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shell"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // keptOutput is how many bytes from the end of a check's output the canvas keeps.
@@ -26,11 +25,11 @@ type Terminal struct {
 
 // Checked is the result of a box's check.
 type Checked struct {
-	CanvasID string        `json:"canvas_id"`
-	ID       string        `json:"id"`
-	Exit     int           `json:"check_exit"`
-	Output   string        `json:"check_output"`
-	Status   canvas.Status `json:"status,omitempty"`
+	PlanID string        `json:"canvas_id"`
+	ID     string        `json:"id"`
+	Exit   int           `json:"check_exit"`
+	Output string        `json:"check_output"`
+	Status canvas.Status `json:"status,omitempty"`
 	// NotCounted says why the run proves nothing, if it does not.
 	NotCounted string   `json:"not_counted,omitempty"`
 	Ready      []string `json:"ready"`
@@ -40,9 +39,12 @@ type Checked struct {
 // Check runs a box's check in the root and records the result. It is the only operation that runs
 // stored text, so only the command line may offer it. If a signal stops the check, nothing is
 // recorded and the error is a shell.Interrupted.
-func Check(ctx context.Context, s *store.Store, id string, terminal Terminal) (Checked, error) {
-	pl, err := find(ctx, s, "")
-	if err = cmp.Or(s.Writable(), err); err != nil {
+func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Terminal) (Checked, error) {
+	if err := ws.Writable(); err != nil {
+		return Checked{}, err
+	}
+	pl, err := find(ctx, ws)
+	if err != nil {
 		return Checked{}, err
 	}
 	attempt, err := pl.Begin(id, pl.tree)
@@ -58,7 +60,7 @@ func Check(ctx context.Context, s *store.Store, id string, terminal Terminal) (C
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{CanvasID: pl.ID, ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(string(output.data)), keptOutput))}
+	checked := Checked{PlanID: pl.ID, ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(string(output.data)), keptOutput))}
 	pl, err = pl.change(ctx, func(pl *plan) error {
 		if pl.snapshot == nil {
 			return pl.rootGone()
@@ -90,7 +92,7 @@ func (t *outputTail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.data = append(t.data, p...)
-	t.data = tail(t.data, len(t.data)-8*keptOutput)
+	t.data = t.data[max(0, len(t.data)-8*keptOutput):]
 	return len(p), nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Followed is the plan that a chat works on, as its file has it.
@@ -17,18 +17,18 @@ type Followed struct{ stored }
 
 // Follow finds a chat's plan: by the chat's id, else by the door's or the project's session,
 // else the latest whose root holds the working directory. It returns nil if there is none.
-func Follow(ctx context.Context, s *store.Store, chat string) (*Followed, error) {
-	if !isFolder(Folder(s)) {
+func Follow(ctx context.Context, ws *workspace.Workspace, chat string) (*Followed, error) {
+	if !safefile.IsDir(ws.PlansDir()) {
 		return nil, nil
 	}
-	p, err := place{s, chat}, error(nil)
+	p, err := place{ws, chat}, error(nil)
 	if chat == "" || len(chat) > canvas.MaxSession || !p.exists() {
-		if p, err = locate(ctx, s, ""); err != nil {
+		if p, err = locate(ws); err != nil {
 			return nil, err
 		}
 	}
 	if !p.exists() {
-		near := holding(s, safefile.Real("."))
+		near := holding(ws, ws.WorkDir)
 		if len(near) == 0 {
 			return nil, nil
 		}
@@ -68,8 +68,8 @@ func (f *Followed) Owns(b *canvas.Box, path string) bool {
 	return inside && canvas.Compile(b.Files).Cover(rel, "")
 }
 
-// Now returns the plan compared with its tree. It writes nothing.
-func (f *Followed) Now(ctx context.Context) (View, error) {
+// Compared returns the plan compared with its tree. It writes nothing.
+func (f *Followed) Compared(ctx context.Context) (View, error) {
 	pl, err := f.open(ctx)
 	if err != nil {
 		return View{}, err
@@ -131,8 +131,8 @@ type Progress struct {
 // Advance brings the plan up to date after a step. A step that changes nothing takes no lock.
 func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 	progress := Progress{NotCounted: step.NotCounted}
-	if f.Writable() != nil {
-		return progress, nil //nolint:nilerr // under --read-only there is nothing to do
+	if f.ReadOnly {
+		return progress, nil
 	}
 	intoDone := slices.DeleteFunc(slices.Clone(step.Writes), func(path string) bool {
 		return !slices.ContainsFunc(f.Boxes, func(b *canvas.Box) bool { return b.IsStep() && b.Status == canvas.Done && f.Owns(b, path) })

@@ -11,17 +11,17 @@ import (
 )
 
 func TestLint(t *testing.T) {
-	s := newStore(t)
-	must(t, os.Mkdir(Folder(s), 0o755))
+	ws := newStore(t)
+	must(t, os.Mkdir(ws.PlansDir(), 0o755))
 	for name, content := range map[string]string{
 		canvas.FileName("a"): `{"id":"cv-1","boxes":[{"id":"x"}]}`,
 		canvas.FileName("b"): "{\n\"id\": oops",
 		canvas.FileName("c"): `{"id":"cv-3","boxes":[{"id":"x","after":["gone"]}]}`,
 		"copy of 61.json":    "{}",
 	} {
-		must(t, os.WriteFile(filepath.Join(Folder(s), name), []byte(content), 0o644))
+		must(t, os.WriteFile(filepath.Join(ws.PlansDir(), name), []byte(content), 0o644))
 	}
-	found, err := Lint(s)
+	found, err := Lint(ws)
 	must(t, err)
 	var got []string
 	for _, f := range found {

@@ -1,20 +1,18 @@
 package plans
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Updated is the result of a change to a plan.
 type Updated struct {
-	CanvasID string `json:"canvas_id"`
+	PlanID   string `json:"canvas_id"`
 	Revision int    `json:"revision"`
 	// Applied counts the changes.
 	Applied int      `json:"applied"`
@@ -28,8 +26,8 @@ func (pl *plan) updated(changes []string) Updated {
 }
 
 // Edit changes the plan as the operator, and leaves word of it for the agent.
-func Edit(ctx context.Context, s *store.Store, edit canvas.Edit) (Updated, error) {
-	p, err := existing(ctx, s, "")
+func Edit(ctx context.Context, ws *workspace.Workspace, edit canvas.Edit) (Updated, error) {
+	p, err := existing(ws)
 	if err != nil {
 		return Updated{}, err
 	}
@@ -37,7 +35,7 @@ func Edit(ctx context.Context, s *store.Store, edit canvas.Edit) (Updated, error
 	pl, err := p.change(ctx, func(pl *plan) error {
 		return pl.reshape(ctx, func() (err error) {
 			sentence, err = edit(pl.Canvas)
-			pl.Tell(sentence, s.Settings.KeepEdits)
+			pl.Tell(sentence, ws.Settings.KeepEdits)
 			return err
 		})
 	})
@@ -57,24 +55,24 @@ func classify(err error) error {
 
 // Dropped names a plan that was deleted.
 type Dropped struct {
-	CanvasID string `json:"canvas_id"`
-	Title    string `json:"title"`
-	File     string `json:"file"`
+	PlanID string `json:"canvas_id"`
+	Title  string `json:"title"`
+	File   string `json:"file"`
 }
 
 // Drop deletes the plan and its snapshot. It leaves alone a file that is no canvas.
-func Drop(ctx context.Context, s *store.Store) (dropped Dropped, err error) {
-	p, err := existing(ctx, s, "")
-	if err = cmp.Or(err, s.Writable()); err != nil {
+func Drop(ctx context.Context, ws *workspace.Workspace) (dropped Dropped, err error) {
+	p, err := existing(ws)
+	if err != nil {
 		return Dropped{}, err
 	}
-	err = exporter.Write(ctx, s.Dir, func(files *exporter.Files) error {
+	err = ws.Write(ctx, func(files *exporter.Files) error {
 		c, err := p.read()
 		if err != nil {
 			return err
 		}
 		dropped = Dropped{c.ID, c.Title, p.path()}
-		if err := safefile.Remove(p.path()); err != nil {
+		if err := ws.Replace(p.path(), nil); err != nil {
 			return err
 		}
 		return files.Remove(p.snapshotName())

@@ -3,7 +3,6 @@ package plans
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -20,50 +19,40 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 const projectPrefix = "project-"
 
-// Folder returns the folder of the canvas files, which may lie outside the store and need not exist.
-func Folder(s *store.Store) string {
-	return cmp.Or(s.Settings.CanvasFolder, filepath.Join(s.Dir, kind.PlansFolder))
-}
-
-type sessionKey struct{}
-
-// WithSession names the session for the operations whose input names none.
-func WithSession(ctx context.Context, session string) context.Context {
-	return context.WithValue(ctx, sessionKey{}, session)
-}
-
 // place is where one session's canvas is, or would be.
 type place struct {
-	*store.Store
+	*workspace.Workspace
 	session string
 }
 
-// locate picks the session: the one given, the door's, the environment's, or the project's.
-func locate(ctx context.Context, s *store.Store, session string) (place, error) {
-	ofDoor, _ := ctx.Value(sessionKey{}).(string)
-	if session = cmp.Or(session, ofDoor, os.Getenv("FIELDNOTES_SESSION")); len(session) > canvas.MaxSession {
+// locate returns the place of the workspace's session, or without one of its project's.
+func locate(ws *workspace.Workspace) (place, error) {
+	if len(ws.Session) > canvas.MaxSession {
 		return place{}, fmt.Errorf("the session is over the limit of %d bytes; give a shorter one", canvas.MaxSession)
 	}
-	if session == "" {
-		session = projectSession(project())
+	if ws.Session == "" {
+		return place{ws, projectSession(project(ws))}, nil
 	}
-	return place{s, session}, nil
+	return place{ws, ws.Session}, nil
 }
 
 // existing is locate for a canvas that must be there. In a subfolder of a project that is no git
 // tree, it finds that project's.
-func existing(ctx context.Context, s *store.Store, session string) (place, error) {
-	p, err := locate(ctx, s, session)
-	if err = cmp.Or(err, s.Readable()); err != nil || p.exists() {
+func existing(ws *workspace.Workspace) (place, error) {
+	p, err := locate(ws)
+	if err == nil {
+		err = ws.Readable()
+	}
+	if err != nil || p.exists() {
 		return p, err
 	}
-	if here := project(); p.session == projectSession(here) && git.WorkTree(here) == "" {
-		for _, c := range holding(s, here) {
+	if here := project(ws); p.session == projectSession(here) && git.WorkTree(here) == "" {
+		for _, c := range holding(ws, here) {
 			if strings.HasPrefix(c.session, projectPrefix) {
 				return c, nil
 			}
@@ -73,8 +62,8 @@ func existing(ctx context.Context, s *store.Store, session string) (place, error
 }
 
 // project is the git work tree that holds the working directory, or else that directory.
-func project() string {
-	here := safefile.Real(".")
+func project(ws *workspace.Workspace) string {
+	here := safefile.Real(ws.WorkDir)
 	return cmp.Or(git.WorkTree(here), here)
 }
 
@@ -83,7 +72,7 @@ func projectSession(dir string) string {
 	return fmt.Sprintf("%s%s-%x", projectPrefix, strings.ToValidUTF8(plain.Head(filepath.Base(dir), 40), "_"), sum[:4])
 }
 
-func (p place) path() string { return filepath.Join(Folder(p.Store), canvas.FileName(p.session)) }
+func (p place) path() string { return filepath.Join(p.PlansDir(), canvas.FileName(p.session)) }
 
 func (p place) exists() bool {
 	_, err := os.Lstat(p.path())
@@ -97,10 +86,10 @@ func (p place) snapshotName() string {
 
 func (p place) absent() error {
 	next := "an agent draws one with canvas_draw, and `fieldnotes canvas list` shows the others"
-	if others := holding(p.Store, safefile.Real(".")); len(others) > 0 {
+	if others := holding(p.Workspace, p.WorkDir); len(others) > 0 {
 		next = "the latest plan for this folder has --session " + plain.ShellWord(others[0].session)
 	}
-	return fault.NotFound("there is no plan for the session %s in %s; %s", p.session, Folder(p.Store), next)
+	return fault.NotFound("there is no plan for the session %s in %s; %s", p.session, p.PlansDir(), next)
 }
 
 // read returns the canvas as it is stored. Its error is a fault.Problem.
@@ -125,18 +114,18 @@ type stored struct {
 }
 
 // all returns the canvases, the last changed first, and the files that cannot be read as one.
-func all(s *store.Store) (canvases []stored, problems []fault.Problem) {
+func all(ws *workspace.Workspace) (canvases []stored, problems []fault.Problem) {
 	problems = []fault.Problem{}
-	entries, err := os.ReadDir(Folder(s))
+	entries, err := os.ReadDir(ws.PlansDir())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		problems = append(problems, fault.Unreadable(Folder(s), err))
+		problems = append(problems, fault.Unreadable(ws.PlansDir(), err))
 	}
 	for _, entry := range entries {
 		session, named := canvas.SessionOf(entry.Name())
 		if !named {
 			continue
 		}
-		p := place{s, session}
+		p := place{ws, session}
 		c, err := p.read()
 		if problem, bad := errors.AsType[fault.Problem](err); bad {
 			problems = append(problems, problem)
@@ -149,12 +138,27 @@ func all(s *store.Store) (canvases []stored, problems []fault.Problem) {
 }
 
 // holding returns the canvases whose root is dir or above it, the last changed first.
-func holding(s *store.Store, dir string) (places []place) {
-	canvases, _ := all(s)
+func holding(ws *workspace.Workspace, dir string) (places []place) {
+	canvases, _ := all(ws)
 	for _, c := range canvases {
 		if filepath.IsAbs(c.Root) && safefile.Within(c.Root, dir) {
 			places = append(places, c.place)
 		}
 	}
 	return places
+}
+
+// ByID returns the workspace for the session whose plan has this id.
+func ByID(ws *workspace.Workspace, id string) (*workspace.Workspace, error) {
+	canvases, problems := all(ws)
+	for _, c := range canvases {
+		if c.ID == id {
+			return ws.WithSession(c.session), nil
+		}
+	}
+	next := "`fieldnotes canvas list` shows the plans"
+	if len(problems) > 0 {
+		next = problems[0].Error()
+	}
+	return nil, fault.NotFound("there is no plan %q; %s", plain.Shorten(id, 60), next)
 }

@@ -5,10 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
@@ -16,7 +14,7 @@ import (
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/snapshot"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // plan is a canvas in memory that has been compared with its tree.
@@ -37,7 +35,7 @@ type plan struct {
 func (p place) open(ctx context.Context) (*plan, error) {
 	// The snapshot is read first and written last, so that neither a writer at work nor a crash
 	// can hide a write: at worst one is seen twice.
-	saved, _ := safefile.Read(filepath.Join(p.Dir, p.snapshotName())) // without it, this look is the first
+	saved, _ := safefile.Read(p.Path(p.snapshotName())) // without it, this look is the first
 	c, err := p.read()
 	if err != nil {
 		return nil, err
@@ -54,14 +52,12 @@ func (p place) open(ctx context.Context) (*plan, error) {
 	return pl, err
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir() && filepath.IsAbs(path)
-}
+// isRoot refuses a relative path too, which a plan's file may hold.
+func isRoot(path string) bool { return filepath.IsAbs(path) && safefile.IsDir(path) }
 
 // look compares the tree with the snapshot, and lets the canvas draw its conclusions.
 func (pl *plan) look(ctx context.Context) error {
-	if !isFolder(pl.Root) {
+	if !isRoot(pl.Root) {
 		pl.snapshot = nil
 		return nil
 	}
@@ -84,11 +80,10 @@ func (pl *plan) look(ctx context.Context) error {
 // scope keeps what fieldnotes itself writes from being drift. The parts of the store are named
 // too, for a store that is the root.
 func (pl *plan) scope() snapshot.Options {
-	inStore := func(name string) string { return filepath.Join(pl.Dir, name) }
 	opts := snapshot.Options{
 		Root: pl.Root, Owner: pl.ID, Wanted: canvas.Compile(pl.Globs()),
-		Skip:   []string{Folder(pl.Store), pl.path(), inStore(kind.LocalFolder)},
-		Ignore: []string{pl.Dir, inStore(kind.NotesFolder), inStore(kind.CatalogueFile), inStore(store.StateFile)},
+		Skip:   []string{pl.PlansDir(), pl.path(), pl.Path(kind.LocalFolder)},
+		Ignore: []string{pl.Dir, pl.Path(kind.NotesFolder), pl.Path(kind.CatalogueFile), pl.Path(workspace.StateFile)},
 	}
 	if index := pl.IndexFile(); index != "" {
 		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".checks", index+".started")
@@ -108,7 +103,7 @@ func (pl *plan) warning() string {
 // plan takes no lock.
 func (p place) current(ctx context.Context) (*plan, error) {
 	pl, err := p.open(ctx)
-	if err != nil || !pl.revised && !pl.saveSnapshot || p.Writable() != nil {
+	if err != nil || !pl.revised && !pl.saveSnapshot || p.ReadOnly {
 		return pl, err
 	}
 	saved, err := p.change(ctx, func(*plan) error { return nil })
@@ -133,14 +128,11 @@ func (p place) change(ctx context.Context, edit func(*plan) error) (*plan, error
 func (p place) blank() *plan {
 	var random [5]byte
 	_, _ = rand.Read(random[:]) // never fails
-	return &plan{place: p, Canvas: canvas.New(random, p.session, time.Now())}
+	return &plan{place: p, Canvas: canvas.New(random, p.session, p.Now())}
 }
 
 func (p place) write(ctx context.Context, open func() (*plan, error), edit func(*plan) error) (pl *plan, err error) {
-	if err := p.Writable(); err != nil {
-		return nil, err
-	}
-	err = exporter.Write(ctx, p.Dir, func(files *exporter.Files) error {
+	err = p.Write(ctx, func(files *exporter.Files) error {
 		if pl, err = open(); err != nil {
 			return err
 		}
@@ -174,26 +166,26 @@ func (pl *plan) reshape(ctx context.Context, change func() error) error {
 
 func (pl *plan) save(files *exporter.Files) error {
 	if pl.revised {
-		pl.Revise(time.Now())
+		pl.Revise(pl.Now())
 	}
 	data, err := pl.Encode()
 	if err != nil {
 		return fault.Problem{Path: pl.path(), Message: err.Error()}
 	}
+	if len(data) > safefile.MaxSize {
+		return fmt.Errorf("%s would be %w", pl.path(), safefile.ErrTooLarge)
+	}
 	if !bytes.Equal(data, pl.stored) {
-		if err := safefile.Update(pl.path(), safefile.MaxSize, replaceWith(data)); err != nil {
+		if err := pl.Replace(pl.path(), data); err != nil {
 			return err
 		}
 	}
 	if pl.saveSnapshot && pl.snapshot != nil {
 		// The change has been made, and a caller told otherwise would repeat it.
-		if err := files.Update(pl.snapshotName(), replaceWith(pl.snapshot.Encode())); err != nil {
+		encode := func([]byte) ([]byte, error) { return pl.snapshot.Encode(), nil }
+		if err := files.Update(pl.snapshotName(), encode); err != nil {
 			pl.Warnf("the snapshot of %s was not saved, so writes there may be missed or counted twice: %v", pl.Root, err)
 		}
 	}
 	return nil
-}
-
-func replaceWith(data []byte) func([]byte) ([]byte, error) {
-	return func([]byte) ([]byte, error) { return data, nil }
 }

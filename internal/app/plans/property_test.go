@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"fieldnotes/internal/format/canvas"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 func must(t testing.TB, err error) {
@@ -20,22 +20,22 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func newStore(t testing.TB) *store.Store {
+func newStore(t testing.TB) *workspace.Workspace {
 	t.Setenv("HOME", t.TempDir())
 	for _, name := range []string{"XDG_CONFIG_HOME", "FIELDNOTES_CONFIG", "FIELDNOTES_SESSION"} {
 		t.Setenv(name, "")
 	}
-	s, err := store.Find(store.Options{Dir: t.TempDir()})
+	ws, err := workspace.Open(workspace.Options{Dir: t.TempDir()})
 	must(t, err)
-	return s
+	return ws
 }
 
 // world does random things to a real plan, and keeps its own account of which checks passed on what.
 type world struct {
 	*testing.T
 	*rand.Rand
-	store *store.Store
-	root  string
+	ws   *workspace.Workspace
+	root string
 	// covered says by hand which files each glob means.
 	covered map[string][]string
 	passed  map[string]string
@@ -79,14 +79,14 @@ func (w *world) evidence(b *canvas.Box) string {
 
 // step returns the error of a refused operation.
 func (w *world) step(p place) (err error) {
-	ctx := WithSession(w.Context(), p.session)
+	ctx := w.Context()
 	switch file := filepath.Join(w.root, pick(w, w.covered["*"]...)); w.IntN(12) {
 	case 0:
-		_, err = drawTool(ctx, w.store, drawInput{Boxes: []canvas.Sketch{w.sketch("a"), w.sketch("b"), w.sketch(w.id())}})
+		_, err = Draw(ctx, w.ws, canvas.Drawing{Boxes: []canvas.Sketch{w.sketch("a"), w.sketch("b"), w.sketch(w.id())}})
 	case 1, 2:
-		_, err = updateTool(ctx, w.store, updateInput{Ops: []canvas.Op{w.op(), w.op()}[:1+w.IntN(2)]})
+		_, err = Update(ctx, w.ws, []canvas.Op{w.op(), w.op()}[:1+w.IntN(2)])
 	case 3:
-		_, err = Edit(ctx, w.store, canvas.AsOperator(w.op()))
+		_, err = Edit(ctx, w.ws, canvas.AsOperator(w.op()))
 	case 4, 5:
 		before, missing := os.Stat(file)
 		must(w, os.WriteFile(file, []byte(pick(w, "1", "2")), 0o644))
@@ -99,7 +99,7 @@ func (w *world) step(p place) (err error) {
 		c, _ := p.read()
 		if b := c.Box(w.id()); b != nil {
 			evidence := w.evidence(b)
-			checked, err := Check(ctx, w.store, b.ID, Terminal{io.Discard, io.Discard, func(string, string) {}})
+			checked, err := Check(ctx, w.ws, b.ID, Terminal{io.Discard, io.Discard, func(string, string) {}})
 			if delete(w.passed, b.ID); err != nil && b.Status == canvas.Done || err == nil && checked.Exit == 0 {
 				w.passed[b.ID] = evidence
 			}
@@ -111,13 +111,13 @@ func (w *world) step(p place) (err error) {
 func TestDoneMeansThatTheCheckPassedOnTheseFiles(t *testing.T) {
 	done, refused := 0, 0
 	for seed := range uint64(6) {
-		w := &world{T: t, Rand: rand.New(rand.NewPCG(seed, 0)), store: newStore(t), root: t.TempDir(), passed: map[string]string{}, covered: map[string][]string{
+		w := &world{T: t, Rand: rand.New(rand.NewPCG(seed, 0)), ws: newStore(t).WithSession("chat"), root: t.TempDir(), passed: map[string]string{}, covered: map[string][]string{
 			"*": {"top.md", "src/x.go", "src/y.md", "stray"}, "src": {"src/x.go", "src/y.md"}, "src/*.go": {"src/x.go"},
 			"**/*.md": {"top.md", "src/y.md"}, "{top.md,src/x.go}": {"top.md", "src/x.go"},
 		}}
 		must(t, os.Mkdir(filepath.Join(w.root, "src"), 0o755))
-		p := place{w.store, "chat"}
-		_, err := drawTool(t.Context(), w.store, drawInput{Title: "Plan", Root: w.root, Session: p.session, Boxes: []canvas.Sketch{{ID: "a", Check: "true"}, {ID: "b"}, {ID: "c"}}})
+		p := place{w.ws, "chat"}
+		_, err := Draw(t.Context(), w.ws, canvas.Drawing{Title: "Plan", Root: w.root, Boxes: []canvas.Sketch{{ID: "a", Check: "true"}, {ID: "b"}, {ID: "c"}}})
 		must(t, err)
 		for n := range 150 {
 			before, _ := os.ReadFile(p.path())

@@ -9,17 +9,17 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Summary is a plan at a glance. Its lists hold ids of boxes.
 type Summary struct {
-	CanvasID string    `json:"canvas_id"`
-	Session  string    `json:"session"`
-	Title    string    `json:"title"`
-	Root     string    `json:"root"`
-	File     string    `json:"file"`
-	Updated  time.Time `json:"updated"`
+	PlanID  string    `json:"canvas_id"`
+	Session string    `json:"session"`
+	Title   string    `json:"title"`
+	Root    string    `json:"root"`
+	File    string    `json:"file"`
+	Updated time.Time `json:"updated"`
 	// Steps counts the live components and questions, and Done those of them that are done.
 	Steps         int      `json:"steps"`
 	Done          int      `json:"done"`
@@ -38,11 +38,11 @@ type Listed struct {
 }
 
 // List sums up every plan, each compared with its tree. It writes nothing.
-func List(ctx context.Context, s *store.Store) (Listed, error) {
-	if err := s.Readable(); err != nil {
+func List(ctx context.Context, ws *workspace.Workspace) (Listed, error) {
+	if err := ws.Readable(); err != nil {
 		return Listed{}, err
 	}
-	canvases, problems := all(s)
+	canvases, problems := all(ws)
 	listed := Listed{[]Summary{}, problems}
 	for _, c := range canvases {
 		pl, err := c.open(ctx)
@@ -51,7 +51,7 @@ func List(ctx context.Context, s *store.Store) (Listed, error) {
 			continue
 		}
 		listed.Canvases = append(listed.Canvases, Summary{
-			CanvasID: pl.ID, Session: pl.session, Title: pl.Title, Root: pl.Root, File: pl.path(), Updated: pl.Updated.Time().UTC(),
+			PlanID: pl.ID, Session: pl.session, Title: pl.Title, Root: pl.Root, File: pl.path(), Updated: pl.Updated.Time().UTC(),
 			Steps: len(pl.Where((*canvas.Box).IsStep)), Done: len(pl.stepsThatAre(canvas.Done)),
 			Ready: pl.ready(), Doing: pl.stepsThatAre(canvas.Doing), Failed: pl.stepsThatAre(canvas.Failed),
 			Drift:         canvas.IDs(pl.Where((*canvas.Box).IsDrift)),
@@ -63,12 +63,12 @@ func List(ctx context.Context, s *store.Store) (Listed, error) {
 }
 
 // Lint checks the canvas files as they are stored.
-func Lint(s *store.Store) ([]fault.Finding, error) {
-	if err := s.Readable(); err != nil {
+func Lint(ws *workspace.Workspace) ([]fault.Finding, error) {
+	if err := ws.Readable(); err != nil {
 		return nil, err
 	}
 	var found []fault.Finding
-	canvases, problems := all(s)
+	canvases, problems := all(ws)
 	for _, problem := range problems {
 		found = append(found, fault.Finding{Problem: problem, Severity: fault.Error})
 	}
@@ -79,11 +79,11 @@ func Lint(s *store.Store) ([]fault.Finding, error) {
 			}
 		}
 	}
-	entries, _ := os.ReadDir(Folder(s)) // a failure is among the problems
+	entries, _ := os.ReadDir(ws.PlansDir()) // a failure is among the problems
 	for _, entry := range entries {
 		name := entry.Name()
 		if _, named := canvas.SessionOf(name); !named && strings.HasSuffix(name, ".json") && name[0] != '.' {
-			found = append(found, fault.Warningf(filepath.Join(Folder(s), name), 0, "is never read, because a canvas is named by its session in hex; rename it or move it away"))
+			found = append(found, fault.Warningf(filepath.Join(ws.PlansDir(), name), 0, "is never read, because a canvas is named by its session in hex; rename it or move it away"))
 		}
 	}
 	return found, nil

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"fieldnotes/internal/format/canvas"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Cautions are what every view of a plan tells its reader.
@@ -22,7 +22,7 @@ func (pl *plan) ready() []string { return canvas.IDs(pl.Where(pl.IsReady)) }
 
 // View is a whole plan.
 type View struct {
-	CanvasID  string        `json:"canvas_id"`
+	PlanID    string        `json:"canvas_id"`
 	Session   string        `json:"session"`
 	Title     string        `json:"title"`
 	Root      string        `json:"root"`
@@ -31,17 +31,22 @@ type View struct {
 	Boxes     []*canvas.Box `json:"boxes"`
 	Ready     []string      `json:"ready"`
 	UserEdits []string      `json:"user_edits"`
+	// UnreadEdits counts those for which Read had no room.
+	UnreadEdits int `json:"unread_edits,omitempty"`
 	Cautions
 	// Canvas is for front ends that draw the plan.
 	Canvas *canvas.Canvas `json:"-"`
 }
 
 func (pl *plan) view() View {
-	return View{pl.ID, pl.session, pl.Title, pl.Root, pl.Revision, pl.Card(), pl.Boxes, pl.ready(), pl.Edits, pl.cautions(), pl.Canvas}
+	return View{
+		PlanID: pl.ID, Session: pl.session, Title: pl.Title, Root: pl.Root, Revision: pl.Revision, Card: pl.Card(),
+		Boxes: pl.Boxes, Ready: pl.ready(), UserEdits: pl.Edits, Cautions: pl.cautions(), Canvas: pl.Canvas,
+	}
 }
 
-func find(ctx context.Context, s *store.Store, session string) (*plan, error) {
-	p, err := existing(ctx, s, session)
+func find(ctx context.Context, ws *workspace.Workspace) (*plan, error) {
+	p, err := existing(ws)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +54,8 @@ func find(ctx context.Context, s *store.Store, session string) (*plan, error) {
 }
 
 // Show returns the plan, leaving the operator's edits unread.
-func Show(ctx context.Context, s *store.Store) (View, error) {
-	pl, err := find(ctx, s, "")
+func Show(ctx context.Context, ws *workspace.Workspace) (View, error) {
+	pl, err := find(ctx, ws)
 	if err != nil {
 		return View{}, err
 	}
@@ -80,9 +85,9 @@ type Upcoming struct {
 	Cautions
 }
 
-// Next returns what can be done now. session may be empty.
-func Next(ctx context.Context, s *store.Store, session string) (Upcoming, error) {
-	pl, err := find(ctx, s, session)
+// Next returns what can be done now.
+func Next(ctx context.Context, ws *workspace.Workspace) (Upcoming, error) {
+	pl, err := find(ctx, ws)
 	if err != nil {
 		return Upcoming{}, err
 	}

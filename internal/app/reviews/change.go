@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"fieldnotes/exporter"
 	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
@@ -19,7 +17,7 @@ import (
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/reviewfiles"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // The operations of a Change.
@@ -65,12 +63,15 @@ type Changed struct {
 }
 
 // Apply makes a change under the file's lock.
-func Apply(ctx context.Context, s *store.Store, change Change) (Changed, error) {
-	if err := cmp.Or(s.Writable(), change.check()); err != nil {
+func Apply(ctx context.Context, ws *workspace.Workspace, change Change) (Changed, error) {
+	if err := ws.Writable(); err != nil {
 		return Changed{}, err
 	}
-	d := deskOf(s)
-	subject, err := d.subjectFor(change)
+	if err := change.check(); err != nil {
+		return Changed{}, err
+	}
+	l := newLocator(ws)
+	subject, err := l.subjectFor(change)
 	if err != nil {
 		return Changed{}, err
 	}
@@ -78,21 +79,15 @@ func Apply(ctx context.Context, s *store.Store, change Change) (Changed, error) 
 		return Changed{}, fmt.Errorf("%s leaves %s through a symbolic link, so nothing was written; put the real folder or file there", subject.notes, subject.fence)
 	}
 	changed := Changed{ID: change.ID, Target: subject.name, File: subject.notes}
-	edit, err := d.plan(subject, change, &changed)
+	edit, err := l.prepare(subject, change, &changed)
 	if err != nil {
 		return Changed{}, err
 	}
-	if subject.Kind == review.Document && !exists(subject.notes) {
-		// An empty write creates the store, with its .gitignore.
-		if err := exporter.Write(ctx, s.Dir, func(*exporter.Files) error { return nil }); err != nil {
-			return Changed{}, err
-		}
-	}
-	err = safefile.UpdateShared(ctx, safefile.Real(subject.notes), func(old []byte) ([]byte, error) {
+	err = ws.UpdateShared(ctx, subject.notes, func(old []byte) ([]byte, error) {
 		if change.Token != "" && change.Token != review.Token(old) {
 			return nil, ErrConflict
 		}
-		data, err := review.Edit(old, subject.Subject, time.Now(), edit)
+		data, err := review.Edit(old, subject.Subject, ws.Now(), edit)
 		changed.Token = review.Token(data)
 		return data, err
 	})
@@ -104,7 +99,10 @@ func Apply(ctx context.Context, s *store.Store, change Change) (Changed, error) 
 
 // check refuses what is wrong whatever the files hold.
 func (c Change) check() error {
-	err := cmp.Or(review.Allowed("operation", c.Op, []string{Add, Reply, SetStatus, Delete, SetSource}), review.Allowed("author", c.Author, review.Authors))
+	err := review.Allowed("operation", c.Op, []string{Add, Reply, SetStatus, Delete, SetSource})
+	if err == nil {
+		err = review.Allowed("author", c.Author, review.Authors)
+	}
 	if err == nil && (c.Op == SetStatus || c.Status != "") {
 		err = review.Allowed("status", c.Status, review.Statuses)
 	}
@@ -117,11 +115,11 @@ func (c Change) check() error {
 	return err
 }
 
-// plan does the slow work before the lock is taken, and returns the edit to make under it.
-func (d desk) plan(subject subject, change Change, changed *Changed) (func(*review.Editor) error, error) {
+// prepare does the slow work before the lock is taken, and returns the edit to make under it.
+func (l locator) prepare(subject subject, change Change, changed *Changed) (func(*review.Editor) error, error) {
 	switch change.Op {
 	case Add:
-		return d.planAdd(subject, change, changed)
+		return l.prepareAdd(subject, change, changed)
 	case SetSource:
 		change.Source.How = cmp.Or(change.Source.How, "set by the "+change.Author)
 		return func(e *review.Editor) error {
@@ -148,7 +146,7 @@ func (d desk) plan(subject subject, change Change, changed *Changed) (func(*revi
 	}, nil
 }
 
-func (d desk) planAdd(subject subject, change Change, changed *Changed) (func(*review.Editor) error, error) {
+func (l locator) prepareAdd(subject subject, change Change, changed *Changed) (func(*review.Editor) error, error) {
 	c, err := subject.read()
 	if err != nil {
 		return nil, err
@@ -158,11 +156,11 @@ func (d desk) planAdd(subject subject, change Change, changed *Changed) (func(*r
 		return nil, err
 	}
 	if placed := c.place(n); placed.How == anchor.Orphaned {
-		d.Warnf("the anchor points at nothing in %s: %s", subject.content, placed.Where)
+		l.Warnf("the anchor points at nothing in %s: %s", subject.content, placed.Where)
 	}
 	var source review.Source
 	if f, _, err := load(subject.notes); err == nil && f.Source == source {
-		source = d.discover(c)
+		source = l.discover(c)
 	}
 	changed.ID, changed.Status = n.ID, review.Open
 	return func(e *review.Editor) error {
@@ -174,15 +172,15 @@ func (d desk) planAdd(subject subject, change Change, changed *Changed) (func(*r
 }
 
 // subjectFor returns the change's target, or else the subject that has its note.
-func (d desk) subjectFor(change Change) (subject, error) {
+func (l locator) subjectFor(change Change) (subject, error) {
 	if change.Target != "" || change.Op == Add || change.Op == SetSource {
-		return d.resolve(change.Target)
+		return l.resolve(change.Target)
 	}
 	var unread string
 	for _, find := range []finder{reviewfiles.List, reviewfiles.ListAll} {
 		var holders []subject
 		var names []string
-		files, _ := find(d.Roots)
+		files, _ := find(l.Roots)
 		for _, file := range files {
 			f, _, err := load(file.Path)
 			if err != nil {
@@ -192,7 +190,7 @@ func (d desk) subjectFor(change Change) (subject, error) {
 				unread = fmt.Sprintf(" (%v)", err)
 			} else if _, err := f.Index(change.ID); !errors.Is(err, review.ErrNoNote) &&
 				!slices.ContainsFunc(holders, func(s subject) bool { return safefile.Real(s.notes) == safefile.Real(file.Path) }) {
-				holder := d.subjectOf(file)
+				holder := l.subjectOf(file)
 				holders, names = append(holders, holder), append(names, holder.name)
 			}
 		}

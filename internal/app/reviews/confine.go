@@ -9,7 +9,7 @@ import (
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // ErrOutside matches the refusal of a subject that lies outside the configured folders.
@@ -17,17 +17,17 @@ var ErrOutside = errors.New("outside the configured folders")
 
 // Confine refuses a target outside the configured folders, for a door that must not read any
 // file that its caller names.
-func Confine(s *store.Store, target string) error {
-	_, err := deskOf(s).confined(target)
+func Confine(ws *workspace.Workspace, target string) error {
+	_, err := newLocator(ws).confined(target)
 	return err
 }
 
-func (d desk) confined(target string) (subject, error) {
-	s, err := d.resolve(target)
+func (l locator) confined(target string) (subject, error) {
+	s, err := l.resolve(target)
 	switch {
 	case err != nil:
 		return subject{}, err
-	case s.Kind == review.Document && !d.holdsDocument(s.content):
+	case s.Kind == review.Document && !l.holdsDocument(s.content):
 		return subject{}, fmt.Errorf("%s is %w; add its folder with `fieldnotes serve --include DIR`, or use `fieldnotes review`", s.name, ErrOutside)
 	case !safefile.Within(s.fence, s.notes) || (s.Kind != review.Document && !safefile.Within(s.fence, s.content)):
 		return subject{}, fmt.Errorf("%s leads %w through a symbolic link; put the real folder or file there", s.name, ErrOutside)
@@ -35,11 +35,11 @@ func (d desk) confined(target string) (subject, error) {
 	return s, nil
 }
 
-func (d desk) holdsDocument(file string) bool {
-	folders := append([]string{d.Dir, filepath.Join(d.Dir, kind.NotesFolder), d.Sites, d.Reports}, d.Settings.Include...)
+func (l locator) holdsDocument(file string) bool {
+	folders := append([]string{l.Dir, l.Path(kind.NotesFolder), l.Sites, l.Reports}, l.Settings.Include...)
 	// A project's own store opens that project's Markdown, but not its keys and settings.
-	if filepath.Base(d.Dir) == store.ProjectFolder && kind.IsNote(filepath.Base(file)) {
-		folders = append(folders, filepath.Dir(d.Dir))
+	if l.InProject() && kind.IsNote(filepath.Base(file)) {
+		folders = append(folders, filepath.Dir(l.Dir))
 	}
 	return slices.ContainsFunc(folders, func(dir string) bool { return dir != "" && safefile.Within(dir, file) })
 }

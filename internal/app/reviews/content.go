@@ -39,7 +39,7 @@ func (s subject) read() (content, error) {
 const documentItself = "the document itself"
 
 // discover returns a subject's source, as far as it can be found.
-func (d desk) discover(c content) review.Source {
+func (l locator) discover(c content) review.Source {
 	switch {
 	case c.subject.Kind == review.Document:
 		return review.Source{Draft: homeRelative(c.subject.content), How: documentItself}
@@ -47,13 +47,13 @@ func (d desk) discover(c content) review.Source {
 		return review.Source{Draft: homeRelative(c.subject.content), Generator: c.GeneratedBy, How: "the manifest and its generatedBy"}
 	case c.subject.Kind == review.Project:
 		return review.Source{Draft: homeRelative(c.subject.content), How: "the manifest"}
-	case d.Reports == "":
+	case l.Reports == "":
 		return review.Source{}
 	}
-	source := review.FindSource(os.DirFS(d.Reports), c.subject.Site, c.subject.Report)
+	source := review.FindSource(os.DirFS(l.Reports), c.subject.Site, c.subject.Report)
 	for _, path := range []*string{&source.Draft, &source.Generator} {
 		if *path != "" {
-			*path = homeRelative(filepath.Join(d.Reports, filepath.FromSlash(*path)))
+			*path = homeRelative(filepath.Join(l.Reports, filepath.FromSlash(*path)))
 		}
 	}
 	return source

@@ -12,7 +12,7 @@ import (
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Cut is a playable file of a video project.
@@ -74,8 +74,8 @@ func isCut(dir, name string) bool {
 }
 
 // OpenCut opens a playable file that lies within a project's folder.
-func OpenCut(s *store.Store, project, name string) (*os.File, fs.FileInfo, error) {
-	subject, err := deskOf(s).confined(ProjectPrefix + project)
+func OpenCut(ws *workspace.Workspace, project, name string) (*os.File, fs.FileInfo, error) {
+	subject, err := newLocator(ws).confined(ProjectPrefix + project)
 	if err != nil {
 		return nil, nil, err
 	}

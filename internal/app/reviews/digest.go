@@ -12,25 +12,22 @@ import (
 
 // Digest returns the open notes as Markdown, for the agent that is to act on them.
 func (r Review) Digest() string {
-	var b, notes strings.Builder
-	open := 0
-	for _, n := range r.Notes {
-		if n.IsOpen() {
-			open++
-			n.describe(&notes)
-		}
-	}
+	var b strings.Builder
+	open := r.OpenNotes()
 	fmt.Fprintf(&b, "# Review notes: %s\n\n", prose(join(r.Title, r.Target)))
 	if r.Source.Draft == "" && r.Source.Generator == "" {
 		fmt.Fprintf(&b, "Source: not known; record it with %s\n\n", code("fieldnotes review source "+plain.ShellWord(r.Target)+" --draft PATH"))
 	} else {
 		fmt.Fprintf(&b, "Source: %s\n\n", join(code(r.Source.Draft), labelled("generator", code(r.Source.Generator)), prose(r.Source.How)))
 	}
-	fmt.Fprintf(&b, "%d open, %d closed.", open, len(r.Notes)-open)
-	if open > 0 {
+	fmt.Fprintf(&b, "%d open, %d closed.", len(open), len(r.Notes)-len(open))
+	if len(open) > 0 {
 		b.WriteString(" Edit the source, not what is generated from it, then answer with `fieldnotes review reply ID TEXT [--resolve]`.")
 	}
-	b.WriteString("\n" + notes.String())
+	b.WriteString("\n")
+	for _, n := range open {
+		n.describe(&b)
+	}
 	if len(r.Takes) > 0 {
 		b.WriteString("\n## Takes\n\n")
 	}

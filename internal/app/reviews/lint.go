@@ -9,22 +9,22 @@ import (
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/reviewfiles"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Lint returns what is wrong with the review notes in the store, SITES and REPORTS.
-func Lint(s *store.Store) (found []fault.Finding, err error) {
-	d := deskOf(s)
-	files, problems := reviewfiles.ListAll(d.Roots)
-	searched, _ := reviewfiles.List(d.Roots)
-	for _, problem := range append(d.missingRoots(), problems...) {
+func Lint(ws *workspace.Workspace) (found []fault.Finding, err error) {
+	l := newLocator(ws)
+	files, problems := reviewfiles.ListAll(l.Roots)
+	searched, _ := reviewfiles.List(l.Roots)
+	for _, problem := range append(l.missingRoots(), problems...) {
 		found = append(found, fault.Warningf(problem.Path, 1, "%s", problem.Message))
 	}
 	for _, file := range files {
 		if !slices.Contains(searched, file) {
-			found = append(found, fault.Warningf(file.Path, 1, "search does not look this deep, inside another project or among media; move the project nearer to %s", d.Reports))
+			found = append(found, fault.Warningf(file.Path, 1, "search does not look this deep, inside another project or among media; move the project nearer to %s", l.Reports))
 		}
-		found = append(found, lintFile(d.subjectOf(file))...)
+		found = append(found, lintFile(l.subjectOf(file))...)
 	}
 	return found, nil
 }

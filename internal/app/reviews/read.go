@@ -2,12 +2,13 @@ package reviews
 
 import (
 	"errors"
-	"os"
+	"slices"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/reviewfiles"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/workspace"
 )
 
 // Review is a subject's notes, placed against today's text.
@@ -23,6 +24,11 @@ type Review struct {
 	Takes []review.Take `json:"takes,omitempty"`
 }
 
+// OpenNotes returns the notes that wait for an answer.
+func (r Review) OpenNotes() []PlacedNote {
+	return slices.DeleteFunc(slices.Clone(r.Notes), func(n PlacedNote) bool { return !n.IsOpen() })
+}
+
 // PlacedNote is a note and where it points. Its JSON is the note as stored, plus "placed".
 type PlacedNote struct {
 	review.Note
@@ -33,14 +39,14 @@ type PlacedNote struct {
 func (n PlacedNote) MarshalJSON() ([]byte, error) { return n.Stored("placed", n.Placed), nil }
 
 // Get reads the notes on a target.
-func Get(s *store.Store, target string) (Review, error) {
-	d := deskOf(s)
-	subject, err := d.resolve(target)
+func Get(ws *workspace.Workspace, target string) (Review, error) {
+	l := newLocator(ws)
+	subject, err := l.resolve(target)
 	if err != nil {
 		return Review{}, err
 	}
 	if subject.Kind == review.Document {
-		if err := s.Readable(); err != nil {
+		if err := ws.Readable(); err != nil {
 			return Review{}, err
 		}
 	}
@@ -49,19 +55,19 @@ func Get(s *store.Store, target string) (Review, error) {
 		return Review{}, err
 	}
 	if err := f.Writable(); err != nil {
-		s.Warnf("%s: %v", subject.notes, err)
+		ws.Warnf("%s: %v", subject.notes, err)
 	}
 	c, err := subject.read()
 	if err != nil && len(f.Notes) == 0 {
 		return Review{}, err
 	}
 	if err != nil {
-		s.Warnf("no anchor can be placed: %v", err)
+		ws.Warnf("no anchor can be placed: %v", err)
 	}
 	r := Review{subject.name, c.Title, subject.Subject, subject.notes, f.Source, token, make([]PlacedNote, len(f.Notes)), c.Takes}
 	// A document's own path was recorded on one machine, and this may be a clone on another.
 	if r.Source == (review.Source{}) || r.Source.How == documentItself {
-		r.Source = d.discover(c)
+		r.Source = l.discover(c)
 	}
 	for i, n := range f.Notes {
 		r.Notes[i] = PlacedNote{n, c.place(n)}
@@ -87,24 +93,26 @@ type Listing struct {
 }
 
 // List returns every notes file, or only those with an open note.
-func List(s *store.Store, onlyOpen bool) (Listing, error) {
-	return deskOf(s).list(reviewfiles.ListAll, onlyOpen)
+func List(ws *workspace.Workspace, onlyOpen bool) (Listing, error) {
+	return newLocator(ws).list(reviewfiles.ListAll, onlyOpen)
 }
 
 // Waiting is List for the files with an open note, within the bounds that keep a search quick.
-func Waiting(s *store.Store) (Listing, error) { return deskOf(s).list(reviewfiles.List, true) }
+func Waiting(ws *workspace.Workspace) (Listing, error) {
+	return newLocator(ws).list(reviewfiles.List, true)
+}
 
 type finder func(reviewfiles.Roots) ([]reviewfiles.File, []fault.Problem)
 
-func (d desk) list(find finder, onlyOpen bool) (Listing, error) {
+func (l locator) list(find finder, onlyOpen bool) (Listing, error) {
 	// Articles and projects need no store, so a missing one is then only one of the problems.
-	listing := Listing{Files: []Listed{}, Problems: d.missingRoots()}
-	if err := d.Readable(); err != nil && d.Sites == "" && d.Reports == "" {
+	listing := Listing{Files: []Listed{}, Problems: l.missingRoots()}
+	if err := l.Readable(); err != nil && l.Sites == "" && l.Reports == "" {
 		return Listing{}, err
 	} else if err != nil {
-		listing.Problems = append(listing.Problems, fault.Problem{Path: d.Dir, Message: err.Error()})
+		listing.Problems = append(listing.Problems, fault.Problem{Path: l.Dir, Message: err.Error()})
 	}
-	files, problems := find(d.Roots)
+	files, problems := find(l.Roots)
 	listing.Problems = append(listing.Problems, problems...)
 	for _, file := range files {
 		f, _, err := load(file.Path)
@@ -112,7 +120,7 @@ func (d desk) list(find finder, onlyOpen bool) (Listing, error) {
 			listing.Problems = append(listing.Problems, problem)
 			continue
 		}
-		listed := Listed{Target: d.subjectOf(file).name, Kind: file.Kind, File: file.Path, Total: len(f.Notes)}
+		listed := Listed{Target: l.subjectOf(file).name, Kind: file.Kind, File: file.Path, Total: len(f.Notes)}
 		for _, n := range f.Notes {
 			if n.IsOpen() {
 				listed.Open++
@@ -126,10 +134,10 @@ func (d desk) list(find finder, onlyOpen bool) (Listing, error) {
 }
 
 // missingRoots reports a SITES or REPORTS that is set but not there, which must not pass for one without notes.
-func (d desk) missingRoots() []fault.Problem {
+func (l locator) missingRoots() []fault.Problem {
 	problems := []fault.Problem{}
-	for _, root := range [][2]string{{d.Sites, "SITES_DIR, TRANSCRIPTS_DIR or sites_dir"}, {d.Reports, "REPORTS_DIR or reports_dir"}} {
-		if info, err := os.Stat(root[0]); root[0] != "" && (err != nil || !info.IsDir()) {
+	for _, root := range [][2]string{{l.Sites, "SITES_DIR, TRANSCRIPTS_DIR or sites_dir"}, {l.Reports, "REPORTS_DIR or reports_dir"}} {
+		if root[0] != "" && !safefile.IsDir(root[0]) {
 			problems = append(problems, fault.Problem{Path: root[0], Message: "there is no such folder, so its review notes are left out; check " + root[1]})
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // ErrTextChanged matches the refusal of a selection made in a text that has since been edited.
@@ -29,12 +29,12 @@ type Reading struct {
 }
 
 // Read returns a target that lies within the configured folders, with its notes.
-func Read(s *store.Store, target string) (Reading, error) {
-	subject, err := deskOf(s).confined(target)
+func Read(ws *workspace.Workspace, target string) (Reading, error) {
+	subject, err := newLocator(ws).confined(target)
 	if err != nil {
 		return Reading{}, err
 	}
-	notes, err := Get(s, target)
+	notes, err := Get(ws, target)
 	if err != nil {
 		return Reading{}, err
 	}
@@ -57,8 +57,8 @@ func Read(s *store.Store, target string) (Reading, error) {
 func (c content) version() string { return review.Token([]byte(c.Text)) }
 
 // Select returns the text anchor for a span of the Reading that had this version.
-func Select(s *store.Store, target, version string, span anchor.Span) (review.Anchor, error) {
-	subject, err := deskOf(s).confined(target)
+func Select(ws *workspace.Workspace, target, version string, span anchor.Span) (review.Anchor, error) {
+	subject, err := newLocator(ws).confined(target)
 	if err != nil {
 		return review.Anchor{}, err
 	}
@@ -81,7 +81,7 @@ func Select(s *store.Store, target, version string, span anchor.Span) (review.An
 }
 
 // Holder returns the kind and the target of the subject that has the note with this id.
-func Holder(s *store.Store, id string) (kind, target string, err error) {
-	subject, err := deskOf(s).subjectFor(Change{ID: id})
+func Holder(ws *workspace.Workspace, id string) (kind, target string, err error) {
+	subject, err := newLocator(ws).subjectFor(Change{ID: id})
 	return subject.Kind, subject.name, err
 }

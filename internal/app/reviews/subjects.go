@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"fieldnotes/internal/reviewfiles"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Subjects is List together with the articles and projects that have no notes yet. Those with
 // the most open notes come first.
-func Subjects(s *store.Store) (Listing, error) {
-	listing, err := List(s, false)
+func Subjects(ws *workspace.Workspace) (Listing, error) {
+	listing, err := List(ws, false)
 	if err != nil {
 		return Listing{}, err
 	}
@@ -19,7 +19,7 @@ func Subjects(s *store.Store) (Listing, error) {
 	for _, file := range listing.Files {
 		noted[[2]string{file.Kind, file.Target}] = true
 	}
-	for _, subject := range reviewfiles.Subjects(reviewfiles.RootsOf(s)) {
+	for _, subject := range reviewfiles.Subjects(ws.ReviewRoots()) {
 		if !noted[[2]string{subject.Kind, subject.Target}] {
 			listing.Files = append(listing.Files, Listed{Target: subject.Target, Kind: subject.Kind})
 		}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,12 +15,11 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/reviewfiles"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shelf"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // A target that starts with one of these is looked for only among subjects of that kind.
@@ -42,72 +40,72 @@ type subject struct {
 	fence string
 }
 
-// desk is where one operation looks for subjects.
-type desk struct {
-	*store.Store
+// locator finds subjects and their notes files in a workspace.
+type locator struct {
+	*workspace.Workspace
 	reviewfiles.Roots
 }
 
-func deskOf(s *store.Store) desk { return desk{s, reviewfiles.RootsOf(s)} }
+func newLocator(ws *workspace.Workspace) locator { return locator{ws, ws.ReviewRoots()} }
 
-func (d desk) article(target string) subject {
+func (l locator) article(target string) subject {
 	site, report, _ := strings.Cut(target, "/")
-	dir := filepath.Join(d.Sites, site, "reports", report)
+	dir := filepath.Join(l.Sites, site, "reports", report)
 	return subject{
 		review.Subject{Kind: review.Article, Site: site, Report: report}, target,
-		filepath.Join(dir, review.ReportName), filepath.Join(dir, review.FileName), filepath.Join(d.Sites, site),
+		filepath.Join(dir, review.ReportName), filepath.Join(dir, review.FileName), filepath.Join(l.Sites, site),
 	}
 }
 
-func (d desk) project(target string) subject {
-	dir := filepath.Join(d.Reports, filepath.FromSlash(target))
+func (l locator) project(target string) subject {
+	dir := filepath.Join(l.Reports, filepath.FromSlash(target))
 	return subject{
 		review.Subject{Kind: review.Project, Project: target}, target,
-		filepath.Join(dir, review.ManifestName), filepath.Join(dir, review.FileName), d.Reports,
+		filepath.Join(dir, review.ManifestName), filepath.Join(dir, review.FileName), l.Reports,
 	}
 }
 
 // document returns the subject for a file. One that travels with the store is recorded relative to it.
-func (d desk) document(file string) subject {
+func (l locator) document(file string) subject {
 	file = safefile.Real(file)
-	stored, home := file, d.Dir
-	if filepath.Base(home) == store.ProjectFolder {
+	stored, home := file, l.Dir
+	if l.InProject() {
 		home = filepath.Dir(home)
 	}
-	if rel, err := filepath.Rel(safefile.Real(d.Dir), file); err == nil && safefile.Within(home, file) {
+	if rel, err := filepath.Rel(safefile.Real(l.Dir), file); err == nil && safefile.Within(home, file) {
 		stored = filepath.ToSlash(rel)
 	}
 	sum := sha256.Sum256([]byte(stored))
-	notes := filepath.Join(d.Documents, fmt.Sprintf("%s-%x", note.Slug(filepath.Base(file)), sum[:6]), review.FileName)
+	notes := filepath.Join(l.Documents, fmt.Sprintf("%s-%x", note.Slug(filepath.Base(file)), sum[:6]), review.FileName)
 	if !exists(notes) { // another program may have chosen the folder
-		listed, _ := reviewfiles.List(reviewfiles.Roots{Documents: d.Documents})
+		listed, _ := reviewfiles.List(reviewfiles.Roots{Documents: l.Documents})
 		for _, other := range listed {
-			if s := d.subjectOf(other); s.content == file {
+			if s := l.subjectOf(other); s.content == file {
 				return s
 			}
 		}
 	}
-	return subject{review.Subject{Kind: review.Document, Path: stored}, file, file, notes, d.Documents}
+	return subject{review.Subject{Kind: review.Document, Path: stored}, file, file, notes, l.Documents}
 }
 
 // subjectOf returns the subject of a notes file.
-func (d desk) subjectOf(file reviewfiles.File) subject {
+func (l locator) subjectOf(file reviewfiles.File) subject {
 	switch file.Kind {
 	case review.Article:
-		return d.article(file.Target)
+		return l.article(file.Target)
 	case review.Project:
-		return d.project(file.Target)
+		return l.project(file.Target)
 	}
-	s := subject{Subject: review.Subject{Kind: review.Document}, name: file.Target, notes: file.Path, fence: d.Documents}
+	s := subject{Subject: review.Subject{Kind: review.Document}, name: file.Target, notes: file.Path, fence: l.Documents}
 	if f, _, err := load(file.Path); err == nil && f.Subject.Path != "" {
-		s.Path, s.content = f.Subject.Path, safefile.Real(store.Expand(f.Subject.Path, safefile.Real(d.Dir)))
+		s.Path, s.content = f.Subject.Path, safefile.Real(workspace.Expand(f.Subject.Path, safefile.Real(l.Dir)))
 		s.name = s.content
 	}
 	return s
 }
 
 // resolve returns the one subject that a target names.
-func (d desk) resolve(target string) (subject, error) {
+func (l locator) resolve(target string) (subject, error) {
 	only, name := "", target
 	for _, prefix := range []string{ArticlePrefix, ProjectPrefix, DocumentPrefix} {
 		if rest, ok := strings.CutPrefix(target, prefix); ok {
@@ -125,24 +123,24 @@ func (d desk) resolve(target string) (subject, error) {
 		}
 	}
 	if rel := path.Clean(filepath.ToSlash(name)); rel != "." && filepath.IsLocal(rel) {
-		if d.Sites != "" && strings.Count(rel, "/") == 1 {
-			offer(ArticlePrefix, d.article(rel))
+		if l.Sites != "" && strings.Count(rel, "/") == 1 {
+			offer(ArticlePrefix, l.article(rel))
 		}
-		if project := d.project(rel); d.Reports != "" && exists(project.content) {
+		if project := l.project(rel); l.Reports != "" && exists(project.content) {
 			offer(ProjectPrefix, project)
 		}
-		if notes := filepath.Join(d.Dir, rel, review.FileName); strings.HasPrefix(rel, reviewfiles.Folder+"/") && exists(notes) {
-			offer(DocumentPrefix, d.subjectOf(reviewfiles.File{Path: notes, Kind: review.Document, Target: rel}))
+		if notes := filepath.Join(l.Dir, rel, review.FileName); strings.HasPrefix(rel, reviewfiles.Folder+"/") && exists(notes) {
+			offer(DocumentPrefix, l.subjectOf(reviewfiles.File{Path: notes, Kind: review.Document, Target: rel}))
 		}
 	}
-	offer(DocumentPrefix, d.document(store.Expand(name, "")))
-	shelved, _ := shelf.Notes(kind.NoteRoots(d.Dir, d.Settings.Include))
+	offer(DocumentPrefix, l.document(l.Abs(name)))
+	shelved, _ := shelf.Notes(l.NoteRoots())
 	picked, err := shelf.Pick(shelved, name)
 	if err == nil && (picked.ID() == name || len(fits) == 0) {
-		offer(DocumentPrefix, d.document(picked.Path()))
+		offer(DocumentPrefix, l.document(picked.Path()))
 	}
 	if len(fits) == 0 && !filepath.IsAbs(name) { // as a notes file spells it
-		if s := d.document(filepath.Join(safefile.Real(d.Dir), name)); exists(s.notes) {
+		if s := l.document(filepath.Join(safefile.Real(l.Dir), name)); exists(s.notes) {
 			offer(DocumentPrefix, s)
 		}
 	}
@@ -155,7 +153,7 @@ func (d desk) resolve(target string) (subject, error) {
 		return subject{}, err
 	}
 	return subject{}, fault.NotFound("%q is not an article (%s), a video project (%s), a file or a note's id; `fieldnotes review --all` shows the targets that have notes",
-		plain.Shorten(name, 200), lookedIn(d.Sites, "SITES_DIR"), lookedIn(d.Reports, "REPORTS_DIR"))
+		plain.Shorten(name, 200), lookedIn(l.Sites, "SITES_DIR"), lookedIn(l.Reports, "REPORTS_DIR"))
 }
 
 func lookedIn(dir, variable string) string {
@@ -173,12 +171,9 @@ func exists(path string) bool {
 
 // load reads a notes file and its token. A missing file has no notes. The error is a fault.Problem.
 func load(path string) (*review.File, string, error) {
-	data, err := safefile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return &review.File{}, review.Token(nil), nil
-	}
-	if err != nil {
-		return nil, "", fault.Unreadable(path, err)
+	data, err := safefile.ReadIfThere(path)
+	if data == nil {
+		return &review.File{}, review.Token(nil), err
 	}
 	f, err := review.Parse(data)
 	if err != nil {

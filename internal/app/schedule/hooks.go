@@ -35,7 +35,7 @@ func (h hooks) marks() (begin, end string) { return "# >>> " + h.name + "\n", "#
 
 // folders returns the hook folders of the trees that git tracks, and why the others have none.
 func (h hooks) folders() (folders []string, skipped []error) {
-	for _, dir := range h.store.Settings.TreeDirs() {
+	for _, dir := range h.ws.Settings.TreeDirs() {
 		folder, err := h.folderOf(dir)
 		if err != nil {
 			skipped = append(skipped, err)
@@ -66,7 +66,7 @@ func (h hooks) plan() ([]File, error) {
 		return nil, fmt.Errorf("%w; check the path, or use a timer", errors.Join(skipped...))
 	}
 	for _, err := range skipped {
-		h.store.Warnf("%v, so it gets no hooks", err)
+		h.ws.Warnf("%v, so it gets no hooks", err)
 	}
 	begin, end := h.marks()
 	var files []File

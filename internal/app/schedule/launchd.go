@@ -96,7 +96,7 @@ func (l launchd) find() ([]File, error) { return present(l.plan()) }
 
 func (l launchd) remove(files []File) error {
 	if err := l.control("bootout"); err != nil {
-		l.store.Warnf("%v", err)
+		l.ws.Warnf("%v", err)
 	}
 	return removeFiles(files...)
 }

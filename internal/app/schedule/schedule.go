@@ -15,7 +15,7 @@ import (
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shell"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // Request says what to schedule, and how.
@@ -65,8 +65,8 @@ type scheduler interface {
 
 // job is the command to run for one store.
 type job struct {
-	ctx   context.Context
-	store *store.Store
+	ctx context.Context
+	ws  *workspace.Workspace
 	// name tells this store's schedule from others.
 	name  string
 	words []string
@@ -80,13 +80,13 @@ func (j job) with(name string) scheduler {
 	return map[string]scheduler{"systemd": systemd{j}, "cron": cron{j}, "launchd": launchd{j}, "git": hooks{j}}[name]
 }
 
-func newJob(ctx context.Context, s *store.Store, request *Request) (j job, err error) {
+func newJob(ctx context.Context, ws *workspace.Workspace, request *Request) (j job, err error) {
 	if request.With != "" {
 		if request.With, err = note.OneOf("--with", request.With, schedulers); err != nil {
 			return j, err
 		}
 	}
-	j = job{ctx: ctx, store: s, name: fmt.Sprintf("fieldnotes-%.4x", sha256.Sum256([]byte(safefile.Real(s.Dir))))}
+	j = job{ctx: ctx, ws: ws, name: fmt.Sprintf("fieldnotes-%.4x", sha256.Sum256([]byte(safefile.Real(ws.Dir))))}
 	if j.every, err = parseInterval(cmp.Or(request.Every, "1h")); err != nil {
 		return j, err
 	}
@@ -94,17 +94,17 @@ func newJob(ctx context.Context, s *store.Store, request *Request) (j job, err e
 	if err != nil {
 		return j, err
 	}
-	j.words = []string{program, "--store", s.Dir}
+	j.words = []string{program, "--store", ws.Dir}
 	for _, flag := range [][2]string{{"--config", cmp.Or(request.Config, os.Getenv("FIELDNOTES_CONFIG"))}, {"--core-root", request.CoreRoot}} {
 		if flag[1] != "" {
-			j.words = append(j.words, flag[0], store.Expand(flag[1], ""))
+			j.words = append(j.words, flag[0], workspace.Expand(flag[1], ""))
 		}
 	}
 	j.words = append(j.words, "doctor", "--changes")
 	all := slices.Clone(j.words)
 	// A scheduler starts with next to no environment, and would find other settings and another index.
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "FIELDNOTES_INDEX"} {
-		if value := store.Expand(os.Getenv(name), ""); value != "" {
+		if value := workspace.Expand(os.Getenv(name), ""); value != "" {
 			j.env, all = append(j.env, [2]string{name, value}), append(all, value)
 		}
 	}
@@ -136,10 +136,10 @@ func systemScheduler() (string, error) {
 }
 
 // Install puts the schedule in place, over an earlier one for the same store and scheduler.
-func Install(ctx context.Context, s *store.Store, request Request) (Result, error) {
-	j, err := newJob(ctx, s, &request)
+func Install(ctx context.Context, ws *workspace.Workspace, request Request) (Result, error) {
+	j, err := newJob(ctx, ws, &request)
 	if err == nil {
-		err = s.Readable()
+		err = ws.Readable()
 	}
 	if err == nil && request.With == "" {
 		request.With, err = systemScheduler()
@@ -152,8 +152,8 @@ func Install(ctx context.Context, s *store.Store, request Request) (Result, erro
 	if err != nil || request.Print {
 		return Result{Schedules: []Entry{{With: request.With, Files: files}}}, err
 	}
-	if !s.Exists() {
-		return Result{}, fmt.Errorf("there is no store in %s to check; record a note first, or run `fieldnotes init`", s.Dir)
+	if !ws.Exists() {
+		return Result{}, fmt.Errorf("there is no store in %s to check; record a note first, or run `fieldnotes init`", ws.Dir)
 	}
 	if err := with.install(files); err != nil {
 		return Result{}, err
@@ -162,14 +162,14 @@ func Install(ctx context.Context, s *store.Store, request Request) (Result, erro
 }
 
 // Status returns the schedules that are in place.
-func Status(ctx context.Context, s *store.Store, request Request) (Result, error) {
+func Status(ctx context.Context, ws *workspace.Workspace, request Request) (Result, error) {
 	request.Print = true
-	return Remove(ctx, s, request)
+	return Remove(ctx, ws, request)
 }
 
 // Remove takes out what Install put in, and returns it.
-func Remove(ctx context.Context, s *store.Store, request Request) (Result, error) {
-	j, err := newJob(ctx, s, &request)
+func Remove(ctx context.Context, ws *workspace.Workspace, request Request) (Result, error) {
+	j, err := newJob(ctx, ws, &request)
 	if err != nil {
 		return Result{}, err
 	}
@@ -182,7 +182,7 @@ func Remove(ctx context.Context, s *store.Store, request Request) (Result, error
 		files, err := with.find()
 		switch {
 		case err != nil && request.With == "":
-			s.Warnf("%s could not be asked: %v", name, err)
+			ws.Warnf("%s could not be asked: %v", name, err)
 		case err != nil:
 			return Result{}, err
 		case len(files) > 0 && request.Print:

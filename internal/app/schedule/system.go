@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"strings"
 	"time"
 
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
 )
@@ -47,11 +44,12 @@ func present(planned []File, err error) ([]File, error) {
 	}
 	var found []File
 	for _, file := range planned {
-		data, err := safefile.Read(file.Path)
-		if err == nil {
+		data, err := safefile.ReadIfThere(file.Path)
+		if err != nil {
+			return nil, err
+		}
+		if data != nil {
 			found = append(found, File{file.Path, string(data)})
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, fault.Unreadable(file.Path, err)
 		}
 	}
 	return found, nil

@@ -102,7 +102,7 @@ func (s systemd) remove(files []File) error {
 		stopped = s.control("daemon-reload")
 	}
 	if stopped != nil {
-		s.store.Warnf("the units are removed, but %v", stopped)
+		s.ws.Warnf("the units are removed, but %v", stopped)
 	}
 	return nil
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/urfave/cli/v2"
 
-	"fieldnotes/internal/app"
-	"fieldnotes/internal/app/stores"
+	"fieldnotes/internal/agent"
 	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/tool"
 )
 
 func toolCommand() *cli.Command {
@@ -37,15 +37,15 @@ func toolCommand() *cli.Command {
 
 func (c *call) callTool(name string, input []byte) error {
 	var names []string
-	for _, tool := range app.Tools() {
-		if names = append(names, tool.Name); tool.Name != name {
+	for _, t := range tool.All() {
+		if names = append(names, t.Name); t.Name != name {
 			continue
 		}
-		result, err := tool.Call(c.ctx(), c.store, input)
-		if err != nil {
-			return err
+		reply, err := t.Call(c.ctx(), c.ws, input)
+		if err == nil {
+			_, err = fmt.Printf("%s\n", reply)
 		}
-		return printJSON(result)
+		return err
 	}
 	return fmt.Errorf("there is no tool %q; the tools are %s", name, strings.Join(names, ", "))
 }
@@ -60,12 +60,12 @@ func listTools() error {
 	var list struct {
 		Tools []described `json:"tools"`
 	}
-	for _, tool := range app.Tools() {
-		schema, err := tool.Schema()
+	for _, t := range tool.All() {
+		schema, err := t.Schema()
 		if err != nil {
 			return err
 		}
-		list.Tools = append(list.Tools, described{tool.Name, tool.Description, tool.ReadOnly, schema})
+		list.Tools = append(list.Tools, described{t.Name, t.Description, t.ReadOnly, schema})
 	}
 	return printJSON(list)
 }
@@ -73,35 +73,28 @@ func listTools() error {
 func mcpCommand(program Program) *cli.Command {
 	return &cli.Command{
 		Name: "mcp", Category: groupAgents, Usage: "serve the tools to an agent, on standard input and output",
-		Flags: []cli.Flag{&cli.StringFlag{Name: "tools", Value: app.ToolGroups, Usage: "serve only these `GROUPS`"}},
+		Flags: []cli.Flag{&cli.StringFlag{Name: "tools", Value: tool.Groups, Usage: "serve only these `GROUPS`"}},
 		Action: storeless(func(c *call) error {
 			if _, err := c.words(0, 0); err != nil {
-				return err
-			}
-			offer, err := app.Offer(c.String("tools"))
-			if err != nil {
 				return err
 			}
 			if isTerminal(os.Stdin) {
 				warn("waiting for MCP requests; an agent's program starts this command, and `fieldnotes setup` arranges that")
 			}
-			offer.Version, offer.Store = program.Version, storeOptions(c.Context)
-			return program.ServeMCP(c.ctx(), os.Stdin, os.Stdout, offer)
+			return program.ServeMCP(c.ctx(), os.Stdin, os.Stdout, program.Version, c.String("tools"), c.options())
 		}),
 	}
 }
 
-const agentNames = "claude|codex|gemini|hermes"
-
-func hookCommand(program Program) *cli.Command {
+func hookCommand() *cli.Command {
 	return &cli.Command{
-		Name: "hook", Category: groupAgents, ArgsUsage: agentNames, Usage: "answer one event of an agent, read from standard input",
+		Name: "hook", Category: groupAgents, ArgsUsage: strings.Join(agent.Names(), "|"), Usage: "answer one event of an agent, read from standard input",
 		Action: storeless(func(c *call) error {
 			words, err := c.words(1, 1)
 			if err != nil {
 				return err
 			}
-			return program.Hook(c.ctx(), words[0], storeOptions(c.Context))
+			return agent.Hook(c.ctx(), words[0], c.options())
 		}),
 	}
 }
@@ -114,12 +107,17 @@ func aiCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			var state stores.Switch
+			var state struct {
+				AI bool `json:"ai"`
+			}
 			switch word := c.Args().First(); {
 			case len(words) == 0:
-				state, err = stores.AI(c.store)
+				if err = c.ws.Readable(); err == nil {
+					state.AI, err = c.ws.AI()
+				}
 			case word == "on" || word == "off":
-				state, err = stores.SetAI(c.ctx(), c.store, word == "on")
+				state.AI = word == "on"
+				err = c.ws.SetAI(c.ctx(), state.AI)
 			default:
 				err = fmt.Errorf("invalid state %q; allowed: on, off", word)
 			}

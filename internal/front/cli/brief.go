@@ -4,7 +4,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app"
-	"fieldnotes/internal/store"
 )
 
 func briefCommand() *cli.Command {
@@ -14,7 +13,7 @@ func briefCommand() *cli.Command {
 			if _, err := c.words(0, 1); err != nil {
 				return err
 			}
-			brief, err := app.Resume(c.ctx(), c.store, store.Expand(c.Args().First(), ""))
+			brief, err := app.Resume(c.ctx(), c.ws, c.ws.Abs(c.Args().First()))
 			if err != nil {
 				return err
 			}

@@ -10,17 +10,16 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // call is one run of a command: its flags and words, and the store that they choose.
 type call struct {
 	*cli.Context
-	store *store.Store
+	ws *workspace.Workspace
 }
 
 // action finds the store, then runs a command.
@@ -30,25 +29,25 @@ func action(run func(*call) error) cli.ActionFunc {
 	}
 }
 
-func runIn(ctx *cli.Context, dir string, run func(*call) error) error {
+func runIn(ctx *cli.Context, dir string, run func(*call) error) (err error) {
 	if err := checkStoreFlag(ctx); err != nil {
 		return err
 	}
 	bar := &progress{}
 	defer bar.clear()
-	where := storeOptions(ctx)
+	c := &call{Context: ctx}
+	where := c.options()
 	where.Dir, where.Progress = dir, bar.update
-	s, err := store.Find(where)
-	if err != nil {
+	if c.ws, err = workspace.Open(where); err != nil {
 		return err
 	}
-	return run(&call{ctx, s})
+	return run(c)
 }
 
-func storeOptions(ctx *cli.Context) store.Options {
-	return store.Options{
-		Dir: ctx.String("store"), Config: ctx.String("config"), CoreRoot: ctx.String("core-root"),
-		Include: ctx.StringSlice("include"), ReadOnly: ctx.Bool("read-only"), Warn: warn,
+func (c *call) options() workspace.Options {
+	return workspace.Options{
+		Dir: c.String("store"), Config: c.String("config"), CoreRoot: c.String("core-root"),
+		Include: c.StringSlice("include"), ReadOnly: c.Bool("read-only"), Session: c.String("session"), Warn: warn,
 	}
 }
 
@@ -69,9 +68,7 @@ func checkStoreFlag(ctx *cli.Context) error {
 	return nil
 }
 
-func (c *call) ctx() context.Context {
-	return plans.WithSession(c.Context.Context, c.String("session"))
-}
+func (c *call) ctx() context.Context { return c.Context.Context }
 
 // words returns the command's words, of which there must be from least to most; a negative most
 // allows any number.
@@ -108,7 +105,7 @@ func readInput(name string) (data []byte, err error) {
 		name = "standard input"
 	} else {
 		// Opened plainly: the user named it, and it may well be <(a command).
-		if source, err = os.Open(store.Expand(name, "")); err != nil {
+		if source, err = os.Open(workspace.Expand(name, "")); err != nil {
 			return nil, fault.Unreadable(name, err)
 		}
 		defer source.Close()

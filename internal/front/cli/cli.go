@@ -12,9 +12,8 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/op"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // The exit codes.
@@ -35,12 +34,10 @@ func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) 
 // Program is what the command line is handed, because front ends do not import each other.
 type Program struct {
 	Version string
-	// ServeMCP answers requests until its input ends.
-	ServeMCP func(context.Context, io.Reader, io.Writer, op.Offer) error
+	// ServeMCP answers requests for some groups of tools until its input ends.
+	ServeMCP func(_ context.Context, _ io.Reader, _ io.Writer, version, groups string, _ workspace.Options) error
 	// ServeWeb serves the operator's page on addr until ctx ends, and tells ready its address.
 	ServeWeb webServer
-	// Hook answers one event of an agent. It fails only for an agent that it does not know.
-	Hook func(ctx context.Context, agent string, where store.Options) error
 }
 
 func commands(program Program) []*cli.Command {
@@ -51,7 +48,7 @@ func commands(program Program) []*cli.Command {
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
 		reviewCommand(), canvasCommand(), journalCommand(), serveCommand(program.ServeWeb),
 		briefCommand(), runCommand(),
-		setupCommand(), mcpCommand(program), hookCommand(program), toolCommand(), aiCommand(),
+		setupCommand(), mcpCommand(program), hookCommand(), toolCommand(), aiCommand(),
 	}
 }
 

@@ -29,7 +29,7 @@ func doctorCommand() *cli.Command {
 			if c.Bool("changes") {
 				return watch(c)
 			}
-			d, err := app.Doctor(c.ctx(), c.store)
+			d, err := app.Doctor(c.ctx(), c.ws)
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func doctorCommand() *cli.Command {
 }
 
 func watch(c *call) error {
-	run, err := app.Watch(c.ctx(), c.store)
+	run, err := app.Watch(c.ctx(), c.ws)
 	if err != nil {
 		return err
 	}

@@ -11,13 +11,13 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
-func (p *printer) answer(s *store.Store, answer app.Answer) {
+func (p *printer) answer(ws *workspace.Workspace, answer app.Answer) {
 	switch {
 	case len(answer.Hits) == 0:
-		p.nothingFound(s, answer.Query)
+		p.nothingFound(ws, answer.Query)
 	case answer.Query == "":
 		p.listing(answer)
 	default:
@@ -28,11 +28,11 @@ func (p *printer) answer(s *store.Store, answer app.Answer) {
 	}
 }
 
-func (p *printer) nothingFound(s *store.Store, query string) {
-	_, noNotes := os.Stat(filepath.Join(s.Dir, kind.NotesFolder))
+func (p *printer) nothingFound(ws *workspace.Workspace, query string) {
+	_, noNotes := os.Stat(ws.Path(kind.NotesFolder))
 	switch {
-	case noNotes != nil && len(s.Settings.Include) == 0:
-		p.linef("No notes yet in %s.", shortPath(s.Dir))
+	case noNotes != nil && len(ws.Settings.Include) == 0:
+		p.linef("No notes yet in %s.", shortPath(ws.Dir))
 		p.linef("Record one with `fieldnotes new`, or search the documents that you have with --include PATH.")
 	case query == "":
 		p.linef("No notes match.")

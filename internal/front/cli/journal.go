@@ -75,7 +75,7 @@ func journalStep(name, usage string, run func(*call, journals.Journal) (any, err
 			if c.IsSet("dir") && c.String("dir") == "" {
 				return errors.New("--dir is empty; name a folder, or leave the flag out")
 			}
-			j, err := journals.At(c.store, c.String("dir"))
+			j, err := journals.At(c.ws, c.String("dir"))
 			if err != nil {
 				return err
 			}

@@ -30,7 +30,7 @@ func showCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			shown, err := notes.Get(c.store, words[0])
+			shown, err := notes.Get(c.ws, words[0])
 			if err != nil {
 				return err
 			}
@@ -84,7 +84,7 @@ func record(c *call) error {
 	if err != nil {
 		return err
 	}
-	draft, err := app.Prepare(c.ctx(), c.store, request)
+	draft, err := app.Prepare(c.ctx(), c.ws, request)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func record(c *call) error {
 		}
 		draft.Body = textfile.Read(body)
 	}
-	recorded, err := app.Record(c.ctx(), c.store, draft)
+	recorded, err := app.Record(c.ctx(), c.ws, draft)
 	if err = session.end(err); err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func editCommand() *cli.Command {
 				return err
 			}
 			var session editorSession
-			shown, changed, err := notes.Edit(c.ctx(), c.store, words[0], session.edit)
+			shown, changed, err := notes.Edit(c.ctx(), c.ws, words[0], session.edit)
 			if err = session.end(err); err != nil {
 				return err
 			}
@@ -177,7 +177,7 @@ func setCommand() *cli.Command {
 				}
 				change.Set = append(change.Set, [2]string{key, value})
 			}
-			shown, err := notes.Update(c.ctx(), c.store, change)
+			shown, err := notes.Update(c.ctx(), c.ws, change)
 			if err != nil {
 				return err
 			}

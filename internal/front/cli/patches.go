@@ -61,7 +61,7 @@ func (c *call) document(flag string) (*patches.Document, error) {
 	return &patches.Document{Name: name, Data: data}, err
 }
 
-func (c *call) survey() *patches.Survey { return patches.NewSurvey(c.ctx(), c.store) }
+func (c *call) survey() *patches.Survey { return patches.NewSurvey(c.ctx(), c.ws) }
 
 // optionalID returns the command's one word, or "". An empty word must not come to mean "all".
 func (c *call) optionalID() (string, error) {

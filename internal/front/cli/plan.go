@@ -46,7 +46,7 @@ func showCanvas(c *call) error {
 	if c.Args().Present() {
 		return fmt.Errorf("there is no command `canvas %s`; see `fieldnotes canvas --help`", plain.Shorten(c.Args().First(), 60))
 	}
-	view, err := plans.Show(c.ctx(), c.store)
+	view, err := plans.Show(c.ctx(), c.ws)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func showNext(c *call) error {
 	if _, err := c.words(0, 0); err != nil {
 		return err
 	}
-	next, err := plans.Next(c.ctx(), c.store, "")
+	next, err := plans.Next(c.ctx(), c.ws)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func boxCommand(name, args, usage string, edit func(id, text string) canvas.Edit
 			if err != nil {
 				return err
 			}
-			updated, err := plans.Edit(c.ctx(), c.store, edit(words[0], strings.Join(words[1:], " ")))
+			updated, err := plans.Edit(c.ctx(), c.ws, edit(words[0], strings.Join(words[1:], " ")))
 			if err != nil {
 				return err
 			}
@@ -116,7 +116,7 @@ func checkBox(c *call) error {
 	if c.Bool("json") {
 		terminal.Stdout = os.Stderr
 	}
-	checked, err := plans.Check(c.ctx(), c.store, words[0], terminal)
+	checked, err := plans.Check(c.ctx(), c.ws, words[0], terminal)
 	if stopped, ok := errors.AsType[shell.Interrupted](err); ok {
 		err = fmt.Errorf("the check was %w, so no result was recorded; run it again to get one", err)
 		if c.Bool("json") {
@@ -144,7 +144,7 @@ func listCanvases(c *call) error {
 	if _, err := c.words(0, 0); err != nil {
 		return err
 	}
-	listed, err := plans.List(c.ctx(), c.store)
+	listed, err := plans.List(c.ctx(), c.ws)
 	if err != nil {
 		return err
 	}
@@ -158,9 +158,9 @@ func dropCanvas(c *call) error {
 	if _, err := c.words(0, 0); err != nil {
 		return err
 	}
-	dropped, err := plans.Drop(c.ctx(), c.store)
+	dropped, err := plans.Drop(c.ctx(), c.ws)
 	if err != nil {
 		return err
 	}
-	return c.show(dropped, func(p *printer) { p.linef("Dropped the plan %s (%s).", p.paint(bold, dropped.Title), dropped.CanvasID) })
+	return c.show(dropped, func(p *printer) { p.linef("Dropped the plan %s (%s).", p.paint(bold, dropped.Title), dropped.PlanID) })
 }

@@ -166,6 +166,6 @@ func (p *printer) canvases(summaries []plans.Summary) {
 		if s.Warning != "" {
 			root += " (not there: shown as stored)"
 		}
-		p.linef("  %s", p.paint(dim, facts("--session "+plain.ShellWord(s.Session), root, s.CanvasID, s.Updated.Local().Format("2006-01-02 15:04"))))
+		p.linef("  %s", p.paint(dim, facts("--session "+plain.ShellWord(s.Session), root, s.PlanID, s.Updated.Local().Format("2006-01-02 15:04"))))
 	}
 }

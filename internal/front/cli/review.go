@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -86,7 +85,7 @@ func reviewStep(name, args, usage, done string, build func(*call, []string) revi
 			change := build(c, words)
 			change.Target, change.Token = cmp.Or(change.Target, c.String("target")), c.String("token")
 			change.Author = cmp.Or(c.String("as"), change.Author, review.Agent)
-			changed, err := reviews.Apply(c.ctx(), c.store, change)
+			changed, err := reviews.Apply(c.ctx(), c.ws, change)
 			if err != nil {
 				return err
 			}
@@ -108,18 +107,18 @@ func showReview(c *call) error {
 	if err != nil {
 		return err
 	}
-	r, err := reviews.Get(c.store, words[0])
+	r, err := reviews.Get(c.ws, words[0])
 	if err != nil {
 		return err
 	}
 	if c.Bool("open") {
-		r.Notes = slices.DeleteFunc(r.Notes, func(n reviews.PlacedNote) bool { return !n.IsOpen() })
+		r.Notes = r.OpenNotes()
 	}
 	return c.show(r, func(p *printer) { p.block("", "", strings.TrimSuffix(r.Digest(), "\n")) })
 }
 
 func listReviews(c *call) error {
-	listing, err := reviews.List(c.store, c.Bool("open"))
+	listing, err := reviews.List(c.ws, c.Bool("open"))
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/shell"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // The codes with which a shell reports a program that it cannot start.
@@ -59,11 +59,11 @@ func cannotRun(program string, err error) error {
 // explain recovers, because not even a bug of ours may change the command's exit code.
 func (c *call) explain(output string) (err error) {
 	defer fault.Recover(&err)
-	s, err := store.Find(storeOptions(c.Context))
+	ws, err := workspace.Open(c.options())
 	if err != nil {
 		return err
 	}
-	answer, err := app.Recall(c.ctx(), s, output)
+	answer, err := app.Recall(c.ctx(), ws, output)
 	if len(answer.Hits) == 0 {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app/schedule"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 func scheduleCommand() *cli.Command {
@@ -30,7 +30,7 @@ func runSchedule(c *call) error {
 		return err
 	}
 	verb, known := map[string]struct {
-		run  func(context.Context, *store.Store, schedule.Request) (schedule.Result, error)
+		run  func(context.Context, *workspace.Workspace, schedule.Request) (schedule.Result, error)
 		done string
 	}{
 		"install": {schedule.Install, "Installed"}, "remove": {schedule.Remove, "Removed"}, "status": {schedule.Status, "Installed"},
@@ -39,13 +39,13 @@ func runSchedule(c *call) error {
 		return errors.New("usage: fieldnotes schedule install|remove|status; see `fieldnotes schedule --help`")
 	}
 	request := schedule.Request{With: c.String("with"), Every: c.String("every"), Print: c.Bool("print"), Config: c.String("config"), CoreRoot: c.String("core-root")}
-	result, err := verb.run(c.ctx(), c.store, request)
+	result, err := verb.run(c.ctx(), c.ws, request)
 	if err != nil {
 		return err
 	}
 	return c.show(result, func(p *printer) {
 		if len(result.Schedules) == 0 {
-			p.linef("No schedule is installed for %s.", shortPath(c.store.Dir))
+			p.linef("No schedule is installed for %s.", shortPath(c.ws.Dir))
 		}
 		for _, entry := range result.Schedules {
 			if request.Print {

@@ -52,7 +52,7 @@ func searchCommand() *cli.Command {
 			if text == "help" && !c.Bool("json") {
 				warn("searching for the word \"help\"; `fieldnotes --help` lists the commands")
 			}
-			return c.show(answer, func(p *printer) { p.answer(c.store, answer) })
+			return c.show(answer, func(p *printer) { p.answer(c.ws, answer) })
 		}),
 	}
 }
@@ -83,7 +83,7 @@ func listCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return c.show(answer, func(p *printer) { p.answer(c.store, answer) })
+			return c.show(answer, func(p *printer) { p.answer(c.ws, answer) })
 		}),
 	}
 }
@@ -94,7 +94,7 @@ func (c *call) search(text string, limit int) (app.Answer, error) {
 			return app.Answer{}, fmt.Errorf("--limit is %d; give 1 or more", limit)
 		}
 	}
-	answer, err := app.Search(c.ctx(), c.store, find.Request{
+	answer, err := app.Search(c.ctx(), c.ws, find.Request{
 		Query: text, Limit: limit, NoRefresh: c.Bool("no-refresh"), Explain: c.Bool("explain"),
 		Filters: find.Filters{
 			Kind: c.String("kind"), Type: c.String("type"), Area: c.String("area"),

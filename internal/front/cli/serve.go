@@ -8,10 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
-type webServer func(ctx context.Context, s *store.Store, addr string, ready func(url string) error) error
+type webServer func(ctx context.Context, ws *workspace.Workspace, addr string, ready func(url string) error) error
 
 func serveCommand(serve webServer) *cli.Command {
 	return &cli.Command{
@@ -24,8 +24,8 @@ func serveCommand(serve webServer) *cli.Command {
 			}
 			ctx, stop := signal.NotifyContext(c.ctx(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			c.store.Progress = func(int, int) {} // the bar belongs to one command, not to many requests
-			return serve(ctx, c.store, c.String("addr"), func(url string) error {
+			c.ws.Progress = func(int, int) {} // the bar belongs to one command, not to many requests
+			return serve(ctx, c.ws, c.String("addr"), func(url string) error {
 				if isTerminal(os.Stderr) {
 					warn("open this address in a browser; Ctrl-C stops the server")
 				}

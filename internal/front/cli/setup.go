@@ -1,16 +1,19 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/urfave/cli/v2"
 
-	"fieldnotes/internal/app/setup"
+	"fieldnotes/internal/agent"
+	"fieldnotes/internal/agent/setup"
 	"fieldnotes/internal/shell"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 func setupCommand() *cli.Command {
 	return &cli.Command{
-		Name: "setup", Category: groupAgents, ArgsUsage: agentNames, Usage: "add the tools and hooks to an agent's settings",
+		Name: "setup", Category: groupAgents, ArgsUsage: strings.Join(agent.Names(), "|"), Usage: "add the tools and hooks to an agent's settings",
 		Flags: []cli.Flag{
 			switchFlag("user", "change your own settings, not this folder's"),
 			switchFlag("print", "show what would be added, and change nothing"),
@@ -21,11 +24,11 @@ func setupCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			request := setup.Request{Agent: words[0], Flags: c.lastingFlags(), User: c.Bool("user"), Print: c.Bool("print"), Remove: c.Bool("remove")}
+			request := setup.Request{Flags: c.lastingFlags(), User: c.Bool("user"), Print: c.Bool("print"), Remove: c.Bool("remove")}
 			if request.Program, err = ownName(); err != nil {
 				return err
 			}
-			result, err := setup.Run(request)
+			result, err := agent.Setup(words[0], request)
 			if err != nil {
 				return err
 			}
@@ -47,11 +50,11 @@ func ownName() (string, error) {
 func (c *call) lastingFlags() (flags []string) {
 	for _, name := range []string{"store", "config", "core-root"} {
 		if c.IsSet(name) {
-			flags = append(flags, "--"+name, store.Expand(c.String(name), ""))
+			flags = append(flags, "--"+name, workspace.Expand(c.String(name), ""))
 		}
 	}
 	for _, dir := range c.StringSlice("include") {
-		flags = append(flags, "--include", store.Expand(dir, ""))
+		flags = append(flags, "--include", workspace.Expand(dir, ""))
 	}
 	if c.Bool("read-only") {
 		flags = append(flags, "--read-only")

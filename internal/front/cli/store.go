@@ -11,16 +11,15 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/find"
-	"fieldnotes/internal/app/stores"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 func overview(c *call) error {
-	o, err := app.Glance(c.ctx(), c.store)
+	o, err := app.Glance(c.ctx(), c.ws)
 	if err != nil {
 		return err
 	}
@@ -72,10 +71,14 @@ func initCommand() *cli.Command {
 		if _, err := c.words(0, 0); err != nil {
 			return err
 		}
-		made, err := stores.Init(c.ctx(), c.store)
+		created, err := c.ws.Init(c.ctx())
 		if err != nil {
 			return err
 		}
+		made := struct {
+			Store   string `json:"store"`
+			Created bool   `json:"created"`
+		}{c.ws.Dir, created}
 		return c.show(made, func(p *printer) {
 			if made.Created {
 				p.linef("Created the store %s. Record a note with `fieldnotes new`.", shortPath(made.Store))
@@ -87,7 +90,7 @@ func initCommand() *cli.Command {
 	return &cli.Command{
 		Name: "init", Category: groupStore, Usage: "make ./.fieldnotes, or the store that was named, and trust its settings",
 		Action: func(ctx *cli.Context) error {
-			return runIn(ctx, cmp.Or(store.Named(ctx.String("store")), store.ProjectFolder), run)
+			return runIn(ctx, cmp.Or(workspace.Named(ctx.String("store")), workspace.ProjectFolder), run)
 		},
 	}
 }
@@ -100,7 +103,7 @@ func reindexCommand() *cli.Command {
 			if _, err := c.words(0, 0); err != nil {
 				return err
 			}
-			report, err := find.Reindex(c.ctx(), c.store, c.Bool("full"))
+			report, err := find.Reindex(c.ctx(), c.ws, c.Bool("full"))
 			if err != nil {
 				return err
 			}
@@ -121,7 +124,7 @@ func lintCommand() *cli.Command {
 			if _, err := c.words(0, 0); err != nil {
 				return err
 			}
-			linted, err := app.Lint(c.ctx(), c.store)
+			linted, err := app.Lint(c.ctx(), c.ws)
 			if err != nil {
 				return err
 			}

@@ -20,11 +20,11 @@ func exportCommand() *cli.Command {
 		Action: action(func(c *call) error {
 			opts := notes.ExportOptions{Format: c.String("format"), IDs: c.Args().Slice(), Redact: c.Bool("redact")}
 			if !c.Bool("json") {
-				return notes.Export(os.Stdout, c.store, opts)
+				return notes.Export(os.Stdout, c.ws, opts)
 			}
 			// Held back, so that a failure is still the only object printed.
 			var text strings.Builder
-			if err := notes.Export(&text, c.store, opts); err != nil {
+			if err := notes.Export(&text, c.ws, opts); err != nil {
 				return err
 			}
 			if opts.Format == "json" {
@@ -48,7 +48,7 @@ func importCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			done, err := notes.Import(c.ctx(), c.store, words[0], c.Bool("dry-run"))
+			done, err := notes.Import(c.ctx(), c.ws, words[0], c.Bool("dry-run"))
 			if err != nil {
 				return err
 			}

@@ -9,27 +9,32 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/op"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/tool"
+	"fieldnotes/internal/workspace"
 )
 
-// Serve answers the requests on in until it ends. Each call finds the store anew, and so sees
-// changed settings and a store that was made after the start.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, offer op.Offer) error {
-	server := sdk.NewServer(&sdk.Implementation{Name: "fieldnotes", Version: offer.Version}, &sdk.ServerOptions{
-		Instructions: offer.Instructions,
+// Serve answers the requests on in until it ends. It reads the settings for each call, and so
+// sees changed settings and a store that was made after the start.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version, groups string, where workspace.Options) error {
+	tools, instructions, err := tool.Select(groups)
+	if err != nil {
+		return err
+	}
+	server := sdk.NewServer(&sdk.Implementation{Name: "fieldnotes", Version: version}, &sdk.ServerOptions{
+		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 	server.AddReceivingMiddleware(surviving)
-	for _, tool := range offer.Tools {
-		schema, err := tool.Schema()
+	open := workspace.Opener(where)
+	for _, t := range tools {
+		schema, err := t.Schema()
 		if err != nil {
 			return err
 		}
 		server.AddTool(&sdk.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: schema,
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, OpenWorldHint: new(false)},
-		}, handler(tool, offer.Store))
+			Name: t.Name, Description: t.Description, InputSchema: schema,
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, OpenWorldHint: new(false)},
+		}, handler(t, open))
 	}
 	return server.Run(ctx, newLines(in, out))
 }
@@ -43,24 +48,16 @@ func surviving(next sdk.MethodHandler) sdk.MethodHandler {
 }
 
 // handler replies in text alone: given structured content too, some agents drop the one and some the other.
-func handler(tool op.Op, where store.Options) sdk.ToolHandler {
+func handler(t tool.Tool, open func() (*workspace.Workspace, error)) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		reply, err := call(ctx, tool, where, request.Params.Arguments)
+		var reply []byte
+		ws, err := open()
+		if err == nil {
+			reply, err = t.Call(ctx, ws, request.Params.Arguments)
+		}
 		if err != nil {
 			reply = jsonio.Failure(err)
 		}
 		return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: string(reply)}}}, nil
 	}
-}
-
-func call(ctx context.Context, tool op.Op, where store.Options, input []byte) ([]byte, error) {
-	s, err := store.Find(where)
-	if err != nil {
-		return nil, err
-	}
-	result, err := tool.Call(ctx, s, input)
-	if err != nil {
-		return nil, err
-	}
-	return jsonio.Success(result)
 }

@@ -11,7 +11,7 @@ import (
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 // frame is what the layout needs of a page: its place in the menu, its title and its script.
@@ -23,11 +23,11 @@ type choice struct {
 	Options     []string
 }
 
-func templateFuncs(s *store.Store) template.FuncMap {
+func templateFuncs(ws *workspace.Workspace) template.FuncMap {
 	return template.FuncMap{
 		"frame":      func(section, title, script string) frame { return frame{section, title, script} },
-		"writable":   func() bool { return s.Writable() == nil },
-		"shortPath":  func(path string) string { return shortPath(s, path) },
+		"writable":   func() bool { return !ws.ReadOnly },
+		"shortPath":  func(path string) string { return shortPath(ws, path) },
 		"verdict":    patches.Label,
 		"caveat":     func() string { return patches.Caveat },
 		"retired":    note.Retired,
@@ -56,8 +56,8 @@ func localTime(stamp, layout string) string {
 }
 
 // shortPath leaves out the folder that holds the store, which the operator knows.
-func shortPath(s *store.Store, path string) string {
-	if rel, err := filepath.Rel(filepath.Dir(s.Dir), path); err == nil && filepath.IsLocal(rel) && rel != "." {
+func shortPath(ws *workspace.Workspace, path string) string {
+	if rel, err := filepath.Rel(filepath.Dir(ws.Dir), path); err == nil && filepath.IsLocal(rel) && rel != "." {
 		return rel
 	}
 	return path

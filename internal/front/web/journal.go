@@ -15,6 +15,6 @@ type journalPage struct {
 func (s *site) journalPage(r *http.Request) (any, error) {
 	const recordsPerPage = 100
 	from := r.FormValue("from")
-	timeline, err := journals.ReadTimeline(r.Context(), s.store, r.FormValue("project"), from, recordsPerPage)
+	timeline, err := journals.ReadTimeline(r.Context(), s.ws, r.FormValue("project"), from, recordsPerPage)
 	return journalPage{timeline, from}, err
 }

@@ -33,7 +33,7 @@ type stop struct {
 func (s *site) patchesPage(r *http.Request) (any, error) {
 	var page patchesPage
 	var err error
-	survey := patches.NewSurvey(r.Context(), s.store)
+	survey := patches.NewSurvey(r.Context(), s.ws)
 	if page.Report, err = survey.Check(""); err != nil {
 		// One tree that is gone must not hide the patches of the others.
 		page.Warnings = append(page.Warnings, err.Error())

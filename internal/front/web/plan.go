@@ -9,7 +9,7 @@ import (
 	"fieldnotes/internal/plain"
 )
 
-func (s *site) plansPage(r *http.Request) (any, error) { return plans.List(r.Context(), s.store) }
+func (s *site) plansPage(r *http.Request) (any, error) { return plans.List(r.Context(), s.ws) }
 
 type canvasPage struct {
 	plans.View
@@ -28,11 +28,11 @@ type tile struct {
 }
 
 func (s *site) canvasPage(r *http.Request) (any, error) {
-	ctx, err := plans.WithCanvas(r.Context(), s.store, r.PathValue("id"))
+	ws, err := plans.ByID(s.ws, r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
-	view, err := plans.Show(ctx, s.store)
+	view, err := plans.Show(r.Context(), ws)
 	if err != nil {
 		return nil, err
 	}
@@ -96,9 +96,9 @@ func (s *site) editCanvas(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, err := plans.WithCanvas(r.Context(), s.store, r.PathValue("id"))
+	ws, err := plans.ByID(s.ws, r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
-	return plans.Edit(ctx, s.store, edit)
+	return plans.Edit(r.Context(), ws, edit)
 }

@@ -117,7 +117,7 @@ func unreadBody(err error) error {
 // readChange decodes the JSON body of a request that writes. It refuses unknown keys, or a
 // misspelt "token" would pass for none.
 func (s *site) readChange(r *http.Request, change any) error {
-	if err := s.store.Writable(); err != nil {
+	if err := s.ws.Writable(); err != nil {
 		return readOnlyError{err}
 	}
 	data, err := io.ReadAll(r.Body)

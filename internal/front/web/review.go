@@ -17,11 +17,11 @@ import (
 	"fieldnotes/internal/kind"
 )
 
-func (s *site) reviewsPage(*http.Request) (any, error) { return reviews.Subjects(s.store) }
+func (s *site) reviewsPage(*http.Request) (any, error) { return reviews.Subjects(s.ws) }
 
 func (s *site) redirectToNote(w http.ResponseWriter, r *http.Request) error {
 	id := r.PathValue("note")
-	subjectKind, target, err := reviews.Holder(s.store, id)
+	subjectKind, target, err := reviews.Holder(s.ws, id)
 	if err == nil {
 		http.Redirect(w, r, reviewLink(subjectKind, target)+"#note-"+url.PathEscape(id), http.StatusSeeOther)
 	}
@@ -49,7 +49,7 @@ func (s *site) reviewPage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	reading, err := reviews.Read(s.store, target)
+	reading, err := reviews.Read(s.ws, target)
 	if err != nil {
 		return nil, err
 	}

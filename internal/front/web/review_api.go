@@ -43,12 +43,12 @@ func reviewLink(kind, target string) string {
 func (s *site) notesOf(r *http.Request) (reviews.Review, error) {
 	target, err := targetOf(r)
 	if err == nil {
-		err = reviews.Confine(s.store, target)
+		err = reviews.Confine(s.ws, target)
 	}
 	if err != nil {
 		return reviews.Review{}, err
 	}
-	return reviews.Get(s.store, target)
+	return reviews.Get(s.ws, target)
 }
 
 func (s *site) getNotes(r *http.Request) (any, error) { return s.notesOf(r) }
@@ -78,11 +78,11 @@ func (s *site) changeNotes(r *http.Request) (any, error) {
 	}
 	// With no target, only notes files are read, to find the one that has the id.
 	if change.Target = cmp.Or(target, change.Target); change.Target != "" {
-		if err := reviews.Confine(s.store, change.Target); err != nil {
+		if err := reviews.Confine(s.ws, change.Target); err != nil {
 			return nil, err
 		}
 	}
-	return reviews.Apply(r.Context(), s.store, change)
+	return reviews.Apply(r.Context(), s.ws, change)
 }
 
 // selectText turns a selection into an anchor at once, so that edits made while the note is being
@@ -97,7 +97,7 @@ func (s *site) selectText(r *http.Request) (any, error) {
 	if badStart != nil || badEnd != nil {
 		return nil, errors.New("start and end are not numbers; give the selection's offsets in bytes")
 	}
-	selected, err := reviews.Select(s.store, target, r.FormValue("version"), anchor.Span{Start: start, End: end})
+	selected, err := reviews.Select(s.ws, target, r.FormValue("version"), anchor.Span{Start: start, End: end})
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func (s *site) selectText(r *http.Request) (any, error) {
 
 func (s *site) serveCut(w http.ResponseWriter, r *http.Request) error {
 	name := r.FormValue("file")
-	file, info, err := reviews.OpenCut(s.store, r.FormValue("project"), name)
+	file, info, err := reviews.OpenCut(s.ws, r.FormValue("project"), name)
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,7 @@ func (s *site) search(ctx context.Context, request find.Request) (app.Answer, er
 	}
 	ctx, cancel := context.WithTimeout(s.running, requestTime)
 	defer cancel()
-	return app.Search(ctx, s.store, request)
+	return app.Search(ctx, s.ws, request)
 }
 
 func hitLink(hit app.Hit) string {
@@ -123,13 +123,13 @@ type notePage struct {
 }
 
 func (s *site) notePage(r *http.Request) (any, error) {
-	shown, err := notes.Get(s.store, r.PathValue("id"))
+	shown, err := notes.Get(s.ws, r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
 	line, _ := strconv.Atoi(r.URL.Query().Get("line")) // without a line, no section is marked
 	page := notePage{Shown: shown, HTML: s.noteBody(shown, line)}
-	survey := patches.NewSurvey(r.Context(), s.store)
+	survey := patches.NewSurvey(r.Context(), s.ws)
 	if result, live := survey.VerdictOf(shown.Path); live {
 		// Only a check gives the next step, and it refuses a tree that is not there.
 		if report, err := survey.Check(shown.ID); err == nil {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/yuin/goldmark/parser"
 
-	"fieldnotes/internal/store"
+	"fieldnotes/internal/workspace"
 )
 
 //go:embed templates assets
@@ -33,7 +33,7 @@ const (
 
 // site is one run of the server.
 type site struct {
-	store    *store.Store
+	ws       *workspace.Workspace
 	pages    *template.Template
 	markdown parser.Parser
 	// running ends when the server is asked to stop.
@@ -44,11 +44,11 @@ type site struct {
 
 // Serve listens on addr, which must be loopback, tells ready the address to open, and serves
 // until ctx ends.
-func Serve(ctx context.Context, s *store.Store, addr string, ready func(url string) error) error {
-	if err := s.Readable(); err != nil {
+func Serve(ctx context.Context, ws *workspace.Workspace, addr string, ready func(url string) error) error {
+	if err := ws.Readable(); err != nil {
 		return err
 	}
-	pages, err := template.New("").Funcs(templateFuncs(s)).ParseFS(files, "templates/*.html")
+	pages, err := template.New("").Funcs(templateFuncs(ws)).ParseFS(files, "templates/*.html")
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func Serve(ctx context.Context, s *store.Store, addr string, ready func(url stri
 	if err != nil {
 		return err
 	}
-	site := &site{s, pages, newMarkdownParser(), ctx, make(chan struct{}, 1)}
+	site := &site{ws, pages, newMarkdownParser(), ctx, make(chan struct{}, 1)}
 	gate := gate{token: rand.Text(), addr: listener.Addr().(*net.TCPAddr)}
 	server := &http.Server{
 		Handler: gate.guard(site.routes()), MaxHeaderBytes: maxHeader,

@@ -1,0 +1,87 @@
+package exporter
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+)
+
+// Store is a store's folder, and whether it may be written. Its methods are all the ways to
+// write a record. Their paths are absolute, since a journal, a plan or review notes may be kept
+// outside the folder. The first write inside the folder creates the store.
+type Store struct {
+	Dir      string
+	ReadOnly bool
+}
+
+// Writable returns the error with which a read-only store refuses every write, or else nil.
+func (s Store) Writable() error {
+	if s.ReadOnly {
+		return fmt.Errorf("--read-only is set, so nothing was written to %s; drop the flag to write", s.Dir)
+	}
+	return nil
+}
+
+// Write is the function Write, unless the store is read-only.
+func (s Store) Write(ctx context.Context, change func(*Files) error) error {
+	if err := s.Writable(); err != nil {
+		return err
+	}
+	return Write(ctx, s.Dir, change)
+}
+
+// Replace makes a file hold data, whole or not at all. Nil data removes the file. It takes no
+// lock, so it can be called from within Write or Append.
+func (s Store) Replace(path string, data []byte) error {
+	if err := s.Writable(); err != nil {
+		return err
+	}
+	if data == nil {
+		return safefile.Remove(path)
+	}
+	return safefile.Replace(path, data)
+}
+
+// Append adds to a log the line that next returns, if any, given the log so far. The log has a
+// lock of its own, so an append does not wait for the store's other writers.
+func (s Store) Append(ctx context.Context, path string, next func(log *io.SectionReader) ([]byte, error)) error {
+	if err := s.prepare(ctx, path); err != nil {
+		return err
+	}
+	return safefile.AppendLine(ctx, path, next)
+}
+
+// UpdateShared replaces a file that other programs write too by what change makes of it, holding
+// the lock file path+".lock" as they do. On both sides of change, nil means that there is no file.
+func (s Store) UpdateShared(ctx context.Context, path string, change func(old []byte) ([]byte, error)) error {
+	if err := s.prepare(ctx, path); err != nil {
+		return err
+	}
+	return safefile.UpdateShared(ctx, safefile.Real(path), change)
+}
+
+// Claim creates a private file that may be lost in a crash, without waiting for a lock or the
+// disk. Of several calls for one path, only the first reports true.
+func (s Store) Claim(ctx context.Context, path string, data []byte) (first bool, err error) {
+	if err := s.prepare(ctx, path); err != nil {
+		return false, err
+	}
+	return safefile.Claim(path, data, 0o777)
+}
+
+// Discard removes a file that Claim made, or an empty folder. Of several calls for one path, only
+// the first reports true.
+func (s Store) Discard(path string) (first bool) { return !s.ReadOnly && os.Remove(path) == nil }
+
+// prepare refuses a write under ReadOnly, and creates the store if path lies in it.
+func (s Store) prepare(ctx context.Context, path string) error {
+	if _, err := os.Stat(filepath.Join(s.Dir, kind.LocalFolder)); err != nil && safefile.Within(s.Dir, path) {
+		return s.Write(ctx, func(*Files) error { return nil })
+	}
+	return s.Writable()
+}

@@ -1,0 +1,77 @@
+// Package agent is all that we know of coding agents: how each one words its events, takes a
+// reply and keeps its settings, how we react to an event, and what a chat has been told.
+//
+// A new agent is one file with its descriptor, named in agents.
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/agent/setup"
+)
+
+var agents = []descriptor{claude, codex, gemini, hermes}
+
+// descriptor is what is particular to one agent.
+type descriptor struct {
+	name string
+	// hooks are the events that we ask for.
+	hooks []hook
+	// shell and writers name the tools that run a command and that write files.
+	shell   string
+	writers []string
+	// payload returns an empty one, into which an event is decoded.
+	payload func() payload
+	// reply returns the object to print for a reaction that is not empty.
+	reply func(Event, Reaction) any
+	// readsStderr says that the agent would take a warning for a reply.
+	readsStderr bool
+	// settings says where setup installs the hooks, the server and the skill.
+	settings func(setup.Place) setup.Layout
+	// userOnly says that the agent has no settings for a project.
+	userOnly bool
+}
+
+// hook is one of an agent's events.
+type hook struct {
+	name   string
+	moment Moment
+	// shellOnly narrows the hook of a tool's event to the shell.
+	shellOnly bool
+}
+
+// Names returns the names of the agents.
+func Names() (names []string) {
+	for _, a := range agents {
+		names = append(names, a.name)
+	}
+	return names
+}
+
+func named(name string) (descriptor, error) {
+	if at := slices.Index(Names(), name); at >= 0 {
+		return agents[at], nil
+	}
+	return descriptor{}, fmt.Errorf("invalid agent %q; allowed: %s", name, strings.Join(Names(), ", "))
+}
+
+// Setup adds our server, hooks and skill to an agent's settings, or takes them out.
+func Setup(name string, request setup.Request) (setup.Result, error) {
+	a, err := named(name)
+	if err != nil {
+		return setup.Result{}, err
+	}
+	request.Agent, request.User = name, request.User || a.userOnly
+	for _, h := range a.hooks {
+		event := setup.Event{Name: h.name}
+		if h.shellOnly {
+			event.Matcher = "^" + a.shell + "$"
+		} else if h.moment.concernsTool() {
+			event.Matcher = "^(" + a.shell + "|" + strings.Join(a.writers, "|") + ")$"
+		}
+		request.Events = append(request.Events, event)
+	}
+	return setup.Run(request, a.settings)
+}

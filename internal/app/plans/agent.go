@@ -1,0 +1,121 @@
+package plans
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/workspace"
+)
+
+// Drawn is the result of a drawing.
+type Drawn struct {
+	PlanID   string `json:"canvas_id"`
+	Session  string `json:"session"`
+	Revision int    `json:"revision"`
+	Card     string `json:"card"`
+	// Boxes counts them.
+	Boxes int      `json:"boxes"`
+	Ready []string `json:"ready"`
+	Cautions
+}
+
+// Draw draws or redraws the plan as the agent. Without a root, it keeps the old one or takes the project's.
+func Draw(ctx context.Context, ws *workspace.Workspace, drawing canvas.Drawing) (Drawn, error) {
+	p, err := locate(ws)
+	if err != nil {
+		return Drawn{}, err
+	}
+	root := ws.Abs(drawing.Root)
+	if root != "" && !isRoot(root) {
+		const next = `create it, or give the project's folder as "root"`
+		return Drawn{}, fault.NotFound("the root %s is not a folder; %s", root, next)
+	}
+	draw := func(pl *plan) error {
+		drawing.Root = cmp.Or(root, pl.Root, project(ws))
+		return pl.Draw(drawing)
+	}
+	if !p.exists() {
+		// Taking the lock would create the store, which a refused drawing must not.
+		if err := draw(p.blank()); err != nil {
+			return Drawn{}, unchanged(err)
+		}
+	}
+	pl, err := p.write(ctx, func() (*plan, error) {
+		if p.exists() {
+			return p.open(ctx)
+		}
+		return p.blank(), nil
+	}, func(pl *plan) error {
+		return unchanged(pl.reshape(ctx, func() error { return draw(pl) }))
+	})
+	if err != nil {
+		return Drawn{}, err
+	}
+	return Drawn{pl.ID, pl.session, pl.Revision, pl.Card(), len(pl.Boxes), pl.ready(), pl.cautions()}, nil
+}
+
+func unchanged(refusal error) error {
+	if refusal == nil {
+		return nil
+	}
+	return fmt.Errorf("%w (the plan is unchanged)", refusal)
+}
+
+// Update changes the plan as the agent, by all of the ops or by none.
+func Update(ctx context.Context, ws *workspace.Workspace, ops []canvas.Op) (Updated, error) {
+	p, err := existing(ws)
+	if err != nil {
+		return Updated{}, err
+	}
+	var changes []string
+	pl, err := p.change(ctx, func(pl *plan) error {
+		return unchanged(pl.reshape(ctx, func() (err error) {
+			changes, err = pl.Apply(canvas.Agent, ops...)
+			return err
+		}))
+	})
+	if err != nil {
+		return Updated{}, err
+	}
+	return pl.updated(changes), nil
+}
+
+// Read is Show for the agent. It takes as many of the operator's edits as fit in room bytes, and
+// these are not given again.
+func Read(ctx context.Context, ws *workspace.Workspace, room int) (View, error) {
+	pl, err := find(ctx, ws)
+	if err != nil {
+		return View{}, err
+	}
+	var edits []string
+	take := func(pl *plan) error {
+		edits = pl.TakeEdits(editsThatFit(pl.Edits, room))
+		return nil
+	}
+	if len(pl.Edits) == 0 || ws.ReadOnly {
+		err = take(pl)
+	} else {
+		pl, err = pl.change(ctx, take)
+	}
+	if err != nil {
+		return View{}, err
+	}
+	view := pl.view()
+	view.UserEdits, view.UnreadEdits = edits, len(pl.Edits)
+	return view, nil
+}
+
+// editsThatFit counts the edits that fit in room bytes, and always lets one through.
+func editsThatFit(edits []string, room int) int {
+	size := 0
+	for i, edit := range edits {
+		if size += len(jsonio.Quote(edit)) + 1; size > room {
+			return max(i, 1)
+		}
+	}
+	return len(edits)
+}
