@@ -20,7 +20,7 @@ type Linted struct {
 	Checked  int             `json:"checked"`
 	Errors   int             `json:"errors"`
 	Warnings int             `json:"warnings"`
-	Problems []fault.Finding `json:"problems"`
+	Problems []fault.Problem `json:"problems"`
 }
 
 // Lint checks every record of the store, from the files.
@@ -32,12 +32,12 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 	if err != nil {
 		return Linted{}, err
 	}
-	linted := Linted{Checked: checked, Problems: append([]fault.Finding{}, found...)}
-	for _, subject := range []func() ([]fault.Finding, error){
+	linted := Linted{Checked: checked, Problems: append([]fault.Problem{}, found...)}
+	for _, subject := range []func() ([]fault.Problem, error){
 		patches.NewSurvey(ctx, ws).Lint,
-		func() ([]fault.Finding, error) { return reviews.Lint(ws) },
-		func() ([]fault.Finding, error) { return journals.Lint(ws) },
-		func() ([]fault.Finding, error) { return plans.Lint(ws) },
+		func() ([]fault.Problem, error) { return reviews.Lint(ws) },
+		func() ([]fault.Problem, error) { return journals.Lint(ws) },
+		func() ([]fault.Problem, error) { return plans.Lint(ws) },
 	} {
 		found, err := subject()
 		if err != nil {
@@ -45,7 +45,7 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 		}
 		linted.Problems = append(linted.Problems, found...)
 	}
-	slices.SortStableFunc(linted.Problems, func(a, b fault.Finding) int {
+	slices.SortStableFunc(linted.Problems, func(a, b fault.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})
 	for _, finding := range linted.Problems {

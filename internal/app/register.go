@@ -74,7 +74,7 @@ func addPatch(ctx context.Context, ws *workspace.Workspace, draft *notes.Draft, 
 	draft.Summary = cmp.Or(draft.Summary, plain.Shorten(plain.Fold(cmp.Or(lead, header.Title)), note.MaxSummary))
 	draft.Body = cmp.Or(draft.Body, header.Description)
 	if made.Diff != nil && (draft.Title == "" || draft.Summary == "") {
-		return errors.New("the diff has no Description or Subject header, so the note needs a title and a summary; give --title and --summary")
+		return errors.New("the diff has no Description or Subject header, so the note needs a title and a summary; give both")
 	}
 	const longestShort = 60
 	return draft.Set(

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 )
 
 // ErrNotFound matches every error about a store, tree or record that is not there.
@@ -51,27 +50,4 @@ func Cause(err error) error {
 		return link.Err
 	}
 	return err
-}
-
-// Problem is something wrong with one file that does not stop work on the others.
-type Problem struct {
-	Path    string `json:"path"`
-	Line    int    `json:"line,omitempty"`
-	Message string `json:"message"`
-}
-
-func (p Problem) Error() string {
-	if p.Line > 0 {
-		return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
-	}
-	return p.Path + ": " + p.Message
-}
-
-// Unreadable is the Problem of a file or folder that could not be read.
-func Unreadable(path string, err error) Problem {
-	message := fmt.Sprintf("cannot be read: %v", Cause(err))
-	if !strings.Contains(message, ";") { // it has no advice of its own
-		message += "; check the path and its permissions"
-	}
-	return Problem{Path: path, Message: message}
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/jmoiron/sqlx"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/migrations"
 )
 
 // ErrDamaged matches every error that means the index must be rebuilt.
@@ -67,14 +70,38 @@ func transact(ctx context.Context, h Holder, opts *sql.TxOptions, use func(Tx) e
 		return Classify(err)
 	}
 	defer func() { _ = tx.Rollback() }() // a no-op after Commit
-	if err := use(Tx{tx}); err != nil {
-		return Classify(err)
+	if err = use(Tx{tx}); err == nil {
+		err = tx.Commit()
 	}
-	return Classify(tx.Commit())
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&0xff == sqlite3.SQLITE_ERROR {
+		// SQLite reports a mistake in a statement and a lost table alike, so the index is asked.
+		if _ = tx.Rollback(); isSound(ctx, Conn(h)) {
+			return fault.Bug(err)
+		}
+	}
+	return Classify(err)
 }
 
-// Classify makes err match ErrDamaged if that is what it means. Our SQL is fixed, so a missing
-// table or column, a missing row, a broken constraint and a value of the wrong type are all damage.
+// isSound reports whether an index has the schema of a new one, and passes SQLite's own check.
+func isSound(ctx context.Context, conn *sqlx.DB) bool {
+	const schema = `SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema`
+	fresh, err := sqlx.Open("sqlite", ":memory:")
+	if err != nil {
+		return false
+	}
+	defer func() { _ = fresh.Close() }()
+	fresh.SetMaxOpenConns(1)
+	ask := func(db *sqlx.DB, query string) (answer string) {
+		_ = db.GetContext(ctx, &answer, query) // no answer matches nothing below
+		return answer
+	}
+	return migrations.Up(ctx, fresh.DB) == nil && ask(conn, schema) == ask(fresh, schema) &&
+		ask(conn, `PRAGMA integrity_check(1)`) == "ok"
+}
+
+// Classify makes err match ErrDamaged if damage could be its cause, as it could of a missing table
+// or row, a broken constraint and a value of the wrong type. If a new index fails in the same way,
+// the workspace reports a bug.
 func Classify(err error) error {
 	if err == nil || errors.Is(err, ErrDamaged) {
 		return err

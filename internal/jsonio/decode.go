@@ -12,16 +12,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/textfile"
 )
-
-// Error is a fault at a known line of a JSON text.
-type Error struct {
-	Line    int
-	Message string
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
 // Decode reads one JSON value from a stored file or a paste, ignoring keys that v does not have.
 func Decode(data []byte, v any) error { return decode(textfile.Read(data), v, false) }
@@ -46,24 +39,24 @@ func decode(text string, v any, strict bool) error {
 		return explain(text, err)
 	}
 	if rest := strings.TrimLeft(text[dec.InputOffset():], " \t\r\n"); rest != "" {
-		return &Error{textfile.LineAt(text, len(text)-len(rest)), "text follows the JSON value"}
+		return fault.At(textfile.LineAt(text, len(text)-len(rest)), "text follows the JSON value")
 	}
 	return nil
 }
 
 func explain(text string, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return &Error{textfile.LineAt(text, int(syntax.Offset)-1), "not valid JSON: " + cmp.Or(commonSlip(text, int(syntax.Offset)-1), syntax.Error())}
+		return fault.At(textfile.LineAt(text, int(syntax.Offset)-1), "not valid JSON: "+cmp.Or(commonSlip(text, int(syntax.Offset)-1), syntax.Error()))
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		subject := "the value"
 		if wrong.Field != "" {
 			subject = fmt.Sprintf("%q", wrong.Field)
 		}
-		return &Error{textfile.LineAt(text, int(wrong.Offset)-1), fmt.Sprintf("%s must be %s, not %s", subject, describe(wrong.Type), wrong.Value)}
+		return fault.At(textfile.LineAt(text, int(wrong.Offset)-1), fmt.Sprintf("%s must be %s, not %s", subject, describe(wrong.Type), wrong.Value))
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return &Error{textfile.LineAt(text, len(text)-1), "not valid JSON: it is empty or cut short"}
+		return fault.At(textfile.LineAt(text, len(text)-1), "not valid JSON: it is empty or cut short")
 	}
 	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 }
@@ -116,20 +109,10 @@ func (s *Strings) UnmarshalJSON(data []byte) error {
 }
 
 // Message returns the text of a decoding error without its line number.
-func Message(err error) string {
-	if placed, ok := errors.AsType[*Error](err); ok {
-		return placed.Message
-	}
-	return err.Error()
-}
+func Message(err error) string { return fault.In("", err).Message }
 
 // Line returns the line of a decoding error, or 0 if it has none.
-func Line(err error) int {
-	if placed, ok := errors.AsType[*Error](err); ok {
-		return placed.Line
-	}
-	return 0
-}
+func Line(err error) int { return fault.In("", err).Line }
 
 // Embedded is a JSON document inside another, written as itself or as a string that holds it.
 type Embedded []byte

@@ -16,7 +16,7 @@ import (
 const MaxSize = 16 << 20
 
 // ErrTooLarge reports input over MaxSize.
-var ErrTooLarge = errors.New("larger than the 16 MiB file limit; split it or move it out of the store")
+var ErrTooLarge error = fault.Advised("larger than the 16 MiB file limit; split it or move it out of the store")
 
 // ErrNotRegular reports a folder, pipe or device where a file was expected.
 var ErrNotRegular = errors.New("not a regular file")

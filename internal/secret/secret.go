@@ -3,6 +3,7 @@ package secret
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -93,13 +94,29 @@ func Find(text string) []Finding {
 	return found
 }
 
-// Refuse returns an error for the first secret in text; where names the text for the user.
+// ErrRefused matches the error of Refuse, to which a door adds any other remedy that it has.
+var ErrRefused = errors.New("so nothing was written; take it out")
+
+// Refuse is the policy for a note's new text: it returns an error for the first secret in it.
+// where names the text for the user.
 func Refuse(where, text string) error {
 	found := Find(text)
 	if len(found) == 0 {
 		return nil
 	}
-	return fmt.Errorf("line %d of %s looks like %s, so nothing was written; take it out, or pass --allow-secret", found[0].Line, where, found[0].What)
+	return fmt.Errorf("line %d of %s looks like %s, %w", found[0].Line, where, found[0].What, ErrRefused)
+}
+
+// MaskAll is the policy for the new text of journals and review notes, which is never refused. It
+// masks the texts in place and returns what to tell their author, or "" if they held no secret.
+func MaskAll(texts ...*string) (warning string) {
+	for _, text := range texts {
+		if found := Find(*text); len(found) > 0 {
+			*text = Mask(*text)
+			warning = "the text held what looks like " + found[0].What + ", which was stored as [secret]"
+		}
+	}
+	return warning
 }
 
 // Mask replaces every secret in text.

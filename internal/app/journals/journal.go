@@ -15,6 +15,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -58,18 +59,20 @@ type Receipt struct {
 	NoteID string `json:"note_id"`
 	Seq    int    `json:"seq"`
 	Path   string `json:"path"`
+	// Warning says that a secret was masked.
+	Warning string `json:"warning,omitempty"`
 }
 
-// Append adds a record, which is on disk when it returns.
+// Append adds a record with its secrets masked, which is on disk when it returns.
 func (j Journal) Append(ctx context.Context, entry journal.Entry) (Receipt, error) {
 	entry, err := entry.Checked()
 	if err != nil {
 		return Receipt{}, err
 	}
-	var receipt Receipt
+	receipt := Receipt{Path: j.logPath(), Warning: secret.MaskAll(&entry.Text, &entry.Effect)}
 	err = j.write(ctx, func(session journal.Session, last journal.Record) []byte {
 		record, line := journal.NewRecord(entry, session.ID, last.Seq+1, j.ws.Now())
-		receipt = Receipt{record.ID, record.Seq, j.logPath()}
+		receipt.NoteID, receipt.Seq = record.ID, record.Seq
 		return line
 	})
 	return receipt, err

@@ -16,9 +16,9 @@ import (
 
 // Verified is what is wrong with a log.
 type Verified struct {
-	Total    int            `json:"total"`
-	Path     string         `json:"path"`
-	Problems []journal.Flaw `json:"problems"`
+	Total    int             `json:"total"`
+	Path     string          `json:"path"`
+	Problems []fault.Problem `json:"problems"`
 }
 
 // Verify checks every line of the log.
@@ -26,19 +26,19 @@ func (j Journal) Verify(ctx context.Context) (Verified, error) {
 	if _, err := j.open(ctx); err != nil {
 		return Verified{}, err
 	}
-	verifier := journal.Verifier{Flaws: []journal.Flaw{}}
+	verifier := journal.Verifier{Problems: []fault.Problem{}}
 	err := j.eachLine(ctx, verifier.Check)
-	return Verified{verifier.Total, j.logPath(), verifier.Flaws}, err
+	return Verified{verifier.Total, j.logPath(), verifier.Problems}, err
 }
 
 // Lint returns what is wrong with the journals in the store.
-func Lint(ws *workspace.Workspace) ([]fault.Finding, error) {
+func Lint(ws *workspace.Workspace) ([]fault.Problem, error) {
 	root := ws.Path(Folder)
 	entries, err := os.ReadDir(root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Unreadable(root, err)
 	}
-	var found []fault.Finding
+	var found []fault.Problem
 	for _, entry := range entries {
 		dir := filepath.Join(root, entry.Name())
 		if safefile.IsDir(dir) {
@@ -48,7 +48,7 @@ func Lint(ws *workspace.Workspace) ([]fault.Finding, error) {
 	return found, nil
 }
 
-func (j Journal) lint() (found []fault.Finding) {
+func (j Journal) lint() (found []fault.Problem) {
 	var verifier journal.Verifier
 	_, metaErr := j.session()
 	logErr := j.eachLine(context.Background(), func(line journal.Line) {
@@ -57,15 +57,14 @@ func (j Journal) lint() (found []fault.Finding) {
 			found = append(found, fault.Warningf(j.logPath(), line.Number, "this looks like %s; revoke it, since a record is never rewritten", leak.What))
 		}
 	})
-	for _, err := range []error{metaErr, logErr} {
-		if problem, ok := errors.AsType[fault.Problem](err); ok {
-			found = append(found, fault.Errorf(problem.Path, 1, "%s", problem.Message))
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			found = append(found, fault.Errorf(j.logPath(), 1, "%v", err))
-		}
+	if metaErr != nil && !errors.Is(metaErr, fs.ErrNotExist) {
+		found = append(found, fault.In(j.metaPath(), metaErr).Graded(fault.Error))
 	}
-	for _, flaw := range verifier.Flaws {
-		found = append(found, fault.Errorf(j.logPath(), flaw.Line, "%s", flaw.Message))
+	if logErr != nil {
+		found = append(found, fault.In(j.logPath(), logErr).Graded(fault.Error))
+	}
+	for _, problem := range verifier.Problems {
+		found = append(found, fault.Errorf(j.logPath(), problem.Line, "%s", problem.Message))
 	}
 	return found
 }

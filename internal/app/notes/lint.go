@@ -15,7 +15,7 @@ import (
 )
 
 // Lint returns how many notes the store has, and what is wrong with them.
-func Lint(ws *workspace.Workspace) (checked int, found []fault.Finding, err error) {
+func Lint(ws *workspace.Workspace) (checked int, found []fault.Problem, err error) {
 	all, problems := shelf.List(kind.NoteRoots(ws.Dir, nil), func(name string) bool { return kind.IsNote(name) || kind.IsConflictCopy(name) })
 	var files []shelf.File
 	ids := map[string]shelf.File{}
@@ -29,19 +29,19 @@ func Lint(ws *workspace.Workspace) (checked int, found []fault.Finding, err erro
 		}
 		files, ids[file.ID()] = append(files, file), file
 	}
-	perNote, unread, err := shelf.Map(files, func(file shelf.File, n *note.Note) ([]fault.Finding, bool) {
+	perNote, unread, err := shelf.Map(files, func(file shelf.File, n *note.Note) ([]fault.Problem, bool) {
 		return lintNote(file, n), true
 	})
 	for _, problem := range append(problems, unread...) {
-		found = append(found, fault.Errorf(problem.Path, 1, "%s", problem.Message))
+		found = append(found, problem.Graded(fault.Error))
 	}
 	return len(files), append(found, slices.Concat(perNote...)...), err
 }
 
-func lintNote(file shelf.File, n *note.Note) []fault.Finding {
-	var found []fault.Finding
-	for _, finding := range n.Check() {
-		found = append(found, fault.Errorf(file.Path(), finding.Line, "%s", finding.Message))
+func lintNote(file shelf.File, n *note.Note) []fault.Problem {
+	var found []fault.Problem
+	for _, problem := range n.Check() {
+		found = append(found, fault.In(file.Path(), problem).Graded(fault.Error))
 	}
 	for _, link := range n.Links() {
 		if _, err := os.Stat(filepath.Join(filepath.Dir(file.Path()), filepath.FromSlash(link.Path))); err != nil {

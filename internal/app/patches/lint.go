@@ -16,7 +16,7 @@ import (
 
 // Lint names bad and orphaned checks files and diffs, and notes verified on another version of
 // their tree. What cannot be read at all is left to the notes' own lint.
-func (v *Survey) Lint() ([]fault.Finding, error) {
+func (v *Survey) Lint() ([]fault.Problem, error) {
 	all, _ := shelf.List(kind.NoteRoots(v.ws.Dir, nil), func(name string) bool { return kind.IsNote(name) || owner(name) != "" })
 	var notes, companions []shelf.File
 	stems := map[string]bool{}
@@ -27,7 +27,7 @@ func (v *Survey) Lint() ([]fault.Finding, error) {
 			companions = append(companions, file)
 		}
 	}
-	var found []fault.Finding
+	var found []fault.Problem
 	for _, file := range companions {
 		if !stems[owner(file.Rel)] {
 			found = append(found, fault.Errorf(file.Path(), 1, "orphaned: there is no note %s.md, so it is never checked; restore the note, or delete this file", owner(file.Rel)))
@@ -56,17 +56,17 @@ func owner(name string) string {
 	return ""
 }
 
-func (v *Survey) lintChecks(file shelf.File, n *note.Note) (found []fault.Finding) {
+func (v *Survey) lintChecks(file shelf.File, n *note.Note) (found []fault.Problem) {
 	r := newRecord(file, n)
 	switch present := safefile.Exists(r.checksPath()); {
 	case !present && isLive(file, n):
-		return []fault.Finding{fault.Errorf(file.Path(), n.LineOf("type"), "%s", r.broken.Message)}
+		return []fault.Problem{fault.Errorf(file.Path(), n.LineOf("type"), "%s", r.broken.Message)}
 	case !present:
 		return nil
 	case r.broken != nil:
-		return []fault.Finding{fault.Errorf(r.broken.Path, max(1, r.broken.Line), "%s", r.broken.Message)}
+		return []fault.Problem{r.broken.Graded(fault.Error)}
 	case !isPatch(file, n):
-		return []fault.Finding{fault.Errorf(r.checksPath(), 1, "orphaned: its note is of type %s, so it is never checked; set type=patch, or delete this file", n.Type)}
+		return []fault.Problem{fault.Errorf(r.checksPath(), 1, "orphaned: its note is of type %s, so it is never checked; set type=patch, or delete this file", n.Type)}
 	}
 	if _, err := r.keptDiff(); err != nil {
 		found = append(found, fault.Warningf(file.Beside(kind.DiffSuffix).Path(), 1, "%v", err))
@@ -94,7 +94,7 @@ func (t *tree) escaping(checks patch.Checks) string {
 func verifiedOn(n *note.Note) string { return strings.TrimSpace(n.Get("verified_identity")) }
 
 // lintVerified takes a version or a commit.
-func (v *Survey) lintVerified(file shelf.File, n *note.Note) []fault.Finding {
+func (v *Survey) lintVerified(file shelf.File, n *note.Note) []fault.Problem {
 	t, err := v.treeNamed(strings.TrimSpace(n.Get("tree")))
 	if verifiedOn(n) == "" || note.Retired(n.Status) || err != nil || t.missing != nil || !t.Version().Known() {
 		return nil
@@ -103,7 +103,7 @@ func (v *Survey) lintVerified(file shelf.File, n *note.Note) []fault.Finding {
 	if verifiedOn(n) == now || patch.CompareVersions(verifiedOn(n), now) == 0 || t.isAt(verifiedOn(n)) {
 		return nil
 	}
-	return []fault.Finding{fault.Warningf(file.Path(), n.LineOf("verified_identity"),
+	return []fault.Problem{fault.Warningf(file.Path(), n.LineOf("verified_identity"),
 		"verified on %s, but the tree is now %s; verify it again, then set verified_identity=%[2]s", verifiedOn(n), now)}
 }
 

@@ -15,7 +15,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/shelf"
@@ -60,19 +59,11 @@ func readChecks(path string) (patch.Checks, *fault.Problem) {
 	if err != nil {
 		return patch.Checks{}, new(fault.Unreadable(path, err))
 	}
-	return parseChecks(path, data)
-}
-
-func parseChecks(name string, data []byte) (patch.Checks, *fault.Problem) {
 	checks, err := patch.Parse(data)
-	if err == nil {
-		return checks, nil
+	if err != nil {
+		return checks, new(fault.In(path, err))
 	}
-	problem := &fault.Problem{Path: name, Line: jsonio.Line(err), Message: jsonio.Message(err)}
-	if !strings.Contains(problem.Message, ";") {
-		problem.Message += "; mend the checks file"
-	}
-	return checks, problem
+	return checks, nil
 }
 
 // keptDiff returns the patch's diff, or nil and no error if it has none.

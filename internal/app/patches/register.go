@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/git"
 	"fieldnotes/internal/jsonio"
@@ -94,9 +95,9 @@ func applicable(diff []byte) []byte {
 
 // handMade checks given signs, also against the tree if there is one, and returns them as UTF-8.
 func handMade(given Document, t *tree) ([]byte, error) {
-	checks, problem := parseChecks(given.Name, given.Data)
-	if problem != nil {
-		return nil, problem
+	checks, err := patch.Parse(given.Data)
+	if err != nil {
+		return nil, fault.In(given.Name, err)
 	}
 	if name := t.escaping(checks); name != "" {
 		return nil, fmt.Errorf("%s: %s: %w; name a file within it", given.Name, name, errLeavesTree)

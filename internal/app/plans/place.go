@@ -15,7 +15,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/git"
-	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
@@ -100,7 +99,7 @@ func (p place) read() (*canvas.Canvas, error) {
 	}
 	c, err := canvas.Parse(data)
 	if err != nil {
-		return nil, fault.Problem{Path: p.path(), Line: jsonio.Line(err), Message: jsonio.Message(err) + "; the file was left as it is: mend it, or move it away to start again"}
+		return nil, fault.In(p.path(), err).Then("the file was left as it is: mend it, or move it away to start again")
 	}
 	// The name is what finds the file, so it outranks what a copied file says.
 	c.Session = p.session

@@ -170,7 +170,7 @@ func (pl *plan) save(files *exporter.Files) error {
 	}
 	data, err := pl.Encode()
 	if err != nil {
-		return fault.Problem{Path: pl.path(), Message: err.Error()}
+		return fault.In(pl.path(), err)
 	}
 	if len(data) > safefile.MaxSize {
 		return fmt.Errorf("%s would be %w", pl.path(), safefile.ErrTooLarge)

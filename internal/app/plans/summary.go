@@ -63,14 +63,15 @@ func List(ctx context.Context, ws *workspace.Workspace) (Listed, error) {
 }
 
 // Lint checks the canvas files as they are stored.
-func Lint(ws *workspace.Workspace) ([]fault.Finding, error) {
+func Lint(ws *workspace.Workspace) ([]fault.Problem, error) {
 	if err := ws.Readable(); err != nil {
 		return nil, err
 	}
-	var found []fault.Finding
+	var found []fault.Problem
 	canvases, problems := all(ws)
 	for _, problem := range problems {
-		found = append(found, fault.Finding{Problem: problem, Severity: fault.Error})
+		problem.Severity = fault.Error
+		found = append(found, problem)
 	}
 	for _, c := range canvases {
 		for _, b := range c.Boxes {

@@ -17,6 +17,7 @@ import (
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/reviewfiles"
 	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -60,6 +61,8 @@ type Changed struct {
 	Target string `json:"target"`
 	File   string `json:"file"`
 	Token  string `json:"token"`
+	// Warning says that a secret was masked.
+	Warning string `json:"warning,omitempty"`
 }
 
 // Apply makes a change under the file's lock.
@@ -79,6 +82,10 @@ func Apply(ctx context.Context, ws *workspace.Workspace, change Change) (Changed
 		return Changed{}, fmt.Errorf("%s leaves %s through a symbolic link, so nothing was written; put the real folder or file there", subject.notes, subject.fence)
 	}
 	changed := Changed{ID: change.ID, Target: subject.name, File: subject.notes}
+	// A quote is left alone: it is the subject's own text, and masked it would point at nothing.
+	if change.Op == Add || change.Op == Reply || change.Op == SetSource {
+		changed.Warning = secret.MaskAll(&change.Text, &change.Source.How)
+	}
 	edit, err := l.prepare(subject, change, &changed)
 	if err != nil {
 		return Changed{}, err
@@ -198,7 +205,7 @@ func (l locator) subjectFor(change Change) (subject, error) {
 			return holders[0], nil
 		}
 		if len(holders) > 1 {
-			return subject{}, fmt.Errorf("%s is the id of a note on each of %s; name the target too, with --target", change.ID, strings.Join(names, " and "))
+			return subject{}, fmt.Errorf("%s is the id of a note on each of %s; name the target too (--target, or a tool's \"target\")", change.ID, strings.Join(names, " and "))
 		}
 	}
 	return subject{}, fault.NotFound("no review note has the id %q; `fieldnotes review --all` shows the targets, and `fieldnotes review TARGET` the ids%s", plain.Shorten(change.ID, 60), unread)

@@ -1,7 +1,6 @@
 package reviews
 
 import (
-	"errors"
 	"slices"
 
 	"fieldnotes/internal/anchor"
@@ -13,12 +12,12 @@ import (
 )
 
 // Lint returns what is wrong with the review notes in the store, SITES and REPORTS.
-func Lint(ws *workspace.Workspace) (found []fault.Finding, err error) {
+func Lint(ws *workspace.Workspace) (found []fault.Problem, err error) {
 	l := newLocator(ws)
 	files, problems := reviewfiles.ListAll(l.Roots)
 	searched, _ := reviewfiles.List(l.Roots)
 	for _, problem := range append(l.missingRoots(), problems...) {
-		found = append(found, fault.Warningf(problem.Path, 1, "%s", problem.Message))
+		found = append(found, problem.Graded(fault.Warning))
 	}
 	for _, file := range files {
 		if !slices.Contains(searched, file) {
@@ -29,13 +28,13 @@ func Lint(ws *workspace.Workspace) (found []fault.Finding, err error) {
 	return found, nil
 }
 
-func lintFile(s subject) (found []fault.Finding) {
+func lintFile(s subject) (found []fault.Problem) {
 	f, _, err := load(s.notes)
-	if problem, ok := errors.AsType[fault.Problem](err); ok {
-		return []fault.Finding{fault.Errorf(problem.Path, max(1, problem.Line), "%s", problem.Message)}
+	if err != nil {
+		return []fault.Problem{fault.In(s.notes, err).Graded(fault.Error)}
 	}
 	if err := f.Writable(); err != nil {
-		return []fault.Finding{fault.Warningf(s.notes, 1, "%v", err)}
+		return []fault.Problem{fault.Warningf(s.notes, 1, "%v", err)}
 	}
 	c, unread := s.read()
 	if unread != nil {

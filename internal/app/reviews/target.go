@@ -14,7 +14,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/reviewfiles"
 	"fieldnotes/internal/safefile"
@@ -177,7 +176,9 @@ func load(path string) (*review.File, string, error) {
 	}
 	f, err := review.Parse(data)
 	if err != nil {
-		return nil, "", fault.Problem{Path: path, Line: max(1, jsonio.Line(err)), Message: jsonio.Message(err) + "; mend the file or move it away"}
+		problem := fault.In(path, err).Then("mend the file or move it away")
+		problem.Line = max(1, problem.Line)
+		return nil, "", problem
 	}
 	return f, review.Token(data), nil
 }

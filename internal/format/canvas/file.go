@@ -24,7 +24,7 @@ func SessionOf(fileName string) (session string, ok bool) {
 	return string(name), err == nil && len(name) > 0 && FileName(string(name)) == fileName
 }
 
-// Parse reads a canvas file. A fault in the JSON itself is a *jsonio.Error, which has its line.
+// Parse reads a canvas file. A fault in the JSON itself is a fault.Problem, which has its line.
 func Parse(data []byte) (*Canvas, error) {
 	var c Canvas
 	var raw struct {

@@ -116,10 +116,14 @@ func (b *Box) apply(by Actor, op Op, root string) (change string, err error) {
 		err = b.setLabel(op.Label)
 		change = fmt.Sprintf("Renamed box %s: %s", b.ID, b.Label)
 	case "set_files":
-		err = cmp.Or(needs(op.Files != nil, `"files", a list of paths or globs`), b.setFiles(root, op.Files))
+		if err = needs(op.Files != nil, `"files", a list of paths or globs`); err == nil {
+			err = b.setFiles(root, op.Files)
+		}
 		change = fmt.Sprintf("Files of box %s: %s", b.ID, cmp.Or(list(b.Files), "none"))
 	case "set_check":
-		err = cmp.Or(b.setCheck(op.Check, by), needs(b.Check != "", `"check", a shell command`))
+		if err = b.setCheck(op.Check, by); err == nil {
+			err = needs(b.Check != "", `"check", a shell command`)
+		}
 		change = fmt.Sprintf("Check of box %s: %s", b.ID, b.Check)
 	case "set_after", "link", "unlink":
 		err = b.relink(op)

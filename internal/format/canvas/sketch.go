@@ -44,14 +44,27 @@ func (s Sketch) box(root string) (*Box, error) {
 	if len(b.Options) > 0 {
 		b.Kind = Question
 	}
-	err := cmp.Or(b.setLabel(cmp.Or(s.Label, s.ID)), b.setFiles(root, s.Files), b.canTake(b.Check), fit("options", strings.Join(b.Options, " "), maxText))
-	if b.Kind != Component && b.Kind != Question && b.Kind != Note {
-		err = fmt.Errorf("invalid kind %q; allowed: component, question, note", plain.Shorten(string(b.Kind), maxID))
-	}
-	if err != nil {
+	if err := b.fill(s, root); err != nil {
 		return nil, fmt.Errorf("box %s: %w", s.ID, err)
 	}
 	return b, nil
+}
+
+// fill gives a new box the sketch's label and files, and refuses what no box may have.
+func (b *Box) fill(s Sketch, root string) error {
+	if b.Kind != Component && b.Kind != Question && b.Kind != Note {
+		return fmt.Errorf("invalid kind %q; allowed: component, question, note", plain.Shorten(string(b.Kind), maxID))
+	}
+	if err := b.setLabel(cmp.Or(s.Label, s.ID)); err != nil {
+		return err
+	}
+	if err := b.setFiles(root, s.Files); err != nil {
+		return err
+	}
+	if err := b.canTake(b.Check); err != nil {
+		return err
+	}
+	return fit("options", strings.Join(b.Options, " "), maxText)
 }
 
 func fit(what, text string, limit int) error {

@@ -29,8 +29,8 @@ func FuzzAppendedRecordIsReadAfterAnything(f *testing.F) {
 			return true
 		})
 		var verifier Verifier
-		if verifier.Check(backward[0]); backward[0].Record != record || verifier.Flaws != nil {
-			t.Errorf("%+v reads as %+v: %v", record, backward[0].Record, verifier.Flaws)
+		if verifier.Check(backward[0]); backward[0].Record != record || verifier.Problems != nil {
+			t.Errorf("%+v reads as %+v: %v", record, backward[0].Record, verifier.Problems)
 		}
 		if slices.Reverse(backward); !reflect.DeepEqual(forward, backward) {
 			t.Errorf("%q reads otherwise from its end", log)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/textfile"
 )
 
@@ -29,7 +30,7 @@ func readLine(number int, raw []byte) (line Line, blank bool) {
 	return line, len(line.Raw) == 0
 }
 
-var errUTF16 = errors.New("it is in UTF-16; save it as UTF-8")
+var errUTF16 error = fault.Advised("it is in UTF-16; save it as UTF-8")
 
 // isUTF16 takes a log's first two bytes. Such a log is refused and not decoded, because records are
 // appended to it in UTF-8.
@@ -92,25 +93,18 @@ func Last(log *io.SectionReader) (last Record, err error) {
 	return last, err
 }
 
-// The kinds of Flaw.
+// The kinds of problem in a log.
 const (
 	Torn        = "torn"
 	BadChecksum = "checksum"
 	Gap         = "gap"
 )
 
-// Flaw is something wrong at a line of the log.
-type Flaw struct {
-	Line    int    `json:"line"`
-	Kind    string `json:"kind"`
-	Message string `json:"message"`
-}
-
 // Verifier checks the lines of one log, given to it in order.
 type Verifier struct {
 	// Total counts the whole records.
-	Total int
-	Flaws []Flaw
+	Total    int
+	Problems []fault.Problem
 
 	lastSeq, tornSince int
 }
@@ -118,7 +112,8 @@ type Verifier struct {
 // Check takes the next line.
 func (v *Verifier) Check(line Line) {
 	report := func(kind, format string, args ...any) {
-		v.Flaws = append(v.Flaws, Flaw{line.Number, kind, fmt.Sprintf(format, args...)})
+		problem := fault.Problem{Line: line.Number, Kind: kind, Message: fmt.Sprintf(format, args...)}
+		v.Problems = append(v.Problems, problem)
 	}
 	if line.Torn {
 		v.tornSince++

@@ -8,22 +8,20 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/text/markdown"
 	"fieldnotes/internal/textfile"
 )
 
-// Finding is something wrong at a line of a note, with what to do about it.
-type Finding struct {
-	Line    int
-	Message string
-}
+// Finding is a problem at a line of a note.
+type Finding = fault.Problem
 
 // Check returns the note's broken, missing and invalid fields.
 func (n *Note) Check() []Finding {
 	found := slices.Clone(n.Broken)
 	report := func(line int, format string, args ...any) {
-		found = append(found, Finding{line, fmt.Sprintf(format, args...)})
+		found = append(found, fault.At(line, fmt.Sprintf(format, args...)))
 	}
 	required := map[string]bool{
 		"title":      n.Get("title") == "" && n.firstHeading() == "",

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/textfile"
@@ -64,25 +65,26 @@ type Rule struct {
 	Executable *bool `json:"executable,omitempty"`
 }
 
-// Parse reads a checks file. Its error is a *jsonio.Error wherever the place is known.
+// Parse reads a checks file. Its error is a fault.Problem that ends with what to do.
 func Parse(data []byte) (Checks, error) {
 	var checks Checks
-	if err := jsonio.Decode(data, &checks); err != nil {
-		return Checks{}, err
-	}
 	text := textfile.Read(data)
-	syntax, err := hujson.Parse([]byte(text))
+	var syntax hujson.Value
+	err := jsonio.Decode(data, &checks)
+	if err == nil {
+		syntax, err = hujson.Parse([]byte(text))
+	}
 	if err != nil {
-		return Checks{}, err
+		return Checks{}, fault.In("", err).Then("mend the checks file")
 	}
 	if offset, err := checkKeys(&syntax); err != nil {
-		return Checks{}, &jsonio.Error{Line: textfile.LineAt(text, offset), Message: err.Error()}
+		return Checks{}, fault.At(textfile.LineAt(text, offset), err.Error())
 	}
 	pointer, err := checks.validate()
 	if err == nil {
 		return checks, nil
 	}
-	placed := &jsonio.Error{Line: 1, Message: strings.TrimPrefix(pointer+": ", "/") + err.Error()}
+	placed := fault.At(1, strings.TrimPrefix(pointer+": ", "/")+err.Error())
 	if value := syntax.Find(pointer); value != nil {
 		placed.Line = textfile.LineAt(text, value.StartOffset)
 	}

@@ -19,7 +19,7 @@ func (d *Diff) Confirm(tree *Tree, v Verdict) Verdict {
 		if p.from == "" || p.to == "" {
 			continue
 		}
-		text := newSolid(tree.file(p.to))
+		text := nonBlankLines(tree.file(p.to))
 		for _, hunk := range p.TextFragments {
 			for _, c := range changesOf(hunk) {
 				if at, lost := text.lostPlace(c); lost {
@@ -43,14 +43,14 @@ func (d *Diff) Confirm(tree *Tree, v Verdict) Verdict {
 	return v
 }
 
-// solid is a file's lines that are not blank, without their outer white space.
-type solid struct {
+// nonBlank is a file's lines that are not blank, without their outer white space.
+type nonBlank struct {
 	lineIndex
 	numbers []int
 }
 
-func newSolid(f *file) *solid {
-	s := &solid{lineIndex: lineIndex{places: map[string][]int{}}}
+func nonBlankLines(f *file) *nonBlank {
+	s := &nonBlank{lineIndex: lineIndex{places: map[string][]int{}}}
 	for i, key := range f.index(Lines).keys {
 		if key != "" {
 			s.places[key] = append(s.places[key], len(s.keys))
@@ -60,7 +60,7 @@ func newSolid(f *file) *solid {
 	return s
 }
 
-// change is a run of added lines between its nearest neighbours in the patched file, all solid.
+// change is a run of added lines between its nearest neighbours in the patched file, none blank.
 type change struct {
 	above, added, below []string
 	removed             int
@@ -96,7 +96,7 @@ func changesOf(hunk *gitdiff.TextFragment) (changes []change) {
 
 // lostPlace returns a line at which the change's neighbours meet without it, if they fit there
 // better than around any copy of its lines.
-func (s *solid) lostPlace(c change) (at int, lost bool) {
+func (s *nonBlank) lostPlace(c change) (at int, lost bool) {
 	const leeway = 2     // upstream may have put so many more lines of its own in the place
 	const noChance = 120 // so many letters and digits are the patch, wherever they stand
 	if len(c.added) == 0 || weight(c.added...) >= noChance || len(c.above)+len(c.below) == 0 {
@@ -130,7 +130,7 @@ func (s *solid) lostPlace(c change) (at int, lost bool) {
 
 // strayCopy returns a copy of a change so short that upstream could have written it, if no copy
 // has kept even one of its neighbours.
-func (s *solid) strayCopy(c change) (at int, astray bool) {
+func (s *nonBlank) strayCopy(c change) (at int, astray bool) {
 	const (
 		short       = 40
 		leastAround = 3 // fewer neighbours can all go in one small edit
@@ -150,7 +150,7 @@ func (s *solid) strayCopy(c change) (at int, astray bool) {
 }
 
 // fit counts the change's neighbours that stand close to the lines from start to end, on their own side.
-func (s *solid) fit(c change, start, end int) (count int) {
+func (s *nonBlank) fit(c change, start, end int) (count int) {
 	const reach = 6
 	for _, side := range [][2][]string{{c.above, s.keys[max(0, start-reach):start]}, {c.below, s.keys[end:min(len(s.keys), end+reach)]}} {
 		for _, neighbour := range side[0] {

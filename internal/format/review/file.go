@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/textfile"
 )
@@ -148,7 +148,7 @@ func Token(data []byte) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// Parse reads a notes file. An error at a known line is a *jsonio.Error.
+// Parse reads a notes file. An error at a known line is a fault.Problem.
 func Parse(data []byte) (*File, error) { return parse(textfile.Read(data)) }
 
 func parse(text string) (*File, error) {
@@ -157,11 +157,11 @@ func parse(text string) (*File, error) {
 		return nil, err
 	}
 	if root.first("format") != formatName {
-		return nil, &jsonio.Error{Line: 1, Message: fmt.Sprintf(`not a review notes file: "format" is not %q`, formatName)}
+		return nil, fault.At(1, fmt.Sprintf(`not a review notes file: "format" is not %q`, formatName))
 	}
 	number, err := strconv.ParseFloat(root.first("version"), 64)
 	if err != nil || number < version || number != float64(int(number)) {
-		return nil, &jsonio.Error{Line: 1, Message: `"version" must be a whole number from 1`}
+		return nil, fault.At(1, `"version" must be a whole number from 1`)
 	}
 	subject, source := root.get("subject"), root.get("source")
 	f := &File{
@@ -170,7 +170,7 @@ func parse(text string) (*File, error) {
 		Source:  Source{source.first("draft", "manifest"), source.first("generator"), source.first("how")},
 	}
 	if root.get("notes").kind() != '[' {
-		return nil, &jsonio.Error{Line: 1, Message: `"notes" must be a list`}
+		return nil, fault.At(1, `"notes" must be a list`)
 	}
 	line, counted := 1, 0
 	for _, item := range root.get("notes").items() {
@@ -180,7 +180,7 @@ func parse(text string) (*File, error) {
 		}
 		line, counted = line+strings.Count(text[counted:offset], "\n"), offset
 		if replies := item.get("replies").kind(); item.first("id") == "" || (replies != '[' && replies != 'n') {
-			return nil, &jsonio.Error{Line: line, Message: `a note must be an object with an "id", and its "replies" a list`}
+			return nil, fault.At(line, `a note must be an object with an "id", and its "replies" a list`)
 		}
 		f.Notes = append(f.Notes, readNote(item, line))
 	}

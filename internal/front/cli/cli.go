@@ -147,6 +147,9 @@ func Run(ctx context.Context, args []string, program Program) int {
 	return exitBadInput
 }
 
+// warn tells the user something on standard error, unless the message is empty.
 func warn(message string) {
-	fmt.Fprintln(os.Stderr, "fieldnotes:", plain.Text(message))
+	if message != "" {
+		fmt.Fprintln(os.Stderr, "fieldnotes:", plain.Text(message))
+	}
 }

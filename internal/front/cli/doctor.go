@@ -138,7 +138,7 @@ func (p *printer) lintErrors(linted app.Linted) {
 		return
 	}
 	p.linef("")
-	failing := slices.DeleteFunc(slices.Clone(linted.Problems), func(f fault.Finding) bool { return f.Severity != fault.Error })
+	failing := slices.DeleteFunc(slices.Clone(linted.Problems), func(f fault.Problem) bool { return f.Severity != fault.Error })
 	for _, finding := range failing[:min(len(failing), mostListed)] {
 		p.finding(finding)
 	}

@@ -101,7 +101,12 @@ func appendRecord(c *call, j journals.Journal) (any, error) {
 	if !c.IsSet("type") || !c.IsSet("text") {
 		return nil, fmt.Errorf("append needs --type and --text; the types are %s", strings.Join(journal.Types, ", "))
 	}
-	return j.Append(c.ctx(), journal.Entry{Type: c.String("type"), Text: c.String("text"), Effect: c.String("effect")})
+	entry := journal.Entry{Type: c.String("type"), Text: c.String("text"), Effect: c.String("effect")}
+	receipt, err := j.Append(c.ctx(), entry)
+	if err == nil {
+		warn(receipt.Warning)
+	}
+	return receipt, err
 }
 
 func verifyJournal(c *call, j journals.Journal) (any, error) {

@@ -14,11 +14,20 @@ import (
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/secret"
 	"fieldnotes/internal/textfile"
 )
 
 func allowSecretFlag() cli.Flag {
 	return switchFlag("allow-secret", "write text that looks like a key or token")
+}
+
+// offerAllowSecret adds the remedy that only the commands with that flag have.
+func offerAllowSecret(err error) error {
+	if errors.Is(err, secret.ErrRefused) {
+		return fmt.Errorf("%w, or pass --allow-secret", err)
+	}
+	return err
 }
 
 func showCommand() *cli.Command {
@@ -86,7 +95,7 @@ func record(c *call) error {
 	}
 	draft, err := app.Prepare(c.ctx(), c.ws, request)
 	if err != nil {
-		return err
+		return offerAllowSecret(err)
 	}
 	var session editorSession
 	if !c.IsSet("body") && !c.IsSet("body-file") && draft.Body == "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
@@ -97,7 +106,7 @@ func record(c *call) error {
 		draft.Body = textfile.Read(body)
 	}
 	recorded, err := app.Record(c.ctx(), c.ws, draft)
-	if err = session.end(err); err != nil {
+	if err = session.end(offerAllowSecret(err)); err != nil {
 		return err
 	}
 	return c.show(recorded, func(p *printer) {
@@ -179,7 +188,7 @@ func setCommand() *cli.Command {
 			}
 			shown, err := notes.Update(c.ctx(), c.ws, change)
 			if err != nil {
-				return err
+				return offerAllowSecret(err)
 			}
 			return c.show(shown, func(p *printer) { p.linef("Updated %s", p.paint(bold, shown.ID)) })
 		}),

@@ -50,7 +50,7 @@ func showCanvas(c *call) error {
 	if err != nil {
 		return err
 	}
-	warnOf(view.Cautions)
+	warn(view.Warning)
 	if !c.Bool("mermaid") {
 		return c.show(view, func(p *printer) { p.canvas(view) })
 	}
@@ -61,12 +61,6 @@ func showCanvas(c *call) error {
 	}{view, chart}, func(p *printer) { p.block("", "", strings.TrimSpace(chart)) })
 }
 
-func warnOf(cautions plans.Cautions) {
-	if cautions.Warning != "" {
-		warn(cautions.Warning)
-	}
-}
-
 func showNext(c *call) error {
 	if _, err := c.words(0, 0); err != nil {
 		return err
@@ -75,7 +69,7 @@ func showNext(c *call) error {
 	if err != nil {
 		return err
 	}
-	warnOf(next.Cautions)
+	warn(next.Warning)
 	return c.show(next, func(p *printer) { p.upcoming(next) })
 }
 
@@ -99,7 +93,7 @@ func boxCommand(name, args, usage string, edit func(id, text string) canvas.Edit
 			if err != nil {
 				return err
 			}
-			warnOf(updated.Cautions)
+			warn(updated.Warning)
 			return c.show(updated, func(p *printer) { p.linef("The agent will read: %s", updated.Changes[0]) })
 		}),
 	}

@@ -89,6 +89,7 @@ func reviewStep(name, args, usage, done string, build func(*call, []string) revi
 			if err != nil {
 				return err
 			}
+			warn(changed.Warning)
 			return c.show(changed, func(p *printer) {
 				p.linef("%s", facts(safe(strings.TrimSpace(done+" "+string(p.paint(bold, changed.ID)))), p.paint(yellow, changed.Status), p.paint(dim, shortPath(changed.Target))))
 			})

@@ -142,7 +142,7 @@ func lintCommand() *cli.Command {
 	}
 }
 
-func (p *printer) finding(f fault.Finding) {
+func (p *printer) finding(f fault.Problem) {
 	look := yellow
 	if f.Severity == fault.Error {
 		look = red

@@ -26,11 +26,14 @@ async function reloadOnConflict(sending, message) {
   }
 }
 
-const change = (operation) =>
-  reloadOnConflict(
+async function change(operation) {
+  const changed = await reloadOnConflict(
     post(`/api/notes${subject}`, { ...operation, token: $("#threads").dataset.token }),
     "The notes had changed, so they were reloaded. What you typed is kept: look, then send it again.",
   );
+  if (changed.warning) toast(`Saved, but ${changed.warning}.`);
+  return changed;
+}
 
 function compose(about, chosen, range) {
   anchor = chosen;
