@@ -5,11 +5,11 @@
 package agent
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/plain"
 )
 
 var agents = []descriptor{claude, codex, gemini, hermes}
@@ -54,7 +54,7 @@ func named(name string) (descriptor, error) {
 	if at := slices.Index(Names(), name); at >= 0 {
 		return agents[at], nil
 	}
-	return descriptor{}, fmt.Errorf("invalid agent %q; allowed: %s", name, strings.Join(Names(), ", "))
+	return descriptor{}, plain.Allowed("agent", name, Names())
 }
 
 // Setup adds our server, hooks and skill to an agent's settings, or takes them out.

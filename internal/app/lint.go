@@ -32,19 +32,12 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 	if err != nil {
 		return Linted{}, err
 	}
-	linted := Linted{Checked: checked, Problems: append([]fault.Problem{}, found...)}
-	for _, subject := range []func() ([]fault.Problem, error){
-		patches.NewSurvey(ctx, ws).Lint,
-		func() ([]fault.Problem, error) { return reviews.Lint(ws) },
-		func() ([]fault.Problem, error) { return journals.Lint(ws) },
-		func() ([]fault.Problem, error) { return plans.Lint(ws) },
-	} {
-		found, err := subject()
-		if err != nil {
-			return Linted{}, err
-		}
-		linted.Problems = append(linted.Problems, found...)
+	ofPatches, err := patches.NewSurvey(ctx, ws).Lint()
+	if err != nil {
+		return Linted{}, err
 	}
+	found = slices.Concat(found, ofPatches, reviews.Lint(ws), journals.Lint(ws), plans.Lint(ws))
+	linted := Linted{Checked: checked, Problems: append([]fault.Problem{}, found...)}
 	slices.SortStableFunc(linted.Problems, func(a, b fault.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})

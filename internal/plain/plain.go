@@ -3,6 +3,7 @@ package plain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -127,11 +128,29 @@ func OneEditApart(a, b string) bool {
 	return strings.HasPrefix(a[na:], b[:nb]) && strings.HasPrefix(b[nb:], a[:na]) && a[na+nb:] == b[na+nb:]
 }
 
-// Ends returns text, or if that is longer than twice size, its first and last size bytes with gap
-// between them. A cut may split a character.
-func Ends(text string, size int, gap string) string {
-	if len(text) <= 2*size {
-		return text
+// Facts joins the parts that are not empty with dots.
+func Facts[T ~string](parts ...T) (line T) {
+	for _, part := range parts {
+		if line != "" && part != "" {
+			line += " · "
+		}
+		line += part
 	}
-	return text[:size] + gap + text[len(text)-size:]
+	return line
+}
+
+// Labelled returns a label and a list of items, or "" if the list would be empty.
+func Labelled(label string, items ...string) string {
+	if list := strings.Join(items, ", "); list != "" {
+		return label + " " + list
+	}
+	return ""
+}
+
+// Allowed fails unless value is in the list; what names the value.
+func Allowed[T ~string](what string, value T, list []string) error {
+	if slices.Contains(list, string(value)) {
+		return nil
+	}
+	return fmt.Errorf("invalid %s %q; allowed: %s", what, Shorten(string(value), 60), strings.Join(list, ", "))
 }

@@ -127,8 +127,8 @@ func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 // below returns those of paths that lie in root, relative to it.
 func below(root string, paths []string) (inside []string) {
 	for _, path := range paths {
-		if rel, err := filepath.Rel(root, safefile.Real(path)); err == nil && filepath.IsLocal(rel) {
-			inside = append(inside, filepath.ToSlash(rel))
+		if rel, below := safefile.Below(root, safefile.Real(path)); below {
+			inside = append(inside, rel)
 		}
 	}
 	return inside

@@ -6,7 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"fieldnotes/exporter"
@@ -52,13 +52,9 @@ func keepCloneID(ctx context.Context, ws *workspace.Workspace) error {
 }
 
 // withClones returns a project's journal in the store, and those that other clones keep for it.
-func (j Journal) withClones() (all []Journal) {
-	folder, own := filepath.Split(j.dir)
-	entries, _ := os.ReadDir(folder) // lint names a folder that cannot be read
-	for _, entry := range entries {
-		if name := entry.Name(); len(name) == len(own) && strings.HasPrefix(name, own[:len(own)-cloneIDLength]) {
-			all = append(all, Journal{j.ws, filepath.Join(folder, name), true})
-		}
-	}
-	return all
+func (j Journal) withClones() []Journal {
+	all, _ := inStore(j.ws) // lint names a folder that cannot be read
+	return slices.DeleteFunc(all, func(other Journal) bool {
+		return len(other.dir) != len(j.dir) || !strings.HasPrefix(other.dir, j.dir[:len(j.dir)-cloneIDLength])
+	})
 }

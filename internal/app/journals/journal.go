@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/google/uuid"
@@ -33,6 +34,20 @@ func At(ws *workspace.Workspace, dir string) (Journal, error) {
 	}
 	name, err := projectName(ws)
 	return Journal{ws, filepath.Join(ws.Dir, Folder, name+"-"+cloneID(ws)), true}, err
+}
+
+// inStore returns the store's journals, or the problem that hides them.
+func inStore(ws *workspace.Workspace) (all []Journal, problems []fault.Problem) {
+	entries, err := os.ReadDir(ws.Path(Folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		problems = append(problems, fault.Unreadable(ws.Path(Folder), err))
+	}
+	for _, entry := range entries {
+		if dir := filepath.Join(ws.Path(Folder), entry.Name()); safefile.IsDir(dir) {
+			all = append(all, Journal{ws, dir, true})
+		}
+	}
+	return all, problems
 }
 
 func (j Journal) logPath() string  { return filepath.Join(j.dir, journal.LogFile) }

@@ -47,8 +47,8 @@ func TestRecentAndLint(t *testing.T) {
 	if err := os.WriteFile(j.logPath(), []byte(strings.Replace(string(log), "choice 3", "altered", 1)), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if found, err := Lint(j.ws); err != nil || len(found) != 1 || found[0].Line != 3 || found[0].Path != j.logPath() {
-		t.Errorf("Lint gave %+v, %v", found, err)
+	if found := Lint(j.ws); len(found) != 1 || found[0].Line != 3 || found[0].Path != j.logPath() {
+		t.Errorf("Lint gave %+v", found)
 	}
 }
 

@@ -31,9 +31,7 @@ func projectName(ws *workspace.Workspace) (string, error) {
 		if safefile.Within(project, home) && (project == home || tree != "") {
 			return "project", nil
 		}
-		if rel, err := filepath.Rel(home, project); err == nil && filepath.IsLocal(rel) {
-			key = filepath.ToSlash(rel)
-		}
+		key, _ = safefile.Below(home, project)
 	}
 	sum := sha256.Sum256([]byte(key))
 	return fmt.Sprintf("%s-%x", note.Slug(filepath.Base(project)), sum[:4]), nil

@@ -2,9 +2,7 @@ package journals
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,16 +60,14 @@ func projects(ws *workspace.Workspace) (names []string, err error) {
 	if err := ws.Readable(); err != nil {
 		return nil, err
 	}
-	dir := ws.Path(Folder)
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Unreadable(dir, err)
+	all, problems := inStore(ws)
+	if problems != nil {
+		return nil, problems[0]
 	}
 	written := map[string]time.Time{}
-	for _, entry := range entries {
-		log := filepath.Join(dir, entry.Name(), journal.LogFile)
-		if info, err := os.Stat(log); err == nil && safefile.Within(dir, log) {
-			names, written[entry.Name()] = append(names, entry.Name()), info.ModTime()
+	for _, j := range all {
+		if info, err := os.Stat(j.logPath()); err == nil && safefile.Within(ws.Path(Folder), j.logPath()) {
+			names, written[filepath.Base(j.dir)] = append(names, filepath.Base(j.dir)), info.ModTime()
 		}
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return written[b].Compare(written[a]) })

@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
-	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
 )
@@ -32,20 +29,15 @@ func (j Journal) Verify(ctx context.Context) (Verified, error) {
 }
 
 // Lint returns what is wrong with the journals in the store.
-func Lint(ws *workspace.Workspace) ([]fault.Problem, error) {
-	root := ws.Path(Folder)
-	entries, err := os.ReadDir(root)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Unreadable(root, err)
+func Lint(ws *workspace.Workspace) []fault.Problem {
+	all, found := inStore(ws)
+	for i := range found {
+		found[i] = found[i].Graded(fault.Error)
 	}
-	var found []fault.Problem
-	for _, entry := range entries {
-		dir := filepath.Join(root, entry.Name())
-		if safefile.IsDir(dir) {
-			found = append(found, Journal{ws, dir, true}.lint()...)
-		}
+	for _, j := range all {
+		found = append(found, j.lint()...)
 	}
-	return found, nil
+	return found
 }
 
 func (j Journal) lint() (found []fault.Problem) {

@@ -77,7 +77,7 @@ func (t *tree) ReadFile(name string) ([]byte, error) {
 	}
 	path := t.path(name)
 	resolved := safefile.Real(path)
-	if rel, err := filepath.Rel(t.real, resolved); err != nil || !filepath.IsLocal(rel) {
+	if _, below := safefile.Below(t.real, resolved); !below {
 		return nil, errLeavesTree
 	}
 	data, err := safefile.Read(resolved)

@@ -4,10 +4,10 @@ import (
 	"context"
 	"io"
 	"strings"
-	"sync"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/plain"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shell"
 	"fieldnotes/internal/workspace"
@@ -55,12 +55,12 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Ter
 		return Checked{}, pl.rootGone()
 	}
 	terminal.Announce(attempt.Check, pl.Root)
-	var output outputTail
+	output := plain.EndsBuffer{Tail: 8 * keptOutput} // more than is kept, so that a secret is seen whole
 	exit, err := shell.Run(attempt.Check, pl.Root, io.MultiWriter(&output, terminal.Stdout), io.MultiWriter(&output, terminal.Stderr))
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{PlanID: pl.ID, ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(string(output.data)), keptOutput))}
+	checked := Checked{PlanID: pl.ID, ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(output.String()), keptOutput))}
 	pl, err = pl.change(ctx, func(pl *plan) error {
 		if pl.snapshot == nil {
 			return pl.rootGone()
@@ -80,20 +80,6 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Ter
 
 func (pl *plan) rootGone() error {
 	return fault.NotFound("the root %s of %s is not there, so no check can count; bring the folder back, or redraw with another root", pl.Root, pl.path())
-}
-
-// outputTail holds the end of two streams: more than is kept, so that a secret is seen whole.
-type outputTail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *outputTail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-8*keptOutput):]
-	return len(p), nil
 }
 
 // lastOf returns the whole characters in the last size bytes of text.

@@ -2,7 +2,6 @@ package plans
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,8 +42,7 @@ func Follow(ctx context.Context, ws *workspace.Workspace, chat string) (*Followe
 
 // relative returns a path as the boxes name it, or false if it lies outside the root.
 func (f *Followed) relative(path string) (string, bool) {
-	rel, err := filepath.Rel(safefile.Real(f.Root), safefile.Real(path))
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+	return safefile.Below(safefile.Real(f.Root), safefile.Real(path))
 }
 
 // Veto refuses a write to files of which one belongs only to a removed box. It returns why, or "".

@@ -21,8 +21,7 @@ func TestLint(t *testing.T) {
 	} {
 		must(t, os.WriteFile(filepath.Join(ws.PlansDir(), name), []byte(content), 0o644))
 	}
-	found, err := Lint(ws)
-	must(t, err)
+	found := Lint(ws)
 	var got []string
 	for _, f := range found {
 		got = append(got, fmt.Sprintf("%s:%d %s", filepath.Base(f.Path), f.Line, f.Severity))

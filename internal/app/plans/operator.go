@@ -34,7 +34,7 @@ func Edit(ctx context.Context, ws *workspace.Workspace, edit canvas.Edit) (Updat
 	var sentence string
 	pl, err := p.change(ctx, func(pl *plan) error {
 		return pl.reshape(ctx, func() (err error) {
-			sentence, err = edit(pl.Canvas)
+			sentence, err = pl.Edit(edit)
 			pl.Tell(sentence, ws.Settings.KeepEdits)
 			return err
 		})

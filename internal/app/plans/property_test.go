@@ -86,7 +86,8 @@ func (w *world) step(p place) (err error) {
 	case 1, 2:
 		_, err = Update(ctx, w.ws, []canvas.Op{w.op(), w.op()}[:1+w.IntN(2)])
 	case 3:
-		_, err = Edit(ctx, w.ws, canvas.AsOperator(w.op()))
+		op := pick(w, "note", "answer", "adopt", "undo", "remove", "restore", "restore", "accept")
+		_, err = Edit(ctx, w.ws, canvas.Edit{Op: op, Box: w.op().ID, Text: "yes"})
 	case 4, 5:
 		before, missing := os.Stat(file)
 		must(w, os.WriteFile(file, []byte(pick(w, "1", "2")), 0o644))

@@ -63,15 +63,10 @@ func List(ctx context.Context, ws *workspace.Workspace) (Listed, error) {
 }
 
 // Lint checks the canvas files as they are stored.
-func Lint(ws *workspace.Workspace) ([]fault.Problem, error) {
-	if err := ws.Readable(); err != nil {
-		return nil, err
-	}
-	var found []fault.Problem
-	canvases, problems := all(ws)
-	for _, problem := range problems {
-		problem.Severity = fault.Error
-		found = append(found, problem)
+func Lint(ws *workspace.Workspace) []fault.Problem {
+	canvases, found := all(ws)
+	for i := range found {
+		found[i].Severity = fault.Error
 	}
 	for _, c := range canvases {
 		for _, b := range c.Boxes {
@@ -87,5 +82,5 @@ func Lint(ws *workspace.Workspace) ([]fault.Problem, error) {
 			found = append(found, fault.Warningf(filepath.Join(ws.PlansDir(), name), 0, "is never read, because a canvas is named by its session in hex; rename it or move it away"))
 		}
 	}
-	return found, nil
+	return found
 }

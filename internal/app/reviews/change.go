@@ -106,12 +106,12 @@ func Apply(ctx context.Context, ws *workspace.Workspace, change Change) (Changed
 
 // check refuses what is wrong whatever the files hold.
 func (c Change) check() error {
-	err := review.Allowed("operation", c.Op, []string{Add, Reply, SetStatus, Delete, SetSource})
+	err := plain.Allowed("operation", c.Op, []string{Add, Reply, SetStatus, Delete, SetSource})
 	if err == nil {
-		err = review.Allowed("author", c.Author, review.Authors)
+		err = plain.Allowed("author", c.Author, review.Authors)
 	}
 	if err == nil && (c.Op == SetStatus || c.Status != "") {
-		err = review.Allowed("status", c.Status, review.Statuses)
+		err = plain.Allowed("status", c.Status, review.Statuses)
 	}
 	if err == nil && (c.Op == Add || c.Op == Reply) {
 		_, err = review.CheckSpeech(c.Author, c.Text)

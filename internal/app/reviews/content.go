@@ -61,10 +61,9 @@ func (l locator) discover(c content) review.Source {
 
 // homeRelative spells a path below the home folder with "~", as umtool does.
 func homeRelative(path string) string {
-	if home, err := os.UserHomeDir(); err == nil {
-		if rel, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(rel) {
-			return "~/" + filepath.ToSlash(rel)
-		}
+	home, _ := os.UserHomeDir() // nothing lies below ""
+	if rel, below := safefile.Below(home, path); below {
+		return "~/" + rel
 	}
 	return path
 }

@@ -14,11 +14,11 @@ import (
 func (r Review) Digest() string {
 	var b strings.Builder
 	open := r.OpenNotes()
-	fmt.Fprintf(&b, "# Review notes: %s\n\n", prose(join(r.Title, r.Target)))
+	fmt.Fprintf(&b, "# Review notes: %s\n\n", prose(plain.Facts(r.Title, r.Target)))
 	if r.Source.Draft == "" && r.Source.Generator == "" {
 		fmt.Fprintf(&b, "Source: not known; record it with %s\n\n", code("fieldnotes review source "+plain.ShellWord(r.Target)+" --draft PATH"))
 	} else {
-		fmt.Fprintf(&b, "Source: %s\n\n", join(code(r.Source.Draft), labelled("generator", code(r.Source.Generator)), prose(r.Source.How)))
+		fmt.Fprintf(&b, "Source: %s\n\n", plain.Facts(code(r.Source.Draft), plain.Labelled("generator", code(r.Source.Generator)), prose(r.Source.How)))
 	}
 	fmt.Fprintf(&b, "%d open, %d closed.", len(open), len(r.Notes)-len(open))
 	if len(open) > 0 {
@@ -32,13 +32,13 @@ func (r Review) Digest() string {
 		b.WriteString("\n## Takes\n\n")
 	}
 	for _, take := range r.Takes {
-		fmt.Fprintf(&b, "- %s\n", join(code(take.ID), prose(take.Label), prose(take.Summary), "verdict: "+prose(cmp.Or(take.Verdict, "none yet"))))
+		fmt.Fprintf(&b, "- %s\n", plain.Facts(code(take.ID), prose(take.Label), prose(take.Summary), "verdict: "+prose(cmp.Or(take.Verdict, "none yet"))))
 	}
 	return b.String()
 }
 
 func (n PlacedNote) describe(b *strings.Builder) {
-	fmt.Fprintf(b, "\n## %s\n\n- Where: %s\n", join(code(n.ID), prose(n.Author), prose(n.Date())), prose(n.Placed.Where))
+	fmt.Fprintf(b, "\n## %s\n\n- Where: %s\n", plain.Facts(code(n.ID), prose(n.Author), prose(n.Date())), prose(n.Placed.Where))
 	if n.Placed.Sentence != "" {
 		fmt.Fprintf(b, "- Sentence (%s): %s\n", n.Placed.How, prose(n.Placed.Sentence))
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Lint returns what is wrong with the review notes in the store, SITES and REPORTS.
-func Lint(ws *workspace.Workspace) (found []fault.Problem, err error) {
+func Lint(ws *workspace.Workspace) (found []fault.Problem) {
 	l := newLocator(ws)
 	files, problems := reviewfiles.ListAll(l.Roots)
 	searched, _ := reviewfiles.List(l.Roots)
@@ -25,7 +25,7 @@ func Lint(ws *workspace.Workspace) (found []fault.Problem, err error) {
 		}
 		found = append(found, lintFile(l.subjectOf(file))...)
 	}
-	return found, nil
+	return found
 }
 
 func lintFile(s subject) (found []fault.Problem) {

@@ -36,13 +36,13 @@ func TestLintNamesFileAndLine(t *testing.T) {
 	if err := os.WriteFile(video, []byte(strings.Replace(string(data), `"open"`, `"pending"`, 1)), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	found, err := Lint(ws)
+	found := Lint(ws)
 	var got []string
 	for _, f := range found {
 		got = append(got, fmt.Sprint(filepath.Base(filepath.Dir(f.Path)), ":", f.Line, " ", f.Severity))
 	}
-	if want := []string{"tolls-video:13 error", "polemic-tolls:62 warning"}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %v, %v; want %v", found, err, want)
+	if want := []string{"tolls-video:13 error", "polemic-tolls:62 warning"}; !slices.Equal(got, want) {
+		t.Errorf("got %v; want %v", found, want)
 	}
 	if waiting, err := Waiting(ws); err != nil || waiting.Open != 8 {
 		t.Errorf("a note of an unknown status must count as open: %+v, %v", waiting, err)

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
 	"fieldnotes/internal/textfile"
 )
 
@@ -41,18 +41,18 @@ func (c content) place(n review.Note) Placed {
 		return placed
 	case review.AtCite:
 		clip, ok := c.Clip(a.Kind, a.Cite)
-		return found(ok, join("citation "+a.Cite, quoted(clip.Quote), clip.Speaker, clip.Date, clip.Span))
+		return found(ok, plain.Facts("citation "+a.Cite, quoted(clip.Quote), clip.Speaker, clip.Date, clip.Span))
 	case review.AtEntry:
 		clip, ok := c.Clip(a.Kind, a.Entry)
-		return found(ok, join("entry "+a.Entry, clip.Title, quoted(clip.Quote), clip.Span))
+		return found(ok, plain.Facts("entry "+a.Entry, clip.Title, quoted(clip.Quote), clip.Span))
 	case review.AtTake:
 		take, ok := c.Take(a.Take)
-		return found(ok, join("take "+a.Take, take.Label, take.Summary, labelled("verdict:", take.Verdict)))
+		return found(ok, plain.Facts("take "+a.Take, take.Label, take.Summary, plain.Labelled("verdict:", take.Verdict)))
 	case review.AtMoment:
-		return found(true, join(fmt.Sprintf("%s in %s", clock(a.Second), a.File), labelled("take", a.Take),
-			labelled("entry", cmp.Or(a.Recorded.Entry, a.Entry)), quoted(a.Recorded.Quote), labelled("source second", a.Recorded.SourceSecond)))
+		return found(true, plain.Facts(fmt.Sprintf("%s in %s", clock(a.Second), a.File), plain.Labelled("take", a.Take),
+			plain.Labelled("entry", cmp.Or(a.Recorded.Entry, a.Entry)), quoted(a.Recorded.Quote), plain.Labelled("source second", a.Recorded.SourceSecond)))
 	case review.AtEdit:
-		return found(true, join("edit of the generated manifest", labelled("entry", a.Entry),
+		return found(true, plain.Facts("edit of the generated manifest", plain.Labelled("entry", a.Entry),
 			fmt.Sprintf("%s: %s → %s", a.Field, compact(a.From), compact(a.To)), "port it into the generator's inputs"))
 	}
 	return Placed{How: anchor.Orphaned, Where: "an anchor of an unknown kind: " + compact(a.Raw())}
@@ -60,7 +60,7 @@ func (c content) place(n review.Note) Placed {
 
 func found(ok bool, where string) Placed {
 	if !ok {
-		return Placed{How: anchor.Orphaned, Where: join(where, "orphaned: it is not there now")}
+		return Placed{How: anchor.Orphaned, Where: plain.Facts(where, "orphaned: it is not there now")}
 	}
 	return Placed{How: anchor.Exact, Where: where}
 }
@@ -71,7 +71,7 @@ func (c content) placeText(n review.Note) Placed {
 	section, _ := c.Section(a.Section)
 	if how == anchor.Orphaned {
 		title := cmp.Or(section.Title, a.Section)
-		return Placed{How: how, Section: title, Where: join(labelled("section", quoted(title)), "orphaned: the quote was "+quoted(a.Quote))}
+		return Placed{How: how, Section: title, Where: plain.Facts(plain.Labelled("section", quoted(title)), "orphaned: the quote was "+quoted(a.Quote))}
 	}
 	section, _ = c.SectionAt(span.Start)
 	placed := Placed{How: how, Sentence: c.text.Sentence(span), Section: section.Title}
@@ -83,7 +83,7 @@ func (c content) placeText(n review.Note) Placed {
 	if how == anchor.Context {
 		quote = fmt.Sprintf("%s has become %s", quoted(a.Quote), quoted(c.Text[span.Start:span.End]))
 	}
-	placed.Where = join(labelled("section", quoted(section.Title)), line, quote)
+	placed.Where = plain.Facts(plain.Labelled("section", quoted(section.Title)), line, quote)
 	return placed
 }
 
@@ -142,16 +142,4 @@ func quoted(text string) string {
 		return ""
 	}
 	return "“" + text + "”"
-}
-
-func labelled(label, text string) string {
-	if text == "" {
-		return ""
-	}
-	return label + " " + text
-}
-
-// join puts dots between the parts that are not empty.
-func join(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }

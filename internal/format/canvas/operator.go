@@ -3,59 +3,51 @@ package canvas
 import (
 	"fmt"
 	"strings"
+
+	"fieldnotes/internal/plain"
 )
 
-// Edit is something that the operator does to a box. It returns the sentence that tells the agent.
-type Edit func(*Canvas) (string, error)
+// Edit is one of the operator's commands on a box. Running its check is not among them.
+type Edit struct {
+	Op   string `json:"op"`
+	Box  string `json:"box"`
+	Text string `json:"text"`
+}
 
-// AsOperator returns the Edit that applies op.
-func AsOperator(op Op) Edit {
-	return func(c *Canvas) (string, error) {
-		changes, err := c.Apply(Operator, op)
-		return strings.Join(changes, ""), err
+// Check refuses an edit that names no command.
+func (e Edit) Check() error {
+	return plain.Allowed("operation", e.Op, []string{"note", "answer", "adopt", "undo", "remove", "restore", "accept"})
+}
+
+// Edit carries out a checked edit, and returns the sentence that tells the agent of it.
+func (c *Canvas) Edit(e Edit) (string, error) {
+	b, err := c.Find(e.Box)
+	if err != nil {
+		return "", err
 	}
-}
-
-func onBox(id string, edit func(*Box) (string, error)) Edit {
-	return func(c *Canvas) (string, error) {
-		b, err := c.Find(id)
-		if err != nil {
-			return "", err
+	switch e.Op {
+	case "note":
+		if b.Note = strings.TrimSpace(e.Text); b.Note == "" {
+			return "Cleared the note on box " + b.ID, nil
 		}
-		return edit(b)
-	}
-}
-
-// SetNote returns the Edit that replaces a box's note; an empty text clears it.
-func SetNote(id, text string) Edit {
-	return onBox(id, func(b *Box) (string, error) {
-		if b.Note = strings.TrimSpace(text); b.Note == "" {
-			return "Cleared the note on box " + id, nil
-		}
-		return fmt.Sprintf("Note on box %s: %s", id, b.Note), fit("note", b.Note, maxText)
-	})
-}
-
-// AskRevert returns the Edit that asks the agent to take a drift back.
-func AskRevert(id string) Edit {
-	return onBox(id, func(b *Box) (string, error) {
+		return fmt.Sprintf("Note on box %s: %s", b.ID, b.Note), fit("note", b.Note, maxText)
+	case "undo":
 		if b.Kind != Drift {
-			return "", fmt.Errorf("box %s is a %s, and only drift can be undone; to take it out of the plan, use `fieldnotes canvas remove %[1]s`", id, b.Kind)
+			return "", fmt.Errorf("box %s is a %s, and only drift can be undone; "+
+				"to take it out of the plan, use `fieldnotes canvas remove %[1]s`", b.ID, b.Kind)
 		}
 		b.RevertAsked = true
-		return fmt.Sprintf("Undo box %s: revert your changes to %s", id, list(b.Files)), nil
-	})
-}
-
-// Accept returns the Edit that lifts a box's flag.
-func Accept(id string) Edit {
-	return onBox(id, func(b *Box) (string, error) {
+		return fmt.Sprintf("Undo box %s: revert your changes to %s", b.ID, list(b.Files)), nil
+	case "accept":
 		if !b.IsFlagged() {
-			return "", fmt.Errorf("box %s is not flagged, so there is nothing to accept; `fieldnotes canvas` shows the flags", id)
+			const next = "`fieldnotes canvas` shows the flags"
+			return "", fmt.Errorf("box %s is not flagged, so there is nothing to accept; %s", b.ID, next)
 		}
 		b.Flag = ""
-		return "Accepted your change to box " + id, nil
-	})
+		return "Accepted your change to box " + b.ID, nil
+	}
+	changes, err := c.Apply(Operator, Op{Op: e.Op, ID: e.Box, Answer: e.Text, Label: e.Text})
+	return strings.Join(changes, ""), err
 }
 
 // Tell adds to the unread edits, of which the last keep stay.

@@ -64,8 +64,8 @@ func (c *Canvas) Apply(by Actor, ops ...Op) ([]string, error) {
 }
 
 func (c *Canvas) apply(by Actor, op Op) (string, error) {
-	if !slices.Contains(strings.Split(opNames, ", "), op.Op) {
-		return "", fmt.Errorf("invalid op %q; allowed: %s", plain.Shorten(op.Op, maxID), opNames)
+	if err := plain.Allowed("op", op.Op, strings.Split(opNames, ", ")); err != nil {
+		return "", err
 	}
 	if op.Op == "add" {
 		return c.add(op.Box)
@@ -184,7 +184,7 @@ func (b *Box) answer(text string) error {
 		return fmt.Errorf("it is a %s; only a question takes an answer", b.Kind)
 	}
 	b.Answer, b.Status = strings.TrimSpace(text), Done
-	return cmp.Or(needs(b.Answer != "", "an answer"), fit("answer", b.Answer, maxText))
+	return errors.Join(needs(b.Answer != "", "an answer"), fit("answer", b.Answer, maxText))
 }
 
 func (b *Box) adopt(label string) error {

@@ -80,7 +80,7 @@ func OneOf(key, value string, allowed []string) (string, error) {
 	if word := keyword(value); slices.Contains(allowed, word) {
 		return word, nil
 	}
-	return "", fmt.Errorf("invalid %s %q; allowed: %s", key, plain.Shorten(value, 60), strings.Join(allowed, ", "))
+	return "", plain.Allowed(key, value, allowed)
 }
 
 // written spells the value so that a line parser and a YAML or TOML loader read the same thing.

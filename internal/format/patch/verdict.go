@@ -79,6 +79,17 @@ func (e Evidence) Telling() bool {
 	return true
 }
 
+// Finding says what became of a piece of evidence that is a sign, such as "old text found".
+func (e Evidence) Finding() string {
+	what := map[Role]string{
+		Wanted: "sign", Unwanted: "old text", UpstreamWanted: "upstream's sign", UpstreamUnwanted: "upstream's old text",
+	}[e.Role]
+	if e.Found {
+		return what + " found"
+	}
+	return what + " absent"
+}
+
 // Undecided returns the verdict for a patch whose signs could not be looked for.
 func Undecided(reason Reason, file string, line int, detail string) Verdict {
 	return Verdict{Status: Unknown, Reason: reason, Evidence: []Evidence{{Role: Obstacle, File: file, Line: line, Detail: detail}}}

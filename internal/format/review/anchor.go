@@ -8,6 +8,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
 )
 
 // The kinds of anchor.
@@ -82,7 +83,7 @@ func (a Anchor) Has(key string) bool { return a.node.get(key).value != nil }
 func (a Anchor) Raw() json.RawMessage { return a.node.raw() }
 
 func (a Anchor) check() error {
-	if err := Allowed("anchor kind", a.Kind, AnchorKinds); err != nil {
+	if err := plain.Allowed("anchor kind", a.Kind, AnchorKinds); err != nil {
 		return err
 	}
 	required, optional := a.textFields()

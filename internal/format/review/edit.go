@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/plain"
 	"fieldnotes/internal/textfile"
 )
 
@@ -86,7 +87,7 @@ func CheckSpeech(author, text string) (string, error) {
 	case !utf8.ValidString(text):
 		return "", errors.New("the text is not valid UTF-8; convert it first")
 	}
-	return text, Allowed("author", author, Authors)
+	return text, plain.Allowed("author", author, Authors)
 }
 
 // Index returns the position in Notes of the note with an id.
@@ -116,7 +117,7 @@ func (e *Editor) Reply(index int, author, text string) error {
 
 // SetStatus changes the status of the note at an index, unless it has that status already.
 func (e *Editor) SetStatus(index int, author, status string) error {
-	if err := errors.Join(Allowed("status", status, Statuses), Allowed("author", author, Authors)); err != nil || e.Notes[index].Status == status {
+	if err := errors.Join(plain.Allowed("status", status, Statuses), plain.Allowed("author", author, Authors)); err != nil || e.Notes[index].Status == status {
 		return err
 	}
 	note := e.Notes[index].node

@@ -110,9 +110,9 @@ func (n Note) Date() string { return plain.Head(n.At, len("2006-01-02")) }
 
 // Flaws returns what is wrong with a note that can still be read. An anchor of an unknown kind is no flaw.
 func (n Note) Flaws() (flaws []error) {
-	flaws = append(flaws, Allowed("status", n.Status, Statuses), Allowed("author", n.Author, Authors))
+	flaws = append(flaws, plain.Allowed("status", n.Status, Statuses), plain.Allowed("author", n.Author, Authors))
 	for _, reply := range n.Replies {
-		flaws = append(flaws, Allowed("author of a reply", reply.Author, Authors))
+		flaws = append(flaws, plain.Allowed("author of a reply", reply.Author, Authors))
 	}
 	if n.Text == "" {
 		flaws = append(flaws, fmt.Errorf("%s has no text; add one, or delete the note", n.ID))
@@ -209,12 +209,4 @@ func (f *File) Writable() error {
 		return fmt.Errorf("its version is %d and this program writes version %d; use a newer program to change it", f.Version, version)
 	}
 	return nil
-}
-
-// Allowed fails unless value is in the list; what names the value.
-func Allowed(what, value string, list []string) error {
-	if slices.Contains(list, value) {
-		return nil
-	}
-	return fmt.Errorf("invalid %s %q; allowed: %s", what, plain.Shorten(value, 60), strings.Join(list, ", "))
 }

@@ -16,21 +16,17 @@ import (
 func toolCommand() *cli.Command {
 	return &cli.Command{
 		Name: "tool", Category: groupAgents, ArgsUsage: "[NAME [JSON | -]]", Usage: "call an agent's tool; alone, list the tools with their schemas",
-		Action: action(func(c *call) error {
-			words, err := c.words(0, 2)
-			if err != nil {
-				return err
-			}
-			if len(words) == 0 {
+		Action: action(arity{0, 2}, func(c *call) (err error) {
+			if c.NArg() == 0 {
 				return listTools()
 			}
-			input := []byte(c.Args().Get(1))
+			input := []byte(c.word(1))
 			if string(input) == "-" {
 				if input, err = readInput("-"); err != nil {
 					return err
 				}
 			}
-			return c.callTool(words[0], []byte(textfile.Read(input)))
+			return c.callTool(c.word(0), []byte(textfile.Read(input)))
 		}),
 	}
 }
@@ -74,10 +70,7 @@ func mcpCommand(program Program) *cli.Command {
 	return &cli.Command{
 		Name: "mcp", Category: groupAgents, Usage: "serve the tools to an agent, on standard input and output",
 		Flags: []cli.Flag{&cli.StringFlag{Name: "tools", Value: tool.Groups, Usage: "serve only these `GROUPS`"}},
-		Action: storeless(func(c *call) error {
-			if _, err := c.words(0, 0); err != nil {
-				return err
-			}
+		Action: storeless(noWords, func(c *call) error {
 			if isTerminal(os.Stdin) {
 				warn("waiting for MCP requests; an agent's program starts this command, and `fieldnotes setup` arranges that")
 			}
@@ -89,12 +82,8 @@ func mcpCommand(program Program) *cli.Command {
 func hookCommand() *cli.Command {
 	return &cli.Command{
 		Name: "hook", Category: groupAgents, ArgsUsage: strings.Join(agent.Names(), "|"), Usage: "answer one event of an agent, read from standard input",
-		Action: storeless(func(c *call) error {
-			words, err := c.words(1, 1)
-			if err != nil {
-				return err
-			}
-			return agent.Hook(c.ctx(), words[0], c.options())
+		Action: storeless(oneWord, func(c *call) error {
+			return agent.Hook(c.ctx(), c.word(0), c.options())
 		}),
 	}
 }
@@ -102,16 +91,12 @@ func hookCommand() *cli.Command {
 func aiCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ai", Category: groupAgents, ArgsUsage: "[on | off]", Usage: "allow or stop agents' use of the store; alone, show which",
-		Action: action(func(c *call) error {
-			words, err := c.words(0, 1)
-			if err != nil {
-				return err
-			}
+		Action: action(optionalWord, func(c *call) (err error) {
 			var state struct {
 				AI bool `json:"ai"`
 			}
 			switch word := c.Args().First(); {
-			case len(words) == 0:
+			case c.NArg() == 0:
 				if err = c.ws.Readable(); err == nil {
 					state.AI, err = c.ws.AI()
 				}
@@ -121,10 +106,7 @@ func aiCommand() *cli.Command {
 			default:
 				err = fmt.Errorf("invalid state %q; allowed: on, off", word)
 			}
-			if err != nil {
-				return err
-			}
-			return c.show(state, func(p *printer) {
+			return c.show(state, err, func(p *printer) {
 				if state.AI {
 					p.linef("AI access is on.")
 				} else {

@@ -9,15 +9,9 @@ import (
 func briefCommand() *cli.Command {
 	return &cli.Command{
 		Name: "brief", Category: groupWork, ArgsUsage: "[PATH]", Usage: "show what to know on resuming, or about one file",
-		Action: action(func(c *call) error {
-			if _, err := c.words(0, 1); err != nil {
-				return err
-			}
+		Action: action(optionalWord, func(c *call) error {
 			brief, err := app.Resume(c.ctx(), c.ws, c.ws.Abs(c.Args().First()))
-			if err != nil {
-				return err
-			}
-			return c.show(brief, func(p *printer) {
+			return c.show(brief, err, func(p *printer) {
 				const mostOfEach = 10
 				lines := brief.Lines(mostOfEach)
 				for _, line := range lines {

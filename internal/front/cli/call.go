@@ -3,7 +3,9 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 
@@ -20,22 +22,30 @@ import (
 type call struct {
 	*cli.Context
 	ws *workspace.Workspace
+	// exit is the code with which the command ends once its result has been shown.
+	exit exitCode
 }
 
-// action finds the store, then runs a command.
-func action(run func(*call) error) cli.ActionFunc {
-	return func(ctx *cli.Context) error {
-		return runIn(ctx, ctx.String("store"), run)
-	}
+// arity is how many words a command takes.
+type arity struct{ least, most int }
+
+var (
+	noWords      = arity{0, 0}
+	optionalWord = arity{0, 1}
+	oneWord      = arity{1, 1}
+	someWords    = arity{1, math.MaxInt}
+	anyWords     = arity{0, math.MaxInt}
+)
+
+// action opens the store, then runs a command.
+func action(words arity, run func(*call) error) cli.ActionFunc {
+	return storeless(words, func(c *call) error { return c.in(c.String("store"), run) })
 }
 
-func runIn(ctx *cli.Context, dir string, run func(*call) error) (err error) {
-	if err := checkStoreFlag(ctx); err != nil {
-		return err
-	}
+// in opens the store in dir, or the usual one if dir is empty, and runs a command there.
+func (c *call) in(dir string, run func(*call) error) (err error) {
 	bar := &progress{}
 	defer bar.clear()
-	c := &call{Context: ctx}
 	where := c.options()
 	where.Dir, where.Progress = dir, bar.update
 	if c.ws, err = workspace.Open(where); err != nil {
@@ -52,42 +62,37 @@ func (c *call) options() workspace.Options {
 }
 
 // storeless runs a command that must work even when the store's settings cannot be read.
-func storeless(run func(*call) error) cli.ActionFunc {
+func storeless(words arity, run func(*call) error) cli.ActionFunc {
 	return func(ctx *cli.Context) error {
-		if err := checkStoreFlag(ctx); err != nil {
-			return err
+		if ctx.IsSet("store") && ctx.String("store") == "" {
+			return errors.New("--store is empty; name a folder, or leave the flag out")
+		}
+		if name := ctx.Command.HelpName; ctx.NArg() < words.least || ctx.NArg() > words.most {
+			return fmt.Errorf("usage: %s; see `%s --help`", strings.TrimSpace(name+" "+ctx.Command.ArgsUsage), name)
 		}
 		return run(&call{Context: ctx})
 	}
 }
 
-func checkStoreFlag(ctx *cli.Context) error {
-	if ctx.IsSet("store") && ctx.String("store") == "" {
-		return fmt.Errorf("--store is empty; name a folder, or leave the flag out")
-	}
-	return nil
-}
-
 func (c *call) ctx() context.Context { return c.Context.Context }
 
-// words returns the command's words, of which there must be from least to most; a negative most
-// allows any number.
-func (c *call) words(least, most int) ([]string, error) {
-	words := c.Args().Slice()
-	if len(words) < least || (most >= 0 && len(words) > most) {
-		return nil, fmt.Errorf("usage: %s; see `%s --help`", strings.TrimSpace(c.Command.HelpName+" "+c.Command.ArgsUsage), c.Command.HelpName)
-	}
-	return words, nil
-}
+// word returns one of the command's words, or "" if it was not given.
+func (c *call) word(n int) string { return c.Args().Get(n) }
 
-// show prints result as JSON if that was asked for, and otherwise has render print it for a person.
-func (c *call) show(result any, render func(*printer)) error {
-	if c.Bool("json") {
-		return printJSON(result)
+// show ends a command with the outcome of its operation. Unless that failed, it prints result as
+// JSON if that was asked for, and otherwise has render print it for a person.
+func (c *call) show(result any, err error, render func(*printer)) error {
+	if err == nil && c.Bool("json") {
+		err = printJSON(result)
+	} else if err == nil {
+		p := newPrinter(bufio.NewWriter(os.Stdout))
+		render(p)
+		err = p.out.Flush()
 	}
-	p := newPrinter(bufio.NewWriter(os.Stdout))
-	render(p)
-	return p.out.Flush()
+	if err == nil && c.exit != exitFine {
+		return c.exit
+	}
+	return err
 }
 
 func printJSON(result any) error {

@@ -91,7 +91,7 @@ func Describe(program Program) *cli.App {
 		Name: "fieldnotes", Version: program.Version,
 		Usage:     "paste an error, get the note that explains it",
 		UsageText: "fieldnotes                     the store at a glance\nfieldnotes WORDS…              search\nfieldnotes COMMAND [options]   see fieldnotes COMMAND --help",
-		Flags:     globalFlags(), Commands: commands(program), Action: action(overview),
+		Flags:     globalFlags(), Commands: commands(program), Action: action(anyWords, overview),
 		HideHelpCommand: true, DisableSliceFlagSeparator: true,
 	}
 }
@@ -130,21 +130,25 @@ func Run(ctx context.Context, args []string, program Program) int {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
-	if line.isJournal() {
-		return refuseJournal(err)
-	}
-	if line.wantsJSON() {
-		fmt.Printf("%s\n", jsonio.Failure(err))
-	} else {
-		warn(err.Error())
-	}
+	report(err, line.wantsJSON() || line.isJournal())
 	switch {
 	case errors.Is(err, fault.ErrBug):
 		return exitBug
+	case line.isJournal():
+		return exitJournalRefused
 	case errors.Is(err, fault.ErrNotFound):
 		return exitNotFound
 	}
 	return exitBadInput
+}
+
+// report prints the error with which a command ends.
+func report(err error, asJSON bool) {
+	if asJSON {
+		fmt.Printf("%s\n", jsonio.Failure(err))
+	} else {
+		warn(err.Error())
+	}
 }
 
 // warn tells the user something on standard error, unless the message is empty.

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -22,28 +21,21 @@ func doctorCommand() *cli.Command {
 		Name: "doctor", Category: groupPatches, Usage: "give one verdict over patches, edits, files and index, and what to do next",
 		Description: "Exits as check does.",
 		Flags:       []cli.Flag{switchFlag("changes", "for schedulers: reindex, check, then record and print only what has changed")},
-		Action: action(func(c *call) error {
-			if _, err := c.words(0, 0); err != nil {
-				return err
-			}
+		Action: action(noWords, func(c *call) error {
 			if c.Bool("changes") {
 				return watch(c)
 			}
 			d, err := app.Doctor(c.ctx(), c.ws)
-			if err != nil {
-				return err
-			}
-			return c.showVerdict(d, d.Status, func(p *printer) { p.diagnosis(d) })
+			c.exit = exitOf(d.Status)
+			return c.show(d, err, func(p *printer) { p.diagnosis(d) })
 		}),
 	}
 }
 
 func watch(c *call) error {
 	run, err := app.Watch(c.ctx(), c.ws)
-	if err != nil {
-		return err
-	}
-	return c.showVerdict(run, run.Status, func(p *printer) {
+	c.exit = exitOf(run.Status)
+	return c.show(run, err, func(p *printer) {
 		for _, event := range run.Changes {
 			p.linef("%s", eventText(event))
 			if at := slices.IndexFunc(run.Patches, func(r patches.Result) bool { return r.ID == event.ID }); at >= 0 {
@@ -84,8 +76,8 @@ func (p *printer) diagnosis(d app.Diagnosis) {
 		p.linef("%s; `fieldnotes review --all --open` lists them", plain.Count(d.OpenReviews, "open review note"))
 	}
 	for _, plan := range d.Plans {
-		p.linef("Plan %s: %s", plan.Title, facts(fmt.Sprintf("%d of %d done", plan.Done, plan.Steps),
-			named("failed", plan.Failed), named("check changed", plan.Flagged), named("drift", plan.Drift), plan.Warning))
+		p.linef("Plan %s: %s", plan.Title, plain.Facts(fmt.Sprintf("%d of %d done", plan.Done, plan.Steps),
+			plain.Labelled("failed:", plan.Failed...), plain.Labelled("check changed:", plan.Flagged...), plain.Labelled("drift:", plan.Drift...), plan.Warning))
 	}
 	if d.Index.Healthy {
 		p.linef("Index: healthy")
@@ -95,13 +87,6 @@ func (p *printer) diagnosis(d app.Diagnosis) {
 	if d.Counts.OK > 0 {
 		p.linef("%s", p.paint(dim, d.Caveat))
 	}
-}
-
-func named(what string, ids []string) string {
-	if len(ids) == 0 {
-		return ""
-	}
-	return what + ": " + strings.Join(ids, ", ")
 }
 
 func (p *printer) uncovered(edits []patches.Edit) {

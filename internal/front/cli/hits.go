@@ -74,7 +74,7 @@ func (p *printer) hits(answer app.Answer) {
 
 func (p *printer) hit(hit app.Hit, inFull bool) {
 	p.title(hit.Title, hit.Section)
-	p.linef("  %s", facts(p.state(hit), p.paint(dim, hit.Date)))
+	p.linef("  %s", plain.Facts(p.state(hit), p.paint(dim, hit.Date)))
 	p.patchWarning(hit)
 	if hit.Snippet != "" {
 		p.linef("  %s %s", p.paint(dim, ">"), p.marked(hit.Hit))
@@ -122,7 +122,7 @@ func (p *printer) state(hit app.Hit) safe {
 	}
 	what := hit.Type
 	if hit.Kind != kind.Note {
-		what = facts(hit.Kind, hit.Type)
+		what = plain.Facts(hit.Kind, hit.Type)
 	}
 	if hit.Patch != nil {
 		what = "" // its verdict says so
@@ -131,9 +131,9 @@ func (p *printer) state(hit app.Hit) safe {
 		status, what = "", "included"
 	}
 	if hit.Area != note.DefaultArea {
-		what = facts(what, hit.Area)
+		what = plain.Facts(what, hit.Area)
 	}
-	return facts(status, p.patchState(hit.Patch), p.paint(dim, what))
+	return plain.Facts(status, p.patchState(hit.Patch), p.paint(dim, what))
 }
 
 func (p *printer) marked(hit find.Hit) safe {

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app/journals"
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
@@ -18,14 +17,6 @@ import (
 const exitJournalRefused = 2
 
 func (l commandLine) isJournal() bool { return len(l.path) > 0 && l.path[0] == "journal" }
-
-func refuseJournal(err error) int {
-	fmt.Printf("%s\n", jsonio.Failure(err))
-	if errors.Is(err, fault.ErrBug) {
-		return exitBug
-	}
-	return exitJournalRefused
-}
 
 func journalCommand() *cli.Command {
 	return &cli.Command{
@@ -68,7 +59,7 @@ func journalDirFlag() cli.Flag {
 func journalStep(name, usage string, run func(*call, journals.Journal) (any, error), flags ...cli.Flag) *cli.Command {
 	return &cli.Command{
 		Name: name, Usage: usage, Flags: append(flags, journalDirFlag()),
-		Action: action(func(c *call) error {
+		Action: action(anyWords, func(c *call) error {
 			if c.NArg() > 0 {
 				return fmt.Errorf("'%s' belongs to no flag; put quotes around a text of several words", plain.Shorten(c.Args().First(), 60))
 			}

@@ -34,16 +34,9 @@ func showCommand() *cli.Command {
 	return &cli.Command{
 		Name: "show", Category: groupFind, ArgsUsage: "ID[#HEADING]",
 		Usage: "show a note, or one section of it; a unique part of its id will do",
-		Action: action(func(c *call) error {
-			words, err := c.words(1, 1)
-			if err != nil {
-				return err
-			}
-			shown, err := notes.Get(c.ws, words[0])
-			if err != nil {
-				return err
-			}
-			return c.show(shown, func(p *printer) { p.note(shown) })
+		Action: action(oneWord, func(c *call) error {
+			shown, err := notes.Get(c.ws, c.word(0))
+			return c.show(shown, err, func(p *printer) { p.note(shown) })
 		}),
 	}
 }
@@ -53,7 +46,7 @@ func (p *printer) note(n notes.Shown) {
 	if n.Unclassified {
 		n.Status, n.Type = "", "included"
 	}
-	p.linef("%s", facts(p.paint(yellow, n.Status), p.paint(dim, facts(n.Type, n.Area, n.Date, strings.Join(n.Tags, ", ")))))
+	p.linef("%s", plain.Facts(p.paint(yellow, n.Status), p.paint(dim, plain.Facts(n.Type, n.Area, n.Date, strings.Join(n.Tags, ", ")))))
 	for _, key := range slices.Sorted(maps.Keys(n.Extra)) {
 		if n.Extra[key] != "" {
 			p.linef("%s", p.paint(dim, key+": "+n.Extra[key]))
@@ -84,7 +77,7 @@ func newCommand() *cli.Command {
 			&cli.StringFlag{Name: "body-file", Usage: "read the body from `FILE`, or - for standard input"},
 			allowSecretFlag(),
 		}, patchFlags()...),
-		Action: action(record),
+		Action: action(anyWords, record),
 	}
 }
 
@@ -106,10 +99,7 @@ func record(c *call) error {
 		draft.Body = textfile.Read(body)
 	}
 	recorded, err := app.Record(c.ctx(), c.ws, draft)
-	if err = session.end(offerAllowSecret(err)); err != nil {
-		return err
-	}
-	return c.show(recorded, func(p *printer) {
+	return c.show(recorded, session.end(offerAllowSecret(err)), func(p *printer) {
 		p.linef("Recorded %s\n  %s", p.paint(bold, recorded.ID), p.paint(dim, shortPath(recorded.File)))
 		if recorded.Patch != nil {
 			p.linef("The patch is %s now; `fieldnotes check %s` shows the evidence.", p.status(recorded.Patch.Status, recorded.Patch.Reason), plain.ShellWord(recorded.ID))
@@ -148,17 +138,10 @@ func (c *call) newNote() (app.NewNote, error) {
 func editCommand() *cli.Command {
 	return &cli.Command{
 		Name: "edit", Category: groupRecord, ArgsUsage: "ID", Usage: "open a note in $EDITOR",
-		Action: action(func(c *call) error {
-			words, err := c.words(1, 1)
-			if err != nil {
-				return err
-			}
+		Action: action(oneWord, func(c *call) error {
 			var session editorSession
-			shown, changed, err := notes.Edit(c.ctx(), c.ws, words[0], session.edit)
-			if err = session.end(err); err != nil {
-				return err
-			}
-			return c.show(shown, func(p *printer) {
+			shown, changed, err := notes.Edit(c.ctx(), c.ws, c.word(0), session.edit)
+			return c.show(shown, session.end(err), func(p *printer) {
 				if changed {
 					p.linef("Updated %s", p.paint(bold, shown.ID))
 				} else {
@@ -173,13 +156,9 @@ func setCommand() *cli.Command {
 	return &cli.Command{
 		Name: "set", Category: groupRecord, ArgsUsage: "ID [KEY=VALUE…]", Usage: "change a note's fields, or append to it",
 		Flags: []cli.Flag{&cli.StringFlag{Name: "append", Usage: "add `TEXT` at the end"}, allowSecretFlag()},
-		Action: action(func(c *call) error {
-			words, err := c.words(1, -1)
-			if err != nil {
-				return err
-			}
-			change := notes.Change{ID: words[0], Append: c.String("append"), AllowSecret: c.Bool("allow-secret")}
-			for _, word := range words[1:] {
+		Action: action(someWords, func(c *call) error {
+			change := notes.Change{ID: c.word(0), Append: c.String("append"), AllowSecret: c.Bool("allow-secret")}
+			for _, word := range c.Args().Tail() {
 				key, value, ok := strings.Cut(word, "=")
 				if !ok {
 					return fmt.Errorf("%q is not KEY=VALUE; write, for example, status=obsolete", word)
@@ -187,10 +166,7 @@ func setCommand() *cli.Command {
 				change.Set = append(change.Set, [2]string{key, value})
 			}
 			shown, err := notes.Update(c.ctx(), c.ws, change)
-			if err != nil {
-				return offerAllowSecret(err)
-			}
-			return c.show(shown, func(p *printer) { p.linef("Updated %s", p.paint(bold, shown.ID)) })
+			return c.show(shown, offerAllowSecret(err), func(p *printer) { p.linef("Updated %s", p.paint(bold, shown.ID)) })
 		}),
 	}
 }

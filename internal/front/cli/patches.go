@@ -61,28 +61,20 @@ func (c *call) document(flag string) (*patches.Document, error) {
 	return &patches.Document{Name: name, Data: data}, err
 }
 
-func (c *call) survey() *patches.Survey { return patches.NewSurvey(c.ctx(), c.ws) }
-
-// optionalID returns the command's one word, or "". An empty word must not come to mean "all".
-func (c *call) optionalID() (string, error) {
-	words, err := c.words(0, 1)
-	if len(words) == 1 && words[0] == "" {
-		return "", errors.New("the id is empty; leave it out to mean every patch")
-	}
-	return c.Args().First(), err
+// onPatches is the action of a command for one patch, or with no word for all. An empty word must
+// not come to mean "all".
+func onPatches(run func(c *call, survey *patches.Survey, id string) error) cli.ActionFunc {
+	return action(optionalWord, func(c *call) error {
+		if c.NArg() == 1 && c.word(0) == "" {
+			return errors.New("the id is empty; leave it out to mean every patch")
+		}
+		return run(c, patches.NewSurvey(c.ctx(), c.ws), c.word(0))
+	})
 }
 
-// showVerdict is show for a command whose exit code tells the worst status.
-func (c *call) showVerdict(result any, worst patch.Status, render func(*printer)) error {
-	switch err := c.show(result, render); {
-	case err != nil:
-		return err
-	case worst == patch.Unknown:
-		return exitCode(exitUnknown)
-	case worst == patch.Missing:
-		return exitCode(exitMissing)
-	}
-	return nil
+// exitOf returns the code that tells the worst status of the patches.
+func exitOf(worst patch.Status) exitCode {
+	return map[patch.Status]exitCode{patch.Unknown: exitUnknown, patch.Missing: exitMissing}[worst]
 }
 
 func checkCommand() *cli.Command {
@@ -90,21 +82,15 @@ func checkCommand() *cli.Command {
 		Name: "check", Category: groupPatches, ArgsUsage: "[ID]", Usage: "say what is left of each live patch, with evidence",
 		Description: "Exits 3 if any patch is UNKNOWN, else 2 if any is MISSING, and 4 if a tree is not there.",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "against", Usage: "before an update: read the git `REF` in place of the working files"}},
-		Action: action(func(c *call) error {
-			id, err := c.optionalID()
-			if err != nil {
-				return err
-			}
+		Action: onPatches(func(c *call, survey *patches.Survey, id string) (err error) {
 			var report patches.Report
 			if c.IsSet("against") {
-				report, err = c.survey().CheckAgainst(id, c.String("against"))
+				report, err = survey.CheckAgainst(id, c.String("against"))
 			} else {
-				report, err = c.survey().Check(id)
+				report, err = survey.Check(id)
 			}
-			if err != nil {
-				return err
-			}
-			return c.showVerdict(report, report.Status, func(p *printer) { p.report(report, id != "") })
+			c.exit = exitOf(report.Status)
+			return c.show(report, err, func(p *printer) { p.report(report, id != "") })
 		}),
 	}
 }
@@ -112,16 +98,9 @@ func checkCommand() *cli.Command {
 func historyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "history", Category: groupPatches, ArgsUsage: "[ID]", Usage: "say when each verdict changed, and on which version",
-		Action: action(func(c *call) error {
-			id, err := c.optionalID()
-			if err != nil {
-				return err
-			}
-			history, err := c.survey().History(id)
-			if err != nil {
-				return err
-			}
-			return c.show(history, func(p *printer) {
+		Action: onPatches(func(c *call, survey *patches.Survey, id string) (err error) {
+			history, err := survey.History(id)
+			return c.show(history, err, func(p *printer) {
 				if len(history.Events) == 0 {
 					p.linef("No history yet. `fieldnotes doctor --changes` records it, and `fieldnotes schedule install` runs that for you.")
 				}

@@ -11,22 +11,14 @@ import (
 	"fieldnotes/internal/plain"
 )
 
-// labelled returns "" for no items.
-func labelled(label string, items []string) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return label + " " + strings.Join(items, ", ")
-}
-
 // canvas prints the plan in stages: a box waits only for boxes of earlier stages.
 func (p *printer) canvas(view plans.View) {
 	c := view.Canvas
 	steps := c.Where((*canvas.Box).IsStep)
 	done := c.Where(func(b *canvas.Box) bool { return b.IsStep() && b.Status == canvas.Done })
-	p.linef("%s  %s", p.paint(bold, c.Title), p.paint(dim, facts(shortPath(c.Root), c.ID, fmt.Sprint("revision ", c.Revision))))
-	p.linef("%s", facts(safe(fmt.Sprintf("%d of %d done", len(done), len(steps))),
-		p.paint(bold, labelled("ready:", view.Ready)), p.paint(red, labelled("FLAGGED:", view.Flagged))))
+	p.linef("%s  %s", p.paint(bold, c.Title), p.paint(dim, plain.Facts(shortPath(c.Root), c.ID, fmt.Sprint("revision ", c.Revision))))
+	p.linef("%s", plain.Facts(safe(fmt.Sprintf("%d of %d done", len(done), len(steps))),
+		p.paint(bold, plain.Labelled("ready:", view.Ready...)), p.paint(red, plain.Labelled("FLAGGED:", view.Flagged...))))
 	width := 0
 	for _, b := range c.Boxes {
 		width = max(width, min(utf8.RuneCountInString(b.ID), 24))
@@ -84,7 +76,7 @@ func (p *printer) box(c *canvas.Canvas, b *canvas.Box, first, rest string, idWid
 	case c.IsReady(b):
 		order = p.paint(green, "← ready")
 	case b.IsStep() && len(blockers) > 0:
-		order = p.paint(yellow, labelled("← waits for", blockers))
+		order = p.paint(yellow, plain.Labelled("← waits for", blockers...))
 	}
 	p.linef("%s %s %s  %s  %s", p.paint(dim, first), p.boxState(b), p.paint(bold, fmt.Sprintf("%-*s", idWidth, b.ID)), b.Label, order)
 	detail := func(look style, text string) {
@@ -92,14 +84,14 @@ func (p *printer) box(c *canvas.Canvas, b *canvas.Box, first, rest string, idWid
 			p.linef("%s%s%s", p.paint(dim, rest), strings.Repeat(" ", idWidth+13), p.paint(look, text))
 		}
 	}
-	files := labelled("files", b.Files)
+	files := plain.Labelled("files", b.Files...)
 	if len(b.Files) == 1 && strings.HasSuffix(b.Label, " "+b.Files[0]) {
 		files = ""
 	} else if b.IsDrift() {
-		files = facts(plain.Count(b.Writes, "write"), plain.Shorten(files, 100))
+		files = plain.Facts(plain.Count(b.Writes, "write"), plain.Shorten(files, 100))
 	}
 	if !slices.Equal(b.After, c.Blockers(b)) {
-		files = facts(labelled("after", b.After), files)
+		files = plain.Facts(plain.Labelled("after", b.After...), files)
 	}
 	detail(dim, files)
 	if b.Check != "" {
@@ -114,7 +106,7 @@ func (p *printer) box(c *canvas.Canvas, b *canvas.Box, first, rest string, idWid
 	if b.Answer != "" {
 		detail(green, "answer: "+b.Answer)
 	} else {
-		detail(yellow, labelled("options:", b.Options))
+		detail(yellow, plain.Labelled("options:", b.Options...))
 	}
 	if b.Note != "" {
 		detail(yellow, "note: "+b.Note)
@@ -147,9 +139,9 @@ func (p *printer) upcoming(next plans.Upcoming) {
 		p.block("  ", "  ", task.Goal)
 	}
 	for _, question := range next.OpenQuestions {
-		p.linef("%s %s  %s  %s", p.paint(highlight, "?"), p.paint(bold, question.ID), question.Label, p.paint(dim, labelled("options:", question.Options)))
+		p.linef("%s %s  %s  %s", p.paint(highlight, "?"), p.paint(bold, question.ID), question.Label, p.paint(dim, plain.Labelled("options:", question.Options...)))
 	}
-	if rest := facts(p.paint(yellow, labelled("doing:", next.Doing)), p.paint(red, labelled("FLAGGED:", next.Flagged))); rest != "" {
+	if rest := plain.Facts(p.paint(yellow, plain.Labelled("doing:", next.Doing...)), p.paint(red, plain.Labelled("FLAGGED:", next.Flagged...))); rest != "" {
 		p.linef("%s", rest)
 	}
 }
@@ -159,13 +151,13 @@ func (p *printer) canvases(summaries []plans.Summary) {
 		p.linef("No plans yet. An agent draws one with the tool canvas_draw.")
 	}
 	for _, s := range summaries {
-		p.linef("%s  %s", p.paint(bold, s.Title), facts(
-			safe(fmt.Sprintf("%d of %d done", s.Done, s.Steps)), p.paint(red, labelled("failed:", s.Failed)),
-			p.paint(yellow, labelled("drift:", s.Drift)), p.paint(red, labelled("FLAGGED:", s.Flagged))))
+		p.linef("%s  %s", p.paint(bold, s.Title), plain.Facts(
+			safe(fmt.Sprintf("%d of %d done", s.Done, s.Steps)), p.paint(red, plain.Labelled("failed:", s.Failed...)),
+			p.paint(yellow, plain.Labelled("drift:", s.Drift...)), p.paint(red, plain.Labelled("FLAGGED:", s.Flagged...))))
 		root := shortPath(s.Root)
 		if s.Warning != "" {
 			root += " (not there: shown as stored)"
 		}
-		p.linef("  %s", p.paint(dim, facts("--session "+plain.ShellWord(s.Session), root, s.PlanID, s.Updated.Local().Format("2006-01-02 15:04"))))
+		p.linef("  %s", p.paint(dim, plain.Facts("--session "+plain.ShellWord(s.Session), root, s.PlanID, s.Updated.Local().Format("2006-01-02 15:04"))))
 	}
 }

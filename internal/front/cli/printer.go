@@ -63,14 +63,3 @@ func (p *printer) paint(look style, text string) safe {
 	}
 	return safe("\x1b[" + string(look) + "m" + text + "\x1b[0m")
 }
-
-// facts joins the non-empty parts with dots.
-func facts[T ~string](parts ...T) T {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, string(part))
-		}
-	}
-	return T(strings.Join(kept, " · "))
-}

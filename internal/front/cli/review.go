@@ -20,19 +20,19 @@ func reviewCommand() *cli.Command {
 		UsageText:   "fieldnotes review TARGET           its open notes, as Markdown\nfieldnotes review --all [--open]   every notes file\nfieldnotes review COMMAND …",
 		Description: "A TARGET is a text file, a note's id, an article as SITE/REPORT, or a video project's path under REPORTS_DIR.",
 		Flags:       []cli.Flag{switchFlag("all", "list every notes file"), switchFlag("open", "only what has an open note")},
-		Action:      action(showReview),
+		Action:      action(optionalWord, showReview),
 		Subcommands: []*cli.Command{
-			reviewStep("add", "TARGET TEXT", "add a note, as the operator", "Added", func(c *call, words []string) reviews.Change {
+			reviewStep("add", "TARGET TEXT", "add a note, as the operator", "Added", func(c *call) reviews.Change {
 				return reviews.Change{
-					Op: reviews.Add, Target: words[0], Text: words[1], Author: review.Operator,
+					Op: reviews.Add, Target: c.word(0), Text: c.word(1), Author: review.Operator,
 					Quote: c.String("quote"), Section: c.String("section"), Anchor: []byte(c.String("anchor")),
 				}
 			},
 				&cli.StringFlag{Name: "quote", Usage: "the note is about this `TEXT`, which stands there once"},
 				&cli.StringFlag{Name: "section", Usage: "the note, or its quote, is in the section with this `ID` or title"},
 				&cli.StringFlag{Name: "anchor", Usage: "any kind of anchor, as `JSON`"}),
-			reviewStep("reply", "ID TEXT", "answer a note", "Replied to", func(c *call, words []string) reviews.Change {
-				change := reviews.Change{Op: reviews.Reply, ID: words[0], Text: words[1]}
+			reviewStep("reply", "ID TEXT", "answer a note", "Replied to", func(c *call) reviews.Change {
+				change := reviews.Change{Op: reviews.Reply, ID: c.word(0), Text: c.word(1)}
 				if c.Bool("resolve") {
 					change.Status = review.Resolved
 				}
@@ -41,11 +41,11 @@ func reviewCommand() *cli.Command {
 			reviewStatusStep("resolve", "close a note as done", "Resolved", review.Resolved),
 			reviewStatusStep("wontfix", "close a note as declined", "Declined", review.WontFix),
 			reviewStatusStep("reopen", "open a note again", "Reopened", review.Open),
-			reviewStep("delete", "ID", "delete a note; the last one takes its file with it", "Deleted", func(_ *call, words []string) reviews.Change {
-				return reviews.Change{Op: reviews.Delete, ID: words[0]}
+			reviewStep("delete", "ID", "delete a note; the last one takes its file with it", "Deleted", func(c *call) reviews.Change {
+				return reviews.Change{Op: reviews.Delete, ID: c.word(0)}
 			}),
-			reviewStep("source", "TARGET", "record which files the target is made from", "Recorded the source", func(c *call, words []string) reviews.Change {
-				return reviews.Change{Op: reviews.SetSource, Target: words[0], Source: review.Source{Draft: c.String("draft"), Generator: c.String("generator"), How: c.String("how")}}
+			reviewStep("source", "TARGET", "record which files the target is made from", "Recorded the source", func(c *call) reviews.Change {
+				return reviews.Change{Op: reviews.SetSource, Target: c.word(0), Source: review.Source{Draft: c.String("draft"), Generator: c.String("generator"), How: c.String("how")}}
 			},
 				&cli.StringFlag{Name: "draft", Usage: "the `PATH` of the file to edit"},
 				&cli.StringFlag{Name: "generator", Usage: "the `PATH` of the program that makes the target from it"},
@@ -55,13 +55,13 @@ func reviewCommand() *cli.Command {
 }
 
 func reviewStatusStep(name, usage, done, status string) *cli.Command {
-	return reviewStep(name, "ID", usage, done, func(_ *call, words []string) reviews.Change {
-		return reviews.Change{Op: reviews.SetStatus, ID: words[0], Status: status}
+	return reviewStep(name, "ID", usage, done, func(c *call) reviews.Change {
+		return reviews.Change{Op: reviews.SetStatus, ID: c.word(0), Status: status}
 	})
 }
 
 // reviewStep is a command that takes the words that args names, and makes one change.
-func reviewStep(name, args, usage, done string, build func(*call, []string) reviews.Change, flags ...cli.Flag) *cli.Command {
+func reviewStep(name, args, usage, done string, build func(*call) reviews.Change, flags ...cli.Flag) *cli.Command {
 	names := strings.Fields(args)
 	if names[0] == "ID" {
 		flags = append(flags, &cli.StringFlag{Name: "target", Usage: "look for the note only on this `TARGET`"})
@@ -71,18 +71,14 @@ func reviewStep(name, args, usage, done string, build func(*call, []string) revi
 		Flags: append(flags,
 			&cli.StringFlag{Name: "as", Usage: "speak as `WHO`: operator or agent"},
 			&cli.StringFlag{Name: "token", Usage: "refuse if the notes have changed since `TOKEN` was read"}),
-		Action: action(func(c *call) error {
-			words, err := c.words(len(names), len(names))
-			if err != nil {
-				return err
-			}
+		Action: action(arity{len(names), len(names)}, func(c *call) error {
 			// An unset shell variable must not turn into a note on the whole, or a write without a token.
 			for _, flag := range []string{"quote", "section", "anchor", "as", "token", "target"} {
 				if c.IsSet(flag) && c.String(flag) == "" {
 					return fmt.Errorf("--%s is empty; give it a value, or leave the flag out", flag)
 				}
 			}
-			change := build(c, words)
+			change := build(c)
 			change.Target, change.Token = cmp.Or(change.Target, c.String("target")), c.String("token")
 			change.Author = cmp.Or(c.String("as"), change.Author, review.Agent)
 			changed, err := reviews.Apply(c.ctx(), c.ws, change)
@@ -90,8 +86,8 @@ func reviewStep(name, args, usage, done string, build func(*call, []string) revi
 				return err
 			}
 			warn(changed.Warning)
-			return c.show(changed, func(p *printer) {
-				p.linef("%s", facts(safe(strings.TrimSpace(done+" "+string(p.paint(bold, changed.ID)))), p.paint(yellow, changed.Status), p.paint(dim, shortPath(changed.Target))))
+			return c.show(changed, nil, func(p *printer) {
+				p.linef("%s", plain.Facts(safe(strings.TrimSpace(done+" "+string(p.paint(bold, changed.ID)))), p.paint(yellow, changed.Status), p.paint(dim, shortPath(changed.Target))))
 			})
 		}),
 	}
@@ -104,31 +100,21 @@ func showReview(c *call) error {
 	if c.NArg() == 0 {
 		return listReviews(c)
 	}
-	words, err := c.words(1, 1)
-	if err != nil {
-		return err
-	}
-	r, err := reviews.Get(c.ws, words[0])
-	if err != nil {
-		return err
-	}
+	r, err := reviews.Get(c.ws, c.word(0))
 	if c.Bool("open") {
 		r.Notes = r.OpenNotes()
 	}
-	return c.show(r, func(p *printer) { p.block("", "", strings.TrimSuffix(r.Digest(), "\n")) })
+	return c.show(r, err, func(p *printer) { p.block("", "", strings.TrimSuffix(r.Digest(), "\n")) })
 }
 
 func listReviews(c *call) error {
 	listing, err := reviews.List(c.ws, c.Bool("open"))
-	if err != nil {
-		return err
-	}
 	for _, problem := range listing.Problems {
 		warn(problem.Error())
 	}
-	return c.show(listing, func(p *printer) {
+	return c.show(listing, err, func(p *printer) {
 		for _, file := range listing.Files {
-			p.linef("%s  %s", p.paint(bold, shortPath(file.Target)), facts(file.Kind, fmt.Sprintf("%d open of %s", file.Open, plain.Count(file.Total, "note"))))
+			p.linef("%s  %s", p.paint(bold, shortPath(file.Target)), plain.Facts(file.Kind, fmt.Sprintf("%d open of %s", file.Open, plain.Count(file.Total, "note"))))
 		}
 		if len(listing.Files) == 0 && c.Bool("open") {
 			p.linef("No open review notes found.")

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -27,15 +26,11 @@ const (
 func runCommand() *cli.Command {
 	return &cli.Command{
 		Name: "run", Category: groupFind, ArgsUsage: "-- COMMAND…", Usage: "run a command, and if it fails show the note that explains why",
-		Action: storeless(func(c *call) error {
-			words, err := c.words(1, -1)
+		Action: storeless(someWords, func(c *call) error {
+			output := plain.EndsBuffer{Head: 256 << 10, Tail: 256 << 10} // the first error and the last
+			passed, err := shell.Pass(c.Args().Slice(), &output)
 			if err != nil {
-				return err
-			}
-			var output headAndTail
-			passed, err := shell.Pass(words, &output)
-			if err != nil {
-				return cannotRun(words[0], err)
+				return cannotRun(c.word(0), err)
 			}
 			if passed.Exit != 0 && !passed.Interrupted {
 				if err := c.explain(output.String()); err != nil {
@@ -77,27 +72,4 @@ func (c *call) explain(output string) (err error) {
 		p.linef("%s", p.paint(dim, fmt.Sprintf("fieldnotes: maybe \"%s\" (%s)", plain.Shorten(hit.Title, 100), placeOf(hit))))
 	}
 	return p.out.Flush()
-}
-
-// headAndTail keeps both ends of an output of any length: the first error and the last.
-type headAndTail struct {
-	mu         sync.Mutex
-	head, tail []byte
-}
-
-const keptAtEachEnd = 256 << 10
-
-func (h *headAndTail) Write(p []byte) (int, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	room := min(len(p), keptAtEachEnd-len(h.head))
-	h.head, h.tail = append(h.head, p[:room]...), append(h.tail, p[room:]...)
-	h.tail = h.tail[max(0, len(h.tail)-keptAtEachEnd):]
-	return len(p), nil
-}
-
-func (h *headAndTail) String() string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return string(h.head) + string(h.tail)
 }

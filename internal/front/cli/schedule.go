@@ -20,30 +20,23 @@ func scheduleCommand() *cli.Command {
 			&cli.StringFlag{Name: "with", Usage: "the `SCHEDULER`: systemd, cron, launchd or git", DefaultText: "the system's; for remove and status, all"},
 			switchFlag("print", "show the files, and change nothing"),
 		},
-		Action: action(runSchedule),
+		Action: action(oneWord, runSchedule),
 	}
 }
 
 func runSchedule(c *call) error {
-	words, err := c.words(1, 1)
-	if err != nil {
-		return err
-	}
 	verb, known := map[string]struct {
 		run  func(context.Context, *workspace.Workspace, schedule.Request) (schedule.Result, error)
 		done string
 	}{
 		"install": {schedule.Install, "Installed"}, "remove": {schedule.Remove, "Removed"}, "status": {schedule.Status, "Installed"},
-	}[words[0]]
+	}[c.word(0)]
 	if !known {
 		return errors.New("usage: fieldnotes schedule install|remove|status; see `fieldnotes schedule --help`")
 	}
 	request := schedule.Request{With: c.String("with"), Every: c.String("every"), Print: c.Bool("print"), Config: c.String("config"), CoreRoot: c.String("core-root")}
 	result, err := verb.run(c.ctx(), c.ws, request)
-	if err != nil {
-		return err
-	}
-	return c.show(result, func(p *printer) {
+	return c.show(result, err, func(p *printer) {
 		if len(result.Schedules) == 0 {
 			p.linef("No schedule is installed for %s.", shortPath(c.ws.Dir))
 		}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/plain"
 	"fieldnotes/internal/textfile"
 )
 
@@ -36,23 +36,20 @@ func searchCommand() *cli.Command {
 		Usage:       "find the note for an error, a log or a few words",
 		Description: "Any text is a valid query. Text wrapped whole in double quotes must occur as written.\nWith -, or with no words and a pipe, the text is standard input.",
 		Flags:       append(filterFlags("10"), switchFlag("explain", "show which terms counted and why the first hit won")),
-		Action: action(func(c *call) error {
+		Action: action(anyWords, func(c *call) error {
 			text, err := queryText(c.Args().Slice())
 			if err != nil {
 				return err
 			}
 			postponeCollection()
 			answer, err := c.search(text, 10)
-			if err != nil {
-				return err
-			}
 			if !c.Bool("json") && !c.IsSet("limit") && strings.Contains(strings.TrimSpace(text), "\n") {
 				answer.Hits = withoutStragglers(answer)
 			}
 			if text == "help" && !c.Bool("json") {
 				warn("searching for the word \"help\"; `fieldnotes --help` lists the commands")
 			}
-			return c.show(answer, func(p *printer) { p.answer(c.ws, answer) })
+			return c.show(answer, err, func(p *printer) { p.answer(c.ws, answer) })
 		}),
 	}
 }
@@ -75,15 +72,9 @@ func withoutStragglers(answer app.Answer) []app.Hit {
 func listCommand() *cli.Command {
 	return &cli.Command{
 		Name: "list", Category: groupFind, Usage: "list the notes, or another --kind, newest first", Flags: filterFlags("all"),
-		Action: action(func(c *call) error {
-			if _, err := c.words(0, 0); err != nil {
-				return err
-			}
+		Action: action(noWords, func(c *call) error {
 			answer, err := c.search("", 0)
-			if err != nil {
-				return err
-			}
-			return c.show(answer, func(p *printer) { p.answer(c.ws, answer) })
+			return c.show(answer, err, func(p *printer) { p.answer(c.ws, answer) })
 		}),
 	}
 }
@@ -118,28 +109,9 @@ func queryText(words []string) (string, error) {
 	if isTerminal(os.Stdin) {
 		fmt.Fprintln(os.Stderr, "Paste the error, then press Ctrl-D on an empty line.")
 	}
-	data, err := readEnds(os.Stdin, find.MaxQuery)
-	if err != nil {
+	paste := plain.EndsBuffer{Head: find.MaxQuery, Tail: find.MaxQuery}
+	if _, err := io.Copy(&paste, os.Stdin); err != nil {
 		return "", fmt.Errorf("cannot read standard input: %w", err)
 	}
-	return textfile.Read(data), nil
-}
-
-// readEnds returns all of r, or if that is long, at least size bytes from each of its ends.
-func readEnds(r io.Reader, size int) ([]byte, error) {
-	data := make([]byte, 0, 4096)
-	for {
-		data = slices.Grow(data, 4096)
-		n, err := r.Read(data[len(data):cap(data)])
-		if data = data[:len(data)+n]; len(data) > 3*size {
-			// An even count goes, so that UTF-16 stays aligned.
-			data = slices.Delete(data, size, size+(len(data)-2*size)&^1)
-		}
-		if errors.Is(err, io.EOF) {
-			return data, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
+	return textfile.Read([]byte(paste.String())), nil
 }

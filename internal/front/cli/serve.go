@@ -18,10 +18,7 @@ func serveCommand(serve webServer) *cli.Command {
 		Name: "serve", Category: groupWork, Usage: "search, review and follow plans in a browser",
 		Description: "Prints an address that holds this run's token, and serves until Ctrl-C.",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "addr", Value: "127.0.0.1:0", Usage: "listen on the loopback `HOST:PORT`; port 0 picks a free one"}},
-		Action: action(func(c *call) error {
-			if _, err := c.words(0, 0); err != nil {
-				return err
-			}
+		Action: action(noWords, func(c *call) error {
 			ctx, stop := signal.NotifyContext(c.ctx(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			c.ws.Progress = func(int, int) {} // the bar belongs to one command, not to many requests
@@ -31,7 +28,7 @@ func serveCommand(serve webServer) *cli.Command {
 				}
 				return c.show(struct {
 					URL string `json:"url"`
-				}{url}, func(p *printer) { p.linef("%s", url) })
+				}{url}, nil, func(p *printer) { p.linef("%s", url) })
 			})
 		}),
 	}

@@ -19,31 +19,20 @@ func setupCommand() *cli.Command {
 			switchFlag("print", "show what would be added, and change nothing"),
 			switchFlag("remove", "take out what setup added"),
 		},
-		Action: storeless(func(c *call) error {
-			words, err := c.words(1, 1)
-			if err != nil {
-				return err
-			}
+		Action: storeless(oneWord, func(c *call) error {
 			request := setup.Request{Flags: c.lastingFlags(), User: c.Bool("user"), Print: c.Bool("print"), Remove: c.Bool("remove")}
-			if request.Program, err = ownName(); err != nil {
-				return err
-			}
-			result, err := agent.Setup(words[0], request)
+			program, onPath, err := shell.Self()
 			if err != nil {
 				return err
 			}
-			return c.show(result, func(p *printer) { p.setup(result, request.Print) })
+			// The bare name also works for a colleague who shares the settings.
+			if request.Program = program; onPath {
+				request.Program = "fieldnotes"
+			}
+			result, err := agent.Setup(c.word(0), request)
+			return c.show(result, err, func(p *printer) { p.setup(result, request.Print) })
 		}),
 	}
-}
-
-// ownName prefers the bare name, which also works for a colleague who shares the settings.
-func ownName() (string, error) {
-	program, onPath, err := shell.Self()
-	if onPath {
-		program = "fieldnotes"
-	}
-	return program, err
 }
 
 // lastingFlags repeats the flags that choose the store, so that they hold in any folder.

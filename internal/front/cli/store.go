@@ -20,16 +20,13 @@ import (
 
 func overview(c *call) error {
 	o, err := app.Glance(c.ctx(), c.ws)
-	if err != nil {
-		return err
-	}
-	return c.show(o, func(p *printer) {
+	return c.show(o, err, func(p *printer) {
 		if !o.Exists && o.Notes == 0 {
 			p.welcome(o.Store)
 			return
 		}
 		p.linef("%s", p.paint(bold, o.Store))
-		p.linef("%s", facts(plain.Count(o.Notes, "note"), counts(o.Types), counts(o.Statuses)))
+		p.linef("%s", plain.Facts(plain.Count(o.Notes, "note"), counts(o.Types), counts(o.Statuses)))
 		for _, other := range kind.All[1:] {
 			if o.Kinds[other] > 0 {
 				p.linef("%s", plain.Count(o.Kinds[other], other+" record"))
@@ -68,18 +65,12 @@ func counts(byName map[string]int) string {
 
 func initCommand() *cli.Command {
 	run := func(c *call) error {
-		if _, err := c.words(0, 0); err != nil {
-			return err
-		}
 		created, err := c.ws.Init(c.ctx())
-		if err != nil {
-			return err
-		}
 		made := struct {
 			Store   string `json:"store"`
 			Created bool   `json:"created"`
 		}{c.ws.Dir, created}
-		return c.show(made, func(p *printer) {
+		return c.show(made, err, func(p *printer) {
 			if made.Created {
 				p.linef("Created the store %s. Record a note with `fieldnotes new`.", shortPath(made.Store))
 			} else {
@@ -89,9 +80,9 @@ func initCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name: "init", Category: groupStore, Usage: "make ./.fieldnotes, or the store that was named, and trust its settings",
-		Action: func(ctx *cli.Context) error {
-			return runIn(ctx, cmp.Or(workspace.Named(ctx.String("store")), workspace.ProjectFolder), run)
-		},
+		Action: storeless(noWords, func(c *call) error {
+			return c.in(cmp.Or(workspace.Named(c.String("store")), workspace.ProjectFolder), run)
+		}),
 	}
 }
 
@@ -99,15 +90,9 @@ func reindexCommand() *cli.Command {
 	return &cli.Command{
 		Name: "reindex", Aliases: []string{"index"}, Category: groupStore, Usage: "mirror the files into the index, and mend INDEX.md",
 		Flags: []cli.Flag{switchFlag("full", "read every file and check the whole index, trusting no file times")},
-		Action: action(func(c *call) error {
-			if _, err := c.words(0, 0); err != nil {
-				return err
-			}
+		Action: action(noWords, func(c *call) error {
 			report, err := find.Reindex(c.ctx(), c.ws, c.Bool("full"))
-			if err != nil {
-				return err
-			}
-			return c.show(report, func(p *printer) {
+			return c.show(report, err, func(p *printer) {
 				for _, problem := range report.Problems {
 					p.linef("%s", fault.Problem{Path: shortPath(problem.Path), Line: problem.Line, Message: problem.Message})
 				}
@@ -120,24 +105,17 @@ func reindexCommand() *cli.Command {
 func lintCommand() *cli.Command {
 	return &cli.Command{
 		Name: "lint", Category: groupStore, Usage: "name what is wrong with the files; exits 1 on errors",
-		Action: action(func(c *call) error {
-			if _, err := c.words(0, 0); err != nil {
-				return err
-			}
+		Action: action(noWords, func(c *call) error {
 			linted, err := app.Lint(c.ctx(), c.ws)
-			if err != nil {
-				return err
+			if linted.Errors > 0 {
+				c.exit = exitBadInput
 			}
-			err = c.show(linted, func(p *printer) {
+			return c.show(linted, err, func(p *printer) {
 				for _, finding := range linted.Problems {
 					p.finding(finding)
 				}
 				p.linef("%s checked: %s, %s", plain.Count(linted.Checked, "note"), plain.Count(linted.Errors, "error"), plain.Count(linted.Warnings, "warning"))
 			})
-			if err == nil && linted.Errors > 0 {
-				return exitCode(exitBadInput)
-			}
-			return err
 		}),
 	}
 }

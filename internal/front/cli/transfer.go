@@ -17,7 +17,7 @@ func exportCommand() *cli.Command {
 			&cli.StringFlag{Name: "format", Value: "json", Usage: "the `FORMAT`: json, jsonl, csv or markdown"},
 			switchFlag("redact", "mask secrets, home folders and addresses"),
 		},
-		Action: action(func(c *call) error {
+		Action: action(anyWords, func(c *call) error {
 			opts := notes.ExportOptions{Format: c.String("format"), IDs: c.Args().Slice(), Redact: c.Bool("redact")}
 			if !c.Bool("json") {
 				return notes.Export(os.Stdout, c.ws, opts)
@@ -43,16 +43,12 @@ func importCommand() *cli.Command {
 	return &cli.Command{
 		Name: "import", Category: groupStore, ArgsUsage: "PATH", Usage: "copy in an export, another store or a folder of Markdown",
 		Flags: []cli.Flag{switchFlag("dry-run", "only say what would be copied")},
-		Action: action(func(c *call) error {
-			words, err := c.words(1, 1)
-			if err != nil {
-				return err
+		Action: action(oneWord, func(c *call) error {
+			done, err := notes.Import(c.ctx(), c.ws, c.word(0), c.Bool("dry-run"))
+			if len(done.Problems) > 0 {
+				c.exit = exitBadInput
 			}
-			done, err := notes.Import(c.ctx(), c.ws, words[0], c.Bool("dry-run"))
-			if err != nil {
-				return err
-			}
-			err = c.show(done, func(p *printer) {
+			return c.show(done, err, func(p *printer) {
 				for _, id := range done.Conflicts {
 					p.linef("%s %s is in the store with other content, and was left alone", p.paint(yellow, "conflict:"), id)
 				}
@@ -65,10 +61,6 @@ func importCommand() *cli.Command {
 				}
 				p.linef("%d %s, %d unchanged, %s, %s", done.Added, verb, done.Unchanged, plain.Count(len(done.Conflicts), "conflict"), plain.Count(len(done.Problems), "problem"))
 			})
-			if err == nil && len(done.Problems) > 0 {
-				return exitCode(exitBadInput)
-			}
-			return err
 		}),
 	}
 }

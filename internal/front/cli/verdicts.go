@@ -86,17 +86,11 @@ func evidenceText(e patch.Evidence) string {
 	if e.Sign == "" {
 		return strings.TrimPrefix(place+": "+e.Detail, ": ")
 	}
-	role := map[patch.Role]string{
-		patch.Wanted: "sign", patch.Unwanted: "old text", patch.UpstreamWanted: "upstream's sign", patch.UpstreamUnwanted: "upstream's old text",
-	}[e.Role]
 	sign := plain.Shorten(plain.Fold(strings.ReplaceAll(strings.TrimSpace(e.Sign), "\n", " ⏎ ")), 100)
-	switch {
-	case !e.Found:
-		return fmt.Sprintf("%s: %s absent: %s", place, role, sign)
-	case e.Detail != "":
-		return fmt.Sprintf("%s: %s found, but %s: %s  in  %s", place, role, e.Detail, sign, e.Text)
+	if e.Found && e.Detail != "" {
+		return fmt.Sprintf("%s: %s, but %s: %s  in  %s", place, e.Finding(), e.Detail, sign, e.Text)
 	}
-	return fmt.Sprintf("%s: %s found: %s", place, role, sign)
+	return fmt.Sprintf("%s: %s: %s", place, e.Finding(), sign)
 }
 
 // patchState is a hit's verdict, or nothing if it is not a live patch.

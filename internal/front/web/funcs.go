@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/workspace"
 )
@@ -40,7 +41,7 @@ func templateFuncs(ws *workspace.Workspace) template.FuncMap {
 		"reviewLink": reviewLink,
 		"hitLink":    hitLink,
 		"marked":     marked,
-		"finding":    finding,
+		"finding":    patch.Evidence.Finding,
 		"withCode":   withCode,
 		"isSound":    func(file string) bool { return strings.HasPrefix(reviews.MediaType(file), "audio/") },
 	}

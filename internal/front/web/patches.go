@@ -92,20 +92,3 @@ func sameRun(earlier, later string) bool {
 	to, _ := time.Parse(time.RFC3339, later)
 	return to.Sub(from).Abs() <= time.Second
 }
-
-// finding says what became of a piece of evidence that is a sign.
-func finding(e patch.Evidence) string {
-	what := "sign"
-	switch e.Role {
-	case patch.Unwanted:
-		what = "old text"
-	case patch.UpstreamWanted:
-		what = "upstream's sign"
-	case patch.UpstreamUnwanted:
-		what = "upstream's old text"
-	}
-	if e.Found {
-		return what + " found"
-	}
-	return what + " absent"
-}

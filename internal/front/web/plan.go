@@ -1,12 +1,10 @@
 package web
 
 import (
-	"fmt"
 	"net/http"
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/canvas"
-	"fieldnotes/internal/plain"
 )
 
 func (s *site) plansPage(r *http.Request) (any, error) { return plans.List(r.Context(), s.ws) }
@@ -66,34 +64,12 @@ func chosenBox(c *canvas.Canvas, id string) *canvas.Box {
 	return nil
 }
 
-// boxChange is one of the operator's commands on a box. Running its check is not among them.
-type boxChange struct {
-	Op   string `json:"op"`
-	Box  string `json:"box"`
-	Text string `json:"text"`
-}
-
-func (c boxChange) edit() (canvas.Edit, error) {
-	switch c.Op {
-	case "note":
-		return canvas.SetNote(c.Box, c.Text), nil
-	case "undo":
-		return canvas.AskRevert(c.Box), nil
-	case "accept":
-		return canvas.Accept(c.Box), nil
-	case "answer", "adopt", "remove", "restore":
-		return canvas.AsOperator(canvas.Op{Op: c.Op, ID: c.Box, Answer: c.Text, Label: c.Text}), nil
-	}
-	return nil, fmt.Errorf("invalid operation %q; allowed: note, answer, adopt, undo, remove, restore, accept", plain.Shorten(c.Op, 60))
-}
-
 func (s *site) editCanvas(r *http.Request) (any, error) {
-	var change boxChange
-	if err := s.readChange(r, &change); err != nil {
+	var edit canvas.Edit
+	if err := s.readChange(r, &edit); err != nil {
 		return nil, err
 	}
-	edit, err := change.edit()
-	if err != nil {
+	if err := edit.Check(); err != nil {
 		return nil, err
 	}
 	ws, err := plans.ByID(s.ws, r.PathValue("id"))
