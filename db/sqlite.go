@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/jmoiron/sqlx"
 	_ "modernc.org/sqlite" // the driver
@@ -17,9 +14,6 @@ import (
 	"fieldnotes/internal/safefile"
 	"fieldnotes/migrations"
 )
-
-// applicationID is "fnts" in the file's header: only such a database is ever replaced.
-const applicationID = 0x666e7473
 
 // The journal is SQLite's default, not WAL: a search waits for a running import in any case,
 // and this way a first import writes each page once, and a search creates no file. The
@@ -35,8 +29,7 @@ func openSQLite(path string) (*sqlx.DB, error) {
 		if err := createPrivate(path); err != nil {
 			return nil, fault.Cause(err)
 		}
-		// Through url.URL, or a "?", "#" or "%" in the path would open another file.
-		source = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}).String()
+		source = index.Source(path, options)
 	}
 	conn, err := sqlx.Open("sqlite", source)
 	if err != nil {
@@ -61,7 +54,7 @@ func checkVersion(ctx context.Context, conn *sqlx.DB) error {
 	if err := conn.GetContext(ctx, &application, `PRAGMA application_id`); err != nil {
 		return index.Classify(err)
 	}
-	if application != applicationID {
+	if application != index.ApplicationID {
 		if err := conn.GetContext(ctx, &tables, `SELECT count(*) FROM sqlite_schema`); err != nil {
 			return index.Classify(err)
 		}
@@ -88,7 +81,7 @@ func checkVersion(ctx context.Context, conn *sqlx.DB) error {
 
 func migrate(ctx context.Context, conn *sqlx.DB) error {
 	// A crash in here leaves a file that is simply replaced, so nothing needs to reach the disk.
-	header := fmt.Sprintf(`PRAGMA synchronous = OFF; PRAGMA page_size = 8192; PRAGMA application_id = %d`, applicationID)
+	header := fmt.Sprintf(`PRAGMA synchronous = OFF; PRAGMA page_size = 8192; PRAGMA application_id = %d`, index.ApplicationID)
 	if _, err := conn.ExecContext(ctx, header); err != nil {
 		return index.Classify(err)
 	}

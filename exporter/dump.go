@@ -12,9 +12,8 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/textfile"
 )
 
@@ -35,7 +34,7 @@ func Dump(w io.Writer, store string, opts DumpOptions) error {
 	if err != nil {
 		return err
 	}
-	files, problems := shelf.Own(store)
+	files, problems := records.Own(store)
 	if len(opts.IDs) > 0 {
 		if files, err = pickAll(files, opts.IDs); err != nil {
 			return err
@@ -69,10 +68,10 @@ func Dump(w io.Writer, store string, opts DumpOptions) error {
 	return errors.Join(lacking...)
 }
 
-func pickAll(files []shelf.File, ids []string) ([]shelf.File, error) {
-	var picked []shelf.File
+func pickAll(files []records.File, ids []string) ([]records.File, error) {
+	var picked []records.File
 	for _, id := range ids {
-		file, err := shelf.Pick(files, id)
+		file, err := records.Pick(files, id)
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +82,7 @@ func pickAll(files []shelf.File, ids []string) ([]shelf.File, error) {
 	return picked, nil
 }
 
-func readRecord(file shelf.File, redact bool) (dump.Record, *fault.Problem) {
+func readRecord(file records.File, redact bool) (dump.Record, *fault.Problem) {
 	files, problem := file.Bundle()
 	if problem != nil {
 		return dump.Record{}, problem
@@ -92,7 +91,7 @@ func readRecord(file shelf.File, redact bool) (dump.Record, *fault.Problem) {
 		redactFiles(files)
 	}
 	own := files[len(files)-1]
-	n := note.Parse(kind.Stem(own.Path), own.Data())
+	n := note.Parse(records.Stem(own.Path), own.Data())
 	return dump.Record{
 		ID: n.ID, Title: n.Title, Type: n.Type, Area: n.Area, Status: n.Status, Date: n.Date, Tags: n.Tags,
 		Summary: n.Summary, Extra: n.Extra(), Body: n.Body, Files: files,
@@ -107,7 +106,7 @@ func redactFiles(files []dump.File) {
 		text, found := secret.Redact(textfile.Read(f.Data()), home)
 		files[i], removed = dump.File{Path: f.Path, Text: text}, append(removed, found...)
 	}
-	stem := kind.Stem(files[len(files)-1].Path)
+	stem := records.Stem(files[len(files)-1].Path)
 	masked, _ := secret.Redact(stem, home)
 	for _, private := range removed {
 		if slug := note.Slug(private); strings.Contains(slug, "-") || len(slug) > len("root") {

@@ -1,5 +1,5 @@
 // Package exporter is the way from a program to a store's files: locked, atomic writes, the
-// INDEX.md catalogue, and dumps. It never touches the index.
+// INDEX.md catalogue, and dumps. It never writes the index, or needs one.
 package exporter
 
 import (
@@ -8,11 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
-	"fieldnotes/internal/fault"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 )
 
@@ -21,28 +19,12 @@ const ignored = "# This machine's own files.\nlocal/\nstate.json\nplan-canvas/\n
 
 // Files writes to one store while its lock is held. Names are relative to the store, with
 // forward slashes. Each write is on disk, whole or not at all, when it returns.
-type Files struct{ store string }
+type Files struct{ store, indexFile string }
 
 // Write runs change as the store's only writer, creating the store if need be. It waits for
 // other writers for at most 30 seconds.
 func Write(ctx context.Context, store string, change func(*Files) error) error {
-	local := filepath.Join(store, kind.LocalFolder)
-	_, missing := os.Stat(local)
-	if err := safefile.MakeDir(local); err != nil {
-		return fmt.Errorf("cannot write to the store %s: %w; check the path and its permissions", store, fault.Cause(err))
-	}
-	unlock, err := safefile.Lock(ctx, filepath.Join(local, "write.lock"))
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	files := &Files{store}
-	if missing != nil {
-		if err := files.keepLocalFromGit(); err != nil {
-			return err
-		}
-	}
-	return change(files)
+	return Store{Dir: store}.Write(ctx, change)
 }
 
 func (f *Files) keepLocalFromGit() error {
@@ -53,7 +35,7 @@ func (f *Files) keepLocalFromGit() error {
 	if own, _ := safefile.Read(filepath.Join(f.store, ".gitignore")); bytes.Contains(own, []byte("local/")) {
 		return nil
 	}
-	return f.Update(kind.LocalFolder+"/.gitignore", func([]byte) ([]byte, error) { return []byte("*\n"), nil })
+	return f.Update(records.LocalFolder+"/.gitignore", func([]byte) ([]byte, error) { return []byte("*\n"), nil })
 }
 
 // Create writes a new file. It never overwrites: if the name is taken, the error matches fs.ErrExist.
@@ -101,7 +83,7 @@ func (f *Files) path(name string) (string, error) {
 }
 
 func sizeLimit(name string) int64 {
-	if name == kind.CatalogueFile {
+	if name == records.CatalogueFile {
 		return 1 << 32
 	}
 	return safefile.MaxSize

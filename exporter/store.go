@@ -7,7 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 )
 
@@ -17,6 +18,9 @@ import (
 type Store struct {
 	Dir      string
 	ReadOnly bool
+	// IndexFile may name the store's index, which spares INDEX.md the reading of unchanged notes.
+	// No write waits for it or fails by it.
+	IndexFile string
 }
 
 // Writable returns the error with which a read-only store refuses every write, or else nil.
@@ -32,7 +36,23 @@ func (s Store) Write(ctx context.Context, change func(*Files) error) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
-	return Write(ctx, s.Dir, change)
+	local := filepath.Join(s.Dir, records.LocalFolder)
+	_, missing := os.Stat(local)
+	if err := safefile.MakeDir(local); err != nil {
+		return fmt.Errorf("cannot write to the store %s: %w; check the path and its permissions", s.Dir, fault.Cause(err))
+	}
+	unlock, err := safefile.Lock(ctx, filepath.Join(local, "write.lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	files := &Files{s.Dir, s.IndexFile}
+	if missing != nil {
+		if err := files.keepLocalFromGit(); err != nil {
+			return err
+		}
+	}
+	return change(files)
 }
 
 // Replace makes a file hold data, whole or not at all. Nil data removes the file. It takes no
@@ -80,7 +100,7 @@ func (s Store) Discard(path string) (first bool) { return !s.ReadOnly && os.Remo
 
 // prepare refuses a write under ReadOnly, and creates the store if path lies in it.
 func (s Store) prepare(ctx context.Context, path string) error {
-	if _, err := os.Stat(filepath.Join(s.Dir, kind.LocalFolder)); err != nil && safefile.Within(s.Dir, path) {
+	if _, err := os.Stat(filepath.Join(s.Dir, records.LocalFolder)); err != nil && safefile.Within(s.Dir, path) {
 		return s.Write(ctx, func(*Files) error { return nil })
 	}
 	return s.Writable()

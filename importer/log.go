@@ -8,7 +8,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 )
 
@@ -39,7 +40,7 @@ func (r *reader) readLog(p parsedFile, emit func(parsedFile) error) error {
 	if p.old != nil {
 		_, err := io.CopyN(read, file, p.old.Length)
 		if p.grown = err == nil && int64(read.digest.Sum64()) == p.old.Hash && read.lastByte == '\n'; p.grown {
-			p.problem = kind.Flaw{Line: p.old.ProblemLine, Message: p.old.Problem}
+			p.problem = fault.Problem{Line: p.old.ProblemLine, Message: p.old.Problem}
 		} else if _, p.err = file.Seek(0, io.SeekStart); p.err == nil {
 			read = &logSoFar{digest: xxhash.New()}
 		}
@@ -50,7 +51,7 @@ func (r *reader) readLog(p parsedFile, emit func(parsedFile) error) error {
 		if p.err = errors.Join(p.err, err); p.err != nil {
 			return emit(p)
 		}
-		src := kind.Source{Rel: p.rel, Data: piece, LinesBefore: read.lines}
+		src := records.Source{Rel: p.rel, Data: piece, LinesBefore: read.lines}
 		_, _ = read.Write(piece) // it never fails
 		p.hash, p.length, p.unfinished = int64(read.digest.Sum64()), read.length, !last
 		if !p.unchanged() {

@@ -8,8 +8,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 )
 
@@ -26,7 +27,7 @@ type parsedFile struct {
 	err     error // it could not be read this time
 	hash    int64
 	docs    []parsedDoc
-	problem kind.Flaw
+	problem fault.Problem
 	skipped bool
 
 	// Of a log: how much of it has been read, whether the old documents still hold, whether
@@ -38,7 +39,7 @@ type parsedFile struct {
 func (p *parsedFile) unchanged() bool { return p.old != nil && p.old.Hash == p.hash }
 
 type parsedDoc struct {
-	kind.Document
+	records.Document
 	content  index.Content
 	postings string
 	length   int
@@ -52,11 +53,11 @@ type parsedBatch struct {
 
 // reader turns files into rows. Each goroutine has its own.
 type reader struct {
-	roots []kind.Root
+	roots []records.Root
 	tally *tally
 }
 
-func newReader(roots []kind.Root) *reader { return &reader{roots, newTally()} }
+func newReader(roots []records.Root) *reader { return &reader{roots, newTally()} }
 
 // run takes jobs from the shared list until there are none, and sends their rows in batches.
 func (r *reader) run(jobs []job, next *atomic.Int64, send func(*parsedBatch) error) error {
@@ -81,7 +82,7 @@ func (r *reader) run(jobs []job, next *atomic.Int64, send func(*parsedBatch) err
 	for at := next.Add(1) - 1; at < int64(len(jobs)); at = next.Add(1) - 1 {
 		root := r.roots[jobs[at].root]
 		p, read := parsedFile{job: jobs[at], path: root.Path(jobs[at].rel)}, r.read
-		if root.Kind == kind.Journal {
+		if root.Kind == records.Journal {
 			read = r.readLog
 		}
 		if err := read(p, emit); err != nil {
@@ -92,7 +93,7 @@ func (r *reader) run(jobs []job, next *atomic.Int64, send func(*parsedBatch) err
 }
 
 func (r *reader) read(p parsedFile, emit func(parsedFile) error) error {
-	src := kind.Source{Rel: p.rel}
+	src := records.Source{Rel: p.rel}
 	src.Data, p.err = safefile.ReadListed(p.path)
 	if errors.Is(p.err, safefile.ErrTooLarge) {
 		p.err, p.skipped, p.problem.Message = nil, true, safefile.ErrTooLarge.Error()
@@ -102,7 +103,7 @@ func (r *reader) read(p parsedFile, emit func(parsedFile) error) error {
 	}
 	if p.attached {
 		// An unreadable checks file is for lint and check to report; its note is still searchable.
-		src.Attached, _ = safefile.Read(kind.Stem(p.path) + kind.ChecksSuffix)
+		src.Attached, _ = safefile.Read(records.Stem(p.path) + records.ChecksSuffix)
 	}
 	if p.hash = int64(xxhash.Sum64(src.Data)*31 + xxhash.Sum64(src.Attached)); !p.unchanged() {
 		r.parse(&p, src)
@@ -111,7 +112,7 @@ func (r *reader) read(p parsedFile, emit func(parsedFile) error) error {
 	return emit(p)
 }
 
-func (r *reader) parse(p *parsedFile, src kind.Source) {
+func (r *reader) parse(p *parsedFile, src records.Source) {
 	docs, problem := r.roots[p.root].Documents(src)
 	if p.problem.Message == "" {
 		p.problem = problem

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -14,9 +15,8 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/scan"
-	"fieldnotes/internal/shelf"
 )
 
 // The files fall into shares by the top bits of their keys. Each share has a digest, so one
@@ -62,7 +62,7 @@ func (d *digests) bytes() []byte {
 
 // snapshot is the state of the disk.
 type snapshot struct {
-	roots   []kind.Root
+	roots   []records.Root
 	batches [][]file // as they were found, to spare the copying of a growing slice
 	count   int
 	digests digests
@@ -71,15 +71,22 @@ type snapshot struct {
 	problems   []Problem
 }
 
+func rootsOf(opts Options) []records.Root {
+	return records.Roots(opts.Store, opts.Include, opts.Plans, opts.Sites, opts.Reports)
+}
+
+func signature(roots []records.Root) (out []byte) {
+	for _, root := range roots {
+		out = fmt.Appendf(out, "%s %q %q %q\n", root.Kind, root.Prefix, root.Dir, root.Only)
+	}
+	return out
+}
+
 func survey(opts Options) *snapshot {
 	s := &snapshot{roots: rootsOf(opts)}
-	notes := shelf.NewWalker(s.roots)
-	for i, root := range s.roots {
-		if root.Kind == kind.Note {
-			s.surveyRoot(uint16(i), notes)
-		} else {
-			s.surveyRoot(uint16(i), shelf.NewWalker(nil))
-		}
+	walker := records.NewWalker(s.roots)
+	for i := range s.roots {
+		s.surveyRoot(uint16(i), walker)
 	}
 	for f := range s.files {
 		s.digests.add(f.key, f.stamp)
@@ -98,7 +105,7 @@ func (s *snapshot) files(yield func(*file) bool) {
 	}
 }
 
-func (s *snapshot) surveyRoot(number uint16, walker *shelf.Walker) {
+func (s *snapshot) surveyRoot(number uint16, walker *records.Walker) {
 	root := s.roots[number]
 	seed := xxhash.Sum64(signature(s.roots[number : number+1]))
 	attached := map[string]scan.File{}
@@ -118,17 +125,10 @@ func (s *snapshot) surveyRoot(number uint16, walker *shelf.Walker) {
 		}
 		s.batches = append(s.batches, batch)
 	}
-	if root.Kind == kind.Review && root.Foreign {
-		for _, problem := range listReviews(root, visit) {
-			s.unreadable = append(s.unreadable, problem.Path)
-			s.problems = append(s.problems, Problem{Path: problem.Path, Message: problem.Message, Skipped: true})
-		}
-		return
-	}
 	failures := walker.Walk(root, want, visit)
 	if len(attached) > 0 {
 		for f := range s.files {
-			if a, ok := attached[kind.Stem(f.rel)]; ok && f.root == number {
+			if a, ok := attached[records.Stem(f.rel)]; ok && f.root == number {
 				f.stamp, f.recent, f.attached = f.stamp*31+int64(a.Stamp), f.recent || a.Recent, true
 			}
 		}
@@ -138,7 +138,7 @@ func (s *snapshot) surveyRoot(number uint16, walker *shelf.Walker) {
 	}
 }
 
-func (s *snapshot) noteFailure(root kind.Root, failure scan.Failure) {
+func (s *snapshot) noteFailure(root records.Root, failure scan.Failure) {
 	path := root.Path(failure.Rel)
 	// A link to one file that leads nowhere means that the file was deleted.
 	if !errors.Is(failure.Err, scan.ErrBrokenLink) || !root.Holds(filepath.Base(path)) {

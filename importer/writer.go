@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -9,7 +8,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/terms"
 )
 
@@ -123,18 +122,22 @@ func (w *writer) writeFile(p *parsedFile) error {
 func (w *writer) insertDoc(file int64, d *parsedDoc) error {
 	w.serial++
 	c := &d.content
-	doc := int64(index.NewDoc(w.serial, c.ID, d.length, d.Retired || d.Kind != kind.Note))
+	doc := int64(index.NewDoc(w.serial, c.ID, d.length, d.Retired || d.Kind != records.Note))
 	labels := index.AreaLabel(terms.Fold(d.Area))
 	for _, tag := range d.Tags {
 		labels += index.TagLabel(terms.Fold(tag))
 	}
-	return cmp.Or(
-		w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, d.SortDate(), labels, c.Tags, d.Title, c.Summary,
-			d.Section, c.LinesBefore),
-		w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`, doc, c.Sum(), c.Line, c.HeadLines, d.Fix, c.Attached, c.Text),
-		w.exec(`INSERT INTO postings (rowid, terms) VALUES (?, ?)`, doc, d.postings),
-	)
+	err := w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, d.SortDate(), labels, c.Tags, d.Title, c.Summary,
+		d.Section, c.LinesBefore)
+	if err == nil {
+		err = w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			doc, c.Sum(), c.Line, c.HeadLines, d.Fix, c.Attached, c.Text)
+	}
+	if err != nil {
+		return err
+	}
+	return w.exec(`INSERT INTO postings (rowid, terms) VALUES (?, ?)`, doc, d.postings)
 }
 
 func (w *writer) removeFile(old *storedFile) error {
@@ -171,11 +174,13 @@ func (w *writer) deleteOutdated() error {
 			return err
 		}
 		postings, _ := t.add(content)
-		err = cmp.Or(
-			w.exec(`INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)`, doc, postings),
-			w.exec(`DELETE FROM docs WHERE doc = ?`, doc),
-			w.exec(`DELETE FROM texts WHERE doc = ?`, doc),
-		)
+		err = w.exec(`INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)`, doc, postings)
+		if err == nil {
+			err = w.exec(`DELETE FROM docs WHERE doc = ?`, doc)
+		}
+		if err == nil {
+			err = w.exec(`DELETE FROM texts WHERE doc = ?`, doc)
+		}
 		if err == nil && (t.full() || i == len(w.outdated)-1) {
 			err, t = w.applyCounts(t.counts(), -1), newTally()
 		}
@@ -200,5 +205,11 @@ func (w *writer) finish(roots []byte) error {
 		return err
 	}
 	w.totals.Changes += int64(w.report.Added + w.report.Updated + w.report.Removed)
-	return cmp.Or(w.tx.SetTotals(w.totals), w.tx.SetMeta(index.MetaRoots, roots), w.tx.SetMeta(index.MetaDigests, w.digests.bytes()))
+	if err := w.tx.SetTotals(w.totals); err != nil {
+		return err
+	}
+	if err := w.tx.SetMeta(index.MetaRoots, roots); err != nil {
+		return err
+	}
+	return w.tx.SetMeta(index.MetaDigests, w.digests.bytes())
 }

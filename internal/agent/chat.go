@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -29,7 +29,7 @@ type chat struct {
 
 // openChat touches no file.
 func openChat(ctx context.Context, ws *workspace.Workspace, id string) chat {
-	return chat{ctx, ws, ws.Path(kind.LocalFolder + "/chats/" + fileName(id))}
+	return chat{ctx, ws, ws.Path(records.LocalFolder + "/chats/" + fileName(id))}
 }
 
 func fileName(key string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(key))) }

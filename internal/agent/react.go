@@ -16,7 +16,7 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-// errIndexLate reports that a search had to be given up. The rest of the Reaction holds.
+// errIndexLate reports that a search, or the reading of notes, had to be given up. The rest of the Reaction holds.
 var errIndexLate = errors.New("the index was not ready in time")
 
 // reactor answers one event.
@@ -72,9 +72,7 @@ func (r reactor) deliver(reaction *Reaction) (err error) {
 
 func (r reactor) chatStart() ([]string, error) {
 	r.chat.forgetIdle()
-	survey := patches.NewSurvey(r.ctx, r.ws)
-	survey.Hurried = true
-	brief, err := app.GatherBrief(r.ctx, r.ws, survey, r.Chat, "")
+	brief, err := app.Resume(r.ctx, r.ws, r.Chat, "")
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +81,9 @@ func (r reactor) chatStart() ([]string, error) {
 		told = append(told, quote("Where the work stands.", lines, 3000))
 	}
 	edits, err := r.advance()
+	if brief.Unfinished {
+		err = errors.Join(err, errIndexLate)
+	}
 	return append(told, edits...), err
 }
 

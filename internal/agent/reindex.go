@@ -16,7 +16,7 @@ const reindexPause = 2 * time.Minute
 
 // reindexLater starts a reindex that outlives the hook, unless another hook has just done so.
 func reindexLater(ws *workspace.Workspace, where workspace.Options) error {
-	index := ws.IndexFile()
+	index := ws.IndexFile
 	if index == "" {
 		return nil
 	}

@@ -32,6 +32,8 @@ type Brief struct {
 	Decisions []journal.Record `json:"decisions"`
 	// Problems says what could not be read, so that silence means all is well.
 	Problems []string `json:"problems"`
+	// Unfinished says that time ran out before every note was read, as it would not with a fresh index.
+	Unfinished bool `json:"-"`
 }
 
 // OpenReview is a review note that waits for an answer.
@@ -52,17 +54,14 @@ type BriefBox struct {
 	Flag    string        `json:"flag,omitempty"`
 }
 
-// Resume gathers the brief, for the file at the absolute path if that is not empty. It writes nothing.
-func Resume(ctx context.Context, ws *workspace.Workspace, path string) (Brief, error) {
-	return GatherBrief(ctx, ws, patches.NewSurvey(ctx, ws), "", path)
-}
-
-// GatherBrief is Resume for one chat.
-func GatherBrief(ctx context.Context, ws *workspace.Workspace, survey *patches.Survey, chat, path string) (Brief, error) {
+// Resume gathers the brief for a chat, or for the file at the absolute path. Either may be empty.
+// It writes nothing.
+func Resume(ctx context.Context, ws *workspace.Workspace, chat, path string) (Brief, error) {
 	if err := ws.Readable(); err != nil {
 		return Brief{}, err
 	}
-	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, []string{}}
+	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, []string{}, false}
+	survey := patches.NewSurvey(ctx, ws)
 	for _, err := range []error{b.addPatches(survey), b.addReviews(ws), b.addBoxes(ctx, ws, chat), b.addDecisions(ctx, ws)} {
 		if err != nil {
 			b.Problems = append(b.Problems, err.Error())
@@ -78,6 +77,7 @@ func (b *Brief) addPatches(survey *patches.Survey) error {
 		return err
 	}
 	report, err := survey.Glance()
+	b.Unfinished = errors.Is(err, patches.ErrUnfinished)
 	b.Patches = append(b.Patches, slices.DeleteFunc(report.Patches, func(r patches.Result) bool { return r.Status == patch.OK })...)
 	return err
 }
@@ -131,8 +131,8 @@ func (b *Brief) addBoxes(ctx context.Context, ws *workspace.Workspace, chat stri
 
 func (b *Brief) addDecisions(ctx context.Context, ws *workspace.Workspace) error {
 	const searched, most = 500, 3
-	records, err := journals.Recent(ctx, ws, searched)
-	for _, record := range slices.Backward(records) {
+	recent, err := journals.Recent(ctx, ws, searched)
+	for _, record := range slices.Backward(recent) {
 		concerned := b.Path == "" || strings.Contains(record.Text+" "+record.Effect, filepath.Base(b.Path))
 		if record.Type == "decision" && concerned && len(b.Decisions) < most {
 			b.Decisions = append(b.Decisions, record)

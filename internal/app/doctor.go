@@ -7,9 +7,8 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/shelf"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -27,7 +26,7 @@ type Diagnosis struct {
 	Lint      Linted         `json:"lint"`
 	Index     find.Health    `json:"index"`
 	// LeftOut lists what the included folders hold that is not searched.
-	LeftOut []shelf.LeftOut `json:"left_out"`
+	LeftOut []records.LeftOut `json:"left_out"`
 	// Plans and OpenReviews are work in progress: only a failed or flagged box is unhealthy.
 	Plans       []plans.Summary `json:"plans"`
 	OpenReviews int             `json:"open_reviews"`
@@ -49,8 +48,8 @@ func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	d.Notes, d.Kinds, d.Index = census.Kinds[kind.Note], census.Kinds, health
-	d.LeftOut = shelf.Omitted(ws.NoteRoots())
+	d.Notes, d.Kinds, d.Index = census.Kinds[records.Note], census.Kinds, health
+	d.LeftOut = records.Omitted(ws.NoteRoots())
 	listed, err := plans.List(ctx, ws)
 	if err != nil {
 		return Diagnosis{}, err

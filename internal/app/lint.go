@@ -28,7 +28,7 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 	if err := ws.Readable(); err != nil {
 		return Linted{}, err
 	}
-	checked, found, err := notes.Lint(ws)
+	checked, found, err := notes.Lint(ctx, ws)
 	if err != nil {
 		return Linted{}, err
 	}

@@ -7,7 +7,7 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -39,5 +39,5 @@ func Glance(ctx context.Context, ws *workspace.Workspace) (Overview, error) {
 			report.Verdict, report.Status = err.Error(), patch.Unknown
 		}
 	}
-	return Overview{ws.Dir, ws.Exists(), census.Kinds[kind.Note], on, report.Verdict, report.Status, census}, nil
+	return Overview{ws.Dir, ws.Exists(), census.Kinds[records.Note], on, report.Verdict, report.Status, census}, nil
 }

@@ -7,7 +7,7 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -50,12 +50,12 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	}
 	recorded := Recorded{created, []Similar{}, patchState(patches.NewSurvey(ctx, ws), created.File)}
 	if recorded.Patch != nil && len(draft.Companions) == 0 {
-		ws.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", kind.Stem(created.File)+kind.ChecksSuffix)
+		ws.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", records.Stem(created.File)+records.ChecksSuffix)
 	}
 	const mostSimilar, closeEnough = 3, 0.4
 	const mostHits = 10 // one file may give several
 	text := draft.Title + "\n" + draft.Summary + "\n" + draft.Body
-	request := find.Request{Filters: find.Filters{Kind: kind.Note}, Query: text, Limit: mostHits}
+	request := find.Request{Filters: find.Filters{Kind: records.Note}, Query: text, Limit: mostHits}
 	answer, err := find.Search(ctx, ws, request)
 	if err != nil {
 		ws.Warnf("the note is written, but similar ones could not be looked for: %v", err)

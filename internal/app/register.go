@@ -12,8 +12,8 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -63,10 +63,10 @@ func addPatch(ctx context.Context, ws *workspace.Workspace, draft *notes.Draft, 
 		if made, err = patches.NewSurvey(ctx, ws).Register(origin); err != nil {
 			return err
 		}
-		draft.Companions = append(draft.Companions, notes.Companion{Suffix: kind.ChecksSuffix, Data: made.Checks})
+		draft.Companions = append(draft.Companions, notes.Companion{Suffix: records.ChecksSuffix, Data: made.Checks})
 	}
 	if made.Diff != nil {
-		draft.Companions = append(draft.Companions, notes.Companion{Suffix: kind.DiffSuffix, Data: made.Diff})
+		draft.Companions = append(draft.Companions, notes.Companion{Suffix: records.DiffSuffix, Data: made.Diff})
 	}
 	header := made.Header
 	lead, _, _ := strings.Cut(header.Description, "\n\n")

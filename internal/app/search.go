@@ -9,9 +9,8 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/workspace"
 )
 
@@ -37,11 +36,11 @@ func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) 
 	}
 	answer := Answer{Answer: found, Hits: make([]Hit, len(found.Hits))}
 	survey := patches.NewSurvey(ctx, ws)
-	ownNotes := ws.Path(kind.NotesFolder) + string(filepath.Separator)
+	ownNotes := ws.Path(records.NotesFolder) + string(filepath.Separator)
 	for i, hit := range found.Hits {
 		answer.Hits[i].Hit = hit
 		answer.Hits[i].Unclassified = note.AreDefaults(hit.Type, hit.Status) && !strings.HasPrefix(hit.Path, ownNotes)
-		if hit.Kind == kind.Note && hit.Type == note.TypePatch {
+		if hit.Kind == records.Note && hit.Type == note.TypePatch {
 			answer.Hits[i].Patch = patchState(survey, hit.Path)
 		}
 	}
@@ -53,10 +52,10 @@ func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) 
 
 // standInForFix gives a note that has neither a fix nor a summary of the fault the text after its quoted error.
 func (hit *Hit) standInForFix() {
-	if hit.Kind != kind.Note || hit.Fix != "" || (hit.Summary != "" && hit.Section == "") {
+	if hit.Kind != records.Note || hit.Fix != "" || (hit.Summary != "" && hit.Section == "") {
 		return
 	}
-	n, err := shelf.File{Root: &kind.Root{Dir: filepath.Dir(hit.Path)}, Rel: filepath.Base(hit.Path)}.Read()
+	n, err := records.File{Root: &records.Root{Dir: filepath.Dir(hit.Path)}, Rel: filepath.Base(hit.Path)}.Read()
 	if err != nil {
 		return // the hit is still right, and names the file
 	}
@@ -72,7 +71,7 @@ func Recall(ctx context.Context, ws *workspace.Workspace, output string) (Answer
 	if strings.TrimSpace(output) == "" {
 		return Answer{}, nil
 	}
-	answer, err := Search(ctx, ws, find.Request{Filters: find.Filters{Kind: kind.Note}, Query: output, Limit: 1})
+	answer, err := Search(ctx, ws, find.Request{Filters: find.Filters{Kind: records.Note}, Query: output, Limit: 1})
 	if err != nil || !answer.Confident && !answer.Close {
 		return Answer{}, err
 	}

@@ -47,7 +47,7 @@ func (ws *Workspace) UseIndex(ctx context.Context, use func(*db.Index) error) er
 }
 
 func (ws *Workspace) useIndexFile(ctx context.Context, use func(*db.Index) error) error {
-	path := ws.IndexFile()
+	path := ws.IndexFile
 	if path == "" {
 		return errors.New("there is no cache folder for the index")
 	}

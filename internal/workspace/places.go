@@ -10,8 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/kind"
-	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 )
 
@@ -54,15 +53,17 @@ func (ws *Workspace) Path(name string) string { return filepath.Join(ws.Dir, fil
 func (ws *Workspace) InProject() bool { return filepath.Base(ws.Dir) == ProjectFolder }
 
 // NoteRoots returns the store's notes folder, then the included folders.
-func (ws *Workspace) NoteRoots() []kind.Root { return kind.NoteRoots(ws.Dir, ws.Settings.Include) }
+func (ws *Workspace) NoteRoots() []records.Root {
+	return records.NoteRoots(ws.Dir, ws.Settings.Include)
+}
 
 // PlansDir returns the folder of the plans, which may lie outside the store and need not exist.
 func (ws *Workspace) PlansDir() string {
-	return cmp.Or(ws.Settings.plansDir, ws.Path(kind.PlansFolder))
+	return cmp.Or(ws.Settings.plansDir, ws.Path(records.PlansFolder))
 }
 
-// ReviewRoots returns the store's reviews folder, SITES and REPORTS.
-func (ws *Workspace) ReviewRoots() reviewfiles.Roots {
+// ReviewFolders returns the store's reviews folder, SITES and REPORTS.
+func (ws *Workspace) ReviewFolders() records.ReviewRoots {
 	sites := ws.Abs(os.Getenv("SITES_DIR"))
 	if transcripts := os.Getenv("TRANSCRIPTS_DIR"); sites == "" && transcripts != "" {
 		sites = filepath.Join(ws.Abs(transcripts), "sites")
@@ -71,7 +72,7 @@ func (ws *Workspace) ReviewRoots() reviewfiles.Roots {
 		sites = ws.nearest(filepath.Join("transcripts", "sites"))
 	}
 	reports := cmp.Or(ws.Abs(os.Getenv("REPORTS_DIR")), ws.Settings.reportsDir)
-	return reviewfiles.Roots{Documents: ws.Path(kind.ReviewsFolder), Sites: sites, Reports: reports}
+	return records.ReviewRoots{Documents: ws.Path(records.ReviewsFolder), Sites: sites, Reports: reports}
 }
 
 // nearest returns the folder called name at or above the working folder, or "".
@@ -84,10 +85,10 @@ func (ws *Workspace) nearest(name string) string {
 	return ""
 }
 
-// IndexFile returns where the store's index is cached, or "" if the user has no cache folder.
+// indexFile returns where the store's index is cached, or "" if the user has no cache folder.
 // Folders named by --include get an index of their own, so that a call without the flag does
 // not throw their entries away.
-func (ws *Workspace) IndexFile() string {
+func (ws *Workspace) indexFile(flagInclude []string) string {
 	if named := os.Getenv("FIELDNOTES_INDEX"); named != "" {
 		return ws.Abs(named)
 	}
@@ -95,7 +96,7 @@ func (ws *Workspace) IndexFile() string {
 	if err != nil {
 		return ""
 	}
-	key := append([]string{safefile.Real(ws.Dir)}, slices.Sorted(slices.Values(ws.flagInclude))...)
+	key := append([]string{safefile.Real(ws.Dir)}, slices.Sorted(slices.Values(flagInclude))...)
 	return filepath.Join(cache, "fieldnotes", shortHash(key...)+".db")
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 )
 
@@ -52,10 +52,9 @@ type Workspace struct {
 	Now      func() time.Time
 	Progress func(done, total int)
 
-	named       bool
-	flagInclude []string
-	warn        func(string)
-	idle        *idleIndex
+	named bool
+	warn  func(string)
+	idle  *idleIndex
 }
 
 // Open picks the store and reads its settings. It writes nothing, and does not open the index yet.
@@ -92,16 +91,18 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	ws.confine(&own)
 	flags := Settings{CoreRoot: Expand(opts.CoreRoot, "")}
 	ws.Settings = merge(flags, named, own, user)
+	var flagInclude []string
 	for _, dir := range opts.Include {
 		dir = Expand(dir, "")
 		if info, err := os.Stat(dir); err != nil || (!info.IsDir() && !info.Mode().IsRegular()) {
 			return nil, fault.NotFound("--include %s: there is no such folder or file; check the path", dir)
 		}
 		if !slices.Contains(ws.Settings.Include, dir) {
-			ws.flagInclude = append(ws.flagInclude, dir)
+			flagInclude = append(flagInclude, dir)
 			ws.Settings.Include = append(ws.Settings.Include, dir)
 		}
 	}
+	ws.IndexFile = ws.indexFile(flagInclude)
 	return ws, nil
 }
 
@@ -156,7 +157,7 @@ func (ws *Workspace) Warnf(format string, args ...any) {
 
 // Init creates the store if need be, and records that this user trusts its settings.
 func (ws *Workspace) Init(ctx context.Context) (created bool, err error) {
-	notes := ws.Path(kind.NotesFolder)
+	notes := ws.Path(records.NotesFolder)
 	_, missing := os.Stat(notes)
 	err = ws.Write(ctx, func(files *exporter.Files) error {
 		if missing == nil {

@@ -9,14 +9,14 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/importer"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/scan"
 	"fieldnotes/internal/workspace"
 )
 
 // mirrored says which folders the index mirrors.
 func mirrored(ws *workspace.Workspace) importer.Options {
-	reviews := ws.ReviewRoots()
+	reviews := ws.ReviewFolders()
 	return importer.Options{
 		Store: ws.Dir, Include: ws.Settings.Include, Plans: ws.PlansDir(),
 		Sites: reviews.Sites, Reports: reviews.Reports, Progress: ws.Progress,
@@ -52,13 +52,14 @@ func mendCatalogue(ctx context.Context, ws *workspace.Workspace, ix *db.Index, f
 		return err
 	})
 	state := func() []byte {
-		file, _ := scan.Stat(ws.Path(kind.CatalogueFile)) // a missing file has a stamp of its own
+		file, _ := scan.Stat(ws.Path(records.CatalogueFile)) // a missing file has a stamp of its own
 		return fmt.Appendf(nil, "%d %d", totals.Changes, file.Stamp)
 	}
 	if err != nil || (!full && bytes.Equal(known, state())) {
 		return err
 	}
-	err = ws.Write(ctx, func(files *exporter.Files) error {
+	// Without the index, so that no damage in it outlives a reindex.
+	err = exporter.Write(ctx, ws.Dir, func(files *exporter.Files) error {
 		defer func() { known = state() }()
 		return files.Catalogue()
 	})

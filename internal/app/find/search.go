@@ -14,8 +14,8 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 	"fieldnotes/search"
 )
@@ -155,9 +155,9 @@ func (r Request) check() (filter search.Filter, err error) {
 		allowed     []string
 		into        *string
 	}{
-		{"kind", r.Kind, kind.All, &filter.Kind},
-		{"type", r.Type, kind.Types(), &filter.Type},
-		{"status", r.Status, kind.Statuses(), &filter.Status},
+		{"kind", r.Kind, records.Kinds, &filter.Kind},
+		{"type", r.Type, records.Types(), &filter.Type},
+		{"status", r.Status, records.Statuses(), &filter.Status},
 	} {
 		if field.value == "" {
 			continue
@@ -167,7 +167,7 @@ func (r Request) check() (filter search.Filter, err error) {
 		}
 	}
 	if strings.TrimSpace(r.Query) == "" && filter.Kind+filter.Type+filter.Status == "" {
-		filter.Kind = kind.Note // a journal would drown them
+		filter.Kind = records.Note // a journal would drown them
 	}
 	if r.Since != "" {
 		if filter.Since, err = note.ParseDate(r.Since); err != nil {

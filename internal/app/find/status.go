@@ -8,7 +8,7 @@ import (
 	"fieldnotes/importer"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -40,10 +40,10 @@ func count(ctx context.Context, ws *workspace.Workspace, ix *db.Index) (Census, 
 	return census, index.Read(ctx, ix, func(tx index.Tx) error {
 		groups, err := tx.Groups()
 		for _, group := range groups {
-			if census.Kinds[group.Kind] += group.Docs; group.Kind == kind.Note {
+			if census.Kinds[group.Kind] += group.Docs; group.Kind == records.Note {
 				census.Types[group.Type] += group.Docs
 				census.Statuses[group.Status] += group.Docs
-			} else if group.Kind == kind.Review && group.Status == review.Open {
+			} else if group.Kind == records.Review && group.Status == review.Open {
 				census.OpenReviews += group.Docs
 			}
 		}

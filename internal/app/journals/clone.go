@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"fieldnotes/exporter"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -18,7 +18,7 @@ import (
 // Two clones of a store that both appended to one numbered log could never be merged, so each
 // clone has its own journal for a project, named with the clone's id.
 const (
-	cloneIDFile   = kind.LocalFolder + "/clone-id"
+	cloneIDFile   = records.LocalFolder + "/clone-id"
 	cloneIDLength = 6
 )
 

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/google/uuid"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
@@ -33,17 +33,14 @@ func At(ws *workspace.Workspace, dir string) (Journal, error) {
 		return Journal{ws, ws.Abs(dir), false}, nil
 	}
 	name, err := projectName(ws)
-	return Journal{ws, filepath.Join(ws.Dir, Folder, name+"-"+cloneID(ws)), true}, err
+	return Journal{ws, filepath.Join(ws.Dir, records.JournalFolder, name+"-"+cloneID(ws)), true}, err
 }
 
 // inStore returns the store's journals, or the problem that hides them.
 func inStore(ws *workspace.Workspace) (all []Journal, problems []fault.Problem) {
-	entries, err := os.ReadDir(ws.Path(Folder))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		problems = append(problems, fault.Unreadable(ws.Path(Folder), err))
-	}
-	for _, entry := range entries {
-		if dir := filepath.Join(ws.Path(Folder), entry.Name()); safefile.IsDir(dir) {
+	names, problems := records.Entries(ws.Path(records.JournalFolder))
+	for _, name := range names {
+		if dir := filepath.Join(ws.Path(records.JournalFolder), name); safefile.IsDir(dir) {
 			all = append(all, Journal{ws, dir, true})
 		}
 	}

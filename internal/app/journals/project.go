@@ -9,15 +9,11 @@ import (
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/git"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
 
-// Folder is the folder of a store that holds one journal for each project.
-const Folder = kind.JournalFolder
-
-// projectName names the working project's journals within Folder.
+// projectName names the working project's journals within the store.
 func projectName(ws *workspace.Workspace) (string, error) {
 	if ws.WorkDir == "" {
 		return "", errors.New("cannot find the working folder; name the journal's folder with --dir")

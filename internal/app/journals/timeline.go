@@ -11,6 +11,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -37,7 +38,8 @@ func ReadTimeline(ctx context.Context, ws *workspace.Workspace, project, from st
 	} else if !slices.Contains(t.Projects, project) {
 		return t, fault.NotFound("the store has no journal %q; pick one of those listed on the journal's page", plain.Shorten(project, 60))
 	}
-	err = safefile.ReadLog(ctx, filepath.Join(ws.Dir, Folder, t.Project, journal.LogFile), func(log *io.SectionReader) error {
+	path := filepath.Join(ws.Dir, records.JournalFolder, t.Project, journal.LogFile)
+	err = safefile.ReadLog(ctx, path, func(log *io.SectionReader) error {
 		return journal.Backward(log, func(line journal.Line) bool {
 			switch {
 			case line.Torn:
@@ -66,7 +68,7 @@ func projects(ws *workspace.Workspace) (names []string, err error) {
 	}
 	written := map[string]time.Time{}
 	for _, j := range all {
-		if info, err := os.Stat(j.logPath()); err == nil && safefile.Within(ws.Path(Folder), j.logPath()) {
+		if info, err := os.Stat(j.logPath()); err == nil && safefile.Within(ws.Path(records.JournalFolder), j.logPath()) {
 			names, written[filepath.Base(j.dir)] = append(names, filepath.Base(j.dir)), info.ModTime()
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
@@ -129,7 +129,7 @@ func Create(ctx context.Context, ws *workspace.Workspace, d Draft) (Created, err
 		data := note.Render(id, fields, d.Body)
 		var written []string
 		for _, file := range append(slices.Clone(d.Companions), Companion{".md", data}) {
-			name := kind.NotesFolder + "/" + id + file.Suffix
+			name := records.NotesFolder + "/" + id + file.Suffix
 			if err := files.Create(name, file.Data); err != nil {
 				for _, name := range written {
 					err = errors.Join(err, files.Remove(name))
@@ -139,7 +139,7 @@ func Create(ctx context.Context, ws *workspace.Workspace, d Draft) (Created, err
 			written = append(written, name)
 		}
 		n := note.Parse(id, data)
-		created = Created{id, filepath.Join(ws.Dir, kind.NotesFolder, id+".md"), n.Date, n.Type, n.Status}
+		created = Created{id, filepath.Join(ws.Dir, records.NotesFolder, id+".md"), n.Date, n.Type, n.Status}
 		return nil
 	})
 	return created, err
@@ -148,8 +148,8 @@ func Create(ctx context.Context, ws *workspace.Workspace, d Draft) (Created, err
 // freeID also passes over an id whose companions were left behind: they are another note's.
 func freeID(ws *workspace.Workspace, base string) string {
 	taken := func(id string) bool {
-		return slices.ContainsFunc([]string{".md", ".MD", ".markdown", kind.ChecksSuffix, kind.DiffSuffix}, func(suffix string) bool {
-			return safefile.Exists(filepath.Join(ws.Dir, kind.NotesFolder, id+suffix))
+		return slices.ContainsFunc([]string{".md", ".MD", ".markdown", records.ChecksSuffix, records.DiffSuffix}, func(suffix string) bool {
+			return safefile.Exists(filepath.Join(ws.Dir, records.NotesFolder, id+suffix))
 		})
 	}
 	id := base

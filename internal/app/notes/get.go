@@ -7,8 +7,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/kind"
-	"fieldnotes/internal/shelf"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -52,23 +51,23 @@ func Get(ws *workspace.Workspace, id string) (Shown, error) {
 	return shown, nil
 }
 
-func show(file shelf.File, n *note.Note) Shown {
+func show(file records.File, n *note.Note) Shown {
 	return Shown{
-		Meta: n.Meta, Kind: kind.Note, Path: file.Path(), Extra: n.Extra(), Fix: n.Fix(), Body: n.Body,
+		Meta: n.Meta, Kind: records.Note, Path: file.Path(), Extra: n.Extra(), Fix: n.Fix(), Body: n.Body,
 		Unclassified: file.Root.Foreign && note.AreDefaults(n.Type, n.Status), Note: n,
 	}
 }
 
-func locate(ws *workspace.Workspace, id string) (shelf.File, error) {
+func locate(ws *workspace.Workspace, id string) (records.File, error) {
 	pick, err := picker(ws)
 	if err != nil {
-		return shelf.File{}, err
+		return records.File{}, err
 	}
 	return pick(id)
 }
 
 // locateSection takes the longest start of name that is an id, since both ids and headings may hold a "#".
-func locateSection(ws *workspace.Workspace, name string) (file shelf.File, heading string, err error) {
+func locateSection(ws *workspace.Workspace, name string) (file records.File, heading string, err error) {
 	pick, err := picker(ws)
 	if err != nil {
 		return file, "", err
@@ -84,13 +83,13 @@ func locateSection(ws *workspace.Workspace, name string) (file shelf.File, headi
 }
 
 // picker lists the notes once, for any number of ids.
-func picker(ws *workspace.Workspace) (func(id string) (shelf.File, error), error) {
+func picker(ws *workspace.Workspace) (func(id string) (records.File, error), error) {
 	if err := ws.Readable(); err != nil {
 		return nil, err
 	}
-	files, problems := shelf.Notes(ws.NoteRoots())
-	return func(id string) (shelf.File, error) {
-		file, err := shelf.Pick(files, id)
+	files, problems := records.Notes(ws.NoteRoots())
+	return func(id string) (records.File, error) {
+		file, err := records.Pick(files, id)
 		if errors.Is(err, fault.ErrNotFound) && len(problems) > 0 {
 			err = fmt.Errorf("%w (%w)", err, problems[0])
 		}

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"context"
 	"os"
 	"path"
 	"path/filepath"
@@ -8,19 +9,18 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/workspace"
 )
 
 // Lint returns how many notes the store has, and what is wrong with them.
-func Lint(ws *workspace.Workspace) (checked int, found []fault.Problem, err error) {
-	all, problems := shelf.List(kind.NoteRoots(ws.Dir, nil), func(name string) bool { return kind.IsNote(name) || kind.IsConflictCopy(name) })
-	var files []shelf.File
-	ids := map[string]shelf.File{}
+func Lint(ctx context.Context, ws *workspace.Workspace) (checked int, found []fault.Problem, err error) {
+	all, problems := records.Named(ws.Dir, func(name string) bool { return records.IsNote(name) || records.IsConflictCopy(name) })
+	var files []records.File
+	ids := map[string]records.File{}
 	for _, file := range all {
-		if kind.IsConflictCopy(path.Base(file.Rel)) {
+		if records.IsConflictCopy(path.Base(file.Rel)) {
 			found = append(found, fault.Warningf(file.Path(), 1, "a sync-conflict copy, which is not searched; merge it into its original and delete it"))
 			continue
 		}
@@ -29,7 +29,7 @@ func Lint(ws *workspace.Workspace) (checked int, found []fault.Problem, err erro
 		}
 		files, ids[file.ID()] = append(files, file), file
 	}
-	perNote, unread, err := shelf.Map(files, func(file shelf.File, n *note.Note) ([]fault.Problem, bool) {
+	perNote, unread, err := records.Map(ctx, files, func(file records.File, n *note.Note) ([]fault.Problem, bool) {
 		return lintNote(file, n), true
 	})
 	for _, problem := range append(problems, unread...) {
@@ -38,7 +38,7 @@ func Lint(ws *workspace.Workspace) (checked int, found []fault.Problem, err erro
 	return len(files), append(found, slices.Concat(perNote...)...), err
 }
 
-func lintNote(file shelf.File, n *note.Note) []fault.Problem {
+func lintNote(file records.File, n *note.Note) []fault.Problem {
 	var found []fault.Problem
 	for _, problem := range n.Check() {
 		found = append(found, fault.In(file.Path(), problem).Graded(fault.Error))

@@ -12,14 +12,13 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shelf"
 )
 
 // readSource calls each with the files of every note at from: companions first, the note last.
 func readSource(from string, each func([]dump.File) error) ([]fault.Problem, error) {
-	if !safefile.IsDir(from) && !kind.IsNote(filepath.Base(from)) {
+	if !safefile.IsDir(from) && !records.IsNote(filepath.Base(from)) {
 		return readExport(from, each)
 	}
 	files, problems := sourceFiles(from)
@@ -34,27 +33,27 @@ func readSource(from string, each func([]dump.File) error) ([]fault.Problem, err
 	return problems, nil
 }
 
-func sourceFiles(from string) ([]shelf.File, []fault.Problem) {
+func sourceFiles(from string) ([]records.File, []fault.Problem) {
 	switch {
 	case !safefile.IsDir(from):
-		return []shelf.File{{Root: &kind.Root{Dir: filepath.Dir(from)}, Rel: filepath.Base(from)}}, nil
+		return []records.File{{Root: &records.Root{Dir: filepath.Dir(from)}, Rel: filepath.Base(from)}}, nil
 	case isStore(from):
-		return shelf.Own(from)
+		return records.Own(from)
 	}
-	return shelf.Notes([]kind.Root{{Dir: from, Kind: kind.Note}})
+	return records.Notes([]records.Root{{Dir: from, Kind: records.Note}})
 }
 
 // isStore tells a store from a folder of Markdown that happens to have a subfolder "notes".
 func isStore(dir string) bool {
-	if !safefile.IsDir(filepath.Join(dir, kind.NotesFolder)) {
+	if !safefile.IsDir(filepath.Join(dir, records.NotesFolder)) {
 		return false
 	}
-	if _, err := os.Stat(filepath.Join(dir, kind.CatalogueFile)); err == nil {
+	if _, err := os.Stat(filepath.Join(dir, records.CatalogueFile)); err == nil {
 		return true
 	}
-	all, _ := shelf.Notes([]kind.Root{{Dir: dir, Kind: kind.Note}})
-	return !slices.ContainsFunc(all, func(f shelf.File) bool {
-		return !strings.HasPrefix(f.Rel, kind.NotesFolder+"/") && f.Rel != "README.md"
+	all, _ := records.Notes([]records.Root{{Dir: dir, Kind: records.Note}})
+	return !slices.ContainsFunc(all, func(f records.File) bool {
+		return !strings.HasPrefix(f.Rel, records.NotesFolder+"/") && f.Rel != "README.md"
 	})
 }
 

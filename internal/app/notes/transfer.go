@@ -15,7 +15,7 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -84,12 +84,12 @@ func (r *importRun) add(files []dump.File) error {
 	}
 	var missing []dump.File
 	for _, file := range files {
-		have, err := safefile.Read(filepath.Join(r.store, kind.NotesFolder, filepath.FromSlash(file.Path)))
+		have, err := safefile.Read(filepath.Join(r.store, records.NotesFolder, filepath.FromSlash(file.Path)))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			missing = append(missing, file)
 		case err != nil || !bytes.Equal(have, file.Data()):
-			r.Conflicts = append(r.Conflicts, kind.Stem(files[len(files)-1].Path))
+			r.Conflicts = append(r.Conflicts, records.Stem(files[len(files)-1].Path))
 			return nil //nolint:nilerr // what cannot be read is left alone, as a conflict
 		}
 	}
@@ -102,7 +102,7 @@ func (r *importRun) add(files []dump.File) error {
 		if r.files == nil {
 			break
 		}
-		if err := r.files.Create(kind.NotesFolder+"/"+file.Path, file.Data()); err != nil {
+		if err := r.files.Create(records.NotesFolder+"/"+file.Path, file.Data()); err != nil {
 			return fmt.Errorf("%w; the import stopped there, and can be run again", err)
 		}
 	}
@@ -112,11 +112,11 @@ func (r *importRun) add(files []dump.File) error {
 // checkBundle lets an export write a note and that note's companions, and nothing else.
 func checkBundle(files []dump.File) error {
 	own := files[len(files)-1].Path
-	if !fs.ValidPath(own) || !filepath.IsLocal(own) || strings.ContainsAny(own, "\\\x00") || strings.Contains("/"+own, "/.") || !kind.IsNote(path.Base(own)) {
+	if !fs.ValidPath(own) || !filepath.IsLocal(own) || strings.ContainsAny(own, "\\\x00") || strings.Contains("/"+own, "/.") || !records.IsNote(path.Base(own)) {
 		return fmt.Errorf("%q is not the path of a note inside the notes folder, so it was left out", own)
 	}
 	for _, file := range files {
-		if suffix, _ := strings.CutPrefix(file.Path, kind.Stem(own)); file.Path != own && (suffix == file.Path || (suffix != kind.ChecksSuffix && suffix != kind.DiffSuffix)) {
+		if suffix, _ := strings.CutPrefix(file.Path, records.Stem(own)); file.Path != own && (suffix == file.Path || (suffix != records.ChecksSuffix && suffix != records.DiffSuffix)) {
 			return fmt.Errorf("%q does not belong to the note %q, so both were left out", file.Path, own)
 		}
 		if len(file.Text)+len(file.Base64) > safefile.MaxSize {

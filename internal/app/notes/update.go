@@ -11,8 +11,8 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/workspace"
 )
 
@@ -92,9 +92,9 @@ func stamped(ws *workspace.Workspace, fields []note.Field) []note.Field {
 }
 
 // open finds and reads a note that may be written.
-func open(ws *workspace.Workspace, id string) (shelf.File, []byte, error) {
+func open(ws *workspace.Workspace, id string) (records.File, []byte, error) {
 	if err := ws.Writable(); err != nil {
-		return shelf.File{}, nil, err
+		return records.File{}, nil, err
 	}
 	file, err := locate(ws, id)
 	if err != nil {
@@ -110,7 +110,7 @@ func open(ws *workspace.Workspace, id string) (shelf.File, []byte, error) {
 	return file, data, nil
 }
 
-func replace(ctx context.Context, ws *workspace.Workspace, file shelf.File, edit func([]byte) ([]byte, error)) (Shown, error) {
+func replace(ctx context.Context, ws *workspace.Workspace, file records.File, edit func([]byte) ([]byte, error)) (Shown, error) {
 	var data []byte
 	err := write(ctx, ws, func(files *exporter.Files) error {
 		return files.Update(file.Name(), func(old []byte) (_ []byte, err error) {

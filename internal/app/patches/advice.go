@@ -8,8 +8,8 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/git"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/records"
 )
 
 // Fit is how a kept diff fits a tree.
@@ -47,7 +47,7 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 	case result.Status == patch.Missing:
 		var recipe patch.Recipe
 		if result.Diff, recipe, result.Next = r.fit(t.Tree); result.Diff == Clean {
-			result.Next, result.Command = result.Next+" To restore the patch:", t.applyCommand(r.file.Beside(kind.DiffSuffix).Path(), recipe)
+			result.Next, result.Command = result.Next+" To restore the patch:", t.applyCommand(r.file.Beside(records.DiffSuffix).Path(), recipe)
 			return
 		}
 		result.Next, result.Command = result.Next+" Make the edit again by hand, from the note:", v.ownCommand("show", result.ID)

@@ -19,7 +19,7 @@ type release struct {
 // ReadFile reads from git's objects: nothing is checked out.
 func (r release) ReadFile(name string) ([]byte, error) { return r.repo.ReadFile(r.ctx, r.commit, name) }
 
-// Executable reads the mode that the commit records.
+// Executable reads the mode that the commit stored.
 func (r release) Executable(name string) (bool, error) {
 	return r.repo.Executable(r.ctx, r.commit, name)
 }
@@ -29,7 +29,7 @@ func (r release) Tag() string { return r.repo.Tag(r.ctx, r.commit) }
 
 // CheckAgainst is Check for the trees as a git ref has them. Of several trees, one must know the ref.
 func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
-	records, err := v.chosen(id)
+	stored, err := v.chosen(id)
 	if err != nil {
 		return Report{}, err
 	}
@@ -48,8 +48,8 @@ func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
 	if len(releases) == 0 && len(all) > 0 {
 		return Report{}, errors.Join(all...)
 	}
-	results := make([]Result, len(records))
-	for i, r := range records {
+	results := make([]Result, len(stored))
+	for i, r := range stored {
 		var t *tree
 		switch results[i], t = v.begin(r); {
 		case t == nil:
@@ -59,7 +59,7 @@ func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
 			v.judgeRelease(&results[i], r, releases[t.dir])
 		}
 	}
-	report := newReport(records, results, releases)
+	report := newReport(stored, results, releases)
 	report.Against, report.Verdict = ref, "in "+ref+", "+report.Verdict
 	return report, nil
 }

@@ -2,15 +2,13 @@ package patches
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/secret"
-	"fieldnotes/internal/shelf"
 )
 
 // Caveat goes with every OK.
@@ -52,19 +50,19 @@ type Report struct {
 	Patches []Result   `json:"patches"`
 	Caveat  string     `json:"caveat"`
 
-	records []record
+	stored []record
 }
 
 // Check judges the patch that id names, or with no id every live one, and says what to do next.
 func (v *Survey) Check(id string) (Report, error) {
-	records, err := v.chosen(id)
+	stored, err := v.chosen(id)
 	if err != nil {
 		return Report{}, err
 	}
 	trees := v.configured()
 	if id != "" {
 		trees = nil
-		if t, err := v.treeNamed(records[0].tree); err == nil {
+		if t, err := v.treeNamed(stored[0].tree); err == nil {
 			trees = append(trees, t)
 		}
 	}
@@ -75,8 +73,8 @@ func (v *Survey) Check(id string) (Report, error) {
 		}
 		read[t.dir] = t.Tree
 	}
-	results := make([]Result, len(records))
-	for i, r := range records {
+	results := make([]Result, len(stored))
+	for i, r := range stored {
 		var t *tree
 		if results[i], t = v.judge(r); t != nil {
 			results[i].Version = t.Version().Text
@@ -86,22 +84,21 @@ func (v *Survey) Check(id string) (Report, error) {
 	for _, t := range trees {
 		t.findMoved(results, v.ws.Dir)
 	}
-	return newReport(records, results, read), nil
+	return newReport(stored, results, read), nil
 }
 
 // Glance is Check without advice or versions, in which a tree that is not there gives UNKNOWN.
 func (v *Survey) Glance() (Report, error) {
-	records, err := v.live()
-	return newReport(records, v.judgeAll(records), nil), err
+	stored, err := v.live()
+	return newReport(stored, v.judgeAll(stored), nil), err
 }
 
 // VerdictOf judges the note in the file at path. It reports false unless that is a live patch of the store.
 func (v *Survey) VerdictOf(path string) (Result, bool) {
-	rel, err := filepath.Rel(v.notesRoot().Dir, path)
-	if err != nil || !filepath.IsLocal(rel) {
+	file, own := v.fileAt(path)
+	if !own {
 		return Result{}, false
 	}
-	file := shelf.File{Root: v.notesRoot(), Rel: filepath.ToSlash(rel)}
 	n, err := file.Read()
 	if err != nil || !isLive(file, n) {
 		return Result{}, false
@@ -110,9 +107,9 @@ func (v *Survey) VerdictOf(path string) (Result, bool) {
 	return result, true
 }
 
-func (v *Survey) judgeAll(records []record) []Result {
-	results := make([]Result, len(records))
-	for i, r := range records {
+func (v *Survey) judgeAll(stored []record) []Result {
+	results := make([]Result, len(stored))
+	for i, r := range stored {
 		results[i], _ = v.judge(r)
 	}
 	return results
@@ -165,8 +162,8 @@ func (v *Survey) begin(r record) (Result, *tree) {
 // NoPatches returns the report of a store that has none.
 func NoPatches() Report { return newReport(nil, []Result{}, nil) }
 
-func newReport(records []record, results []Result, trees map[string]*patch.Tree) Report {
-	report := Report{Checked: len(results), Status: patch.OK, Trees: describe(trees), Patches: results, Caveat: Caveat, records: records}
+func newReport(stored []record, results []Result, trees map[string]*patch.Tree) Report {
+	report := Report{Checked: len(results), Status: patch.OK, Trees: describe(trees), Patches: results, Caveat: Caveat, stored: stored}
 	var parts []string
 	for _, row := range []struct {
 		status patch.Status
@@ -191,7 +188,7 @@ func newReport(records []record, results []Result, trees map[string]*patch.Tree)
 	return report
 }
 
-func (r record) checksPath() string { return r.file.Beside(kind.ChecksSuffix).Path() }
+func (r record) checksPath() string { return r.file.Beside(records.ChecksSuffix).Path() }
 
 // Telling returns the evidence with what speaks against the patch first.
 func (r Result) Telling() []patch.Evidence {

@@ -24,7 +24,7 @@ type Edit struct {
 func (v *Survey) Uncovered(report Report) (edits []Edit, unasked []string) {
 	edits, unasked = []Edit{}, []string{}
 	for _, t := range v.configured() {
-		found, err := v.uncoveredIn(t, report.records)
+		found, err := v.uncoveredIn(t, report.stored)
 		if err != nil {
 			unasked = append(unasked, err.Error())
 		}
@@ -36,7 +36,7 @@ func (v *Survey) Uncovered(report Report) (edits []Edit, unasked []string) {
 	return edits, unasked
 }
 
-func (v *Survey) uncoveredIn(t *tree, records []record) ([]Edit, error) {
+func (v *Survey) uncoveredIn(t *tree, stored []record) ([]Edit, error) {
 	repo, err := t.repo()
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func (v *Survey) uncoveredIn(t *tree, records []record) ([]Edit, error) {
 		return nil, err
 	}
 	cover := patch.NewCover()
-	for _, r := range records {
+	for _, r := range stored {
 		if own, _ := v.treeNamed(r.tree); own == t {
 			kept, _ := r.keptDiff() // lint names a broken one
 			cover.Add(t.Tree, r.checks, kept)

@@ -7,12 +7,11 @@ import (
 
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shelf"
 )
 
-const historyFile = kind.LocalFolder + "/history.json"
+const historyFile = records.LocalFolder + "/history.json"
 
 // EventKind says what an event is about.
 type EventKind string
@@ -87,20 +86,20 @@ func (v *Survey) History(id string) (History, error) {
 		return History{append([]Event{}, m.Events...)}, err
 	}
 	// A deleted note keeps its history.
-	byID := map[string]shelf.File{}
+	byID := map[string]records.File{}
 	for _, event := range m.Events {
 		if event.Kind == PatchEvent {
-			byID[event.ID] = shelf.File{Root: v.notesRoot(), Rel: event.ID + ".md"}
+			byID[event.ID] = records.File{Root: v.notesRoot(), Rel: event.ID + ".md"}
 		}
 	}
 	for _, file := range files {
 		byID[file.ID()] = file
 	}
-	var known []shelf.File
+	var known []records.File
 	for _, id := range slices.Sorted(maps.Keys(byID)) {
 		known = append(known, byID[id])
 	}
-	file, err := shelf.Pick(known, id)
+	file, err := records.Pick(known, id)
 	if err != nil {
 		return History{}, err
 	}

@@ -9,19 +9,18 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shelf"
 )
 
 // Lint names bad and orphaned checks files and diffs, and notes verified on another version of
 // their tree. What cannot be read at all is left to the notes' own lint.
 func (v *Survey) Lint() ([]fault.Problem, error) {
-	all, _ := shelf.List(kind.NoteRoots(v.ws.Dir, nil), func(name string) bool { return kind.IsNote(name) || owner(name) != "" })
-	var notes, companions []shelf.File
+	all, _ := records.Named(v.ws.Dir, func(name string) bool { return records.IsNote(name) || owner(name) != "" })
+	var notes, companions []records.File
 	stems := map[string]bool{}
 	for _, file := range all {
-		if kind.IsNote(path.Base(file.Rel)) {
+		if records.IsNote(path.Base(file.Rel)) {
 			notes, stems[file.ID()] = append(notes, file), true
 		} else {
 			companions = append(companions, file)
@@ -34,11 +33,11 @@ func (v *Survey) Lint() ([]fault.Problem, error) {
 		}
 	}
 	type parsed struct {
-		file shelf.File
+		file records.File
 		note *note.Note
 	}
-	relevant, _, err := shelf.Map(notes, func(file shelf.File, n *note.Note) (parsed, bool) {
-		return parsed{file, n}, n.Type == note.TypePatch || verifiedOn(n) != "" || safefile.Exists(file.Beside(kind.ChecksSuffix).Path())
+	relevant, _, err := records.Map(v.ctx, notes, func(file records.File, n *note.Note) (parsed, bool) {
+		return parsed{file, n}, n.Type == note.TypePatch || verifiedOn(n) != "" || safefile.Exists(file.Beside(records.ChecksSuffix).Path())
 	})
 	for _, p := range relevant {
 		found = slices.Concat(found, v.lintChecks(p.file, p.note), v.lintVerified(p.file, p.note))
@@ -48,7 +47,7 @@ func (v *Survey) Lint() ([]fault.Problem, error) {
 
 // owner returns the stem of the note that a checks file or a diff belongs to, or "".
 func owner(name string) string {
-	for _, suffix := range []string{kind.ChecksSuffix, kind.DiffSuffix} {
+	for _, suffix := range []string{records.ChecksSuffix, records.DiffSuffix} {
 		if stem, ok := strings.CutSuffix(name, suffix); ok {
 			return stem
 		}
@@ -56,7 +55,7 @@ func owner(name string) string {
 	return ""
 }
 
-func (v *Survey) lintChecks(file shelf.File, n *note.Note) (found []fault.Problem) {
+func (v *Survey) lintChecks(file records.File, n *note.Note) (found []fault.Problem) {
 	r := newRecord(file, n)
 	switch present := safefile.Exists(r.checksPath()); {
 	case !present && isLive(file, n):
@@ -69,7 +68,7 @@ func (v *Survey) lintChecks(file shelf.File, n *note.Note) (found []fault.Proble
 		return []fault.Problem{fault.Errorf(r.checksPath(), 1, "orphaned: its note is of type %s, so it is never checked; set type=patch, or delete this file", n.Type)}
 	}
 	if _, err := r.keptDiff(); err != nil {
-		found = append(found, fault.Warningf(file.Beside(kind.DiffSuffix).Path(), 1, "%v", err))
+		found = append(found, fault.Warningf(file.Beside(records.DiffSuffix).Path(), 1, "%v", err))
 	}
 	t, _ := v.treeNamed(r.tree)
 	if name := t.escaping(r.checks); name != "" {
@@ -94,7 +93,7 @@ func (t *tree) escaping(checks patch.Checks) string {
 func verifiedOn(n *note.Note) string { return strings.TrimSpace(n.Get("verified_identity")) }
 
 // lintVerified takes a version or a commit.
-func (v *Survey) lintVerified(file shelf.File, n *note.Note) []fault.Problem {
+func (v *Survey) lintVerified(file records.File, n *note.Note) []fault.Problem {
 	t, err := v.treeNamed(strings.TrimSpace(n.Get("tree")))
 	if verifiedOn(n) == "" || note.Retired(n.Status) || err != nil || t.missing != nil || !t.Version().Known() {
 		return nil

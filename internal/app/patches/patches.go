@@ -11,13 +11,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/index"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/workspace"
 )
 
@@ -26,9 +27,6 @@ type Survey struct {
 	ctx   context.Context
 	ws    *workspace.Workspace
 	trees map[string]*tree
-	// Hurried keeps a large store's survey within a hook's time: there it reads only the notes
-	// that have a checks file, and so does not see a patch that has lost its own.
-	Hurried bool
 }
 
 // NewSurvey returns a survey that has read nothing yet.
@@ -38,16 +36,16 @@ func NewSurvey(ctx context.Context, ws *workspace.Workspace) *Survey {
 
 // record is a patch as the store has it.
 type record struct {
-	file                shelf.File
+	file                records.File
 	title, status, tree string
 	checks              patch.Checks
 	// broken says why there are no checks.
 	broken *fault.Problem
 }
 
-func newRecord(file shelf.File, n *note.Note) record {
+func newRecord(file records.File, n *note.Note) record {
 	r := record{file: file, title: n.Title, status: n.Status, tree: strings.TrimSpace(n.Get("tree"))}
-	r.checks, r.broken = readChecks(file.Beside(kind.ChecksSuffix).Path())
+	r.checks, r.broken = readChecks(file.Beside(records.ChecksSuffix).Path())
 	return r
 }
 
@@ -68,7 +66,7 @@ func readChecks(path string) (patch.Checks, *fault.Problem) {
 
 // keptDiff returns the patch's diff, or nil and no error if it has none.
 func (r record) keptDiff() (*patch.Diff, error) {
-	data, err := safefile.Read(r.file.Beside(kind.DiffSuffix).Path())
+	data, err := safefile.Read(r.file.Beside(records.DiffSuffix).Path())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -79,72 +77,100 @@ func (r record) keptDiff() (*patch.Diff, error) {
 }
 
 // isPatch also takes a note with checks whose type is lost or misspelt: it must not drop out unseen.
-func isPatch(file shelf.File, n *note.Note) bool {
-	return n.Type == note.TypePatch || ((len(n.Broken) > 0 || n.Get("type") == "" || !slices.Contains(note.Types, n.Type)) && safefile.Exists(file.Beside(kind.ChecksSuffix).Path()))
+func isPatch(file records.File, n *note.Note) bool {
+	return n.Type == note.TypePatch || ((len(n.Broken) > 0 || n.Get("type") == "" || !slices.Contains(note.Types, n.Type)) && safefile.Exists(file.Beside(records.ChecksSuffix).Path()))
 }
 
-func isLive(file shelf.File, n *note.Note) bool { return !note.Retired(n.Status) && isPatch(file, n) }
+func isLive(file records.File, n *note.Note) bool { return !note.Retired(n.Status) && isPatch(file, n) }
 
-func (v *Survey) ownNotes() ([]shelf.File, error) {
+// ownNotes also returns the notes that cannot be reached, which may be patches.
+func (v *Survey) ownNotes() ([]records.File, error) {
+	return v.listed(records.Own(v.ws.Dir))
+}
+
+func (v *Survey) listed(files []records.File, problems []fault.Problem) ([]records.File, error) {
 	if err := v.ws.Readable(); err != nil {
 		return nil, err
 	}
-	files, problems := shelf.Own(v.ws.Dir)
 	for _, problem := range problems {
 		// What cannot be read may be a folder of notes, or a link to one that is not mounted.
 		if info, err := os.Stat(problem.Path); filepath.Ext(problem.Path) == "" || (err == nil && info.IsDir()) {
 			return nil, fmt.Errorf("patches may be hidden, so there is no verdict: %w", problem)
 		}
-		if rel, err := filepath.Rel(v.notesRoot().Dir, problem.Path); err == nil && kind.IsNote(filepath.Base(rel)) {
-			files = append(files, shelf.File{Root: v.notesRoot(), Rel: filepath.ToSlash(rel)})
+		if file, own := v.fileAt(problem.Path); own && records.IsNote(filepath.Base(problem.Path)) {
+			files = append(files, file)
 		}
 	}
 	return files, nil
 }
 
-func (v *Survey) notesRoot() *kind.Root { return &kind.NoteRoots(v.ws.Dir, nil)[0] }
+func (v *Survey) notesRoot() *records.Root { return &records.NoteRoots(v.ws.Dir, nil)[0] }
 
-// live returns the live patches by id, with those whose notes cannot be read.
+// fileAt reports whether path lies in the store's notes folder.
+func (v *Survey) fileAt(path string) (file records.File, own bool) {
+	file.Root = v.notesRoot()
+	file.Rel, own = safefile.Below(file.Root.Dir, path)
+	return file, own
+}
+
+// ErrUnfinished comes with the patches that were found before a caller's time ran out.
+var ErrUnfinished = errors.New("there was no time to read every note, so a patch may be left out; " +
+	"`fieldnotes check` names them all")
+
+// live returns the live patches by id, and then those whose notes cannot be read.
 func (v *Survey) live() ([]record, error) {
-	files, err := v.ownNotes()
+	files, err := v.mayBePatches()
 	if err != nil {
 		return nil, err
 	}
-	if v.Hurried && len(files) > mostReadInAHurry {
-		files = v.withChecks(files)
+	ctx, cancel := v.ctx, func() {}
+	if deadline, limited := ctx.Deadline(); limited { // half of the time is left for the verdicts
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
 	}
-	records, unread, err := shelf.Map(files, func(file shelf.File, n *note.Note) (record, bool) {
+	defer cancel()
+	live, unread, err := records.Map(ctx, files, func(file records.File, n *note.Note) (record, bool) {
 		if !isLive(file, n) {
 			return record{}, false
 		}
 		return newRecord(file, n), true
 	})
+	slices.SortFunc(live, func(a, b record) int { return strings.Compare(a.file.Rel, b.file.Rel) })
 	for _, problem := range unread {
-		file := files[slices.IndexFunc(files, func(f shelf.File) bool { return f.Path() == problem.Path })]
-		if safefile.Exists(file.Beside(kind.ChecksSuffix).Path()) {
-			records = append(records, record{file: file, title: file.ID(), broken: &problem})
+		if file, _ := v.fileAt(problem.Path); safefile.Exists(file.Beside(records.ChecksSuffix).Path()) {
+			live = append(live, record{file: file, title: file.ID(), broken: &problem})
 		}
 	}
-	return records, err
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = ErrUnfinished
+	}
+	return live, err
 }
 
-const mostReadInAHurry = 5000
-
-func (v *Survey) withChecks(notes []shelf.File) []shelf.File {
+// mayBePatches returns the notes that have a checks file, and then all others but those that the
+// index knows to be no patch.
+func (v *Survey) mayBePatches() ([]records.File, error) {
+	all, err := v.listed(records.Stamped(v.ws.Dir, func(name string) bool { return records.IsNote(name) || isChecks(name) }))
 	checked := map[string]bool{}
-	for _, file := range v.checksFiles() {
-		checked[strings.TrimSuffix(file.Rel, kind.ChecksSuffix)] = true
+	for _, file := range all {
+		if isChecks(file.Rel) {
+			checked[owner(file.Rel)] = true
+		}
 	}
-	return slices.DeleteFunc(notes, func(file shelf.File) bool { return !checked[kind.Stem(file.Rel)] })
+	noPatches := index.PeekOtherThan(v.ws.IndexFile, note.TypePatch)
+	var first, rest []records.File
+	for _, file := range all {
+		switch {
+		case isChecks(file.Rel):
+		case checked[file.ID()]:
+			first = append(first, file)
+		case noPatches.Of(file.Path(), file.Stamp) == nil:
+			rest = append(rest, file)
+		}
+	}
+	return append(first, rest...), err
 }
 
-func (v *Survey) checksFiles() []shelf.File {
-	memo := v.ws.IndexFile()
-	if memo != "" {
-		memo += ".checks"
-	}
-	return shelf.Checks(v.notesRoot(), memo)
-}
+func isChecks(name string) bool { return strings.HasSuffix(name, records.ChecksSuffix) }
 
 // named returns the patch that id names, live or retired.
 func (v *Survey) named(id string) (record, error) {
@@ -152,7 +178,7 @@ func (v *Survey) named(id string) (record, error) {
 	if err != nil {
 		return record{}, err
 	}
-	file, err := shelf.Pick(files, id)
+	file, err := records.Pick(files, id)
 	if err != nil {
 		return record{}, err
 	}

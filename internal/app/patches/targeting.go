@@ -7,9 +7,8 @@ import (
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/textfile"
 )
 
@@ -25,9 +24,9 @@ func (v *Survey) Targeting(path string) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	files = slices.DeleteFunc(files, func(file shelf.File) bool { return !naming[file.Beside(kind.ChecksSuffix).Rel] })
-	records, _, err := shelf.Map(files, func(file shelf.File, n *note.Note) (record, bool) { return newRecord(file, n), isLive(file, n) })
-	return v.judgeAll(slices.DeleteFunc(records, func(r record) bool {
+	files = slices.DeleteFunc(files, func(file records.File) bool { return !naming[file.Beside(records.ChecksSuffix).Rel] })
+	stored, _, err := records.Map(v.ctx, files, func(file records.File, n *note.Note) (record, bool) { return newRecord(file, n), isLive(file, n) })
+	return v.judgeAll(slices.DeleteFunc(stored, func(r record) bool {
 		t, err := v.treeNamed(r.tree)
 		return err != nil || !targets(r.checks, t, path)
 	})), err
@@ -40,7 +39,8 @@ func (v *Survey) checksNaming(path string) map[string]bool {
 		return nil
 	}
 	naming := map[string]bool{}
-	for _, file := range v.checksFiles() {
+	files, _ := records.Named(v.ws.Dir, isChecks) // lint names what cannot be read
+	for _, file := range files {
 		data, _ := safefile.Read(file.Path())
 		if !mayName(textfile.Read(data), filepath.Base(path)) {
 			continue

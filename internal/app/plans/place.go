@@ -15,8 +15,8 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/git"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -80,7 +80,7 @@ func (p place) exists() bool {
 
 // snapshotName is relative to the store.
 func (p place) snapshotName() string {
-	return fmt.Sprintf("%s/snapshots/%x", kind.LocalFolder, p.session)
+	return fmt.Sprintf("%s/snapshots/%x", records.LocalFolder, p.session)
 }
 
 func (p place) absent() error {
@@ -114,13 +114,9 @@ type stored struct {
 
 // all returns the canvases, the last changed first, and the files that cannot be read as one.
 func all(ws *workspace.Workspace) (canvases []stored, problems []fault.Problem) {
-	problems = []fault.Problem{}
-	entries, err := os.ReadDir(ws.PlansDir())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		problems = append(problems, fault.Unreadable(ws.PlansDir(), err))
-	}
-	for _, entry := range entries {
-		session, named := canvas.SessionOf(entry.Name())
+	names, problems := records.Entries(ws.PlansDir())
+	for _, name := range names {
+		session, named := canvas.SessionOf(name)
 		if !named {
 			continue
 		}

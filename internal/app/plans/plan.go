@@ -11,7 +11,7 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/snapshot"
 	"fieldnotes/internal/workspace"
@@ -82,11 +82,11 @@ func (pl *plan) look(ctx context.Context) error {
 func (pl *plan) scope() snapshot.Options {
 	opts := snapshot.Options{
 		Root: pl.Root, Owner: pl.ID, Wanted: canvas.Compile(pl.Globs()),
-		Skip:   []string{pl.PlansDir(), pl.path(), pl.Path(kind.LocalFolder)},
-		Ignore: []string{pl.Dir, pl.Path(kind.NotesFolder), pl.Path(kind.CatalogueFile), pl.Path(workspace.StateFile)},
+		Skip:   []string{pl.PlansDir(), pl.path(), pl.Path(records.LocalFolder)},
+		Ignore: []string{pl.Dir, pl.Path(records.NotesFolder), pl.Path(records.CatalogueFile), pl.Path(workspace.StateFile)},
 	}
-	if index := pl.IndexFile(); index != "" {
-		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".checks", index+".started")
+	if index := pl.IndexFile; index != "" {
+		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".started")
 	}
 	return opts
 }

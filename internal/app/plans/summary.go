@@ -2,13 +2,13 @@ package plans
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -43,7 +43,7 @@ func List(ctx context.Context, ws *workspace.Workspace) (Listed, error) {
 		return Listed{}, err
 	}
 	canvases, problems := all(ws)
-	listed := Listed{[]Summary{}, problems}
+	listed := Listed{[]Summary{}, append([]fault.Problem{}, problems...)}
 	for _, c := range canvases {
 		pl, err := c.open(ctx)
 		if err != nil {
@@ -75,9 +75,8 @@ func Lint(ws *workspace.Workspace) []fault.Problem {
 			}
 		}
 	}
-	entries, _ := os.ReadDir(ws.PlansDir()) // a failure is among the problems
-	for _, entry := range entries {
-		name := entry.Name()
+	names, _ := records.Entries(ws.PlansDir()) // a failure has been found above
+	for _, name := range names {
 		if _, named := canvas.SessionOf(name); !named && strings.HasSuffix(name, ".json") && name[0] != '.' {
 			found = append(found, fault.Warningf(filepath.Join(ws.PlansDir(), name), 0, "is never read, because a canvas is named by its session in hex; rename it or move it away"))
 		}

@@ -15,7 +15,7 @@ import (
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
@@ -184,10 +184,10 @@ func (l locator) subjectFor(change Change) (subject, error) {
 		return l.resolve(change.Target)
 	}
 	var unread string
-	for _, find := range []finder{reviewfiles.List, reviewfiles.ListAll} {
+	for _, find := range []finder{records.NearReviews, records.AllReviews} {
 		var holders []subject
 		var names []string
-		files, _ := find(l.Roots)
+		files, _ := find(l.ReviewRoots)
 		for _, file := range files {
 			f, _, err := load(file.Path)
 			if err != nil {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -36,9 +36,9 @@ func (l locator) confined(target string) (subject, error) {
 }
 
 func (l locator) holdsDocument(file string) bool {
-	folders := append([]string{l.Dir, l.Path(kind.NotesFolder), l.Sites, l.Reports}, l.Settings.Include...)
+	folders := append([]string{l.Dir, l.Path(records.NotesFolder), l.Sites, l.Reports}, l.Settings.Include...)
 	// A project's own store opens that project's Markdown, but not its keys and settings.
-	if l.InProject() && kind.IsNote(filepath.Base(file)) {
+	if l.InProject() && records.IsNote(filepath.Base(file)) {
 		folders = append(folders, filepath.Dir(l.Dir))
 	}
 	return slices.ContainsFunc(folders, func(dir string) bool { return dir != "" && safefile.Within(dir, file) })

@@ -10,7 +10,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -47,7 +47,7 @@ func (c content) cuts() (cuts []Cut) {
 	dir := filepath.Dir(c.subject.content)
 	// A folder that cannot be read has nothing to play.
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
-		parts := strings.Split(kind.Stem(name), "/")
+		parts := strings.Split(records.Stem(name), "/")
 		switch {
 		case len(cuts) == most:
 			return fs.SkipAll

@@ -6,7 +6,7 @@ import (
 	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
 )
@@ -14,8 +14,8 @@ import (
 // Lint returns what is wrong with the review notes in the store, SITES and REPORTS.
 func Lint(ws *workspace.Workspace) (found []fault.Problem) {
 	l := newLocator(ws)
-	files, problems := reviewfiles.ListAll(l.Roots)
-	searched, _ := reviewfiles.List(l.Roots)
+	files, problems := records.AllReviews(l.ReviewRoots)
+	searched, _ := records.NearReviews(l.ReviewRoots)
 	for _, problem := range append(l.missingRoots(), problems...) {
 		found = append(found, problem.Graded(fault.Warning))
 	}

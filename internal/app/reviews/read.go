@@ -6,7 +6,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -94,15 +94,15 @@ type Listing struct {
 
 // List returns every notes file, or only those with an open note.
 func List(ws *workspace.Workspace, onlyOpen bool) (Listing, error) {
-	return newLocator(ws).list(reviewfiles.ListAll, onlyOpen)
+	return newLocator(ws).list(records.AllReviews, onlyOpen)
 }
 
 // Waiting is List for the files with an open note, within the bounds that keep a search quick.
 func Waiting(ws *workspace.Workspace) (Listing, error) {
-	return newLocator(ws).list(reviewfiles.List, true)
+	return newLocator(ws).list(records.NearReviews, true)
 }
 
-type finder func(reviewfiles.Roots) ([]reviewfiles.File, []fault.Problem)
+type finder func(records.ReviewRoots) ([]records.ReviewFile, []fault.Problem)
 
 func (l locator) list(find finder, onlyOpen bool) (Listing, error) {
 	// Articles and projects need no store, so a missing one is then only one of the problems.
@@ -112,7 +112,7 @@ func (l locator) list(find finder, onlyOpen bool) (Listing, error) {
 	} else if err != nil {
 		listing.Problems = append(listing.Problems, fault.Problem{Path: l.Dir, Message: err.Error()})
 	}
-	files, problems := find(l.Roots)
+	files, problems := find(l.ReviewRoots)
 	listing.Problems = append(listing.Problems, problems...)
 	for _, file := range files {
 		f, _, err := load(file.Path)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -19,7 +19,7 @@ func Subjects(ws *workspace.Workspace) (Listing, error) {
 	for _, file := range listing.Files {
 		noted[[2]string{file.Kind, file.Target}] = true
 	}
-	for _, subject := range reviewfiles.Subjects(ws.ReviewRoots()) {
+	for _, subject := range records.ReviewSubjects(ws.ReviewFolders()) {
 		if !noted[[2]string{subject.Kind, subject.Target}] {
 			listing.Files = append(listing.Files, Listed{Target: subject.Target, Kind: subject.Kind})
 		}

@@ -15,9 +15,8 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/plain"
-	"fieldnotes/internal/reviewfiles"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shelf"
 	"fieldnotes/internal/workspace"
 )
 
@@ -42,10 +41,10 @@ type subject struct {
 // locator finds subjects and their notes files in a workspace.
 type locator struct {
 	*workspace.Workspace
-	reviewfiles.Roots
+	records.ReviewRoots
 }
 
-func newLocator(ws *workspace.Workspace) locator { return locator{ws, ws.ReviewRoots()} }
+func newLocator(ws *workspace.Workspace) locator { return locator{ws, ws.ReviewFolders()} }
 
 func (l locator) article(target string) subject {
 	site, report, _ := strings.Cut(target, "/")
@@ -77,7 +76,7 @@ func (l locator) document(file string) subject {
 	sum := sha256.Sum256([]byte(stored))
 	notes := filepath.Join(l.Documents, fmt.Sprintf("%s-%x", note.Slug(filepath.Base(file)), sum[:6]), review.FileName)
 	if !exists(notes) { // another program may have chosen the folder
-		listed, _ := reviewfiles.List(reviewfiles.Roots{Documents: l.Documents})
+		listed, _ := records.NearReviews(records.ReviewRoots{Documents: l.Documents})
 		for _, other := range listed {
 			if s := l.subjectOf(other); s.content == file {
 				return s
@@ -88,7 +87,7 @@ func (l locator) document(file string) subject {
 }
 
 // subjectOf returns the subject of a notes file.
-func (l locator) subjectOf(file reviewfiles.File) subject {
+func (l locator) subjectOf(file records.ReviewFile) subject {
 	switch file.Kind {
 	case review.Article:
 		return l.article(file.Target)
@@ -128,13 +127,13 @@ func (l locator) resolve(target string) (subject, error) {
 		if project := l.project(rel); l.Reports != "" && exists(project.content) {
 			offer(ProjectPrefix, project)
 		}
-		if notes := filepath.Join(l.Dir, rel, review.FileName); strings.HasPrefix(rel, reviewfiles.Folder+"/") && exists(notes) {
-			offer(DocumentPrefix, l.subjectOf(reviewfiles.File{Path: notes, Kind: review.Document, Target: rel}))
+		if notes := filepath.Join(l.Dir, rel, review.FileName); strings.HasPrefix(rel, records.ReviewsFolder+"/") && exists(notes) {
+			offer(DocumentPrefix, l.subjectOf(records.ReviewFile{Path: notes, Kind: review.Document, Target: rel}))
 		}
 	}
 	offer(DocumentPrefix, l.document(l.Abs(name)))
-	shelved, _ := shelf.Notes(l.NoteRoots())
-	picked, err := shelf.Pick(shelved, name)
+	shelved, _ := records.Notes(l.NoteRoots())
+	picked, err := records.Pick(shelved, name)
 	if err == nil && (picked.ID() == name || len(fits) == 0) {
 		offer(DocumentPrefix, l.document(picked.Path()))
 	}

@@ -14,11 +14,8 @@ import (
 	"fieldnotes/internal/textfile"
 )
 
-// Finding is a problem at a line of a note.
-type Finding = fault.Problem
-
 // Check returns the note's broken, missing and invalid fields.
-func (n *Note) Check() []Finding {
+func (n *Note) Check() []fault.Problem {
 	found := slices.Clone(n.Broken)
 	report := func(line int, format string, args ...any) {
 		found = append(found, fault.At(line, fmt.Sprintf(format, args...)))

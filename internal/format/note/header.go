@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/text/markdown"
 	"fieldnotes/internal/textfile"
 )
@@ -23,7 +24,7 @@ type header struct {
 	bodyAt  int // offset of the body
 	addAt   int // offset at which a new key goes
 	indent  string
-	broken  []Finding
+	broken  []fault.Problem
 }
 
 // entry is one top-level key. Offsets are into the text; they are zero for a key from the body.
@@ -100,7 +101,7 @@ func parseHeader(text string) header {
 		h.readYAML(text, block, closed)
 	}
 	if len(h.entries) == 0 && closed && strings.HasPrefix(strings.TrimSpace(text[opening.next:]), "{") && h.fence == yamlFence {
-		h.broken = []Finding{{Line: opening.number + 1, Message: "the frontmatter is one {…} object, which is not read; write one `key: value` a line"}}
+		h.broken = []fault.Problem{{Line: opening.number + 1, Message: "the frontmatter is one {…} object, which is not read; write one `key: value` a line"}}
 		return h
 	}
 	if len(h.entries) == 0 && (!closed || len(h.broken) > 0) && h.fence == yamlFence {
@@ -108,7 +109,7 @@ func parseHeader(text string) header {
 	}
 	if !closed {
 		h.bodyAt = h.addAt
-		h.broken = []Finding{{Line: opening.number, Message: fmt.Sprintf("the frontmatter is never closed; add a line with %s below its last key", h.fence)}}
+		h.broken = []fault.Problem{{Line: opening.number, Message: fmt.Sprintf("the frontmatter is never closed; add a line with %s below its last key", h.fence)}}
 	}
 	return h
 }
@@ -140,7 +141,7 @@ func (h *header) readYAML(text string, block []line, closed bool) {
 		default:
 			open = false
 			if len(h.broken) == 0 {
-				h.broken = append(h.broken, Finding{Line: l.number, Message: `this frontmatter line is not "key: value"; mend it, or move it below the closing ---`})
+				h.broken = append(h.broken, fault.Problem{Line: l.number, Message: `this frontmatter line is not "key: value"; mend it, or move it below the closing ---`})
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/text/markdown"
 	"fieldnotes/internal/textfile"
@@ -63,7 +64,7 @@ type Note struct {
 	Body     string
 	BodyLine int
 	// Broken lists what could not be read as metadata. The note is usable all the same.
-	Broken []Finding
+	Broken []fault.Problem
 
 	header header
 	syntax markdown.Syntax

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"fieldnotes/internal/fault"
+
 	"github.com/pelletier/go-toml/v2"
 )
 
@@ -22,13 +24,13 @@ func (h *header) readTOML(text string, block []line, closed bool) {
 			return
 		}
 		if !ok {
-			h.broken = append(h.broken, Finding{Line: l.number, Message: `this frontmatter line is not "key = value"; mend it, or move it below the closing +++`})
+			h.broken = append(h.broken, fault.Problem{Line: l.number, Message: `this frontmatter line is not "key = value"; mend it, or move it below the closing +++`})
 			return
 		}
 		e := entry{key: key, line: l.number, start: l.start, lineEnd: l.end, valueAt: l.start + valueAt}
 		used, err := e.readTOMLValue(text, block[i:])
 		if err != nil && len(h.broken) == 0 {
-			h.broken = append(h.broken, Finding{Line: l.number, Message: fmt.Sprintf("the value of %s is not valid TOML (%v); put text in double quotes", key, err)})
+			h.broken = append(h.broken, fault.Problem{Line: l.number, Message: fmt.Sprintf("the value of %s is not valid TOML (%v); put text in double quotes", key, err)})
 		}
 		i += used - 1
 		h.entries, h.addAt = append(h.entries, e), block[i].next

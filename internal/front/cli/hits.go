@@ -9,8 +9,8 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -29,7 +29,7 @@ func (p *printer) answer(ws *workspace.Workspace, answer app.Answer) {
 }
 
 func (p *printer) nothingFound(ws *workspace.Workspace, query string) {
-	_, noNotes := os.Stat(ws.Path(kind.NotesFolder))
+	_, noNotes := os.Stat(ws.Path(records.NotesFolder))
 	switch {
 	case noNotes != nil && len(ws.Settings.Include) == 0:
 		p.linef("No notes yet in %s.", shortPath(ws.Dir))
@@ -121,7 +121,7 @@ func (p *printer) state(hit app.Hit) safe {
 		status = p.paint(dim, hit.Status+" (retired)")
 	}
 	what := hit.Type
-	if hit.Kind != kind.Note {
+	if hit.Kind != records.Note {
 		what = plain.Facts(hit.Kind, hit.Type)
 	}
 	if hit.Patch != nil {

@@ -13,8 +13,8 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
 
@@ -27,7 +27,7 @@ func overview(c *call) error {
 		}
 		p.linef("%s", p.paint(bold, o.Store))
 		p.linef("%s", plain.Facts(plain.Count(o.Notes, "note"), counts(o.Types), counts(o.Statuses)))
-		for _, other := range kind.All[1:] {
+		for _, other := range records.Kinds[1:] {
 			if o.Kinds[other] > 0 {
 				p.linef("%s", plain.Count(o.Kinds[other], other+" record"))
 			}

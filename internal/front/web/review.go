@@ -14,7 +14,7 @@ import (
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 )
 
 func (s *site) reviewsPage(*http.Request) (any, error) { return reviews.Subjects(s.ws) }
@@ -87,7 +87,7 @@ func (s *site) reviewPage(r *http.Request) (any, error) {
 
 // document shows a file as Markdown if it is that. Frontmatter is folded away, unless a note is on it.
 func (p prose) document(file string) template.HTML {
-	if !kind.IsNote(filepath.Base(file)) {
+	if !records.IsNote(filepath.Base(file)) {
 		return "<pre>" + p.literal(0, len(p.text)) + "</pre>"
 	}
 	parsed := note.Parse("", []byte(p.text))

@@ -14,7 +14,7 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/records"
 )
 
 const defaultHits, mostHits = 10, 1000
@@ -42,7 +42,7 @@ func (s *site) searchPage(r *http.Request) (any, error) {
 	f := request.Filters
 	page := searchPage{
 		Request: request, Answer: answer, Filtered: f.Kind+f.Type+f.Status+f.Area+f.Since != "" || len(f.Tag) > 0,
-		Choices: []choice{{"kind", f.Kind, kind.All}, {"type", f.Type, kind.Types()}, {"status", f.Status, kind.Statuses()}},
+		Choices: []choice{{"kind", f.Kind, records.Kinds}, {"type", f.Type, records.Types()}, {"status", f.Status, records.Statuses()}},
 	}
 	if answer.Query != "" && len(answer.Hits) > 0 {
 		page.Fix = s.rendered(answer.Hits[0].Fix)
@@ -91,11 +91,11 @@ func (s *site) search(ctx context.Context, request find.Request) (app.Answer, er
 
 func hitLink(hit app.Hit) string {
 	switch hit.Kind {
-	case kind.Review:
+	case records.Review:
 		return "/reviews/" + url.PathEscape(hit.ID)
-	case kind.Plan:
+	case records.Plan:
 		return "/canvas/" + url.PathEscape(hit.ID)
-	case kind.Journal:
+	case records.Journal:
 		return "/journal?" + url.Values{"project": {path.Dir(hit.ID)}, "from": {path.Base(hit.ID)}}.Encode()
 	}
 	if hit.Section != "" { // by its line, since two sections may have one heading

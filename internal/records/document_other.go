@@ -1,4 +1,4 @@
-package kind
+package records
 
 import (
 	"bytes"
@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/plain"
 )
 
@@ -26,14 +26,14 @@ func record(kind, id, date string, line int, texts ...string) Document {
 	}
 }
 
-func flawOf(err error) Flaw {
-	return Flaw{Line: jsonio.Line(err), Message: jsonio.Message(err) + "; it is not searched until that is mended"}
+func unsearchable(err error) fault.Problem {
+	return fault.In("", err).Then("it is not searched until that is mended")
 }
 
-func reviewDocuments(src Source) (docs []Document, flaw Flaw) {
+func reviewDocuments(src Source) (docs []Document, problem fault.Problem) {
 	file, err := review.Parse(src.Data)
 	if err != nil {
-		return nil, flawOf(err)
+		return nil, unsearchable(err)
 	}
 	for _, n := range file.Notes {
 		texts := []string{n.Text, cmp.Or(n.Anchor.Quote, n.Anchor.Recorded.Quote)}
@@ -44,14 +44,14 @@ func reviewDocuments(src Source) (docs []Document, flaw Flaw) {
 		doc.Status, doc.Area, doc.Retired = n.Status, file.Subject.Target(), n.Status != review.Open
 		docs = append(docs, doc)
 	}
-	return docs, Flaw{}
+	return docs, fault.Problem{}
 }
 
 // A plan's document has no status: only a look at its tree can tell that.
-func planDocuments(src Source) ([]Document, Flaw) {
+func planDocuments(src Source) ([]Document, fault.Problem) {
 	c, err := canvas.Parse(src.Data)
 	if err != nil {
-		return nil, flawOf(err)
+		return nil, unsearchable(err)
 	}
 	texts := []string{c.Title}
 	for _, box := range c.Boxes {
@@ -59,10 +59,10 @@ func planDocuments(src Source) ([]Document, Flaw) {
 	}
 	doc := record(Plan, c.ID, c.Updated.Time().UTC().Format(time.DateOnly), 1, texts...)
 	doc.Area = c.Session
-	return []Document{doc}, Flaw{}
+	return []Document{doc}, fault.Problem{}
 }
 
-func journalDocuments(src Source) (docs []Document, flaw Flaw) {
+func journalDocuments(src Source) (docs []Document, problem fault.Problem) {
 	project, number := path.Dir(src.Rel), src.LinesBefore
 	for line := range bytes.Lines(src.Data) {
 		number++
@@ -71,8 +71,8 @@ func journalDocuments(src Source) (docs []Document, flaw Flaw) {
 		}
 		r, err := journal.Parse(line)
 		if err != nil {
-			if flaw.Line == 0 {
-				flaw = Flaw{Line: number, Message: "not a whole record, so it is not searched; `fieldnotes journal verify` lists such lines"}
+			if problem.Line == 0 {
+				problem = fault.Problem{Line: number, Message: "not a whole record, so it is not searched; `fieldnotes journal verify` lists such lines"}
 			}
 			continue
 		}
@@ -80,5 +80,5 @@ func journalDocuments(src Source) (docs []Document, flaw Flaw) {
 		doc.Type, doc.Area, doc.Summary = r.Type, project, plain.Shorten(plain.Fold(r.Effect), note.MaxSummary)
 		docs = append(docs, doc)
 	}
-	return docs, flaw
+	return docs, problem
 }

@@ -1,4 +1,4 @@
-package shelf
+package records
 
 import (
 	"errors"
@@ -8,18 +8,16 @@ import (
 	"slices"
 
 	"fieldnotes/internal/gitignore"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/scan"
 )
 
-// Walker walks the roots of notes in their order, and visits each file once, however many roots hold it.
-// The index and the commands that read files directly share it, so that they see the same notes.
+// Walker walks roots in their order, and visits each note once, however many roots hold it.
 type Walker struct {
 	// NamesOnly leaves out the files' stamps.
 	NamesOnly bool
 	// omit, if set, is told of each thing in an included folder that is passed over.
-	omit func(root kind.Root, rel string, isFolder bool, why omission)
+	omit func(root Root, rel string, isFolder bool, why omission)
 
 	folders map[string]bool
 	// singles are the names of the files included by themselves, and visited the real paths of their namesakes.
@@ -28,7 +26,7 @@ type Walker struct {
 }
 
 // NewWalker prepares a walk of these roots.
-func NewWalker(roots []kind.Root) *Walker {
+func NewWalker(roots []Root) *Walker {
 	w := &Walker{folders: map[string]bool{}, visited: map[string]bool{}}
 	for _, root := range roots {
 		if root.Only != "" {
@@ -39,7 +37,10 @@ func NewWalker(roots []kind.Root) *Walker {
 }
 
 // Walk is scan.Walk for one root. It leaves out what git ignores below an included folder.
-func (w *Walker) Walk(root kind.Root, want func(name string) bool, visit func([]scan.File)) []scan.Failure {
+func (w *Walker) Walk(root Root, want func(name string) bool, visit func([]scan.File)) []scan.Failure {
+	if root.Kind == Review && root.Foreign {
+		return walkReviews(root, visit)
+	}
 	if root.Only != "" {
 		return w.single(root, visit)
 	}
@@ -47,7 +48,9 @@ func (w *Walker) Walk(root kind.Root, want func(name string) bool, visit func([]
 		return nil // a store need not have every folder
 	}
 	opts := scan.Options{Want: want, Seen: w.folders, NamesOnly: w.NamesOnly}
-	if root.Foreign {
+	if root.Kind != Note {
+		opts.Seen = nil // an included folder may hold this one, and takes other files from it
+	} else if root.Foreign {
 		opts.Enter = w.sieves(root, want)
 	}
 	return scan.Walk(root.Dir, opts, func(found []scan.File) {
@@ -60,7 +63,7 @@ func (w *Walker) Walk(root kind.Root, want func(name string) bool, visit func([]
 	})
 }
 
-func (w *Walker) single(root kind.Root, visit func([]scan.File)) []scan.Failure {
+func (w *Walker) single(root Root, visit func([]scan.File)) []scan.Failure {
 	resolved := safefile.Real(root.Path(root.Only))
 	if w.visited[resolved] {
 		return nil
@@ -76,7 +79,7 @@ func (w *Walker) single(root kind.Root, visit func([]scan.File)) []scan.Failure 
 }
 
 // sieves reads the ignore files anew on every walk, so that a changed rule counts at once.
-func (w *Walker) sieves(root kind.Root, want func(name string) bool) func(folder string) scan.Sieve {
+func (w *Walker) sieves(root Root, want func(name string) bool) func(folder string) scan.Sieve {
 	tree := gitignore.NewTree(root.Dir)
 	return func(folder string) scan.Sieve {
 		rules := tree.Enter(folder)

@@ -1,6 +1,4 @@
-// Package reviewfiles finds the files of review notes, without walking the video and transcript
-// trees among which they lie.
-package reviewfiles
+package records
 
 import (
 	"errors"
@@ -15,17 +13,15 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/kind"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/scan"
 )
 
-// Folder is the folder of a store that holds the notes on documents.
-const Folder = kind.ReviewsFolder
+// ReviewRoots are the folders below which notes files lie. Any may be empty or missing.
+type ReviewRoots struct{ Documents, Sites, Reports string }
 
-// Roots are the folders below which notes files lie. Any may be empty or missing.
-type Roots struct{ Documents, Sites, Reports string }
-
-// File is a notes file.
-type File struct {
+// ReviewFile is a notes file.
+type ReviewFile struct {
 	Path string
 	// Kind is review.Article, review.Project or review.Document.
 	Kind string
@@ -34,7 +30,7 @@ type File struct {
 	Target string
 }
 
-// The bounds of List below Reports.
+// The bounds of NearReviews below Reports.
 const (
 	deepest = 4
 	crowd   = 256
@@ -45,29 +41,53 @@ func bulky(name string) bool {
 	return slices.Contains([]string{"takes", "clips", "frames", "segments", "renders", "media", "audio", "transcripts", "cache", "venv"}, name)
 }
 
-// List returns the notes files, quickly enough for every search. Below Reports it goes four
+// NearReviews returns the files of review notes, quickly enough for every search: it does not
+// walk the video and transcript trees among which they lie.
+// Below Reports it goes four
 // folders deep, and not into a project, a folder named for media, or a folder of more than 256
 // entries that has no project among the first 256.
-func List(roots Roots) ([]File, []fault.Problem) { return (&lister{bounded: true}).list(roots) }
+func NearReviews(roots ReviewRoots) ([]ReviewFile, []fault.Problem) {
+	return (&lister{bounded: true}).list(roots)
+}
 
-// ListAll is List without the bounds.
-func ListAll(roots Roots) ([]File, []fault.Problem) { return new(lister).list(roots) }
+// AllReviews is NearReviews without the bounds.
+func AllReviews(roots ReviewRoots) ([]ReviewFile, []fault.Problem) { return new(lister).list(roots) }
 
-// Subjects returns the articles and video projects within List's bounds, with or without notes.
+// ReviewSubjects returns the articles and video projects within NearReviews's bounds, with or without notes.
 // Each Path is the file that is reviewed.
-func Subjects(roots Roots) []File {
-	subjects, _ := (&lister{bounded: true, subjects: true}).list(Roots{Sites: roots.Sites, Reports: roots.Reports}) // List reports the problems
+func ReviewSubjects(roots ReviewRoots) []ReviewFile {
+	subjects, _ := (&lister{bounded: true, subjects: true}).list(ReviewRoots{Sites: roots.Sites, Reports: roots.Reports}) // NearReviews reports the problems
 	return subjects
+}
+
+// walkReviews is Walker.Walk within the bounds of NearReviews.
+func walkReviews(root Root, visit func([]scan.File)) []scan.Failure {
+	roots, l := ReviewRoots{Reports: root.Dir}, &lister{bounded: true}
+	if root.Prefix == sitesPrefix {
+		roots = ReviewRoots{Sites: root.Dir}
+	}
+	files, _ := l.list(roots)
+	for _, listed := range files {
+		if found, err := scan.Stat(listed.Path); err == nil {
+			found.Rel, _ = safefile.Below(root.Dir, listed.Path)
+			visit([]scan.File{found})
+		}
+	}
+	for i, failure := range l.failures {
+		l.failures[i].Rel, _ = safefile.Below(root.Dir, failure.Rel)
+	}
+	return l.failures
 }
 
 type lister struct {
 	bounded, subjects bool
-	files             []File
-	problems          []fault.Problem
+	files             []ReviewFile
+	// failures have full paths.
+	failures []scan.Failure
 }
 
-func (l *lister) list(roots Roots) ([]File, []fault.Problem) {
-	l.documents(roots.Documents, Folder)
+func (l *lister) list(roots ReviewRoots) (_ []ReviewFile, problems []fault.Problem) {
+	l.documents(roots.Documents, ReviewsFolder)
 	for _, site := range l.read(roots.Sites, -1) {
 		reports := filepath.Join(roots.Sites, site.Name(), "reports")
 		for _, report := range l.read(reports, -1) {
@@ -75,8 +95,11 @@ func (l *lister) list(roots Roots) ([]File, []fault.Problem) {
 		}
 	}
 	l.projects(roots.Reports, "", 0)
-	slices.SortFunc(l.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(l.files, func(a, b File) bool { return a.Path == b.Path }), l.problems
+	slices.SortFunc(l.files, func(a, b ReviewFile) int { return strings.Compare(a.Path, b.Path) })
+	for _, failure := range l.failures {
+		problems = append(problems, fault.Unreadable(failure.Rel, failure.Err))
+	}
+	return slices.CompactFunc(l.files, func(a, b ReviewFile) bool { return a.Path == b.Path }), problems
 }
 
 func (l *lister) documents(dir, target string) {
@@ -130,7 +153,7 @@ func (l *lister) add(dir, subject, target string) {
 	}
 	file := filepath.Join(dir, name)
 	if _, err := os.Stat(file); err == nil {
-		l.files = append(l.files, File{file, subject, target})
+		l.files = append(l.files, ReviewFile{file, subject, target})
 	} else {
 		l.note(file, err)
 	}
@@ -157,6 +180,6 @@ func (l *lister) read(dir string, limit int) []fs.DirEntry {
 
 func (l *lister) note(path string, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		l.problems = append(l.problems, fault.Unreadable(path, err))
+		l.failures = append(l.failures, scan.Failure{Rel: path, Err: err})
 	}
 }

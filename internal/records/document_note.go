@@ -1,9 +1,10 @@
-package kind
+package records
 
 import (
 	"encoding/json"
 	"strings"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/text/markdown"
 	"fieldnotes/internal/textfile"
@@ -16,7 +17,7 @@ func (r Root) Note(rel string, data []byte) *note.Note {
 }
 
 // noteDocuments gives each fault of a file a document. The first also has the frontmatter and the summary.
-func (r Root) noteDocuments(src Source) (docs []Document, flaw Flaw) {
+func (r Root) noteDocuments(src Source) (docs []Document, problem fault.Problem) {
 	n := r.Note(src.Rel, src.Data)
 	linesBefore := n.BodyLine - 1
 	for i, s := range n.Sections() {
@@ -34,9 +35,9 @@ func (r Root) noteDocuments(src Source) (docs []Document, flaw Flaw) {
 		docs, linesBefore = append(docs, doc), linesBefore+strings.Count(n.Body[s.Start:s.End], "\n")
 	}
 	if len(n.Broken) > 0 && !r.Foreign {
-		flaw = n.Broken[0]
+		problem = n.Broken[0]
 	}
-	return docs, flaw
+	return docs, problem
 }
 
 // stringsIn returns the string values of a JSON text, one a line, or the text itself if it is

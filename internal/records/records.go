@@ -1,5 +1,7 @@
-// Package kind knows which path holds which kind of record, and the documents that it yields.
-package kind
+// Package records knows which files a store has, which format each is in, and the documents that
+// it yields. The index and the commands that read files directly both list through it, and so see
+// the same records.
+package records
 
 import (
 	"path"
@@ -20,8 +22,8 @@ const (
 	Journal = "journal"
 )
 
-// All lists the kinds of document.
-var All = []string{Note, Review, Plan, Journal}
+// Kinds lists the kinds of document.
+var Kinds = []string{Note, Review, Plan, Journal}
 
 // Names in a store.
 const (
@@ -101,7 +103,7 @@ func isLeftover(name string) bool { return strings.HasPrefix(name, "~$") || IsCo
 
 func isMarkdown(name string) bool {
 	ext := path.Ext(name)
-	return ext == ".md" || strings.EqualFold(ext, ".md") || strings.EqualFold(ext, ".markdown")
+	return strings.EqualFold(ext, ".md") || strings.EqualFold(ext, ".markdown")
 }
 
 // IsConflictCopy reports whether name is what Syncthing, Dropbox, Nextcloud or ownCloud call the

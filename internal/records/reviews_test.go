@@ -1,4 +1,4 @@
-package reviewfiles
+package records
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ func touch(t testing.TB, dir string, names ...string) {
 
 func TestListKeepsToItsBounds(t *testing.T) {
 	root := t.TempDir()
-	roots := Roots{filepath.Join(root, "reviews"), filepath.Join(root, "sites"), filepath.Join(root, "videos")}
+	roots := ReviewRoots{filepath.Join(root, "reviews"), filepath.Join(root, "sites"), filepath.Join(root, "videos")}
 	touch(t, filepath.Join(roots.Documents, "readme"), "notes.json")
 	touch(t, filepath.Join(roots.Sites, "harbour/reports/tolls"), "notes.json")
 	touch(t, filepath.Join(roots.Reports, "no-project"), "notes.json")
@@ -33,7 +33,7 @@ func TestListKeepsToItsBounds(t *testing.T) {
 	for i := range 2 * crowd {
 		touch(t, filepath.Join(roots.Reports, "many", fmt.Sprint(i)), "video.manifest.json")
 	}
-	targets := func(files []File, problems []fault.Problem) (names []string) {
+	targets := func(files []ReviewFile, problems []fault.Problem) (names []string) {
 		for _, file := range files {
 			names = append(names, file.Target)
 		}
@@ -42,20 +42,20 @@ func TestListKeepsToItsBounds(t *testing.T) {
 		}
 		return names
 	}
-	if got, want := targets(List(roots)), []string{"reviews/readme", "harbour/tolls", "a/b/c/d", "many/last", "p"}; !slices.Equal(got, want) {
+	if got, want := targets(NearReviews(roots)), []string{"reviews/readme", "harbour/tolls", "a/b/c/d", "many/last", "p"}; !slices.Equal(got, want) {
 		t.Errorf("List gave %v, want %v", got, want)
 	}
-	if got := targets(ListAll(roots)); len(got) != 8 {
+	if got := targets(AllReviews(roots)); len(got) != 8 {
 		t.Errorf("ListAll gave %v", got)
 	}
-	if got := targets(List(Roots{})); got != nil {
-		t.Errorf("with no roots, List gave %v", got)
+	if got := targets(NearReviews(ReviewRoots{})); got != nil {
+		t.Errorf("with no roots, NearReviews gave %v", got)
 	}
 }
 
 // BenchmarkList has 50 projects with 200 frames each, and 10,000 folders of transcripts.
 func BenchmarkList(b *testing.B) {
-	roots := Roots{Reports: b.TempDir()}
+	roots := ReviewRoots{Reports: b.TempDir()}
 	for i := range 10_000 {
 		project := filepath.Join(roots.Reports, "work", fmt.Sprint(i%50))
 		touch(b, project, "notes.json", "video.manifest.json")
@@ -63,7 +63,7 @@ func BenchmarkList(b *testing.B) {
 		touch(b, filepath.Join(roots.Reports, "work", "downloads", fmt.Sprint(i)))
 	}
 	for b.Loop() {
-		if files, _ := List(roots); len(files) != 50 {
+		if files, _ := NearReviews(roots); len(files) != 50 {
 			b.Fatal(len(files))
 		}
 	}

@@ -1,16 +1,43 @@
-package kind
+package records
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
+// sitesPrefix tells the root of sites from that of reports; review notes have ids of their own.
+const sitesPrefix = "sites/"
+
+// Roots returns the root of every kind of record, those of the notes first. Without plans, that
+// folder is the store's own. sites and reports hold review notes, and may be empty.
+func Roots(store string, include []string, plans, sites, reports string) []Root {
+	roots := append(NoteRoots(absolute(store), include),
+		Root{Kind: Plan, Dir: absolute(cmp.Or(plans, filepath.Join(store, PlansFolder)))},
+		Root{Kind: Journal, Dir: absolute(filepath.Join(store, JournalFolder))},
+		Root{Kind: Review, Dir: absolute(filepath.Join(store, ReviewsFolder))},
+	)
+	if sites != "" {
+		roots = append(roots, Root{Kind: Review, Dir: absolute(sites), Prefix: sitesPrefix, Foreign: true})
+	}
+	if reports != "" {
+		roots = append(roots, Root{Kind: Review, Dir: absolute(reports), Foreign: true})
+	}
+	return roots
+}
+
+func absolute(path string) string {
+	abs, _ := filepath.Abs(path) // fails only if the working folder is gone
+	return cmp.Or(abs, path)
+}
+
 // NoteRoots returns the store's notes folder, then the included folders, then the included files.
 func NoteRoots(store string, include []string) []Root {
 	var folders, files []string
 	for _, path := range include {
+		path = absolute(path)
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			files = append(files, path)
 		} else {

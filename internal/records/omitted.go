@@ -1,4 +1,4 @@
-package shelf
+package records
 
 import (
 	"cmp"
@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"fieldnotes/internal/gitignore"
-	"fieldnotes/internal/kind"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/scan"
@@ -32,12 +31,12 @@ type LeftOut struct {
 
 // Omitted lists what the included folders hold that is not searched, by path. The files of other formats are
 // summed up in one entry for each included folder.
-func Omitted(roots []kind.Root) []LeftOut {
+func Omitted(roots []Root) []LeftOut {
 	left := []LeftOut{}
 	others := map[string][]string{} // by included folder
 	w := NewWalker(roots)
 	w.NamesOnly = true
-	w.omit = func(root kind.Root, rel string, isFolder bool, why omission) {
+	w.omit = func(root Root, rel string, isFolder bool, why omission) {
 		switch name := path.Base(rel); {
 		case why.rule != nil:
 			message := fmt.Sprintf("git ignores it, by the rule %q in %s", why.rule.Text, why.rule.File)
@@ -45,7 +44,7 @@ func Omitted(roots []kind.Root) []LeftOut {
 		case why.hidden && (why.unwanted || (isFolder && name == ".git")):
 		case why.hidden:
 			left = append(left, LeftOut{root.Path(rel), "hidden", "its name starts with a dot"})
-		case kind.IsText(name):
+		case IsText(name):
 			left = append(left, LeftOut{root.Path(rel), "copy", "it is a copy that an editor or a sync conflict left"})
 		default:
 			others[root.Dir] = append(others[root.Dir], root.Path(rel))

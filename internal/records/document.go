@@ -1,8 +1,9 @@
-package kind
+package records
 
 import (
 	"slices"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
@@ -28,9 +29,6 @@ type Document struct {
 // SortDate returns the document's date if it is a real day, else "".
 func (d *Document) SortDate() string { return note.SortDate(d.Date) }
 
-// Flaw is something wrong at a line of a file.
-type Flaw = note.Finding
-
 // Source is the content of one record's file, and of the file attached to it, if any.
 type Source struct {
 	Rel            string
@@ -40,7 +38,7 @@ type Source struct {
 }
 
 // Documents returns what a file yields, and the first thing wrong with it, if anything is.
-func (r Root) Documents(src Source) ([]Document, Flaw) {
+func (r Root) Documents(src Source) ([]Document, fault.Problem) {
 	switch r.Kind {
 	case Review:
 		return reviewDocuments(src)

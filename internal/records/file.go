@@ -1,0 +1,166 @@
+package records
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/dump"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/scan"
+)
+
+// File is a file below a root.
+type File struct {
+	Root *Root
+	Rel  string
+	// Stamp changes whenever the file does. It is 0 unless Stamped listed the file and can vouch for it.
+	Stamp uint64
+}
+
+// ID returns the id of the note in the file.
+func (f File) ID() string { return f.Root.ID(f.Rel) }
+
+// Path returns the file's full path.
+func (f File) Path() string { return f.Root.Path(f.Rel) }
+
+// Name returns the path of one of the store's own files within the store, with forward slashes.
+func (f File) Name() string { return NotesFolder + "/" + f.Rel }
+
+func (f File) isMarkdown() bool { return IsNote(path.Base(f.Rel)) }
+
+// Beside returns the note's companion file with the given suffix.
+func (f File) Beside(suffix string) File { return File{Root: f.Root, Rel: Stem(f.Rel) + suffix} }
+
+// Read parses the note in a file that was listed.
+func (f File) Read() (*note.Note, error) {
+	data, err := safefile.ReadListed(f.Path())
+	if err != nil {
+		return nil, err
+	}
+	return f.Root.Note(f.Rel, data), nil
+}
+
+// Bundle reads the note's companions and then the note, which is the order in which to write them.
+func (f File) Bundle() ([]dump.File, *fault.Problem) {
+	var files []dump.File
+	for _, part := range []File{f.Beside(ChecksSuffix), f.Beside(DiffSuffix), f} {
+		data, err := safefile.Read(part.Path())
+		if errors.Is(err, fs.ErrNotExist) && part != f {
+			continue
+		}
+		if err != nil {
+			return nil, new(fault.Unreadable(part.Path(), err))
+		}
+		files = append(files, dump.NewFile(part.Rel, data))
+	}
+	return files, nil
+}
+
+// Notes lists the notes below the roots, by root and then by path.
+func Notes(roots []Root) ([]File, []fault.Problem) { return list(roots, nil, false) }
+
+// Own lists a store's own notes.
+func Own(store string) ([]File, []fault.Problem) { return Named(store, IsNote) }
+
+// Named is Own for any files of the notes folder that want picks by name.
+func Named(store string, want func(name string) bool) ([]File, []fault.Problem) {
+	return list(NoteRoots(store, nil), want, false)
+}
+
+// Stamped is Named with the files' stamps, which cost a look at each.
+func Stamped(store string, want func(name string) bool) ([]File, []fault.Problem) {
+	return list(NoteRoots(store, nil), want, true)
+}
+
+// Entries returns the names in the folder of the plans or of the journals, which need not exist.
+func Entries(dir string) (names []string, problems []fault.Problem) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		problems = append(problems, fault.Unreadable(dir, err))
+	}
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names, problems
+}
+
+// list lets each root pick its own files if want is nil.
+func list(roots []Root, want func(name string) bool, stamped bool) (files []File, problems []fault.Problem) {
+	walker := NewWalker(roots)
+	walker.NamesOnly = !stamped
+	for i := range roots {
+		root, first := &roots[i], len(files)
+		picks := want
+		if picks == nil {
+			picks = root.Holds
+		}
+		failures := walker.Walk(*root, picks, func(found []scan.File) {
+			for _, f := range found {
+				if f.Recent || !stamped {
+					f.Stamp = 0
+				}
+				files = append(files, File{root, f.Rel, f.Stamp})
+			}
+		})
+		slices.SortFunc(files[first:], func(a, b File) int { return strings.Compare(a.Rel, b.Rel) })
+		for _, failure := range failures {
+			problems = append(problems, fault.Unreadable(root.Path(failure.Rel), failure.Err))
+		}
+	}
+	return files, problems
+}
+
+// Map reads the notes on every core and returns what pick makes of each, in the files' order.
+// Notes that pick declines or that cannot be read are left out; the latter become problems. If ctx
+// ends first, it returns what it has so far with that error.
+func Map[T any](
+	ctx context.Context, files []File, pick func(File, *note.Note) (T, bool),
+) ([]T, []fault.Problem, error) {
+	results, picked, failures := make([]T, len(files)), make([]bool, len(files)), make([]error, len(files))
+	var group errgroup.Group
+	var next atomic.Int64
+	for range min(runtime.GOMAXPROCS(0), 8) {
+		group.Go(func() (err error) {
+			defer fault.Recover(&err)
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				var n *note.Note
+				if n, failures[i] = files[i].Read(); n != nil {
+					results[i], picked[i] = pick(files[i], n)
+				}
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	var problems []fault.Problem
+	kept := results[:0]
+	for i, failure := range failures {
+		if failure != nil && !isDeleted(files[i]) {
+			problems = append(problems, fault.Unreadable(files[i].Path(), failure))
+		}
+		if picked[i] {
+			kept = append(kept, results[i])
+		}
+	}
+	return kept, problems, err
+}
+
+// isDeleted is false for a link that leads nowhere.
+func isDeleted(file File) bool {
+	_, err := os.Lstat(file.Path())
+	return errors.Is(err, fs.ErrNotExist)
+}

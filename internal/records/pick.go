@@ -1,0 +1,75 @@
+package records
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/plain"
+	"fieldnotes/internal/terms"
+)
+
+// Pick returns the one file that id names: by its id, its file's name or path, or a part of its id.
+func Pick(files []File, id string) (File, error) {
+	if strings.TrimSpace(id) == "" {
+		return File{}, errors.New("the id is empty; `fieldnotes list` shows the ids")
+	}
+	folded := terms.Fold(filepath.ToSlash(id))
+	absolute, _ := filepath.Abs(id)
+	mayBePath := func(f File) bool { return filepath.Base(absolute) == path.Base(f.Rel) }
+	for _, fits := range []func(File) bool{
+		func(f File) bool { return f.ID() == id },
+		func(f File) bool { return f.Root.Prefix+f.Rel == id || (mayBePath(f) && f.Path() == absolute) },
+		func(f File) bool { return terms.Fold(f.ID()) == folded },
+		func(f File) bool { return undated(terms.Fold(f.ID())) == folded },
+		func(f File) bool { return strings.Contains(terms.Fold(f.ID()), folded) },
+	} {
+		var found []File
+		for _, f := range files {
+			if fits(f) {
+				found = append(found, f)
+			}
+		}
+		// A file of another format does not make the name of a Markdown note ambiguous.
+		if slices.ContainsFunc(found, File.isMarkdown) {
+			found = slices.DeleteFunc(found, func(f File) bool { return !f.isMarkdown() })
+		}
+		if len(found) == 1 {
+			return found[0], nil
+		}
+		if len(found) > 1 {
+			return File{}, ambiguous(id, found)
+		}
+	}
+	return File{}, fault.NotFound("no note has the id %q; `fieldnotes list` shows the ids, and `fieldnotes search` finds text", plain.Shorten(id, 200))
+}
+
+// undated returns an id's slug, so that "spool-lock" is not confused with "spool-lock-2".
+func undated(id string) string {
+	const dated = len("2026-03-03-")
+	if len(id) > dated && note.IsDate(id[:dated-1]) {
+		return id[dated:]
+	}
+	return id
+}
+
+func ambiguous(id string, found []File) error {
+	const most = 8
+	var names []string
+	for _, f := range found[:min(len(found), most)] {
+		name := f.ID()
+		if name == id {
+			name = f.Path()
+		}
+		names = append(names, name)
+	}
+	if len(found) > most {
+		names = append(names, "…")
+	}
+	return fmt.Errorf("%q fits %d notes; name one of them: %s", id, len(found), strings.Join(names, ", "))
+}
