@@ -94,7 +94,7 @@ func (r *reader) run(jobs []job, next *atomic.Int64, send func(*parsedBatch) err
 
 func (r *reader) read(p parsedFile, emit func(parsedFile) error) error {
 	src := records.Source{Rel: p.rel}
-	src.Data, p.err = safefile.ReadListed(p.path)
+	src.Data, p.err = safefile.Read(p.path)
 	if errors.Is(p.err, safefile.ErrTooLarge) {
 		p.err, p.skipped, p.problem.Message = nil, true, safefile.ErrTooLarge.Error()
 	}

@@ -72,7 +72,7 @@ func (r reactor) deliver(reaction *Reaction) (err error) {
 
 func (r reactor) chatStart() ([]string, error) {
 	r.chat.forgetIdle()
-	brief, err := app.Resume(r.ctx, r.ws, r.Chat, "")
+	brief, err := app.GatherBrief(r.ctx, r.ws, r.Chat, "")
 	if err != nil {
 		return nil, err
 	}

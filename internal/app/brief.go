@@ -54,9 +54,9 @@ type BriefBox struct {
 	Flag    string        `json:"flag,omitempty"`
 }
 
-// Resume gathers the brief for a chat, or for the file at the absolute path. Either may be empty.
+// GatherBrief gathers the brief for a chat, or for the file at the absolute path. Either may be empty.
 // It writes nothing.
-func Resume(ctx context.Context, ws *workspace.Workspace, chat, path string) (Brief, error) {
+func GatherBrief(ctx context.Context, ws *workspace.Workspace, chat, path string) (Brief, error) {
 	if err := ws.Readable(); err != nil {
 		return Brief{}, err
 	}
@@ -76,7 +76,7 @@ func (b *Brief) addPatches(survey *patches.Survey) error {
 		b.Patches = append(b.Patches, carried...)
 		return err
 	}
-	report, err := survey.Glance()
+	report, err := survey.Verdicts()
 	b.Unfinished = errors.Is(err, patches.ErrUnfinished)
 	b.Patches = append(b.Patches, slices.DeleteFunc(report.Patches, func(r patches.Result) bool { return r.Status == patch.OK })...)
 	return err

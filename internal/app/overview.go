@@ -23,8 +23,8 @@ type Overview struct {
 	find.Census
 }
 
-// Glance returns the overview.
-func Glance(ctx context.Context, ws *workspace.Workspace) (Overview, error) {
+// GatherOverview returns the overview.
+func GatherOverview(ctx context.Context, ws *workspace.Workspace) (Overview, error) {
 	census, err := find.Count(ctx, ws)
 	if err != nil {
 		return Overview{}, err
@@ -35,7 +35,7 @@ func Glance(ctx context.Context, ws *workspace.Workspace) (Overview, error) {
 	}
 	report := patches.NoPatches()
 	if census.Types[note.TypePatch] > 0 { // spares other stores a reading of every note
-		if report, err = patches.NewSurvey(ctx, ws).Glance(); err != nil {
+		if report, err = patches.NewSurvey(ctx, ws).Verdicts(); err != nil {
 			report.Verdict, report.Status = err.Error(), patch.Unknown
 		}
 	}

@@ -111,9 +111,6 @@ func (s *Strings) UnmarshalJSON(data []byte) error {
 // Message returns the text of a decoding error without its line number.
 func Message(err error) string { return fault.In("", err).Message }
 
-// Line returns the line of a decoding error, or 0 if it has none.
-func Line(err error) int { return fault.In("", err).Line }
-
 // Embedded is a JSON document inside another, written as itself or as a string that holds it.
 type Embedded []byte
 

@@ -44,7 +44,7 @@ func (f File) Beside(suffix string) File { return File{Root: f.Root, Rel: Stem(f
 
 // Read parses the note in a file that was listed.
 func (f File) Read() (*note.Note, error) {
-	data, err := safefile.ReadListed(f.Path())
+	data, err := safefile.Read(f.Path())
 	if err != nil {
 		return nil, err
 	}

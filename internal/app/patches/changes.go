@@ -23,17 +23,17 @@ func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
 	if !v.ws.ReadOnly && v.ws.Exists() {
 		err := v.ws.Write(v.ctx, func(files *exporter.Files) error {
 			return files.Update(historyFile, func(old []byte) ([]byte, error) {
-				var m memory
-				if old != nil && jsonio.Decode(old, &m) != nil {
+				var h history
+				if old != nil && jsonio.Decode(old, &h) != nil {
 					aside := historyFile + v.ws.Now().Format(".damaged-20060102-150405")
 					if err := files.Create(aside, old); err != nil {
 						return nil, err
 					}
 					v.ws.Warnf("%s was damaged; it is kept as %s, and a new history starts", v.historyPath(), aside)
-					m = memory{}
+					h = history{}
 				}
-				news = v.advance(&m, report, edits)
-				return jsonio.MarshalIndent(m, " ")
+				news = v.advance(&h, report, edits)
+				return jsonio.MarshalIndent(h, " ")
 			})
 		})
 		if err == nil {
@@ -41,30 +41,30 @@ func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
 		}
 		v.ws.Warnf("the history was not written, so the next run will repeat these changes: %v", err)
 	}
-	m, err := v.readHistory()
+	h, err := v.readHistory()
 	if err != nil {
 		v.ws.Warnf("%v", err)
 	}
-	return v.advance(&m, report, edits)
+	return v.advance(&h, report, edits)
 }
 
-// advance brings m up to date. A patch that starts out OK, or is retired, is history but not news.
-func (v *Survey) advance(m *memory, report Report, edits []Edit) []Event {
+// advance brings h up to date. A patch that starts out OK, or is retired, is history but not news.
+func (v *Survey) advance(h *history, report Report, edits []Edit) []Event {
 	news := []Event{}
-	for _, event := range slices.Concat(v.treeEvents(m), m.patchEvents(report), m.editEvents(edits)) {
+	for _, event := range slices.Concat(v.treeEvents(h), h.patchEvents(report), h.editEvents(edits)) {
 		event.Time = v.ws.Now().Format(time.RFC3339)
-		m.Events = append(m.Events, event)
+		h.Events = append(h.Events, event)
 		if quiet := event.Kind == PatchEvent && (event.Status == "" || (event.Was == "" && event.Status == patch.OK)); !quiet {
 			news = append(news, event)
 		}
 	}
-	m.Events = append([]Event{}, m.Events[max(0, len(m.Events)-mostEvents):]...)
+	h.Events = append([]Event{}, h.Events[max(0, len(h.Events)-mostEvents):]...)
 	return news
 }
 
-func (v *Survey) treeEvents(m *memory) (events []Event) {
-	if m.Trees == nil {
-		m.Trees = map[string]treeState{}
+func (v *Survey) treeEvents(h *history) (events []Event) {
+	if h.Trees == nil {
+		h.Trees = map[string]treeState{}
 	}
 	for _, t := range v.configured() {
 		now := treeState{Version: t.Version().Text}
@@ -72,8 +72,8 @@ func (v *Survey) treeEvents(m *memory) (events []Event) {
 		if err == nil {
 			now.Commit, _ = repo.Commit(v.ctx, "HEAD") // Open has just read it
 		}
-		was, known := m.Trees[t.dir]
-		m.Trees[t.dir] = now
+		was, known := h.Trees[t.dir]
+		h.Trees[t.dir] = now
 		newCommit := was.Commit != now.Commit && was.Commit != "" && now.Commit != ""
 		if !known || (was.Version == now.Version && !newCommit) {
 			continue
@@ -90,12 +90,12 @@ func (v *Survey) treeEvents(m *memory) (events []Event) {
 	return events
 }
 
-func (m *memory) patchEvents(report Report) (events []Event) {
-	before := m.Patches
-	m.Patches = map[string]patchState{}
+func (h *history) patchEvents(report Report) (events []Event) {
+	before := h.Patches
+	h.Patches = map[string]patchState{}
 	for _, result := range report.Patches {
 		was, now := before[result.ID], patchState{result.Status, result.Reason}
-		if m.Patches[result.ID] = now; was == now {
+		if h.Patches[result.ID] = now; was == now {
 			continue
 		}
 		message := result.ID + " is " + Label(now.Status, now.Reason)
@@ -108,16 +108,16 @@ func (m *memory) patchEvents(report Report) (events []Event) {
 		})
 	}
 	for _, id := range slices.Sorted(maps.Keys(before)) {
-		if _, live := m.Patches[id]; !live {
+		if _, live := h.Patches[id]; !live {
 			events = append(events, Event{Kind: PatchEvent, ID: id, Was: before[id].Status, Message: id + " is retired or removed"})
 		}
 	}
 	return events
 }
 
-func (m *memory) editEvents(edits []Edit) (events []Event) {
+func (h *history) editEvents(edits []Edit) (events []Event) {
 	known := map[[2]string]bool{}
-	for _, edit := range m.Edits {
+	for _, edit := range h.Edits {
 		known[[2]string{edit.Tree, edit.File}] = true
 	}
 	for _, edit := range edits {
@@ -125,7 +125,7 @@ func (m *memory) editEvents(edits []Edit) (events []Event) {
 			events = append(events, Event{Kind: EditEvent, Tree: edit.Tree, Message: fmt.Sprintf("unregistered edit in %s: %s", edit.Tree, edit)})
 		}
 	}
-	m.Edits = edits
+	h.Edits = edits
 	return events
 }
 

@@ -87,8 +87,8 @@ func (v *Survey) Check(id string) (Report, error) {
 	return newReport(stored, results, read), nil
 }
 
-// Glance is Check without advice or versions, in which a tree that is not there gives UNKNOWN.
-func (v *Survey) Glance() (Report, error) {
+// Verdicts is Check without advice or versions, in which a tree that is not there gives UNKNOWN.
+func (v *Survey) Verdicts() (Report, error) {
 	stored, err := v.live()
 	return newReport(stored, v.judgeAll(stored), nil), err
 }

@@ -37,9 +37,9 @@ type Event struct {
 	Message string       `json:"message"`
 }
 
-// memory is the history file: what the last run saw, and every change so far. One file holds
+// history is the history file: what the last run saw, and every change so far. One file holds
 // both, so that a crash cannot record a change twice or lose it.
-type memory struct {
+type history struct {
 	Trees   map[string]treeState  `json:"trees"`
 	Patches map[string]patchState `json:"patches"`
 	Edits   []Edit                `json:"edits"`
@@ -58,16 +58,16 @@ type patchState struct {
 
 func (v *Survey) historyPath() string { return v.ws.Path(historyFile) }
 
-func (v *Survey) readHistory() (memory, error) {
-	var m memory
+func (v *Survey) readHistory() (history, error) {
+	var h history
 	data, err := safefile.ReadIfThere(v.historyPath())
 	if data == nil {
-		return m, err
+		return h, err
 	}
-	if err := jsonio.Decode(data, &m); err != nil {
-		return memory{}, fmt.Errorf("%s: %w; mend the file, or move it away to start a new history", v.historyPath(), err)
+	if err := jsonio.Decode(data, &h); err != nil {
+		return history{}, fmt.Errorf("%s: %w; mend the file, or move it away to start a new history", v.historyPath(), err)
 	}
-	return m, nil
+	return h, nil
 }
 
 // History is the recorded changes, oldest first.
@@ -81,13 +81,13 @@ func (v *Survey) History(id string) (History, error) {
 	if err != nil {
 		return History{}, err
 	}
-	m, err := v.readHistory()
+	h, err := v.readHistory()
 	if err != nil || id == "" {
-		return History{append([]Event{}, m.Events...)}, err
+		return History{append([]Event{}, h.Events...)}, err
 	}
 	// A deleted note keeps its history.
 	byID := map[string]records.File{}
-	for _, event := range m.Events {
+	for _, event := range h.Events {
 		if event.Kind == PatchEvent {
 			byID[event.ID] = records.File{Root: v.notesRoot(), Rel: event.ID + ".md"}
 		}
@@ -103,5 +103,5 @@ func (v *Survey) History(id string) (History, error) {
 	if err != nil {
 		return History{}, err
 	}
-	return History{append([]Event{}, slices.DeleteFunc(m.Events, func(e Event) bool { return e.ID != file.ID() })...)}, nil
+	return History{append([]Event{}, slices.DeleteFunc(h.Events, func(e Event) bool { return e.ID != file.ID() })...)}, nil
 }

@@ -13,14 +13,12 @@ import (
 
 // Drawn is the result of a drawing.
 type Drawn struct {
-	PlanID   string `json:"canvas_id"`
+	State
 	Session  string `json:"session"`
 	Revision int    `json:"revision"`
 	Card     string `json:"card"`
 	// Boxes counts them.
-	Boxes int      `json:"boxes"`
-	Ready []string `json:"ready"`
-	Cautions
+	Boxes int `json:"boxes"`
 }
 
 // Draw draws or redraws the plan as the agent. Without a root, it keeps the old one or takes the project's.
@@ -44,18 +42,13 @@ func Draw(ctx context.Context, ws *workspace.Workspace, drawing canvas.Drawing) 
 			return Drawn{}, unchanged(err)
 		}
 	}
-	pl, err := p.write(ctx, func() (*plan, error) {
-		if p.exists() {
-			return p.open(ctx)
-		}
-		return p.blank(), nil
-	}, func(pl *plan) error {
+	pl, err := p.changeOrStart(ctx, p.blank(), func(pl *plan) error {
 		return unchanged(pl.reshape(ctx, func() error { return draw(pl) }))
 	})
 	if err != nil {
 		return Drawn{}, err
 	}
-	return Drawn{pl.ID, pl.session, pl.Revision, pl.Card(), len(pl.Boxes), pl.ready(), pl.cautions()}, nil
+	return Drawn{pl.state(), pl.session, pl.Revision, pl.Card(), len(pl.Boxes)}, nil
 }
 
 func unchanged(refusal error) error {
@@ -67,21 +60,7 @@ func unchanged(refusal error) error {
 
 // Update changes the plan as the agent, by all of the ops or by none.
 func Update(ctx context.Context, ws *workspace.Workspace, ops []canvas.Op) (Updated, error) {
-	p, err := existing(ws)
-	if err != nil {
-		return Updated{}, err
-	}
-	var changes []string
-	pl, err := p.change(ctx, func(pl *plan) error {
-		return unchanged(pl.reshape(ctx, func() (err error) {
-			changes, err = pl.Apply(canvas.Agent, ops...)
-			return err
-		}))
-	})
-	if err != nil {
-		return Updated{}, err
-	}
-	return pl.updated(changes), nil
+	return revise(ctx, ws, unchanged, func(c *canvas.Canvas) ([]string, error) { return c.Apply(canvas.Agent, ops...) })
 }
 
 // Read is Show for the agent. It takes as many of the operator's edits as fit in room bytes, and

@@ -25,15 +25,13 @@ type Terminal struct {
 
 // Checked is the result of a box's check.
 type Checked struct {
-	PlanID string        `json:"canvas_id"`
+	State
 	ID     string        `json:"id"`
 	Exit   int           `json:"check_exit"`
 	Output string        `json:"check_output"`
 	Status canvas.Status `json:"status,omitempty"`
 	// NotCounted says why the run proves nothing, if it does not.
-	NotCounted string   `json:"not_counted,omitempty"`
-	Ready      []string `json:"ready"`
-	Cautions
+	NotCounted string `json:"not_counted,omitempty"`
 }
 
 // Check runs a box's check in the root and records the result. It is the only operation that runs
@@ -60,7 +58,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Ter
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{PlanID: pl.ID, ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(output.String()), keptOutput))}
+	checked := Checked{ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(output.String()), keptOutput))}
 	pl, err = pl.change(ctx, func(pl *plan) error {
 		if pl.snapshot == nil {
 			return pl.rootGone()
@@ -74,7 +72,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Ter
 	if b := pl.Box(id); b != nil {
 		checked.Status = b.Status
 	}
-	checked.Ready, checked.Cautions = pl.ready(), pl.cautions()
+	checked.State = pl.state()
 	return checked, nil
 }
 

@@ -12,37 +12,42 @@ import (
 
 // Updated is the result of a change to a plan.
 type Updated struct {
-	PlanID   string `json:"canvas_id"`
-	Revision int    `json:"revision"`
+	State
+	Revision int `json:"revision"`
 	// Applied counts the changes.
 	Applied int      `json:"applied"`
 	Changes []string `json:"changes"`
-	Ready   []string `json:"ready"`
-	Cautions
 }
 
-func (pl *plan) updated(changes []string) Updated {
-	return Updated{pl.ID, pl.Revision, len(changes), changes, pl.ready(), pl.cautions()}
-}
-
-// Edit changes the plan as the operator, and leaves word of it for the agent.
-func Edit(ctx context.Context, ws *workspace.Workspace, edit canvas.Edit) (Updated, error) {
+// revise makes a change, which returns a sentence for each of its parts. If that is refused,
+// explain words the error for the caller.
+func revise(
+	ctx context.Context, ws *workspace.Workspace, explain func(error) error, change func(*canvas.Canvas) ([]string, error),
+) (Updated, error) {
 	p, err := existing(ws)
 	if err != nil {
 		return Updated{}, err
 	}
-	var sentence string
+	var changes []string
 	pl, err := p.change(ctx, func(pl *plan) error {
-		return pl.reshape(ctx, func() (err error) {
-			sentence, err = pl.Edit(edit)
-			pl.Tell(sentence, ws.Settings.KeepEdits)
+		return explain(pl.reshape(ctx, func() (err error) {
+			changes, err = change(pl.Canvas)
 			return err
-		})
+		}))
 	})
 	if err != nil {
-		return Updated{}, classify(err)
+		return Updated{}, err
 	}
-	return pl.updated([]string{sentence}), nil
+	return Updated{pl.state(), pl.Revision, len(changes), changes}, nil
+}
+
+// Edit changes the plan as the operator, and leaves word of it for the agent.
+func Edit(ctx context.Context, ws *workspace.Workspace, edit canvas.Edit) (Updated, error) {
+	return revise(ctx, ws, classify, func(c *canvas.Canvas) ([]string, error) {
+		sentence, err := c.Edit(edit)
+		c.Tell(sentence, ws.Settings.KeepEdits)
+		return []string{sentence}, err
+	})
 }
 
 // classify makes a box that the operator named, and that is not there, a record not found.

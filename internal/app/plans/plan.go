@@ -116,12 +116,7 @@ func (p place) current(ctx context.Context) (*plan, error) {
 
 // change edits the up-to-date plan under the store's lock. If edit fails, nothing is saved.
 func (p place) change(ctx context.Context, edit func(*plan) error) (*plan, error) {
-	return p.write(ctx, func() (*plan, error) {
-		if !p.exists() {
-			return nil, p.absent()
-		}
-		return p.open(ctx)
-	}, edit)
+	return p.changeOrStart(ctx, nil, edit)
 }
 
 // blank returns a plan that has no file yet.
@@ -131,9 +126,15 @@ func (p place) blank() *plan {
 	return &plan{place: p, Canvas: canvas.New(random, p.session, p.Now())}
 }
 
-func (p place) write(ctx context.Context, open func() (*plan, error), edit func(*plan) error) (pl *plan, err error) {
+// changeOrStart is change, which starts from pl if there is no file.
+func (p place) changeOrStart(ctx context.Context, pl *plan, edit func(*plan) error) (_ *plan, err error) {
 	err = p.Write(ctx, func(files *exporter.Files) error {
-		if pl, err = open(); err != nil {
+		if p.exists() {
+			pl, err = p.open(ctx)
+		} else if pl == nil {
+			err = p.absent()
+		}
+		if err != nil {
 			return err
 		}
 		if err := edit(pl); err != nil {

@@ -14,7 +14,7 @@ import (
 
 // Summary is a plan at a glance. Its lists hold ids of boxes.
 type Summary struct {
-	PlanID  string    `json:"canvas_id"`
+	State
 	Session string    `json:"session"`
 	Title   string    `json:"title"`
 	Root    string    `json:"root"`
@@ -23,12 +23,10 @@ type Summary struct {
 	// Steps counts the live components and questions, and Done those of them that are done.
 	Steps         int      `json:"steps"`
 	Done          int      `json:"done"`
-	Ready         []string `json:"ready"`
 	Doing         []string `json:"doing"`
 	Failed        []string `json:"failed"`
 	Drift         []string `json:"drift"`
 	OpenQuestions []string `json:"open_questions"`
-	Cautions
 }
 
 // Listed is every plan of a store, the last changed first.
@@ -51,12 +49,11 @@ func List(ctx context.Context, ws *workspace.Workspace) (Listed, error) {
 			continue
 		}
 		listed.Canvases = append(listed.Canvases, Summary{
-			PlanID: pl.ID, Session: pl.session, Title: pl.Title, Root: pl.Root, File: pl.path(), Updated: pl.Updated.Time().UTC(),
+			State: pl.state(), Session: pl.session, Title: pl.Title, Root: pl.Root, File: pl.path(), Updated: pl.Updated.Time().UTC(),
 			Steps: len(pl.Where((*canvas.Box).IsStep)), Done: len(pl.stepsThatAre(canvas.Done)),
-			Ready: pl.ready(), Doing: pl.stepsThatAre(canvas.Doing), Failed: pl.stepsThatAre(canvas.Failed),
+			Doing: pl.stepsThatAre(canvas.Doing), Failed: pl.stepsThatAre(canvas.Failed),
 			Drift:         canvas.IDs(pl.Where((*canvas.Box).IsDrift)),
 			OpenQuestions: canvas.IDs(pl.Where((*canvas.Box).IsOpenQuestion)),
-			Cautions:      pl.cautions(),
 		})
 	}
 	return listed, ctx.Err()

@@ -18,30 +18,35 @@ func (pl *plan) cautions() Cautions {
 	return Cautions{canvas.IDs(pl.Where((*canvas.Box).IsFlagged)), pl.warning()}
 }
 
-func (pl *plan) ready() []string { return canvas.IDs(pl.Where(pl.IsReady)) }
+// State is what every result says of its plan.
+type State struct {
+	PlanID string   `json:"canvas_id"`
+	Ready  []string `json:"ready"`
+	Cautions
+}
+
+func (pl *plan) state() State { return State{pl.ID, canvas.IDs(pl.Where(pl.IsReady)), pl.cautions()} }
 
 // View is a whole plan.
 type View struct {
-	PlanID    string        `json:"canvas_id"`
+	State
 	Session   string        `json:"session"`
 	Title     string        `json:"title"`
 	Root      string        `json:"root"`
 	Revision  int           `json:"revision"`
 	Card      string        `json:"card"`
 	Boxes     []*canvas.Box `json:"boxes"`
-	Ready     []string      `json:"ready"`
 	UserEdits []string      `json:"user_edits"`
 	// UnreadEdits counts those for which Read had no room.
 	UnreadEdits int `json:"unread_edits,omitempty"`
-	Cautions
 	// Canvas is for front ends that draw the plan.
 	Canvas *canvas.Canvas `json:"-"`
 }
 
 func (pl *plan) view() View {
 	return View{
-		PlanID: pl.ID, Session: pl.session, Title: pl.Title, Root: pl.Root, Revision: pl.Revision, Card: pl.Card(),
-		Boxes: pl.Boxes, Ready: pl.ready(), UserEdits: pl.Edits, Cautions: pl.cautions(), Canvas: pl.Canvas,
+		State: pl.state(), Session: pl.session, Title: pl.Title, Root: pl.Root, Revision: pl.Revision, Card: pl.Card(),
+		Boxes: pl.Boxes, UserEdits: pl.Edits, Canvas: pl.Canvas,
 	}
 }
 

@@ -103,7 +103,7 @@ func runGrowth(binary, dir string) error {
 				return err
 			}
 			return g.write(folder(factor*g.usual), factor*g.usual)
-		}}.run("", "")
+		}}.run("", "", "")
 		if err != nil {
 			return err
 		}

@@ -48,7 +48,7 @@ func runHooks(binary string) error {
 		{race{"before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, sync.OnceValue(s.addPlanAndPatch)}, writeEvent, ""},
 		{race{"recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
 	} {
-		ours, theirs, err := trial.run(trial.event, paste)
+		ours, theirs, err := trial.run(s.path("project"), trial.event, paste)
 		if err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func longLog() (string, error) {
 	return string(files[:half]) + "\n" + paste + "\n" + string(files[half:2*half]), nil
 }
 
-// prepareHooks makes the store, a project and the empty program, and works in the project from then on.
+// prepareHooks makes the store, a project and the empty program.
 func (s setting) prepareHooks() error {
 	if err := writeCorpus(s.path("store"), 1000); err != nil {
 		return err
@@ -97,17 +97,15 @@ func (s setting) prepareHooks() error {
 		}
 	}
 	// Still in the module, so that the same toolchain builds it.
-	if err := runAll([]string{"go", "build", "-ldflags", "-s -w", "-o", s.path("empty"), s.path("empty.go")}, s.fieldnotes("reindex")); err != nil {
-		return err
-	}
-	return os.Chdir(s.path("project"))
+	build := []string{"go", "build", "-ldflags", "-s -w", "-o", s.path("empty"), s.path("empty.go")}
+	return runAll("", build, s.fieldnotes("reindex"))
 }
 
 func (s setting) addPlanAndPatch() error {
 	if err := s.write(map[string]string{"store/config.jsonc": `{"field-notes": {"core_root": "../project"}}`}); err != nil {
 		return err
 	}
-	return runAll(
+	return runAll(s.path("project"),
 		[]string{"git", "init", "-q"},
 		s.fieldnotes("tool", "fieldnote_new", `{"title":"Retry","summary":"Five times","type":"patch","patch_kind":"bugfix","checks":{"editions":[{"targets":[{"file":"api/queue.py","contains":["retry = 5"]}]}]}}`),
 		s.fieldnotes("tool", "canvas_draw", `{"title":"Plan","boxes":[{"id":"api","label":"API","files":["api/**"],"check":"make"},{"id":"old","label":"Old","files":["old/**"]}]}`),

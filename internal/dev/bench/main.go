@@ -58,7 +58,7 @@ func run(binary, dir string, sizes []string) error {
 			return err
 		}
 		for _, race := range s.races() {
-			ours, theirs, err := race.run("", "")
+			ours, theirs, err := race.run("", "", "")
 			if err != nil {
 				return err
 			}
@@ -96,7 +96,7 @@ func (s setting) prepare(size string) error {
 		return err
 	}
 	// In a process of its own: a child's peak memory is never reported below its parent's.
-	if err := runAll(
+	if err := runAll("",
 		[]string{os.Args[0], "-generate", size, "-dir", s.path("store")}, s.git("init", "-q"), s.git("add", "."),
 		s.git("-c", "gc.auto=0", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-qm", "notes"),
 	); err != nil {

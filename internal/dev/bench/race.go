@@ -25,15 +25,16 @@ type figures struct {
 	output string // of the last run
 }
 
-// run gives each side its standard input, which may be empty.
-func (r race) run(ourInput, theirInput string) (ours, theirs figures, err error) {
+// run works in dir, and gives each side its standard input. Any of the three may be empty.
+func (r race) run(dir, ourInput, theirInput string) (ours, theirs figures, err error) {
 	for range r.rounds {
 		if r.before != nil {
 			if err := r.before(); err != nil {
 				return ours, theirs, err
 			}
 		}
-		if err := errors.Join(ours.measure(r.ours, ourInput), theirs.measure(r.theirs, theirInput)); err != nil {
+		err := errors.Join(ours.measure(dir, r.ours, ourInput), theirs.measure(dir, r.theirs, theirInput))
+		if err != nil {
 			return ours, theirs, err
 		}
 	}
@@ -41,10 +42,10 @@ func (r race) run(ourInput, theirInput string) (ours, theirs figures, err error)
 }
 
 // measure runs a command once more.
-func (f *figures) measure(command []string, input string) error {
+func (f *figures) measure(dir string, command []string, input string) error {
 	var output bytes.Buffer
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)
 	}
@@ -60,9 +61,9 @@ func (f *figures) measure(command []string, input string) error {
 
 func (f figures) median() time.Duration { return slices.Sorted(slices.Values(f.times))[len(f.times)/2] }
 
-func runAll(commands ...[]string) error {
+func runAll(dir string, commands ...[]string) error {
 	for _, command := range commands {
-		if err := new(figures).measure(command, ""); err != nil {
+		if err := new(figures).measure(dir, command, ""); err != nil {
 			return err
 		}
 	}

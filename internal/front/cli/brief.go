@@ -10,7 +10,7 @@ func briefCommand() *cli.Command {
 	return &cli.Command{
 		Name: "brief", Category: groupWork, ArgsUsage: "[PATH]", Usage: "show what to know on resuming, or about one file",
 		Action: action(optionalWord, func(c *call) error {
-			brief, err := app.Resume(c.ctx(), c.ws, "", c.ws.Abs(c.Args().First()))
+			brief, err := app.GatherBrief(c.ctx(), c.ws, "", c.ws.Abs(c.Args().First()))
 			return c.show(brief, err, func(p *printer) {
 				const mostOfEach = 10
 				lines := brief.Lines(mostOfEach)

@@ -19,7 +19,7 @@ import (
 )
 
 func overview(c *call) error {
-	o, err := app.Glance(c.ctx(), c.ws)
+	o, err := app.GatherOverview(c.ctx(), c.ws)
 	return c.show(o, err, func(p *printer) {
 		if !o.Exists && o.Notes == 0 {
 			p.welcome(o.Store)

@@ -37,7 +37,7 @@ func (s *site) patchesPage(r *http.Request) (any, error) {
 	if page.Report, err = survey.Check(""); err != nil {
 		// One tree that is gone must not hide the patches of the others.
 		page.Warnings = append(page.Warnings, err.Error())
-		if page.Report, err = survey.Glance(); err != nil {
+		if page.Report, err = survey.Verdicts(); err != nil {
 			return nil, err
 		}
 	}

@@ -34,7 +34,7 @@ func (s *site) page(name string, show view) handler {
 func (s *site) render(w http.ResponseWriter, status int, name string, data any) error {
 	var page bytes.Buffer
 	if err := s.pages.ExecuteTemplate(&page, name+".html", data); err != nil {
-		return fmt.Errorf("%w: %w; please report it", fault.ErrBug, err)
+		return fault.Bug(err)
 	}
 	send(w, status, "text/html; charset=utf-8", page.Bytes())
 	return nil
