@@ -17,7 +17,7 @@ type Options struct {
 	Store string
 	// Include lists more folders and files to search. What git ignores below such a folder is left out.
 	Include []string
-	// Plans is the folder of the plan canvases, if it is not the store's own.
+	// Plans is the folder of the plans, if it is not the store's own.
 	Plans string
 	// Sites and Reports, if set, are the trees of the articles and video projects with review notes.
 	Sites, Reports string

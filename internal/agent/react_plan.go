@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/app/plans"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shellwords"
 )
@@ -80,7 +80,7 @@ func (r reactor) advance() (told []string, err error) {
 
 // boxesWorkedOn returns the boxes that the event's tool wrote to or checked.
 func (r reactor) boxesWorkedOn(step plans.Step, progress plans.Progress) []string {
-	boxes := canvas.IDs(r.plan.Where(func(b *canvas.Box) bool {
+	boxes := plan.IDs(r.plan.Where(func(b *plan.Box) bool {
 		return slices.ContainsFunc(r.Writes, func(path string) bool { return r.plan.Owns(b, path) })
 	}))
 	if r.Command == nil {
@@ -109,8 +109,8 @@ func (r reactor) stop() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	failed := view.Canvas.Where(func(b *canvas.Box) bool {
-		return b.IsStep() && b.Status == canvas.Failed && r.chat.knows(r.workedOn(b.ID))
+	failed := view.Plan.Where(func(b *plan.Box) bool {
+		return b.IsStep() && b.Status == plan.Failed && r.chat.knows(r.workedOn(b.ID))
 	})
 	for hold := 1; hold <= mostHolds; hold++ {
 		fact := fmt.Sprint("held ", hold)
@@ -125,7 +125,7 @@ func (r reactor) stop() (string, error) {
 	return "", nil
 }
 
-func holdReason(failed []*canvas.Box, hold int) string {
+func holdReason(failed []*plan.Box, hold int) string {
 	const mostBoxes = 5
 	var reason strings.Builder
 	reason.WriteString("[fieldnotes] The plan has failed work of this chat:\n")

@@ -13,9 +13,9 @@ import (
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
 )
@@ -45,13 +45,13 @@ type OpenReview struct {
 
 // BriefBox is a box of the plan.
 type BriefBox struct {
-	ID      string        `json:"id"`
-	Label   string        `json:"label"`
-	Kind    canvas.Kind   `json:"kind"`
-	Status  canvas.Status `json:"status"`
-	Ready   bool          `json:"ready"`
-	Removed bool          `json:"removed"`
-	Flag    string        `json:"flag,omitempty"`
+	ID      string      `json:"id"`
+	Label   string      `json:"label"`
+	Kind    plan.Kind   `json:"kind"`
+	Status  plan.Status `json:"status"`
+	Ready   bool        `json:"ready"`
+	Removed bool        `json:"removed"`
+	Flag    string      `json:"flag,omitempty"`
 }
 
 // GatherBrief gathers the brief for a chat, or for the file at the absolute path. Either may be empty.
@@ -111,16 +111,16 @@ func (b *Brief) addOpenNotes(ws *workspace.Workspace, target string) error {
 }
 
 func (b *Brief) addBoxes(ctx context.Context, ws *workspace.Workspace, chat string) error {
-	plan, err := plans.Follow(ctx, ws, chat)
-	if plan == nil {
+	followed, err := plans.Follow(ctx, ws, chat)
+	if followed == nil {
 		return err
 	}
-	view, err := plan.Compared(ctx)
+	view, err := followed.Compared(ctx)
 	for _, box := range view.Boxes {
-		ready := view.Canvas.IsReady(box)
-		matters := ready || box.IsFlagged() || box.IsOpenQuestion() || (box.IsStep() && (box.Status == canvas.Doing || box.Status == canvas.Failed))
+		ready := view.Plan.IsReady(box)
+		matters := ready || box.IsFlagged() || box.IsOpenQuestion() || (box.IsStep() && (box.Status == plan.Doing || box.Status == plan.Failed))
 		if b.Path != "" {
-			matters = plan.Owns(box, b.Path)
+			matters = followed.Owns(box, b.Path)
 		}
 		if matters {
 			b.Boxes = append(b.Boxes, BriefBox{box.ID, box.Label, box.Kind, box.Status, ready, box.Removed, box.Flag})
@@ -169,11 +169,11 @@ func (b BriefBox) line() string {
 	switch {
 	case b.Removed:
 		state = "removed"
-	case b.Kind == canvas.Drift:
+	case b.Kind == plan.Drift:
 		state = "drift"
-	case b.Kind == canvas.Question && b.Status != canvas.Done:
+	case b.Kind == plan.Question && b.Status != plan.Done:
 		state = "an open question"
-	case b.Ready && b.Status == canvas.Todo:
+	case b.Ready && b.Status == plan.Todo:
 		state = "ready"
 	}
 	if b.Flag != "" {

@@ -54,7 +54,7 @@ func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	d.Plans, d.OpenReviews = listed.Canvases, census.OpenReviews
+	d.Plans, d.OpenReviews = listed.Plans, census.OpenReviews
 	concerns := d.concerns()
 	d.Healthy = len(concerns) == 0 && d.Counts.OK == d.Checked
 	lead := "All is well: "

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/plain"
 )
@@ -49,7 +49,7 @@ func reviewDocuments(src Source) (docs []Document, problem fault.Problem) {
 
 // A plan's document has no status: only a look at its tree can tell that.
 func planDocuments(src Source) ([]Document, fault.Problem) {
-	c, err := canvas.Parse(src.Data)
+	c, err := plan.Parse(src.Data)
 	if err != nil {
 		return nil, unsearchable(err)
 	}

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fieldnotes/internal/format/canvas"
 	"fieldnotes/internal/format/journal"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/text/markdown"
 )
@@ -66,8 +66,8 @@ func (r Root) Holds(name string) bool {
 	case Review:
 		return name == review.FileName
 	case Plan:
-		_, isCanvas := canvas.SessionOf(name)
-		return isCanvas
+		_, isPlan := plan.SessionOf(name)
+		return isPlan
 	case Journal:
 		return name == journal.LogFile
 	}

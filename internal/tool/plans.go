@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"fieldnotes/internal/app/plans"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/workspace"
 )
@@ -45,21 +45,21 @@ func planTools() group {
 }
 
 type drawInput struct {
-	Title   string          `json:"title"`
-	Root    string          `json:"root,omitempty" jsonschema:"the project's folder"`
-	Boxes   []canvas.Sketch `json:"boxes"`
-	Replace bool            `json:"replace,omitempty" jsonschema:"wipe another, unfinished plan"`
-	Session string          `json:"session,omitempty" jsonschema:"default: one per project"`
+	Title   string        `json:"title"`
+	Root    string        `json:"root,omitempty" jsonschema:"the project's folder"`
+	Boxes   []plan.Sketch `json:"boxes"`
+	Replace bool          `json:"replace,omitempty" jsonschema:"wipe another, unfinished plan"`
+	Session string        `json:"session,omitempty" jsonschema:"default: one per project"`
 }
 
 func drawPlan(ctx context.Context, ws *workspace.Workspace, in drawInput) (plans.Drawn, error) {
-	drawing := canvas.Drawing{Title: in.Title, Root: in.Root, Boxes: in.Boxes, Replace: in.Replace}
+	drawing := plan.Drawing{Title: in.Title, Root: in.Root, Boxes: in.Boxes, Replace: in.Replace}
 	return plans.Draw(ctx, ws.WithSession(in.Session), drawing)
 }
 
 type updateInput struct {
-	Ops     []canvas.Op `json:"ops"`
-	Session string      `json:"session,omitempty"`
+	Ops     []plan.Op `json:"ops"`
+	Session string    `json:"session,omitempty"`
 }
 
 func updatePlan(ctx context.Context, ws *workspace.Workspace, in updateInput) (plans.Updated, error) {

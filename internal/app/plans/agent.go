@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/workspace"
 )
@@ -22,7 +22,7 @@ type Drawn struct {
 }
 
 // Draw draws or redraws the plan as the agent. Without a root, it keeps the old one or takes the project's.
-func Draw(ctx context.Context, ws *workspace.Workspace, drawing canvas.Drawing) (Drawn, error) {
+func Draw(ctx context.Context, ws *workspace.Workspace, drawing plan.Drawing) (Drawn, error) {
 	p, err := locate(ws)
 	if err != nil {
 		return Drawn{}, err
@@ -32,7 +32,7 @@ func Draw(ctx context.Context, ws *workspace.Workspace, drawing canvas.Drawing) 
 		const next = `create it, or give the project's folder as "root"`
 		return Drawn{}, fault.NotFound("the root %s is not a folder; %s", root, next)
 	}
-	draw := func(pl *plan) error {
+	draw := func(pl *compared) error {
 		drawing.Root = cmp.Or(root, pl.Root, project(ws))
 		return pl.Draw(drawing)
 	}
@@ -42,7 +42,7 @@ func Draw(ctx context.Context, ws *workspace.Workspace, drawing canvas.Drawing) 
 			return Drawn{}, unchanged(err)
 		}
 	}
-	pl, err := p.changeOrStart(ctx, p.blank(), func(pl *plan) error {
+	pl, err := p.changeOrStart(ctx, p.blank(), func(pl *compared) error {
 		return unchanged(pl.reshape(ctx, func() error { return draw(pl) }))
 	})
 	if err != nil {
@@ -59,8 +59,8 @@ func unchanged(refusal error) error {
 }
 
 // Update changes the plan as the agent, by all of the ops or by none.
-func Update(ctx context.Context, ws *workspace.Workspace, ops []canvas.Op) (Updated, error) {
-	return revise(ctx, ws, unchanged, func(c *canvas.Canvas) ([]string, error) { return c.Apply(canvas.Agent, ops...) })
+func Update(ctx context.Context, ws *workspace.Workspace, ops []plan.Op) (Updated, error) {
+	return revise(ctx, ws, unchanged, func(c *plan.Plan) ([]string, error) { return c.Apply(plan.Agent, ops...) })
 }
 
 // Read is Show for the agent. It takes as many of the operator's edits as fit in room bytes, and
@@ -71,7 +71,7 @@ func Read(ctx context.Context, ws *workspace.Workspace, room int) (View, error) 
 		return View{}, err
 	}
 	var edits []string
-	take := func(pl *plan) error {
+	take := func(pl *compared) error {
 		edits = pl.TakeEdits(editsThatFit(pl.Edits, room))
 		return nil
 	}

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/shell"
 	"fieldnotes/internal/workspace"
 )
 
-// keptOutput is how many bytes from the end of a check's output the canvas keeps.
+// keptOutput is how many bytes from the end of a check's output the plan keeps.
 const keptOutput = 2000
 
 // Terminal is where a check runs.
@@ -26,10 +26,10 @@ type Terminal struct {
 // Checked is the result of a box's check.
 type Checked struct {
 	State
-	ID     string        `json:"id"`
-	Exit   int           `json:"check_exit"`
-	Output string        `json:"check_output"`
-	Status canvas.Status `json:"status,omitempty"`
+	ID     string      `json:"id"`
+	Exit   int         `json:"check_exit"`
+	Output string      `json:"check_output"`
+	Status plan.Status `json:"status,omitempty"`
 	// NotCounted says why the run proves nothing, if it does not.
 	NotCounted string `json:"not_counted,omitempty"`
 }
@@ -59,7 +59,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Ter
 		return Checked{}, err
 	}
 	checked := Checked{ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(output.String()), keptOutput))}
-	pl, err = pl.change(ctx, func(pl *plan) error {
+	pl, err = pl.change(ctx, func(pl *compared) error {
 		if pl.snapshot == nil {
 			return pl.rootGone()
 		}
@@ -76,7 +76,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Ter
 	return checked, nil
 }
 
-func (pl *plan) rootGone() error {
+func (pl *compared) rootGone() error {
 	return fault.NotFound("the root %s of %s is not there, so no check can count; bring the folder back, or redraw with another root", pl.Root, pl.path())
 }
 

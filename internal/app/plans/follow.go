@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/secret"
 	"fieldnotes/internal/workspace"
@@ -21,7 +21,7 @@ func Follow(ctx context.Context, ws *workspace.Workspace, chat string) (*Followe
 		return nil, nil
 	}
 	p, err := place{ws, chat}, error(nil)
-	if chat == "" || len(chat) > canvas.MaxSession || !p.exists() {
+	if chat == "" || len(chat) > plan.MaxSession || !p.exists() {
 		if p, err = locate(ws); err != nil {
 			return nil, err
 		}
@@ -47,7 +47,7 @@ func (f *Followed) relative(path string) (string, bool) {
 
 // Veto refuses a write to files of which one belongs only to a removed box. It returns why, or "".
 func (f *Followed) Veto(paths []string) string {
-	if !slices.ContainsFunc(f.Boxes, func(b *canvas.Box) bool { return b.Removed }) {
+	if !slices.ContainsFunc(f.Boxes, func(b *plan.Box) bool { return b.Removed }) {
 		return ""
 	}
 	for _, path := range paths {
@@ -61,9 +61,9 @@ func (f *Followed) Veto(paths []string) string {
 }
 
 // Owns reports whether the file at path is among a box's files.
-func (f *Followed) Owns(b *canvas.Box, path string) bool {
+func (f *Followed) Owns(b *plan.Box, path string) bool {
 	rel, inside := f.relative(path)
-	return inside && canvas.Compile(b.Files).Cover(rel, "")
+	return inside && plan.Compile(b.Files).Cover(rel, "")
 }
 
 // Compared returns the plan compared with its tree. It writes nothing.
@@ -77,7 +77,7 @@ func (f *Followed) Compared(ctx context.Context) (View, error) {
 
 // Start is what a command can prove, as things stood when it started.
 type Start struct {
-	Attempts []canvas.Attempt
+	Attempts []plan.Attempt
 	// NotCounted says why the command is not the check that it resembles.
 	NotCounted []string
 }
@@ -87,7 +87,7 @@ func (s Start) IsEmpty() bool { return len(s.Attempts)+len(s.NotCounted) == 0 }
 
 // Starting notes the state of the boxes whose check is about to be run in dir.
 func (f *Followed) Starting(ctx context.Context, command, dir string) (Start, error) {
-	ids, whyNot := f.Proves(canvas.Command{Text: command, Dir: dir, Resolve: safefile.Real})
+	ids, whyNot := f.Proves(plan.Command{Text: command, Dir: dir, Resolve: safefile.Real})
 	start := Start{NotCounted: whyNot}
 	if len(ids) == 0 {
 		return start, nil
@@ -133,14 +133,14 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 		return progress, nil
 	}
 	intoDone := slices.DeleteFunc(slices.Clone(step.Writes), func(path string) bool {
-		return !slices.ContainsFunc(f.Boxes, func(b *canvas.Box) bool { return b.IsStep() && b.Status == canvas.Done && f.Owns(b, path) })
+		return !slices.ContainsFunc(f.Boxes, func(b *plan.Box) bool { return b.IsStep() && b.Status == plan.Done && f.Owns(b, path) })
 	})
-	edit := func(pl *plan) error {
+	edit := func(pl *compared) error {
 		for _, path := range intoDone {
 			// The snapshot leaves out ignored files, which may be caches. This one was written on purpose.
 			rel, _ := f.relative(path)
-			if pl.snapshot != nil && !slices.ContainsFunc(pl.tree, func(file canvas.File) bool { return file.Path == rel }) {
-				pl.Observe([]canvas.Write{{File: canvas.File{Path: rel, Sum: 1}}}, pl.tree)
+			if pl.snapshot != nil && !slices.ContainsFunc(pl.tree, func(file plan.File) bool { return file.Path == rel }) {
+				pl.Observe([]plan.Write{{File: plan.File{Path: rel, Sum: 1}}}, pl.tree)
 				pl.revised = true
 			}
 		}
@@ -159,7 +159,7 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 		}
 		return nil
 	}
-	var pl *plan
+	var pl *compared
 	var err error
 	if len(step.Attempts)+len(intoDone) > 0 || (step.TakeEdits && len(f.Edits) > 0) {
 		pl, err = f.change(ctx, edit)
@@ -169,7 +169,7 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
-	progress.Written = canvas.IDs(pl.Where(func(b *canvas.Box) bool {
+	progress.Written = plan.IDs(pl.Where(func(b *plan.Box) bool {
 		before := f.Box(b.ID)
 		return before != nil && b.Writes > before.Writes
 	}))

@@ -7,17 +7,17 @@ import (
 	"strings"
 	"testing"
 
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 )
 
 func TestLint(t *testing.T) {
 	ws := newStore(t)
 	must(t, os.Mkdir(ws.PlansDir(), 0o755))
 	for name, content := range map[string]string{
-		canvas.FileName("a"): `{"id":"cv-1","boxes":[{"id":"x"}]}`,
-		canvas.FileName("b"): "{\n\"id\": oops",
-		canvas.FileName("c"): `{"id":"cv-3","boxes":[{"id":"x","after":["gone"]}]}`,
-		"copy of 61.json":    "{}",
+		plan.FileName("a"): `{"id":"cv-1","boxes":[{"id":"x"}]}`,
+		plan.FileName("b"): "{\n\"id\": oops",
+		plan.FileName("c"): `{"id":"cv-3","boxes":[{"id":"x","after":["gone"]}]}`,
+		"copy of 61.json":  "{}",
 	} {
 		must(t, os.WriteFile(filepath.Join(ws.PlansDir(), name), []byte(content), 0o644))
 	}

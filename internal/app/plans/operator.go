@@ -6,7 +6,7 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/workspace"
 )
 
@@ -22,16 +22,16 @@ type Updated struct {
 // revise makes a change, which returns a sentence for each of its parts. If that is refused,
 // explain words the error for the caller.
 func revise(
-	ctx context.Context, ws *workspace.Workspace, explain func(error) error, change func(*canvas.Canvas) ([]string, error),
+	ctx context.Context, ws *workspace.Workspace, explain func(error) error, change func(*plan.Plan) ([]string, error),
 ) (Updated, error) {
 	p, err := existing(ws)
 	if err != nil {
 		return Updated{}, err
 	}
 	var changes []string
-	pl, err := p.change(ctx, func(pl *plan) error {
+	pl, err := p.change(ctx, func(pl *compared) error {
 		return explain(pl.reshape(ctx, func() (err error) {
-			changes, err = change(pl.Canvas)
+			changes, err = change(pl.Plan)
 			return err
 		}))
 	})
@@ -42,8 +42,8 @@ func revise(
 }
 
 // Edit changes the plan as the operator, and leaves word of it for the agent.
-func Edit(ctx context.Context, ws *workspace.Workspace, edit canvas.Edit) (Updated, error) {
-	return revise(ctx, ws, classify, func(c *canvas.Canvas) ([]string, error) {
+func Edit(ctx context.Context, ws *workspace.Workspace, edit plan.Edit) (Updated, error) {
+	return revise(ctx, ws, classify, func(c *plan.Plan) ([]string, error) {
 		sentence, err := c.Edit(edit)
 		c.Tell(sentence, ws.Settings.KeepEdits)
 		return []string{sentence}, err
@@ -52,7 +52,7 @@ func Edit(ctx context.Context, ws *workspace.Workspace, edit canvas.Edit) (Updat
 
 // classify makes a box that the operator named, and that is not there, a record not found.
 func classify(err error) error {
-	if _, unknown := errors.AsType[*canvas.UnknownBoxError](err); unknown {
+	if _, unknown := errors.AsType[*plan.UnknownBoxError](err); unknown {
 		return fault.NotFound("%v", err)
 	}
 	return err
@@ -65,7 +65,7 @@ type Dropped struct {
 	File   string `json:"file"`
 }
 
-// Drop deletes the plan and its snapshot. It leaves alone a file that is no canvas.
+// Drop deletes the plan and its snapshot. It leaves alone a file that is no plan.
 func Drop(ctx context.Context, ws *workspace.Workspace) (dropped Dropped, err error) {
 	p, err := existing(ws)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package plans holds the operations on plan canvases.
+// Package plans holds the operations on plans.
 package plans
 
 import (
@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/git"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
@@ -23,7 +23,7 @@ import (
 
 const projectPrefix = "project-"
 
-// place is where one session's canvas is, or would be.
+// place is where one session's plan is, or would be.
 type place struct {
 	*workspace.Workspace
 	session string
@@ -31,8 +31,8 @@ type place struct {
 
 // locate returns the place of the workspace's session, or without one of its project's.
 func locate(ws *workspace.Workspace) (place, error) {
-	if len(ws.Session) > canvas.MaxSession {
-		return place{}, fmt.Errorf("the session is over the limit of %d bytes; give a shorter one", canvas.MaxSession)
+	if len(ws.Session) > plan.MaxSession {
+		return place{}, fmt.Errorf("the session is over the limit of %d bytes; give a shorter one", plan.MaxSession)
 	}
 	if ws.Session == "" {
 		return place{ws, projectSession(project(ws))}, nil
@@ -40,7 +40,7 @@ func locate(ws *workspace.Workspace) (place, error) {
 	return place{ws, ws.Session}, nil
 }
 
-// existing is locate for a canvas that must be there. In a subfolder of a project that is no git
+// existing is locate for a plan that must be there. In a subfolder of a project that is no git
 // tree, it finds that project's.
 func existing(ws *workspace.Workspace) (place, error) {
 	p, err := locate(ws)
@@ -71,7 +71,7 @@ func projectSession(dir string) string {
 	return fmt.Sprintf("%s%s-%x", projectPrefix, strings.ToValidUTF8(plain.Head(filepath.Base(dir), 40), "_"), sum[:4])
 }
 
-func (p place) path() string { return filepath.Join(p.PlansDir(), canvas.FileName(p.session)) }
+func (p place) path() string { return filepath.Join(p.PlansDir(), plan.FileName(p.session)) }
 
 func (p place) exists() bool {
 	_, err := os.Lstat(p.path())
@@ -91,13 +91,13 @@ func (p place) absent() error {
 	return fault.NotFound("there is no plan for the session %s in %s; %s", p.session, p.PlansDir(), next)
 }
 
-// read returns the canvas as it is stored. Its error is a fault.Problem.
-func (p place) read() (*canvas.Canvas, error) {
+// read returns the plan as it is stored. Its error is a fault.Problem.
+func (p place) read() (*plan.Plan, error) {
 	data, err := safefile.Read(p.path())
 	if err != nil {
 		return nil, fault.Unreadable(p.path(), err)
 	}
-	c, err := canvas.Parse(data)
+	c, err := plan.Parse(data)
 	if err != nil {
 		return nil, fault.In(p.path(), err).Then("the file was left as it is: mend it, or move it away to start again")
 	}
@@ -106,17 +106,17 @@ func (p place) read() (*canvas.Canvas, error) {
 	return c, nil
 }
 
-// stored is a canvas as its file has it.
+// stored is a plan as its file has it.
 type stored struct {
 	place
-	*canvas.Canvas
+	*plan.Plan
 }
 
-// all returns the canvases, the last changed first, and the files that cannot be read as one.
-func all(ws *workspace.Workspace) (canvases []stored, problems []fault.Problem) {
+// all returns the plans, the last changed first, and the files that cannot be read as one.
+func all(ws *workspace.Workspace) (storedPlans []stored, problems []fault.Problem) {
 	names, problems := records.Entries(ws.PlansDir())
 	for _, name := range names {
-		session, named := canvas.SessionOf(name)
+		session, named := plan.SessionOf(name)
 		if !named {
 			continue
 		}
@@ -125,17 +125,17 @@ func all(ws *workspace.Workspace) (canvases []stored, problems []fault.Problem) 
 		if problem, bad := errors.AsType[fault.Problem](err); bad {
 			problems = append(problems, problem)
 		} else {
-			canvases = append(canvases, stored{p, c})
+			storedPlans = append(storedPlans, stored{p, c})
 		}
 	}
-	slices.SortStableFunc(canvases, func(a, b stored) int { return cmp.Compare(b.Updated, a.Updated) })
-	return canvases, problems
+	slices.SortStableFunc(storedPlans, func(a, b stored) int { return cmp.Compare(b.Updated, a.Updated) })
+	return storedPlans, problems
 }
 
-// holding returns the canvases whose root is dir or above it, the last changed first.
+// holding returns the plans whose root is dir or above it, the last changed first.
 func holding(ws *workspace.Workspace, dir string) (places []place) {
-	canvases, _ := all(ws)
-	for _, c := range canvases {
+	storedPlans, _ := all(ws)
+	for _, c := range storedPlans {
 		if filepath.IsAbs(c.Root) && safefile.Within(c.Root, dir) {
 			places = append(places, c.place)
 		}
@@ -145,8 +145,8 @@ func holding(ws *workspace.Workspace, dir string) (places []place) {
 
 // ByID returns the workspace for the session whose plan has this id.
 func ByID(ws *workspace.Workspace, id string) (*workspace.Workspace, error) {
-	canvases, problems := all(ws)
-	for _, c := range canvases {
+	storedPlans, problems := all(ws)
+	for _, c := range storedPlans {
 		if c.ID == id {
 			return ws.WithSession(c.session), nil
 		}

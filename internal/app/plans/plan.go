@@ -10,29 +10,29 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/safefile"
 	"fieldnotes/internal/snapshot"
 	"fieldnotes/internal/workspace"
 )
 
-// plan is a canvas in memory that has been compared with its tree.
-type plan struct {
+// compared is a plan in memory that has been compared with its tree.
+type compared struct {
 	place
-	*canvas.Canvas
-	// stored is the canvas before the comparison, encoded.
+	*plan.Plan
+	// stored is the plan before the comparison, encoded.
 	stored []byte
 	// snapshot is nil while the root is not there.
 	snapshot     *snapshot.Snapshot
 	saveSnapshot bool
-	tree         []canvas.File
+	tree         []plan.File
 	// revised says that the plan has changed, and not only its unread edits.
 	revised bool
 }
 
-// open reads the canvas and brings it up to date. It saves nothing.
-func (p place) open(ctx context.Context) (*plan, error) {
+// open reads the plan and brings it up to date. It saves nothing.
+func (p place) open(ctx context.Context) (*compared, error) {
 	// The snapshot is read first and written last, so that neither a writer at work nor a crash
 	// can hide a write: at worst one is seen twice.
 	saved, _ := safefile.Read(p.Path(p.snapshotName())) // without it, this look is the first
@@ -40,7 +40,7 @@ func (p place) open(ctx context.Context) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	pl := &plan{place: p, Canvas: c, snapshot: snapshot.Decode(saved)}
+	pl := &compared{place: p, Plan: c, snapshot: snapshot.Decode(saved)}
 	if pl.stored, err = c.Encode(); err != nil {
 		return nil, err
 	}
@@ -55,8 +55,8 @@ func (p place) open(ctx context.Context) (*plan, error) {
 // isRoot refuses a relative path too, which a plan's file may hold.
 func isRoot(path string) bool { return filepath.IsAbs(path) && safefile.IsDir(path) }
 
-// look compares the tree with the snapshot, and lets the canvas draw its conclusions.
-func (pl *plan) look(ctx context.Context) error {
+// look compares the tree with the snapshot, and lets the plan draw its conclusions.
+func (pl *compared) look(ctx context.Context) error {
 	if !isRoot(pl.Root) {
 		pl.snapshot = nil
 		return nil
@@ -65,13 +65,13 @@ func (pl *plan) look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	pl.snapshot, pl.saveSnapshot, pl.tree = now, pl.saveSnapshot || now.Differs, make([]canvas.File, 0, now.Len())
+	pl.snapshot, pl.saveSnapshot, pl.tree = now, pl.saveSnapshot || now.Differs, make([]plan.File, 0, now.Len())
 	for file := range now.Files() {
-		pl.tree = append(pl.tree, canvas.File(file))
+		pl.tree = append(pl.tree, plan.File(file))
 	}
-	writes := make([]canvas.Write, len(now.Changes))
+	writes := make([]plan.Write, len(now.Changes))
 	for i, change := range now.Changes {
-		writes[i] = canvas.Write{File: canvas.File(change.File), Before: change.Before}
+		writes[i] = plan.Write{File: plan.File(change.File), Before: change.Before}
 	}
 	pl.Observe(writes, pl.tree)
 	return nil
@@ -79,9 +79,9 @@ func (pl *plan) look(ctx context.Context) error {
 
 // scope keeps what fieldnotes itself writes from being drift. The parts of the store are named
 // too, for a store that is the root.
-func (pl *plan) scope() snapshot.Options {
+func (pl *compared) scope() snapshot.Options {
 	opts := snapshot.Options{
-		Root: pl.Root, Owner: pl.ID, Wanted: canvas.Compile(pl.Globs()),
+		Root: pl.Root, Owner: pl.ID, Wanted: plan.Compile(pl.Globs()),
 		Skip:   []string{pl.PlansDir(), pl.path(), pl.Path(records.LocalFolder)},
 		Ignore: []string{pl.Dir, pl.Path(records.NotesFolder), pl.Path(records.CatalogueFile), pl.Path(workspace.StateFile)},
 	}
@@ -92,7 +92,7 @@ func (pl *plan) scope() snapshot.Options {
 }
 
 // warning is for a plan whose status could not be compared with any files.
-func (pl *plan) warning() string {
+func (pl *compared) warning() string {
 	if pl.snapshot != nil {
 		return ""
 	}
@@ -101,12 +101,12 @@ func (pl *plan) warning() string {
 
 // current returns the plan as it is now, and saves what it has learnt if it can. An unchanged
 // plan takes no lock.
-func (p place) current(ctx context.Context) (*plan, error) {
+func (p place) current(ctx context.Context) (*compared, error) {
 	pl, err := p.open(ctx)
 	if err != nil || !pl.revised && !pl.saveSnapshot || p.ReadOnly {
 		return pl, err
 	}
-	saved, err := p.change(ctx, func(*plan) error { return nil })
+	saved, err := p.change(ctx, func(*compared) error { return nil })
 	if err != nil {
 		p.Warnf("the status is up to date but was not saved: %v", err)
 		return pl, nil
@@ -115,19 +115,19 @@ func (p place) current(ctx context.Context) (*plan, error) {
 }
 
 // change edits the up-to-date plan under the store's lock. If edit fails, nothing is saved.
-func (p place) change(ctx context.Context, edit func(*plan) error) (*plan, error) {
+func (p place) change(ctx context.Context, edit func(*compared) error) (*compared, error) {
 	return p.changeOrStart(ctx, nil, edit)
 }
 
 // blank returns a plan that has no file yet.
-func (p place) blank() *plan {
+func (p place) blank() *compared {
 	var random [5]byte
 	_, _ = rand.Read(random[:]) // never fails
-	return &plan{place: p, Canvas: canvas.New(random, p.session, p.Now())}
+	return &compared{place: p, Plan: plan.New(random, p.session, p.Now())}
 }
 
 // changeOrStart is change, which starts from pl if there is no file.
-func (p place) changeOrStart(ctx context.Context, pl *plan, edit func(*plan) error) (_ *plan, err error) {
+func (p place) changeOrStart(ctx context.Context, pl *compared, edit func(*compared) error) (_ *compared, err error) {
 	err = p.Write(ctx, func(files *exporter.Files) error {
 		if p.exists() {
 			pl, err = p.open(ctx)
@@ -146,7 +146,7 @@ func (p place) changeOrStart(ctx context.Context, pl *plan, edit func(*plan) err
 }
 
 // reshape makes a change that may give boxes other files, and then looks at those.
-func (pl *plan) reshape(ctx context.Context, change func() error) error {
+func (pl *compared) reshape(ctx context.Context, change func() error) error {
 	root, before := pl.Root, pl.Globs()
 	if err := change(); err != nil {
 		return err
@@ -158,14 +158,14 @@ func (pl *plan) reshape(ctx context.Context, change func() error) error {
 	}
 	for _, glob := range pl.Globs() {
 		leaves := func(base string) bool { return !safefile.Within(pl.Root, filepath.Join(pl.Root, base)) }
-		if !slices.Contains(before, glob) && slices.ContainsFunc(canvas.Compile([]string{glob}).Bases(), leaves) {
+		if !slices.Contains(before, glob) && slices.ContainsFunc(plan.Compile([]string{glob}).Bases(), leaves) {
 			return fmt.Errorf("%q reaches outside the root through a symbolic link; name files that are really below %s", glob, pl.Root)
 		}
 	}
 	return pl.look(ctx)
 }
 
-func (pl *plan) save(files *exporter.Files) error {
+func (pl *compared) save(files *exporter.Files) error {
 	if pl.revised {
 		pl.Revise(pl.Now())
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/workspace"
 )
 
@@ -45,8 +45,8 @@ func pick[T any](w *world, items ...T) T { return items[w.IntN(len(items))] }
 
 func (w *world) id() string { return pick(w, "a", "b", "c", "d") }
 
-func (w *world) sketch(id string) canvas.Sketch {
-	s := canvas.Sketch{
+func (w *world) sketch(id string) plan.Sketch {
+	s := plan.Sketch{
 		ID: id, Label: id, Files: []string{pick(w, "src", "src/*.go", "**/*.md", "{top.md,src/x.go}")},
 		Check: pick(w, "true", "true", ": other", "false", "grep -q 1 src/x.go", "echo $RANDOM >> top.md", ""),
 	}
@@ -56,17 +56,17 @@ func (w *world) sketch(id string) canvas.Sketch {
 	return s
 }
 
-func (w *world) op() canvas.Op {
+func (w *world) op() plan.Op {
 	s := w.sketch(w.id())
-	return canvas.Op{
+	return plan.Op{
 		Op: pick(w, "add", "remove", "restore", "rename", "set_files", "set_check", "set_after", "set_status", "answer", "move", "adopt", "link", "link", "unlink"),
 		ID: pick(w, s.ID, s.ID, s.ID, "drift-1"), Box: &s, Label: "new", Files: s.Files, Check: s.Check, After: []string{w.id()},
-		Status: pick(w, canvas.Todo, canvas.Doing, canvas.Done, canvas.Done, canvas.Failed), Answer: "yes", X: new(1.0), Y: new(2.0),
+		Status: pick(w, plan.Todo, plan.Doing, plan.Done, plan.Done, plan.Failed), Answer: "yes", X: new(1.0), Y: new(2.0),
 	}
 }
 
 // evidence is a box's check with the present content of its files.
-func (w *world) evidence(b *canvas.Box) string {
+func (w *world) evidence(b *plan.Box) string {
 	text := b.Check
 	for _, name := range w.covered["*"] {
 		covers := func(glob string) bool { return glob == name || slices.Contains(w.covered[glob], name) }
@@ -82,12 +82,12 @@ func (w *world) step(p place) (err error) {
 	ctx := w.Context()
 	switch file := filepath.Join(w.root, pick(w, w.covered["*"]...)); w.IntN(12) {
 	case 0:
-		_, err = Draw(ctx, w.ws, canvas.Drawing{Boxes: []canvas.Sketch{w.sketch("a"), w.sketch("b"), w.sketch(w.id())}})
+		_, err = Draw(ctx, w.ws, plan.Drawing{Boxes: []plan.Sketch{w.sketch("a"), w.sketch("b"), w.sketch(w.id())}})
 	case 1, 2:
-		_, err = Update(ctx, w.ws, []canvas.Op{w.op(), w.op()}[:1+w.IntN(2)])
+		_, err = Update(ctx, w.ws, []plan.Op{w.op(), w.op()}[:1+w.IntN(2)])
 	case 3:
 		op := pick(w, "note", "answer", "adopt", "undo", "remove", "restore", "restore", "accept")
-		_, err = Edit(ctx, w.ws, canvas.Edit{Op: op, Box: w.op().ID, Text: "yes"})
+		_, err = Edit(ctx, w.ws, plan.Edit{Op: op, Box: w.op().ID, Text: "yes"})
 	case 4, 5:
 		before, missing := os.Stat(file)
 		must(w, os.WriteFile(file, []byte(pick(w, "1", "2")), 0o644))
@@ -101,7 +101,7 @@ func (w *world) step(p place) (err error) {
 		if b := c.Box(w.id()); b != nil {
 			evidence := w.evidence(b)
 			checked, err := Check(ctx, w.ws, b.ID, Terminal{io.Discard, io.Discard, func(string, string) {}})
-			if delete(w.passed, b.ID); err != nil && b.Status == canvas.Done || err == nil && checked.Exit == 0 {
+			if delete(w.passed, b.ID); err != nil && b.Status == plan.Done || err == nil && checked.Exit == 0 {
 				w.passed[b.ID] = evidence
 			}
 		}
@@ -118,7 +118,7 @@ func TestDoneMeansThatTheCheckPassedOnTheseFiles(t *testing.T) {
 		}}
 		must(t, os.Mkdir(filepath.Join(w.root, "src"), 0o755))
 		p := place{w.ws, "chat"}
-		_, err := Draw(t.Context(), w.ws, canvas.Drawing{Title: "Plan", Root: w.root, Boxes: []canvas.Sketch{{ID: "a", Check: "true"}, {ID: "b"}, {ID: "c"}}})
+		_, err := Draw(t.Context(), w.ws, plan.Drawing{Title: "Plan", Root: w.root, Boxes: []plan.Sketch{{ID: "a", Check: "true"}, {ID: "b"}, {ID: "c"}}})
 		must(t, err)
 		for n := range 150 {
 			before, _ := os.ReadFile(p.path())
@@ -132,10 +132,10 @@ func TestDoneMeansThatTheCheckPassedOnTheseFiles(t *testing.T) {
 			pl, err := p.open(t.Context())
 			must(t, err)
 			for _, b := range pl.Boxes {
-				if waitsFor(pl.Canvas, b, b.ID, len(pl.Boxes)) {
+				if waitsFor(pl.Plan, b, b.ID, len(pl.Boxes)) {
 					t.Fatalf("seed %d, step %d: box %s is in a cycle", seed, n, b.ID)
 				}
-				if b.Check == "" || b.Status != canvas.Done {
+				if b.Check == "" || b.Status != plan.Done {
 					continue
 				}
 				if done++; w.passed[b.ID] != w.evidence(b) {
@@ -149,6 +149,6 @@ func TestDoneMeansThatTheCheckPassedOnTheseFiles(t *testing.T) {
 	}
 }
 
-func waitsFor(c *canvas.Canvas, b *canvas.Box, id string, depth int) bool {
+func waitsFor(c *plan.Plan, b *plan.Box, id string, depth int) bool {
 	return depth > 0 && slices.ContainsFunc(b.After, func(next string) bool { return next == id || waitsFor(c, c.Box(next), id, depth-1) })
 }

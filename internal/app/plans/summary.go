@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
@@ -31,7 +31,7 @@ type Summary struct {
 
 // Listed is every plan of a store, the last changed first.
 type Listed struct {
-	Canvases []Summary       `json:"canvases"`
+	Plans    []Summary       `json:"canvases"`
 	Problems []fault.Problem `json:"problems"`
 }
 
@@ -40,32 +40,32 @@ func List(ctx context.Context, ws *workspace.Workspace) (Listed, error) {
 	if err := ws.Readable(); err != nil {
 		return Listed{}, err
 	}
-	canvases, problems := all(ws)
+	storedPlans, problems := all(ws)
 	listed := Listed{[]Summary{}, append([]fault.Problem{}, problems...)}
-	for _, c := range canvases {
+	for _, c := range storedPlans {
 		pl, err := c.open(ctx)
 		if err != nil {
 			listed.Problems = append(listed.Problems, fault.Problem{Path: c.path(), Message: err.Error()})
 			continue
 		}
-		listed.Canvases = append(listed.Canvases, Summary{
+		listed.Plans = append(listed.Plans, Summary{
 			State: pl.state(), Session: pl.session, Title: pl.Title, Root: pl.Root, File: pl.path(), Updated: pl.Updated.Time().UTC(),
-			Steps: len(pl.Where((*canvas.Box).IsStep)), Done: len(pl.stepsThatAre(canvas.Done)),
-			Doing: pl.stepsThatAre(canvas.Doing), Failed: pl.stepsThatAre(canvas.Failed),
-			Drift:         canvas.IDs(pl.Where((*canvas.Box).IsDrift)),
-			OpenQuestions: canvas.IDs(pl.Where((*canvas.Box).IsOpenQuestion)),
+			Steps: len(pl.Where((*plan.Box).IsStep)), Done: len(pl.stepsThatAre(plan.Done)),
+			Doing: pl.stepsThatAre(plan.Doing), Failed: pl.stepsThatAre(plan.Failed),
+			Drift:         plan.IDs(pl.Where((*plan.Box).IsDrift)),
+			OpenQuestions: plan.IDs(pl.Where((*plan.Box).IsOpenQuestion)),
 		})
 	}
 	return listed, ctx.Err()
 }
 
-// Lint checks the canvas files as they are stored.
+// Lint checks the plan files as they are stored.
 func Lint(ws *workspace.Workspace) []fault.Problem {
-	canvases, found := all(ws)
+	storedPlans, found := all(ws)
 	for i := range found {
 		found[i].Severity = fault.Error
 	}
-	for _, c := range canvases {
+	for _, c := range storedPlans {
 		for _, b := range c.Boxes {
 			if err := c.CheckLinks(b); err != nil {
 				found = append(found, fault.Warningf(c.path(), 0, "%v", err))
@@ -74,7 +74,7 @@ func Lint(ws *workspace.Workspace) []fault.Problem {
 	}
 	names, _ := records.Entries(ws.PlansDir()) // a failure has been found above
 	for _, name := range names {
-		if _, named := canvas.SessionOf(name); !named && strings.HasSuffix(name, ".json") && name[0] != '.' {
+		if _, named := plan.SessionOf(name); !named && strings.HasSuffix(name, ".json") && name[0] != '.' {
 			found = append(found, fault.Warningf(filepath.Join(ws.PlansDir(), name), 0, "is never read, because a canvas is named by its session in hex; rename it or move it away"))
 		}
 	}

@@ -3,7 +3,7 @@ package plans
 import (
 	"context"
 
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/workspace"
 )
 
@@ -14,8 +14,8 @@ type Cautions struct {
 	Warning string   `json:"warning,omitempty"`
 }
 
-func (pl *plan) cautions() Cautions {
-	return Cautions{canvas.IDs(pl.Where((*canvas.Box).IsFlagged)), pl.warning()}
+func (pl *compared) cautions() Cautions {
+	return Cautions{plan.IDs(pl.Where((*plan.Box).IsFlagged)), pl.warning()}
 }
 
 // State is what every result says of its plan.
@@ -25,32 +25,32 @@ type State struct {
 	Cautions
 }
 
-func (pl *plan) state() State { return State{pl.ID, canvas.IDs(pl.Where(pl.IsReady)), pl.cautions()} }
+func (pl *compared) state() State { return State{pl.ID, plan.IDs(pl.Where(pl.IsReady)), pl.cautions()} }
 
 // View is a whole plan.
 type View struct {
 	State
-	Session   string        `json:"session"`
-	Title     string        `json:"title"`
-	Root      string        `json:"root"`
-	Revision  int           `json:"revision"`
-	Card      string        `json:"card"`
-	Boxes     []*canvas.Box `json:"boxes"`
-	UserEdits []string      `json:"user_edits"`
+	Session   string      `json:"session"`
+	Title     string      `json:"title"`
+	Root      string      `json:"root"`
+	Revision  int         `json:"revision"`
+	Card      string      `json:"card"`
+	Boxes     []*plan.Box `json:"boxes"`
+	UserEdits []string    `json:"user_edits"`
 	// UnreadEdits counts those for which Read had no room.
 	UnreadEdits int `json:"unread_edits,omitempty"`
-	// Canvas is for front ends that draw the plan.
-	Canvas *canvas.Canvas `json:"-"`
+	// Plan is for front ends that draw the plan.
+	Plan *plan.Plan `json:"-"`
 }
 
-func (pl *plan) view() View {
+func (pl *compared) view() View {
 	return View{
 		State: pl.state(), Session: pl.session, Title: pl.Title, Root: pl.Root, Revision: pl.Revision, Card: pl.Card(),
-		Boxes: pl.Boxes, UserEdits: pl.Edits, Canvas: pl.Canvas,
+		Boxes: pl.Boxes, UserEdits: pl.Edits, Plan: pl.Plan,
 	}
 }
 
-func find(ctx context.Context, ws *workspace.Workspace) (*plan, error) {
+func find(ctx context.Context, ws *workspace.Workspace) (*compared, error) {
 	p, err := existing(ws)
 	if err != nil {
 		return nil, err
@@ -96,16 +96,16 @@ func Next(ctx context.Context, ws *workspace.Workspace) (Upcoming, error) {
 	if err != nil {
 		return Upcoming{}, err
 	}
-	next := Upcoming{[]Task{}, []OpenQuestion{}, pl.stepsThatAre(canvas.Doing), pl.cautions()}
+	next := Upcoming{[]Task{}, []OpenQuestion{}, pl.stepsThatAre(plan.Doing), pl.cautions()}
 	for _, b := range pl.Where(pl.IsReady) {
 		next.Ready = append(next.Ready, Task{b.ID, b.Label, pl.Goal(b)})
 	}
-	for _, b := range pl.Where((*canvas.Box).IsOpenQuestion) {
+	for _, b := range pl.Where((*plan.Box).IsOpenQuestion) {
 		next.OpenQuestions = append(next.OpenQuestions, OpenQuestion{b.ID, b.Label, b.Options})
 	}
 	return next, nil
 }
 
-func (pl *plan) stepsThatAre(status canvas.Status) []string {
-	return canvas.IDs(pl.Where(func(b *canvas.Box) bool { return b.IsStep() && b.Status == status }))
+func (pl *compared) stepsThatAre(status plan.Status) []string {
+	return plan.IDs(pl.Where(func(b *plan.Box) bool { return b.IsStep() && b.Status == status }))
 }

@@ -46,7 +46,7 @@ func commands(program Program) []*cli.Command {
 		newCommand(), editCommand(), setCommand(),
 		checkCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
-		reviewCommand(), canvasCommand(), journalCommand(), serveCommand(program.ServeWeb),
+		reviewCommand(), planCommand(), journalCommand(), serveCommand(program.ServeWeb),
 		briefCommand(), runCommand(),
 		setupCommand(), mcpCommand(program), hookCommand(), toolCommand(), aiCommand(),
 	}

@@ -10,16 +10,16 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app/plans"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/plain"
 	"fieldnotes/internal/shell"
 )
 
-func canvasCommand() *cli.Command {
+func planCommand() *cli.Command {
 	return &cli.Command{
 		Name: "canvas", Aliases: []string{"plan-canvas"}, Category: groupWork, Usage: "show the agent's plan, with the status that the work gives it",
 		Flags:  []cli.Flag{switchFlag("mermaid", "print the plan as a Mermaid flowchart")},
-		Action: action(anyWords, showCanvas),
+		Action: action(anyWords, showPlan),
 		Subcommands: []*cli.Command{
 			{Name: "next", Usage: "show the boxes that are ready, and the open questions", Action: action(noWords, showNext)},
 			{
@@ -39,7 +39,7 @@ func canvasCommand() *cli.Command {
 	}
 }
 
-func showCanvas(c *call) error {
+func showPlan(c *call) error {
 	if c.Args().Present() {
 		return fmt.Errorf("there is no command `canvas %s`; see `fieldnotes canvas --help`", plain.Shorten(c.Args().First(), 60))
 	}
@@ -49,9 +49,9 @@ func showCanvas(c *call) error {
 	}
 	warn(view.Warning)
 	if !c.Bool("mermaid") {
-		return c.show(view, nil, func(p *printer) { p.canvas(view) })
+		return c.show(view, nil, func(p *printer) { p.plan(view) })
 	}
-	chart := view.Canvas.Mermaid()
+	chart := view.Plan.Mermaid()
 	return c.show(struct {
 		plans.View
 		Mermaid string `json:"mermaid"`
@@ -70,7 +70,7 @@ func boxCommand(name, args, usage string) *cli.Command {
 	return &cli.Command{
 		Name: name, ArgsUsage: args, Usage: usage,
 		Action: action(words, func(c *call) error {
-			edit := canvas.Edit{Op: name, Box: c.word(0), Text: strings.Join(c.Args().Tail(), " ")}
+			edit := plan.Edit{Op: name, Box: c.word(0), Text: strings.Join(c.Args().Tail(), " ")}
 			updated, err := plans.Edit(c.ctx(), c.ws, edit)
 			warn(updated.Warning)
 			return c.show(updated, err, func(p *printer) { p.linef("The agent will read: %s", updated.Changes[0]) })
@@ -107,7 +107,7 @@ func listPlans(c *call) error {
 	for _, problem := range listed.Problems {
 		warn(problem.Error())
 	}
-	return c.show(listed, err, func(p *printer) { p.canvases(listed.Canvases) })
+	return c.show(listed, err, func(p *printer) { p.plans(listed.Plans) })
 }
 
 func dropPlan(c *call) error {

@@ -7,15 +7,15 @@ import (
 	"unicode/utf8"
 
 	"fieldnotes/internal/app/plans"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/plain"
 )
 
-// canvas prints the plan in stages: a box waits only for boxes of earlier stages.
-func (p *printer) canvas(view plans.View) {
-	c := view.Canvas
-	steps := c.Where((*canvas.Box).IsStep)
-	done := c.Where(func(b *canvas.Box) bool { return b.IsStep() && b.Status == canvas.Done })
+// plan prints the plan in stages: a box waits only for boxes of earlier stages.
+func (p *printer) plan(view plans.View) {
+	c := view.Plan
+	steps := c.Where((*plan.Box).IsStep)
+	done := c.Where(func(b *plan.Box) bool { return b.IsStep() && b.Status == plan.Done })
 	p.linef("%s  %s", p.paint(bold, c.Title), p.paint(dim, plain.Facts(shortPath(c.Root), c.ID, fmt.Sprint("revision ", c.Revision))))
 	p.linef("%s", plain.Facts(safe(fmt.Sprintf("%d of %d done", len(done), len(steps))),
 		p.paint(bold, plain.Labelled("ready:", view.Ready...)), p.paint(red, plain.Labelled("FLAGGED:", view.Flagged...))))
@@ -36,13 +36,13 @@ func (p *printer) canvas(view plans.View) {
 			p.box(c, b, first, rest, width)
 		}
 	}
-	if others := c.Where(func(b *canvas.Box) bool { return !b.IsStep() }); len(others) > 0 {
+	if others := c.Where(func(b *plan.Box) bool { return !b.IsStep() }); len(others) > 0 {
 		p.linef("\n%s", p.paint(bold, "Outside the plan"))
 		for _, b := range others {
 			p.box(c, b, "   ", "   ", width)
 		}
 	}
-	if slices.ContainsFunc(c.Boxes, (*canvas.Box).IsDrift) {
+	if slices.ContainsFunc(c.Boxes, (*plan.Box).IsDrift) {
 		p.linef("\n%s", p.paint(dim, "Keep a drift with `fieldnotes canvas adopt BOX`, or send it back with `fieldnotes canvas undo BOX`."))
 	}
 	if len(view.UserEdits) > 0 {
@@ -50,7 +50,7 @@ func (p *printer) canvas(view plans.View) {
 	}
 }
 
-func (p *printer) boxState(b *canvas.Box) safe {
+func (p *printer) boxState(b *plan.Box) safe {
 	mark, look := "·", dim
 	switch b.State() {
 	case "done":
@@ -70,7 +70,7 @@ func (p *printer) boxState(b *canvas.Box) safe {
 }
 
 // box prints a box's line and its details, after the margins first and rest.
-func (p *printer) box(c *canvas.Canvas, b *canvas.Box, first, rest string, idWidth int) {
+func (p *printer) box(c *plan.Plan, b *plan.Box, first, rest string, idWidth int) {
 	var order safe
 	switch blockers := c.Blockers(b); {
 	case c.IsReady(b):
@@ -97,7 +97,7 @@ func (p *printer) box(c *canvas.Canvas, b *canvas.Box, first, rest string, idWid
 	if b.Check != "" {
 		detail(dim, "$ "+b.Check+lastResult(b))
 	}
-	if b.Status == canvas.Failed && b.CheckOutput != "" {
+	if b.Status == plan.Failed && b.CheckOutput != "" {
 		lines := strings.Split(b.CheckOutput, "\n")
 		for _, line := range lines[max(0, len(lines)-3):] {
 			detail(red, "  "+plain.Shorten(strings.TrimSpace(line), 100))
@@ -120,11 +120,11 @@ func (p *printer) box(c *canvas.Canvas, b *canvas.Box, first, rest string, idWid
 	}
 }
 
-func lastResult(b *canvas.Box) string {
+func lastResult(b *plan.Box) string {
 	switch {
-	case b.CheckExit == nil || b.Status == canvas.Done:
+	case b.CheckExit == nil || b.Status == plan.Done:
 		return ""
-	case b.Status == canvas.Failed:
+	case b.Status == plan.Failed:
 		return fmt.Sprintf("  (exit %d)", *b.CheckExit)
 	}
 	return fmt.Sprintf("  (exit %d is out of date)", *b.CheckExit)
@@ -146,7 +146,7 @@ func (p *printer) upcoming(next plans.Upcoming) {
 	}
 }
 
-func (p *printer) canvases(summaries []plans.Summary) {
+func (p *printer) plans(summaries []plans.Summary) {
 	if len(summaries) == 0 {
 		p.linef("No plans yet. An agent draws one with the tool canvas_draw.")
 	}

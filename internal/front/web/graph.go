@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 )
 
 // The graph's measures, in pixels.
@@ -35,7 +35,7 @@ type node struct {
 
 // slot is a place in a row: a box, or a lane by which an earlier box's arrows pass between the boxes.
 type slot struct {
-	box  *canvas.Box
+	box  *plan.Box
 	lane bool
 	// from holds the ids of the slots in the row above that lead here.
 	from []string
@@ -56,7 +56,7 @@ func rowWidth(row []slot) int {
 	return width
 }
 
-func slotRows(stages [][]*canvas.Box) [][]slot {
+func slotRows(stages [][]*plan.Box) [][]slot {
 	lastNeeded := map[string]int{}
 	for depth, stage := range stages {
 		for _, b := range stage {
@@ -77,7 +77,7 @@ func slotRows(stages [][]*canvas.Box) [][]slot {
 	return rows
 }
 
-func layOut(stages [][]*canvas.Box, tileOf func(*canvas.Box) tile) graph {
+func layOut(stages [][]*plan.Box, tileOf func(*plan.Box) tile) graph {
 	rows := slotRows(stages)
 	g := graph{Height: len(rows)*(boxHeight+gapY) - gapY + 2*graphMargin, BoxWidth: boxWidth, BoxHeight: boxHeight}
 	for _, row := range rows {

@@ -4,28 +4,28 @@ import (
 	"net/http"
 
 	"fieldnotes/internal/app/plans"
-	"fieldnotes/internal/format/canvas"
+	"fieldnotes/internal/format/plan"
 )
 
 func (s *site) plansPage(r *http.Request) (any, error) { return plans.List(r.Context(), s.ws) }
 
-type canvasPage struct {
+type planPage struct {
 	plans.View
 	Graph graph
 	// Outside are the drift, the notes and the removed boxes.
 	Outside     []tile
 	Steps, Done int
 	// Chosen is the box whose details are shown; an empty plan has none.
-	Chosen *canvas.Box
+	Chosen *plan.Box
 }
 
 // tile is a box as it is drawn.
 type tile struct {
-	*canvas.Box
+	*plan.Box
 	Ready, Chosen bool
 }
 
-func (s *site) canvasPage(r *http.Request) (any, error) {
+func (s *site) planPage(r *http.Request) (any, error) {
 	ws, err := plans.ByID(s.ws, r.PathValue("id"))
 	if err != nil {
 		return nil, err
@@ -34,16 +34,16 @@ func (s *site) canvasPage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := view.Canvas
-	page := canvasPage{View: view, Chosen: chosenBox(c, r.FormValue("box"))}
-	tileOf := func(b *canvas.Box) tile { return tile{b, c.IsReady(b), b == page.Chosen} }
+	c := view.Plan
+	page := planPage{View: view, Chosen: chosenBox(c, r.FormValue("box"))}
+	tileOf := func(b *plan.Box) tile { return tile{b, c.IsReady(b), b == page.Chosen} }
 	page.Graph = layOut(c.Stages(), tileOf)
 	for _, b := range c.Boxes {
 		if !b.IsStep() {
 			page.Outside = append(page.Outside, tileOf(b))
 			continue
 		}
-		if page.Steps++; b.Status == canvas.Done {
+		if page.Steps++; b.Status == plan.Done {
 			page.Done++
 		}
 	}
@@ -51,11 +51,11 @@ func (s *site) canvasPage(r *http.Request) (any, error) {
 }
 
 // chosenBox returns the box with this id, or else the one that most needs the operator.
-func chosenBox(c *canvas.Canvas, id string) *canvas.Box {
-	for _, wanted := range []func(*canvas.Box) bool{
-		func(b *canvas.Box) bool { return b.ID == id },
-		(*canvas.Box).IsFlagged, (*canvas.Box).IsOpenQuestion, (*canvas.Box).IsDrift,
-		func(*canvas.Box) bool { return true },
+func chosenBox(c *plan.Plan, id string) *plan.Box {
+	for _, wanted := range []func(*plan.Box) bool{
+		func(b *plan.Box) bool { return b.ID == id },
+		(*plan.Box).IsFlagged, (*plan.Box).IsOpenQuestion, (*plan.Box).IsDrift,
+		func(*plan.Box) bool { return true },
 	} {
 		if boxes := c.Where(wanted); len(boxes) > 0 {
 			return boxes[0]
@@ -64,8 +64,8 @@ func chosenBox(c *canvas.Canvas, id string) *canvas.Box {
 	return nil
 }
 
-func (s *site) editCanvas(r *http.Request) (any, error) {
-	var edit canvas.Edit
+func (s *site) editPlan(r *http.Request) (any, error) {
+	var edit plan.Edit
 	if err := s.readChange(r, &edit); err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"fmt"
@@ -9,13 +9,13 @@ import (
 )
 
 // checkShape refuses duplicate ids and cycles.
-func (c *Canvas) checkShape() error {
+func (c *Plan) checkShape() error {
 	_, err := c.depths()
 	return err
 }
 
 // depths gives each box the length of the longest chain of boxes that it waits for.
-func (c *Canvas) depths() (map[string]int, error) {
+func (c *Plan) depths() (map[string]int, error) {
 	byID := make(map[string]*Box, len(c.Boxes))
 	for _, b := range c.Boxes {
 		if byID[b.ID] != nil {
@@ -56,7 +56,7 @@ func (c *Canvas) depths() (map[string]int, error) {
 }
 
 // CheckLinks refuses a box that waits for one that is not there.
-func (c *Canvas) CheckLinks(b *Box) error {
+func (c *Plan) CheckLinks(b *Box) error {
 	for _, id := range b.After {
 		if _, err := c.Find(id); err != nil {
 			return fmt.Errorf("box %s has an unknown id in \"after\": %s", b.ID, err.Error())
@@ -66,7 +66,7 @@ func (c *Canvas) CheckLinks(b *Box) error {
 }
 
 // Stages returns the steps in the order of work: none waits for a box of its own or a later stage.
-func (c *Canvas) Stages() [][]*Box {
+func (c *Plan) Stages() [][]*Box {
 	depths, _ := c.depths() // Parse and every change have checked the shape
 	stages := make([][]*Box, len(c.Boxes))
 	for _, b := range c.Where((*Box).IsStep) {
@@ -76,7 +76,7 @@ func (c *Canvas) Stages() [][]*Box {
 }
 
 // Blockers returns the ids that b waits for and that are neither done nor removed.
-func (c *Canvas) Blockers(b *Box) []string {
+func (c *Plan) Blockers(b *Box) []string {
 	return slices.DeleteFunc(slices.Clone(b.After), func(id string) bool {
 		earlier := c.Box(id)
 		return earlier == nil || earlier.Removed || earlier.Status == Done
@@ -84,6 +84,6 @@ func (c *Canvas) Blockers(b *Box) []string {
 }
 
 // IsReady reports whether work on b can start.
-func (c *Canvas) IsReady(b *Box) bool {
+func (c *Plan) IsReady(b *Box) bool {
 	return !b.Removed && b.Kind == Component && (b.Status == Todo || b.Status == Failed) && len(c.Blockers(b)) == 0
 }

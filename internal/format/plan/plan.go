@@ -1,7 +1,7 @@
-// Package canvas is a plan of boxes whose status follows the work: its file and its rules.
+// Package plan is a plan of boxes whose status follows the work: its file and its rules.
 //
-// A method that returns an error may leave the canvas half changed; the caller then discards it.
-package canvas
+// A method that returns an error may leave the plan half changed; the caller then discards it.
+package plan
 
 import (
 	"encoding/json"
@@ -37,8 +37,8 @@ const (
 
 func (s Status) valid() bool { return s == Todo || s == Doing || s == Done || s == Failed }
 
-// Canvas is one chat's plan.
-type Canvas struct {
+// Plan is one chat's plan.
+type Plan struct {
 	ID       string `json:"id"`
 	Session  string `json:"session"`
 	Title    string `json:"title"`
@@ -102,22 +102,22 @@ const unixEpoch = 2_208_988_800
 // Time converts t.
 func (t Time) Time() time.Time { return time.Unix(int64(t)-unixEpoch, 0) }
 
-// New returns an empty canvas at revision 0.
-func New(random [5]byte, session string, now time.Time) *Canvas {
-	return &Canvas{ID: fmt.Sprintf("cv-%x", random), Session: session, Created: Time(now.Unix() + unixEpoch), Edits: []string{}}
+// New returns an empty plan at revision 0.
+func New(random [5]byte, session string, now time.Time) *Plan {
+	return &Plan{ID: fmt.Sprintf("cv-%x", random), Session: session, Created: Time(now.Unix() + unixEpoch), Edits: []string{}}
 }
 
 // Revise starts the next revision.
-func (c *Canvas) Revise(now time.Time) {
+func (c *Plan) Revise(now time.Time) {
 	c.Revision++
 	c.Updated = Time(now.Unix() + unixEpoch)
 }
 
-// Card is the text that shows the canvas in a chat.
-func (c *Canvas) Card() string { return fmt.Sprintf("::plan-canvas{id=%q}", c.ID) }
+// Card is the text that shows the plan in a chat.
+func (c *Plan) Card() string { return fmt.Sprintf("::plan-canvas{id=%q}", c.ID) }
 
 // Box returns the box with this id, or nil.
-func (c *Canvas) Box(id string) *Box {
+func (c *Plan) Box(id string) *Box {
 	if at := slices.IndexFunc(c.Boxes, func(b *Box) bool { return b.ID == id }); at >= 0 {
 		return c.Boxes[at]
 	}
@@ -135,7 +135,7 @@ func (e *UnknownBoxError) Error() string {
 }
 
 // Find is Box with an error for an unknown id.
-func (c *Canvas) Find(id string) (*Box, error) {
+func (c *Plan) Find(id string) (*Box, error) {
 	if b := c.Box(id); b != nil {
 		return b, nil
 	}
@@ -143,7 +143,7 @@ func (c *Canvas) Find(id string) (*Box, error) {
 }
 
 // Where returns the boxes that satisfy keep, in order.
-func (c *Canvas) Where(keep func(*Box) bool) []*Box {
+func (c *Plan) Where(keep func(*Box) bool) []*Box {
 	return slices.DeleteFunc(slices.Clone(c.Boxes), func(b *Box) bool { return !keep(b) })
 }
 

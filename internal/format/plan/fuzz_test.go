@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"encoding/json"
@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-func FuzzCanvasIsWrittenAsItIsRead(f *testing.F) {
+func FuzzPlanIsWrittenAsItIsRead(f *testing.F) {
 	f.Add(`{"id":"cv-1","z":1e400,"boxes":[{"id":"a","files":["{a","**"],"after":["gone"],"mine":{"k":[1]}}]}`)
 	f.Add(`{"id":"cv-1","boxes":[null]}`)
 	f.Add(`{"id":"cv-1","boxes":[{"id":"a","after":["a"]}]}`)

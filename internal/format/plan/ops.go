@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 	"fieldnotes/internal/plain"
 )
 
-// Actor is who changes a canvas. It comes from the door, never from the input.
+// Actor is who changes a plan. It comes from the door, never from the input.
 type Actor int
 
 // The actors.
@@ -22,7 +22,7 @@ const (
 
 const opNames = "add, remove, restore, rename, set_files, set_check, set_after, set_status, answer, move, adopt, link, unlink"
 
-// Op is one change to a canvas.
+// Op is one change to a plan.
 type Op struct {
 	Op     string         `json:"op"`
 	ID     string         `json:"id,omitempty"`
@@ -39,7 +39,7 @@ type Op struct {
 
 // Apply carries out ops in order and returns a sentence for each. Links are checked at the end,
 // so an op may name a box that a later one adds.
-func (c *Canvas) Apply(by Actor, ops ...Op) ([]string, error) {
+func (c *Plan) Apply(by Actor, ops ...Op) ([]string, error) {
 	if len(ops) == 0 {
 		return nil, fmt.Errorf(`"ops" is empty; give objects whose "op" is one of %s`, opNames)
 	}
@@ -63,7 +63,7 @@ func (c *Canvas) Apply(by Actor, ops ...Op) ([]string, error) {
 	return changes, c.checkShape()
 }
 
-func (c *Canvas) apply(by Actor, op Op) (string, error) {
+func (c *Plan) apply(by Actor, op Op) (string, error) {
 	if err := plain.Allowed("op", op.Op, strings.Split(opNames, ", ")); err != nil {
 		return "", err
 	}
@@ -84,7 +84,7 @@ func (c *Canvas) apply(by Actor, op Op) (string, error) {
 	return change, nil
 }
 
-func (c *Canvas) add(sketch *Sketch) (string, error) {
+func (c *Plan) add(sketch *Sketch) (string, error) {
 	switch {
 	case sketch == nil:
 		return "", errors.New(`add needs "box", an object with an id and a label`)

@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"cmp"
@@ -15,18 +15,18 @@ import (
 // MaxSession is the longest session, in bytes, whose file name every file system takes.
 const MaxSession = 120
 
-// FileName returns the name of a session's canvas file.
+// FileName returns the name of a session's plan file.
 func FileName(session string) string { return hex.EncodeToString([]byte(session)) + ".json" }
 
-// SessionOf returns the session that a canvas file is named after; ok is false for other files.
+// SessionOf returns the session that a plan file is named after; ok is false for other files.
 func SessionOf(fileName string) (session string, ok bool) {
 	name, err := hex.DecodeString(strings.TrimSuffix(fileName, ".json"))
 	return string(name), err == nil && len(name) > 0 && FileName(string(name)) == fileName
 }
 
-// Parse reads a canvas file. A fault in the JSON itself is a fault.Problem, which has its line.
-func Parse(data []byte) (*Canvas, error) {
-	var c Canvas
+// Parse reads a plan file. A fault in the JSON itself is a fault.Problem, which has its line.
+func Parse(data []byte) (*Plan, error) {
+	var c Plan
 	var raw struct {
 		Boxes []map[string]json.RawMessage `json:"boxes"`
 	}
@@ -38,7 +38,7 @@ func Parse(data []byte) (*Canvas, error) {
 	if _, has := c.unknown["boxes"]; !has || c.ID == "" {
 		return nil, errors.New(`not a canvas: it needs an "id" and "boxes"`)
 	}
-	dropKeysOf[Canvas](c.unknown)
+	dropKeysOf[Plan](c.unknown)
 	c.Boxes, c.Edits = orEmpty(c.Boxes), orEmpty(c.Edits)
 	for i, b := range c.Boxes {
 		if b == nil || b.ID == "" {
@@ -87,14 +87,14 @@ func dropKeysOf[T any](object map[string]json.RawMessage) {
 	}
 }
 
-// Encode returns the canvas's file, with the keys that Parse did not know after the others.
-func (c *Canvas) Encode() ([]byte, error) {
-	return jsonio.MarshalIndent(storedCanvas{c}, " ")
+// Encode returns the plan's file, with the keys that Parse did not know after the others.
+func (c *Plan) Encode() ([]byte, error) {
+	return jsonio.MarshalIndent(storedPlan{c}, " ")
 }
 
-type storedCanvas struct{ *Canvas }
+type storedPlan struct{ *Plan }
 
-func (s storedCanvas) MarshalJSON() ([]byte, error) {
+func (s storedPlan) MarshalJSON() ([]byte, error) {
 	// The outer fields hide the embedded ones, and keep Nodecode's order of keys.
 	file := struct {
 		ID      string      `json:"id"`
@@ -102,8 +102,8 @@ func (s storedCanvas) MarshalJSON() ([]byte, error) {
 		Title   string      `json:"title"`
 		Root    string      `json:"root"`
 		Boxes   []storedBox `json:"boxes"`
-		*Canvas
-	}{s.ID, s.Session, s.Title, s.Root, make([]storedBox, len(s.Boxes)), s.Canvas}
+		*Plan
+	}{s.ID, s.Session, s.Title, s.Root, make([]storedBox, len(s.Boxes)), s.Plan}
 	for i, b := range s.Boxes {
 		file.Boxes[i] = storedBox{b}
 	}

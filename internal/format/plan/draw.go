@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"cmp"
@@ -20,8 +20,8 @@ type Drawing struct {
 	Replace bool
 }
 
-// Draw makes the canvas show d. What the work and the operator have added to it stays.
-func (c *Canvas) Draw(d Drawing) error {
+// Draw makes the plan show d. What the work and the operator have added to it stays.
+func (c *Plan) Draw(d Drawing) error {
 	d.Title = cmp.Or(plain.Fold(d.Title), c.Title)
 	if err := c.admit(d); err != nil {
 		return err
@@ -60,7 +60,7 @@ func (c *Canvas) Draw(d Drawing) error {
 	return nil
 }
 
-func (c *Canvas) admit(d Drawing) error {
+func (c *Plan) admit(d Drawing) error {
 	unfinished := IDs(c.Where(func(b *Box) bool { return b.IsStep() && b.Status != Done }))
 	keepsOne := slices.ContainsFunc(d.Boxes, func(s Sketch) bool { return slices.Contains(unfinished, s.ID) })
 	switch {
@@ -75,7 +75,7 @@ func (c *Canvas) admit(d Drawing) error {
 }
 
 // leaveRoot forgets what was true only of the old folder. A failure stays: moving is no way round it.
-func (c *Canvas) leaveRoot() {
+func (c *Plan) leaveRoot() {
 	c.Boxes = c.Where(func(b *Box) bool { return b.Kind != Drift })
 	for _, b := range c.Boxes {
 		b.Writes, b.Written = 0, []string{}
@@ -89,7 +89,7 @@ func (c *Canvas) leaveRoot() {
 }
 
 // redraw returns the box for a sketch: the one that has its id, brought up to date, or a new one.
-func (c *Canvas) redraw(sketch Sketch, root string) (*Box, error) {
+func (c *Plan) redraw(sketch Sketch, root string) (*Box, error) {
 	b := c.Box(sketch.ID)
 	if b != nil && (b.removedByOperator() || b.Kind == Drift) {
 		b.After = distinct(sketch.After)
@@ -113,7 +113,7 @@ func (c *Canvas) redraw(sketch Sketch, root string) (*Box, error) {
 	return b, nil
 }
 
-func (c *Canvas) noteDropped(boxes []*Box) {
+func (c *Plan) noteDropped(boxes []*Box) {
 	for _, b := range boxes {
 		if b.Check == "" || b.Status == Done {
 			continue
@@ -126,7 +126,7 @@ func (c *Canvas) noteDropped(boxes []*Box) {
 }
 
 // newBox does not let a box that was dropped come back without a check.
-func (c *Canvas) newBox(sketch Sketch, root string) (*Box, error) {
+func (c *Plan) newBox(sketch Sketch, root string) (*Box, error) {
 	b, err := sketch.box(root)
 	if dropped := c.DroppedChecks[sketch.ID]; err == nil && dropped != "" && b.Check == "" {
 		return nil, fmt.Errorf("box %s: a check cannot be removed; keep %q, or give another", b.ID, dropped)

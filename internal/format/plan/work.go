@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"fmt"
@@ -30,7 +30,7 @@ type Write struct {
 }
 
 // Globs returns the files of every box but drift: those whose content has to be known.
-func (c *Canvas) Globs() []string {
+func (c *Plan) Globs() []string {
 	var files []string
 	for _, b := range c.Boxes {
 		if b.Kind != Drift {
@@ -40,9 +40,9 @@ func (c *Canvas) Globs() []string {
 	return files
 }
 
-// Observe brings the canvas up to date with the writes since the last look and with tree, which
+// Observe brings the plan up to date with the writes since the last look and with tree, which
 // is all the files that are there now.
-func (c *Canvas) Observe(writes []Write, tree []File) {
+func (c *Plan) Observe(writes []Write, tree []File) {
 	owners := c.owners()
 	var strays []Write
 	for _, w := range writes {
@@ -80,7 +80,7 @@ func (b *Box) noteWrite(path string) {
 }
 
 // proof digests all that a pass depends on.
-func (c *Canvas) proof(b *Box, tree []File) string {
+func (c *Plan) proof(b *Box, tree []File) string {
 	globs := Compile(b.Files)
 	// A sum, so that the order of the tree does not matter.
 	total := xxhash.Sum64String(c.Root + "\x00" + b.Check)
@@ -103,7 +103,7 @@ type owner struct {
 }
 
 // owners leaves out live drift, which records a write and gives no leave to make it.
-func (c *Canvas) owners() (owners []owner) {
+func (c *Plan) owners() (owners []owner) {
 	for _, b := range c.Boxes {
 		if !b.IsDrift() {
 			owners = append(owners, owner{b, Compile(b.Files)})
@@ -126,7 +126,7 @@ func forbidder(owners []owner, f File) (removed *Box) {
 }
 
 // AllowWrite refuses a write to a path, relative to the root, that only a removed box owns.
-func (c *Canvas) AllowWrite(path string) error {
+func (c *Plan) AllowWrite(path string) error {
 	if b := forbidder(c.owners(), File{Path: path}); b != nil {
 		return fmt.Errorf("%s belongs to box %s (%s), which was removed from the plan; leave the file alone, or ask the operator to restore the box", path, b.ID, b.Label)
 	}
@@ -140,7 +140,7 @@ type Attempt struct {
 }
 
 // Begin notes what the check of a box is about to run on.
-func (c *Canvas) Begin(id string, tree []File) (Attempt, error) {
+func (c *Plan) Begin(id string, tree []File) (Attempt, error) {
 	b, err := c.Find(id)
 	switch {
 	case err != nil:
@@ -153,9 +153,9 @@ func (c *Canvas) Begin(id string, tree []File) (Attempt, error) {
 	return Attempt{id, b.Check, c.Root, c.proof(b, tree), b.Writes}, nil
 }
 
-// Finish records how an attempt ended, on a canvas that has observed tree. exit is nil if the
+// Finish records how an attempt ended, on a plan that has observed tree. exit is nil if the
 // status is unknown. If the run proves nothing, it returns why.
-func (c *Canvas) Finish(a Attempt, exit *int, output string, tree []File) (whyNot string) {
+func (c *Plan) Finish(a Attempt, exit *int, output string, tree []File) (whyNot string) {
 	b := c.Box(a.Box)
 	switch {
 	case exit == nil:

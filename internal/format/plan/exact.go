@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"fmt"
@@ -22,7 +22,7 @@ type Command struct {
 
 // Proves returns the live boxes whose exact check the command is, and for each box whose check it
 // only holds, why that does not count.
-func (c *Canvas) Proves(command Command) (ids, whyNot []string) {
+func (c *Plan) Proves(command Command) (ids, whyNot []string) {
 	whole := parseScript(command.Text)
 	rest := parseScript(command.Text)
 	moved, hasCd := rest.cutCd()

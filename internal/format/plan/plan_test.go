@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-func drawn(t *testing.T, boxes ...Sketch) *Canvas {
+func drawn(t *testing.T, boxes ...Sketch) *Plan {
 	t.Helper()
 	c := New([5]byte{1}, "chat", time.Unix(0, 0))
 	if err := c.Draw(Drawing{Title: "Plan", Root: "/srv/shop", Boxes: boxes}); err != nil {
@@ -123,7 +123,7 @@ func TestExactCheck(t *testing.T) {
 func TestFinish(t *testing.T) {
 	tree, edited := []File{{Path: "a", Sum: 1}}, []File{{Path: "a", Sum: 3}}
 	for name, tc := range map[string]struct {
-		meanwhile func(*Canvas)
+		meanwhile func(*Plan)
 		exit      *int
 		tree      []File
 		want      Status
@@ -133,11 +133,11 @@ func TestFinish(t *testing.T) {
 		"failure":        {nil, new(2), tree, Failed, ""},
 		"unknown status": {nil, nil, tree, Todo, "unknown"},
 		"edited":         {nil, new(0), edited, Doing, "files changed"},
-		"edited and put back": {func(c *Canvas) {
+		"edited and put back": {func(c *Plan) {
 			c.Observe([]Write{{File: edited[0]}}, edited)
 		}, new(0), tree, Doing, "files changed"},
-		"other check": {func(c *Canvas) { c.Boxes[0].Check = "other" }, new(0), tree, Todo, "was changed"},
-		"removed":     {func(c *Canvas) { c.Boxes[0].remove(Operator) }, new(0), tree, Todo, "removed"},
+		"other check": {func(c *Plan) { c.Boxes[0].Check = "other" }, new(0), tree, Todo, "was changed"},
+		"removed":     {func(c *Plan) { c.Boxes[0].remove(Operator) }, new(0), tree, Todo, "removed"},
 	} {
 		c := drawn(t, Sketch{ID: "a", Files: []string{"a"}, Check: "make"})
 		attempt, err := c.Begin("a", tree)

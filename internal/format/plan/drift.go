@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 const mostDrift = 20
 
 // addDrift records writes that no live box owns.
-func (c *Canvas) addDrift(strays []Write, owners []owner) {
+func (c *Plan) addDrift(strays []Write, owners []owner) {
 	var fresh []Write
 	known := c.Where((*Box).IsDrift)
 	for _, w := range strays {
@@ -93,13 +93,13 @@ func (b *Box) gather(file string) {
 	}
 }
 
-func (c *Canvas) trespassOn(removed *Box) *Box {
+func (c *Plan) trespassOn(removed *Box) *Box {
 	return c.driftFor(func(b *Box) bool { return b.Trespass == removed.ID },
 		Box{Label: "wrote into removed box " + removed.ID, Trespass: removed.ID})
 }
 
 // driftFor returns the drift box that is wanted, making it from model if there is none.
-func (c *Canvas) driftFor(wanted func(*Box) bool, model Box) *Box {
+func (c *Plan) driftFor(wanted func(*Box) bool, model Box) *Box {
 	if at := slices.IndexFunc(c.Boxes, func(b *Box) bool { return b.IsDrift() && wanted(b) }); at >= 0 {
 		return c.Boxes[at]
 	}
@@ -107,7 +107,7 @@ func (c *Canvas) driftFor(wanted func(*Box) bool, model Box) *Box {
 }
 
 // newDrift adds a drift box. Its status is done, as in Nodecode: the write has happened.
-func (c *Canvas) newDrift(b Box) *Box {
+func (c *Plan) newDrift(b Box) *Box {
 	for b.ID == "" || c.Box(b.ID) != nil {
 		c.Drift++
 		b.ID = fmt.Sprintf("drift-%d", c.Drift)
@@ -118,7 +118,7 @@ func (c *Canvas) newDrift(b Box) *Box {
 	return &b
 }
 
-func (c *Canvas) forget(gone *Box) {
+func (c *Plan) forget(gone *Box) {
 	c.Boxes = c.Where(func(b *Box) bool { return b != gone })
 	for _, b := range c.Boxes {
 		b.After = slices.DeleteFunc(b.After, func(id string) bool { return id == gone.ID })

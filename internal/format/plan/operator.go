@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"fmt"
@@ -20,7 +20,7 @@ func (e Edit) Check() error {
 }
 
 // Edit carries out a checked edit, and returns the sentence that tells the agent of it.
-func (c *Canvas) Edit(e Edit) (string, error) {
+func (c *Plan) Edit(e Edit) (string, error) {
 	b, err := c.Find(e.Box)
 	if err != nil {
 		return "", err
@@ -51,13 +51,13 @@ func (c *Canvas) Edit(e Edit) (string, error) {
 }
 
 // Tell adds to the unread edits, of which the last keep stay.
-func (c *Canvas) Tell(sentence string, keep int) {
+func (c *Plan) Tell(sentence string, keep int) {
 	c.Edits = append(c.Edits, sentence)
 	c.Edits = c.Edits[max(0, len(c.Edits)-keep):]
 }
 
 // TakeEdits marks the oldest most of the unread edits read, and returns them.
-func (c *Canvas) TakeEdits(most int) []string {
+func (c *Plan) TakeEdits(most int) []string {
 	taken := c.Edits[:min(most, len(c.Edits))]
 	c.Edits = c.Edits[len(taken):]
 	return taken

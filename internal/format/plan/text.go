@@ -1,4 +1,4 @@
-package canvas
+package plan
 
 import (
 	"fmt"
@@ -22,7 +22,7 @@ func (b *Box) State() string {
 }
 
 // Goal is all that a subagent needs to work on b.
-func (c *Canvas) Goal(b *Box) string {
+func (c *Plan) Goal(b *Box) string {
 	lines := []string{fmt.Sprintf("[plan-canvas:%s/%s] %s", c.ID, b.ID, b.Label), "Root: " + c.Root}
 	if len(b.Files) > 0 {
 		lines = append(lines, "Write only these files: "+strings.Join(b.Files, ", "))
@@ -46,7 +46,7 @@ func (c *Canvas) Goal(b *Box) string {
 }
 
 // Mermaid returns the plan as a flowchart. Nodes are numbered, since an id may be a keyword.
-func (c *Canvas) Mermaid() string {
+func (c *Plan) Mermaid() string {
 	var out strings.Builder
 	out.WriteString("flowchart TD\n")
 	nodes := map[string]int{}
