@@ -5,6 +5,7 @@ linters:
   enable:
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nilerr
@@ -21,6 +22,11 @@ linters:
         - (*fieldnotes/db.Index).Close
         - os.Remove
         - os.RemoveAll
+    forbidigo:
+      forbid:
+        - { pattern: '^(os\.Chdir|context\.WithValue)$', msg: what a call needs is in its workspace }
+        - pattern: '^safefile\.(Replace|Create|Remove|Update|UpdateShared|AppendLine|Claim)$'
+          msg: a store is written through exporter
     misspell:
       locale: UK
       mode: restricted
@@ -28,39 +34,42 @@ linters:
     # import anything. A longer "allow" entry outranks a shorter "deny".
     depguard:
       rules:
-        front:
+        doors:
           list-mode: lax
-          files: ["**/internal/front/**", "!$test"]
+          files: ["**/internal/front/**", "**/internal/agent/**", "**/internal/tool/**", "!$test"]
           deny:
-            - { pkg: fieldnotes/internal/front, desc: front ends do not import each other }
-            - { pkg: fieldnotes/db, desc: front ends go through app }
-            - { pkg: fieldnotes/migrations, desc: front ends go through app }
-            - { pkg: fieldnotes/importer, desc: front ends go through app }
-            - { pkg: fieldnotes/exporter, desc: front ends go through app }
-            - { pkg: fieldnotes/search, desc: front ends go through app }
-            - { pkg: fieldnotes/internal/index, desc: front ends go through app }
-            - { pkg: fieldnotes/internal/shelf, desc: front ends go through app }
+            - { pkg: fieldnotes/internal/front, desc: only cmd imports a front end }
+            - { pkg: fieldnotes/db, desc: doors go through app }
+            - { pkg: fieldnotes/migrations, desc: doors go through app }
+            - { pkg: fieldnotes/importer, desc: doors go through app }
+            - { pkg: fieldnotes/exporter, desc: doors go through app }
+            - { pkg: fieldnotes/search, desc: doors go through app }
+            - { pkg: fieldnotes/internal/index, desc: doors go through app }
+        below-doors:
+          list-mode: lax
+          files: ["**/internal/tool/**", "**/internal/app/**", "**/internal/workspace/**", "!$test"]
+          deny:
+            - { pkg: fieldnotes/internal/front, desc: operations do not know their doors }
+            - { pkg: fieldnotes/internal/agent, desc: operations do not know their doors }
+            - { pkg: fieldnotes/internal/tool, desc: operations do not know their doors }
         app:
           list-mode: lax
           files: ["**/internal/app/**", "!**/internal/app/find/**", "!$test"]
           deny:
-            - { pkg: fieldnotes/internal/front, desc: operations do not know their doors }
-            - { pkg: fieldnotes/db, desc: only app/find opens SQLite }
-            - { pkg: fieldnotes/migrations, desc: only app/find opens SQLite }
-            - { pkg: fieldnotes/importer, desc: only app/find opens SQLite }
-            - { pkg: fieldnotes/search, desc: only app/find opens SQLite }
-            - { pkg: fieldnotes/internal/index, desc: only app/find opens SQLite }
-            - { pkg: database/sql, desc: only app/find opens SQLite }
+            - { pkg: fieldnotes/db, desc: only app/find needs the index }
+            - { pkg: fieldnotes/migrations, desc: only app/find needs the index }
+            - { pkg: fieldnotes/importer, desc: only app/find needs the index }
+            - { pkg: fieldnotes/search, desc: only app/find needs the index }
+            - { pkg: database/sql, desc: only app/find needs the index }
         subjects:
           list-mode: lax
-          files: ["**/internal/app/*/*.go", "!$test"]
+          files: ["**/internal/app/*/*.go", "**/internal/workspace/**", "!$test"]
           deny:
             - { pkg: fieldnotes/internal/app, desc: what spans subjects is composed in package app }
-            - { pkg: fieldnotes/internal/front, desc: operations do not know their doors }
         format:
           list-mode: lax
           files: ["**/internal/format/**", "!$test"]
-          allow: [fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/shellwords, fieldnotes/internal/text/, fieldnotes/internal/textfile]
+          allow: [fieldnotes/internal/fault, fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/shellwords, fieldnotes/internal/text/, fieldnotes/internal/textfile]
           deny:
             - { pkg: fieldnotes/, desc: a format stands alone }
             - { pkg: os, desc: "a format is pure: bytes, fs.FS and a time in, values out" }
@@ -71,31 +80,33 @@ linters:
           deny:
             - { pkg: fieldnotes/, desc: a text package stands alone }
             - { pkg: os, desc: "a text package is pure: text in, values out" }
-        kind:
+        below-workspace:
           list-mode: lax
-          files: ["**/internal/kind/**", "!$test"]
-          allow: [fieldnotes/internal/format, fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/text/, fieldnotes/internal/textfile]
+          files:
+            - "**/exporter/*.go"
+            - "**/importer/*.go"
+            - "**/internal/*/*.go"
+            - "!**/internal/{agent,app,tool,workspace}/*.go"
+            - "!$test"
           deny:
-            - { pkg: fieldnotes/, desc: kind knows only the formats }
-        exporter:
-          list-mode: lax
-          files: ["**/exporter/*.go", "!$test"]
-          deny:
-            - { pkg: fieldnotes/internal/app, desc: the arrows point the other way }
             - { pkg: fieldnotes/internal/front, desc: the arrows point the other way }
-            - { pkg: fieldnotes/db, desc: a write never depends on the index }
-            - { pkg: fieldnotes/importer, desc: a write never depends on the index }
-            - { pkg: fieldnotes/search, desc: a write never depends on the index }
-            - { pkg: fieldnotes/internal/index, desc: a write never depends on the index }
+            - { pkg: fieldnotes/internal/agent, desc: the arrows point the other way }
+            - { pkg: fieldnotes/internal/tool, desc: the arrows point the other way }
+            - { pkg: fieldnotes/internal/app, desc: the arrows point the other way }
+            - { pkg: fieldnotes/internal/workspace, desc: the arrows point the other way }
+            - { pkg: fieldnotes/exporter, desc: only the workspace and the operations write }
+            - { pkg: fieldnotes/importer, desc: only app/find needs the index }
+            - { pkg: fieldnotes/search, desc: only app/find needs the index }
+        without-index:
+          list-mode: lax
+          files: ["**/exporter/*.go", "**/internal/*/*.go", "!**/internal/workspace/*.go", "!$test"]
+          deny:
+            - { pkg: fieldnotes/db, desc: writes and listings never depend on the index }
         importer:
           list-mode: lax
           files: ["**/importer/*.go", "!$test"]
           deny:
-            - { pkg: fieldnotes/internal/app, desc: the arrows point the other way }
-            - { pkg: fieldnotes/internal/front, desc: the arrows point the other way }
-            - { pkg: fieldnotes/internal/format, desc: the importer knows formats through kind }
-            - { pkg: fieldnotes/exporter, desc: the importer only reads }
-            - { pkg: fieldnotes/search, desc: the arrows point the other way }
+            - { pkg: fieldnotes/internal/format, desc: the importer knows formats through records }
         search:
           list-mode: lax
           files: ["**/search/*.go", "!$test"]
@@ -110,14 +121,17 @@ linters:
             - { pkg: fieldnotes/, desc: db knows nothing of what it holds }
         leaves:
           list-mode: lax
-          files: ["**/internal/*/*.go", "!**/internal/app/*.go", "!$test"]
+          files: ["**/internal/*/*.go", "!**/internal/{agent,app,records,tool,workspace}/*.go", "!$test"]
           deny:
-            - { pkg: fieldnotes/internal/app, desc: leaves import only leaves }
-            - { pkg: fieldnotes/internal/front, desc: leaves import only leaves }
-            - { pkg: fieldnotes/db, desc: leaves import only leaves }
-            - { pkg: fieldnotes/importer, desc: leaves import only leaves }
-            - { pkg: fieldnotes/exporter, desc: leaves import only leaves }
-            - { pkg: fieldnotes/search, desc: leaves import only leaves }
+            - { pkg: fieldnotes/internal/records, desc: leaves import only leaves }
+            - { pkg: fieldnotes/internal/format, desc: leaves import only leaves }
+            - { pkg: fieldnotes/internal/index, desc: leaves import only leaves }
+  exclusions:
+    rules:
+      # These write files that are no part of a store, or are the exporter itself.
+      - linters: [forbidigo]
+        text: safefile
+        path: ^(exporter/|db/|internal/agent/(setup/|reindex)|internal/app/schedule/|internal/workspace/trust)|_test\.go$
 
 formatters:
   enable:

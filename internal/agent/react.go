@@ -38,7 +38,7 @@ func react(ctx context.Context, ws *workspace.Workspace, event Event) (Reaction,
 	r := reactor{Event: event, ctx: ctx, ws: ws, chat: openChat(ctx, ws, event.Chat)}
 	var reaction Reaction
 	var planErr, err error
-	r.plan, planErr = plans.Follow(ctx, ws, event.Chat)
+	r.plan, planErr = plans.Follow(ws, event.Chat)
 	switch event.Moment {
 	case ChatStart:
 		reaction.Context, err = r.chatStart()

@@ -111,7 +111,7 @@ func (b *Brief) addOpenNotes(ws *workspace.Workspace, target string) error {
 }
 
 func (b *Brief) addBoxes(ctx context.Context, ws *workspace.Workspace, chat string) error {
-	followed, err := plans.Follow(ctx, ws, chat)
+	followed, err := plans.Follow(ws, chat)
 	if followed == nil {
 		return err
 	}

@@ -1,5 +1,5 @@
-// Package find holds the operations that need the index. No other operation opens SQLite, so
-// a broken index cannot block a write.
+// Package find holds the operations that need the index. No other operation does, so a
+// broken index cannot block a write.
 package find
 
 import (

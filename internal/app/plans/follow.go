@@ -16,7 +16,7 @@ type Followed struct{ stored }
 
 // Follow finds a chat's plan: by the chat's id, else by the door's or the project's session,
 // else the latest whose root holds the working directory. It returns nil if there is none.
-func Follow(ctx context.Context, ws *workspace.Workspace, chat string) (*Followed, error) {
+func Follow(ws *workspace.Workspace, chat string) (*Followed, error) {
 	if !safefile.IsDir(ws.PlansDir()) {
 		return nil, nil
 	}

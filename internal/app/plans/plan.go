@@ -86,7 +86,7 @@ func (pl *compared) scope() snapshot.Options {
 		Ignore: []string{pl.Dir, pl.Path(records.NotesFolder), pl.Path(records.CatalogueFile), pl.Path(workspace.StateFile)},
 	}
 	if index := pl.IndexFile; index != "" {
-		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".started")
+		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".checks", index+".started")
 	}
 	return opts
 }
