@@ -26,7 +26,8 @@ func (f *Files) Catalogue() error {
 	for _, file := range files {
 		if k := memory.Of(file.Path(), file.Stamp); k != nil {
 			meta := note.Meta{
-				ID: file.ID(), Title: k.Title, Type: k.Type, Area: k.Area, Status: k.Status, Date: k.Date, Summary: k.Summary,
+				ID: file.ID(), Title: k.Title, Type: k.Type, Area: k.Area,
+				Status: k.Status, Date: k.Date, Summary: k.Summary,
 			}
 			rows = append(rows, note.NewRow(meta, file.Name()))
 		} else {

@@ -79,7 +79,8 @@ func TestBusyIndexHoldsUpNoCheckAndNoWrite(t *testing.T) {
 	if out := u.run("", "set", "a", "area=queue"); out.code != 0 || out.stderr != "" {
 		t.Errorf("set gave %+v", out)
 	}
-	if catalogue := u.read("INDEX.md"); !strings.Contains(catalogue, "| queue |") || !strings.Contains(catalogue, "[New]") {
+	catalogue := u.read("INDEX.md")
+	if !strings.Contains(catalogue, "| queue |") || !strings.Contains(catalogue, "[New]") {
 		t.Errorf("INDEX.md is\n%s", catalogue)
 	}
 }

@@ -27,7 +27,8 @@ func TestBriefThatRunsOutOfTimeSaysSo(t *testing.T) {
 	ended, cancel := context.WithTimeout(t.Context(), 0)
 	defer cancel()
 	brief, _ := GatherBrief(ended, ws, "", "")
-	if told := strings.Join(brief.Lines(3), "\n"); !brief.Unfinished || !strings.Contains(told, "a patch may be left out") {
+	told := strings.Join(brief.Lines(3), "\n")
+	if !brief.Unfinished || !strings.Contains(told, "a patch may be left out") {
 		t.Errorf("the brief is %+v", brief)
 	}
 }

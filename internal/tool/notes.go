@@ -47,8 +47,8 @@ func noteTools() group {
 		}, updateNote),
 		define(Tool{
 			Name: "fieldnote_check", ReadOnly: true,
-			Description: "Say whether each local patch is still in its code tree: OK, MISSING, UPSTREAMED or UNKNOWN, " +
-				"with evidence. Run a suggested command only with the operator's yes.",
+			Description: "Say whether each local patch is still in its code tree: OK, MISSING, UPSTREAMED or " +
+				"UNKNOWN, with evidence. Run a suggested command only with the operator's yes.",
 			rest: "the worst come first; give an id for one patch, or run `fieldnotes check` for all",
 		}, checkPatches),
 		define(Tool{

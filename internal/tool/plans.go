@@ -24,9 +24,9 @@ func planTools() group {
 		}, drawPlan),
 		define(Tool{
 			Name: "canvas_update",
-			Description: "Change the plan, all or nothing. Each op is add {box}, or has an id: remove, restore, rename " +
-				"{label}, set_files {files}, set_check {check}, set_after, link, unlink {after}, set_status " +
-				"{status}, answer {answer}, move {x,y}, adopt {label?} (of drift).",
+			Description: "Change the plan, all or nothing. Each op is add {box}, or has an id: remove, restore, " +
+				"rename {label}, set_files {files}, set_check {check}, set_after, link, unlink {after}, " +
+				"set_status {status}, answer {answer}, move {x,y}, adopt {label?} (of drift).",
 			rest: "canvas_get has the whole plan",
 		}, updatePlan),
 		define(Tool{

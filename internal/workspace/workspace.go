@@ -143,7 +143,8 @@ func (ws *Workspace) Readable() error {
 	case err == nil:
 		return fault.NotFound("the store %s is a file, not a folder; name the folder that holds notes/", ws.Dir)
 	case errors.Is(err, fs.ErrNotExist):
-		return fault.NotFound("the store %s does not exist; check the path, or create it with `fieldnotes init`", ws.Dir)
+		return fault.NotFound("the store %s does not exist; check the path, or create it with `fieldnotes init`",
+			ws.Dir)
 	}
 	return fault.NotFound("cannot reach the store %s: %v; check the path and its permissions", ws.Dir, fault.Cause(err))
 }

@@ -29,7 +29,9 @@ type Timeline struct {
 
 // ReadTimeline returns up to limit records of a project's journal, going back from the record
 // with the id from. By default it takes the journal last written, from its end. It creates nothing.
-func ReadTimeline(ctx context.Context, ws *workspace.Workspace, project, from string, limit int) (t Timeline, err error) {
+func ReadTimeline(
+	ctx context.Context, ws *workspace.Workspace, project, from string, limit int,
+) (t Timeline, err error) {
 	if t.Projects, err = projects(ws); err != nil || (project == "" && len(t.Projects) == 0) {
 		return t, err
 	}
@@ -66,9 +68,9 @@ func projects(ws *workspace.Workspace) (names []string, err error) {
 	if problems != nil {
 		return nil, problems[0]
 	}
-	written := map[string]time.Time{}
+	root, written := ws.Path(records.JournalFolder), map[string]time.Time{}
 	for _, j := range all {
-		if info, err := os.Stat(j.logPath()); err == nil && safefile.Within(ws.Path(records.JournalFolder), j.logPath()) {
+		if info, err := os.Stat(j.logPath()); err == nil && safefile.Within(root, j.logPath()) {
 			names, written[filepath.Base(j.dir)] = append(names, filepath.Base(j.dir)), info.ModTime()
 		}
 	}

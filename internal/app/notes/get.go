@@ -30,7 +30,7 @@ type Shown struct {
 
 // Get reads the note that id names, in the store or an included folder. ID#HEADING gives one section of it.
 func Get(ws *workspace.Workspace, id string) (Shown, error) {
-	file, heading, err := locateSection(ws, id)
+	file, heading, err := locate(ws, id, true)
 	if err != nil {
 		return Shown{}, err
 	}
@@ -58,41 +58,23 @@ func show(file records.File, n *note.Note) Shown {
 	}
 }
 
-func locate(ws *workspace.Workspace, id string) (records.File, error) {
-	pick, err := picker(ws)
-	if err != nil {
-		return records.File{}, err
-	}
-	return pick(id)
-}
-
-// locateSection takes the longest start of name that is an id, since both ids and headings may hold a "#".
-func locateSection(ws *workspace.Workspace, name string) (file records.File, heading string, err error) {
-	pick, err := picker(ws)
-	if err != nil {
+// locate returns the file that name is the id of. With sections, it takes the longest start of name
+// that is an id, and the rest for a heading, since both ids and headings may hold a "#".
+func locate(ws *workspace.Workspace, name string, sections bool) (file records.File, heading string, err error) {
+	if err := ws.Readable(); err != nil {
 		return file, "", err
 	}
+	files, problems := records.Notes(ws.NoteRoots())
 	for id := name; ; {
-		file, err = pick(id)
-		at := strings.LastIndexByte(id, '#')
-		if at <= 0 || !errors.Is(err, fault.ErrNotFound) {
+		if file, err = records.Pick(files, id); !errors.Is(err, fault.ErrNotFound) {
 			return file, strings.TrimPrefix(name[len(id):], "#"), err
 		}
-		id = id[:at]
-	}
-}
-
-// picker lists the notes once, for any number of ids.
-func picker(ws *workspace.Workspace) (func(id string) (records.File, error), error) {
-	if err := ws.Readable(); err != nil {
-		return nil, err
-	}
-	files, problems := records.Notes(ws.NoteRoots())
-	return func(id string) (records.File, error) {
-		file, err := records.Pick(files, id)
-		if errors.Is(err, fault.ErrNotFound) && len(problems) > 0 {
-			err = fmt.Errorf("%w (%w)", err, problems[0])
+		if at := strings.LastIndexByte(id, '#'); sections && at > 0 {
+			id = id[:at]
+		} else if len(problems) > 0 {
+			return file, "", fmt.Errorf("%w (%w)", err, problems[0])
+		} else {
+			return file, "", err
 		}
-		return file, err
-	}, nil
+	}
 }

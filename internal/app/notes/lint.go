@@ -16,7 +16,8 @@ import (
 
 // Lint returns how many notes the store has, and what is wrong with them.
 func Lint(ctx context.Context, ws *workspace.Workspace) (checked int, found []fault.Problem, err error) {
-	all, problems := records.Named(ws.Dir, func(name string) bool { return records.IsNote(name) || records.IsConflictCopy(name) })
+	isNoteOrCopy := func(name string) bool { return records.IsNote(name) || records.IsConflictCopy(name) }
+	all, problems := records.Named(ws.Dir, isNoteOrCopy)
 	var files []records.File
 	ids := map[string]records.File{}
 	for _, file := range all {

@@ -96,7 +96,7 @@ func open(ws *workspace.Workspace, id string) (records.File, []byte, error) {
 	if err := ws.Writable(); err != nil {
 		return records.File{}, nil, err
 	}
-	file, err := locate(ws, id)
+	file, _, err := locate(ws, id, false)
 	if err != nil {
 		return file, nil, err
 	}
@@ -110,7 +110,7 @@ func open(ws *workspace.Workspace, id string) (records.File, []byte, error) {
 	return file, data, nil
 }
 
-func replace(ctx context.Context, ws *workspace.Workspace, file records.File, edit func([]byte) ([]byte, error)) (Shown, error) {
+func replace(ctx context.Context, ws *workspace.Workspace, file records.File, edit safefile.Change) (Shown, error) {
 	var data []byte
 	err := write(ctx, ws, func(files *exporter.Files) error {
 		return files.Update(file.Name(), func(old []byte) (_ []byte, err error) {

@@ -84,10 +84,9 @@ func isPatch(file records.File, n *note.Note) bool {
 func isLive(file records.File, n *note.Note) bool { return !note.Retired(n.Status) && isPatch(file, n) }
 
 // ownNotes also returns the notes that cannot be reached, which may be patches.
-func (v *Survey) ownNotes() ([]records.File, error) {
-	return v.listed(records.Own(v.ws.Dir))
-}
+func (v *Survey) ownNotes() ([]records.File, error) { return v.listed(records.Own(v.ws.Dir)) }
 
+// listed adds to a listing the notes among its problems, and refuses one that may hide patches.
 func (v *Survey) listed(files []records.File, problems []fault.Problem) ([]records.File, error) {
 	if err := v.ws.Readable(); err != nil {
 		return nil, err
@@ -123,6 +122,10 @@ func (v *Survey) live() ([]record, error) {
 	if err != nil {
 		return nil, err
 	}
+	return v.liveAmong(files)
+}
+
+func (v *Survey) liveAmong(files []records.File) ([]record, error) {
 	ctx, cancel := v.ctx, func() {}
 	if deadline, limited := ctx.Deadline(); limited { // half of the time is left for the verdicts
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
@@ -149,7 +152,8 @@ func (v *Survey) live() ([]record, error) {
 // mayBePatches returns the notes that have a checks file, and then all others but those that the
 // index knows to be no patch.
 func (v *Survey) mayBePatches() ([]records.File, error) {
-	all, err := v.listed(records.Stamped(v.ws.Dir, func(name string) bool { return records.IsNote(name) || isChecks(name) }))
+	isNoteOrChecks := func(name string) bool { return records.IsNote(name) || isChecks(name) }
+	all, err := v.listed(records.Stamped(v.ws.Dir, isNoteOrChecks))
 	checked := map[string]bool{}
 	for _, file := range all {
 		if isChecks(file.Rel) {

@@ -162,7 +162,8 @@ func (v *Survey) uncommitted(t *tree, given []string) ([]byte, error) {
 // relative reads a path as one in the tree, unless it leads there from the working directory.
 func (t *tree) relative(workDir, name string) (string, error) {
 	whole := filepath.Join(safefile.Real(workspace.Expand(filepath.Dir(name), workDir)), filepath.Base(name))
-	if rel, below := safefile.Below(t.real, whole); below && (safefile.Exists(whole) || !safefile.Exists(t.path(name))) {
+	rel, below := safefile.Below(t.real, whole)
+	if below && (safefile.Exists(whole) || !safefile.Exists(t.path(name))) {
 		name = rel
 	}
 	if filepath.Clean(name) == "." {

@@ -82,8 +82,10 @@ func (pl *compared) look(ctx context.Context) error {
 func (pl *compared) scope() snapshot.Options {
 	opts := snapshot.Options{
 		Root: pl.Root, Owner: pl.ID, Wanted: plan.Compile(pl.Globs()),
-		Skip:   []string{pl.PlansDir(), pl.path(), pl.Path(records.LocalFolder)},
-		Ignore: []string{pl.Dir, pl.Path(records.NotesFolder), pl.Path(records.CatalogueFile), pl.Path(workspace.StateFile)},
+		Skip: []string{pl.PlansDir(), pl.path(), pl.Path(records.LocalFolder)},
+		Ignore: []string{
+			pl.Dir, pl.Path(records.NotesFolder), pl.Path(records.CatalogueFile), pl.Path(workspace.StateFile),
+		},
 	}
 	if index := pl.IndexFile; index != "" {
 		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".checks", index+".started")

@@ -47,7 +47,8 @@ func (c content) place(n review.Note) Placed {
 		return found(ok, plain.Facts("entry "+a.Entry, clip.Title, quoted(clip.Quote), clip.Span))
 	case review.AtTake:
 		take, ok := c.Take(a.Take)
-		return found(ok, plain.Facts("take "+a.Take, take.Label, take.Summary, plain.Labelled("verdict:", take.Verdict)))
+		return found(ok, plain.Facts("take "+a.Take, take.Label, take.Summary,
+			plain.Labelled("verdict:", take.Verdict)))
 	case review.AtMoment:
 		return found(true, plain.Facts(fmt.Sprintf("%s in %s", clock(a.Second), a.File), plain.Labelled("take", a.Take),
 			plain.Labelled("entry", cmp.Or(a.Recorded.Entry, a.Entry)), quoted(a.Recorded.Quote), plain.Labelled("source second", a.Recorded.SourceSecond)))

@@ -166,7 +166,9 @@ func setCommand() *cli.Command {
 				change.Set = append(change.Set, [2]string{key, value})
 			}
 			shown, err := notes.Update(c.ctx(), c.ws, change)
-			return c.show(shown, offerAllowSecret(err), func(p *printer) { p.linef("Updated %s", p.paint(bold, shown.ID)) })
+			return c.show(shown, offerAllowSecret(err), func(p *printer) {
+				p.linef("Updated %s", p.paint(bold, shown.ID))
+			})
 		}),
 	}
 }

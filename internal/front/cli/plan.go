@@ -21,7 +21,10 @@ func planCommand() *cli.Command {
 		Flags:  []cli.Flag{switchFlag("mermaid", "print the plan as a Mermaid flowchart")},
 		Action: action(anyWords, showPlan),
 		Subcommands: []*cli.Command{
-			{Name: "next", Usage: "show the boxes that are ready, and the open questions", Action: action(noWords, showNext)},
+			{
+				Name: "next", Usage: "show the boxes that are ready, and the open questions",
+				Action: action(noWords, showNext),
+			},
 			{
 				Name: "check", ArgsUsage: "BOX", Usage: "run a box's check, record the result and exit with its code",
 				Action: action(oneWord, checkBox),
@@ -98,7 +101,8 @@ func checkBox(c *call) error {
 	c.exit = exitCode(checked.Exit)
 	// Standard output is the check's own.
 	return c.show(checked, err, func(*printer) {
-		warn(plain.Facts(verdict, plain.Labelled("ready:", checked.Ready...), plain.Labelled("FLAGGED:", checked.Flagged...)))
+		warn(plain.Facts(verdict, plain.Labelled("ready:", checked.Ready...),
+			plain.Labelled("FLAGGED:", checked.Flagged...)))
 	})
 }
 

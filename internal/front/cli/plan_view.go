@@ -18,7 +18,8 @@ func (p *printer) plan(view plans.View) {
 	done := c.Where(func(b *plan.Box) bool { return b.IsStep() && b.Status == plan.Done })
 	p.linef("%s  %s", p.paint(bold, c.Title), p.paint(dim, plain.Facts(shortPath(c.Root), c.ID, fmt.Sprint("revision ", c.Revision))))
 	p.linef("%s", plain.Facts(safe(fmt.Sprintf("%d of %d done", len(done), len(steps))),
-		p.paint(bold, plain.Labelled("ready:", view.Ready...)), p.paint(red, plain.Labelled("FLAGGED:", view.Flagged...))))
+		p.paint(bold, plain.Labelled("ready:", view.Ready...)),
+		p.paint(red, plain.Labelled("FLAGGED:", view.Flagged...))))
 	width := 0
 	for _, b := range c.Boxes {
 		width = max(width, min(utf8.RuneCountInString(b.ID), 24))
@@ -153,7 +154,8 @@ func (p *printer) plans(summaries []plans.Summary) {
 	for _, s := range summaries {
 		p.linef("%s  %s", p.paint(bold, s.Title), plain.Facts(
 			safe(fmt.Sprintf("%d of %d done", s.Done, s.Steps)), p.paint(red, plain.Labelled("failed:", s.Failed...)),
-			p.paint(yellow, plain.Labelled("drift:", s.Drift...)), p.paint(red, plain.Labelled("FLAGGED:", s.Flagged...))))
+			p.paint(yellow, plain.Labelled("drift:", s.Drift...)),
+			p.paint(red, plain.Labelled("FLAGGED:", s.Flagged...))))
 		root := shortPath(s.Root)
 		if s.Warning != "" {
 			root += " (not there: shown as stored)"
