@@ -76,7 +76,7 @@ linters:
         text:
           list-mode: lax
           files: ["**/internal/text/**", "!$test"]
-          allow: [fieldnotes/internal/text/]
+          allow: [fieldnotes/internal/plain, fieldnotes/internal/terms, fieldnotes/internal/text/]
           deny:
             - { pkg: fieldnotes/, desc: a text package stands alone }
             - { pkg: os, desc: "a text package is pure: text in, values out" }

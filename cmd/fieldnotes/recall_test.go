@@ -144,7 +144,7 @@ func TestEveryDoorNamesTheFailureTheDifferenceAndTheOtherNotes(t *testing.T) {
 	for door, said := range map[string]string{
 		"search": u.run(output, "search").stdout,
 		"run":    u.run("", "run", "--", "sh", "-c", `printf %s "$0"; exit 1`, output).stderr,
-		"hook":   u.recalls("c", output),
+		"hook":   u.recalls(output),
 		"page":   u.serve().expect("GET /?q="+url.QueryEscape(output), "", 200).body,
 	} {
 		_, also, _ := strings.Cut(said, "lso recorded in: ")
@@ -182,7 +182,7 @@ func TestAHookFindsTheFailureInTheMiddleOfAVastLog(t *testing.T) {
 	const line = "fatal: cannot read the key ring: it is sealed"
 	u.write("notes/ring.md", faultNote("Sealed ring", line, "Unseal it."))
 	progress := strings.Repeat("Compiling one more part of the program\n", 10_000)
-	if said := u.recalls("c", progress+line+"\n"+progress); !strings.Contains(said, "Unseal it.") {
+	if said := u.recalls(progress + line + "\n" + progress); !strings.Contains(said, "Unseal it.") {
 		t.Errorf("the hook said %q", said)
 	}
 }
