@@ -69,14 +69,14 @@ linters:
         format:
           list-mode: lax
           files: ["**/internal/format/**", "!$test"]
-          allow: [fieldnotes/internal/fault, fieldnotes/internal/jsonio, fieldnotes/internal/plain, fieldnotes/internal/shellwords, fieldnotes/internal/text/, fieldnotes/internal/textfile]
+          allow: [fieldnotes/internal/fault, fieldnotes/internal/text/]
           deny:
             - { pkg: fieldnotes/, desc: a format stands alone }
             - { pkg: os, desc: "a format is pure: bytes, fs.FS and a time in, values out" }
         text:
           list-mode: lax
           files: ["**/internal/text/**", "!$test"]
-          allow: [fieldnotes/internal/plain, fieldnotes/internal/terms, fieldnotes/internal/text/]
+          allow: [fieldnotes/internal/fault, fieldnotes/internal/text/]
           deny:
             - { pkg: fieldnotes/, desc: a text package stands alone }
             - { pkg: os, desc: "a text package is pure: text in, values out" }
@@ -110,22 +110,21 @@ linters:
         search:
           list-mode: lax
           files: ["**/search/*.go", "!$test"]
-          allow: [fieldnotes/db, fieldnotes/internal/fault, fieldnotes/internal/index, fieldnotes/internal/terms, fieldnotes/internal/plain, fieldnotes/internal/text]
+          allow: [fieldnotes/db, fieldnotes/internal/fault, fieldnotes/internal/index, fieldnotes/internal/text/]
           deny:
             - { pkg: fieldnotes/, desc: search knows only the index and the analyser }
         db:
           list-mode: lax
           files: ["**/db/*.go", "**/migrations/*.go", "!$test"]
-          allow: [fieldnotes/migrations, fieldnotes/internal/index, fieldnotes/internal/fault, fieldnotes/internal/safefile]
+          allow: [fieldnotes/migrations, fieldnotes/internal/index, fieldnotes/internal/fault, fieldnotes/internal/sys/safefile]
           deny:
             - { pkg: fieldnotes/, desc: db knows nothing of what it holds }
-        leaves:
+        sys:
           list-mode: lax
-          files: ["**/internal/*/*.go", "!**/internal/{agent,app,records,tool,workspace}/*.go", "!$test"]
+          files: ["**/internal/sys/**", "**/internal/fault/**", "!$test"]
+          allow: [fieldnotes/internal/fault, fieldnotes/internal/sys/, fieldnotes/internal/text/]
           deny:
-            - { pkg: fieldnotes/internal/records, desc: leaves import only leaves }
-            - { pkg: fieldnotes/internal/format, desc: leaves import only leaves }
-            - { pkg: fieldnotes/internal/index, desc: leaves import only leaves }
+            - { pkg: fieldnotes/, desc: leaves import only leaves }
   exclusions:
     rules:
       # These write files that are no part of a store, or are the exporter itself.

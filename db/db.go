@@ -12,7 +12,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // ErrDamaged matches the errors, from any package that uses an Index, which Reset cures.

@@ -11,7 +11,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/migrations"
 )
 

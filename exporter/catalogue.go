@@ -8,7 +8,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // Catalogue rewrites the table in INDEX.md from the note files, keeping the text above it.

@@ -13,8 +13,8 @@ import (
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/secret"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/secret"
+	"fieldnotes/internal/text/textfile"
 )
 
 // DumpOptions say what to dump and how.

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 const ignored = "# This machine's own files.\nlocal/\nstate.json\nplan-canvas/\n" +

@@ -7,8 +7,8 @@ import (
 
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 )
 
 // layout is how one dump format lays out its records.

@@ -9,7 +9,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // Store is a store's folder, and whether it may be written. Its methods are all the ways to

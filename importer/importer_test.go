@@ -14,7 +14,7 @@ import (
 
 	"fieldnotes/db"
 	"fieldnotes/importer"
-	"fieldnotes/internal/seeded"
+	"fieldnotes/internal/dev/seeded"
 	"fieldnotes/search"
 )
 

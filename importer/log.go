@@ -10,7 +10,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // logSoFar sums up the part of a log that has been read.

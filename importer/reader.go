@@ -11,7 +11,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // A batch ends at whichever limit comes first, which bounds memory whatever the files' sizes.

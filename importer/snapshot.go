@@ -16,7 +16,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/scan"
+	"fieldnotes/internal/sys/scan"
 )
 
 // The files fall into shares by the top bits of their keys. Each share has a digest, so one

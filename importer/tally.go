@@ -2,7 +2,7 @@ package importer
 
 import (
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // writer applies changes to the index within one transaction. Its statements per file touch one

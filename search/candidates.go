@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // candidate is a document with a rough score, from posting lists alone.

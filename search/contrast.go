@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // contrast is how a line of the query and a line of a note differ, word by word.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/terms"
 )
 
 // Explanation says which terms counted and why the first hit won. It is for people: its figures

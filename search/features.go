@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // feature is a kind of evidence that a document answers the query.

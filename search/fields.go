@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // field is a word of a message, or a whole name such as a path or libssl.so.1.1.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // hitRow is what the index has of a Hit.

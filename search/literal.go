@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/terms"
 )
 
 // maxLiteral is the longest line, in bytes, that is also looked for as written.

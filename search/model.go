@@ -3,7 +3,7 @@ package search
 import (
 	"math"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // The constants of the ranking. docs/ranking.md explains them; `make fit` measures a change.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // restsOn reports whether the note, outside what it quotes, speaks of its name and not of the query's.

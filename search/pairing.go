@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // pairing is one line of a document against one line of the query.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // profile is a line as a sorted set of its words and of its pairs of neighbouring words, less

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/terms"
 	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/terms"
 )
 
 // query is an analysed query text.

@@ -3,7 +3,7 @@ package search
 import (
 	"math"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // zone is the part of a document that a line is in.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/terms"
 )
 
 // role is what a token does in a logged line, and so what it means if another line differs in it.

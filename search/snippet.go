@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/terms"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/terms"
+	"fieldnotes/internal/text/textfile"
 )
 
 // maxSnippet is the longest snippet, in bytes.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // stance is how a document stands to the query's failure.

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/terms"
 )
 
 const (

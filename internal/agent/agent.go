@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/agent/setup"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 var agents = []descriptor{claude, codex, gemini, hermes}

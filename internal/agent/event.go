@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/shellwords"
+	"fieldnotes/internal/text/shellwords"
 )
 
 // Moment is when in a chat an agent calls its hook.

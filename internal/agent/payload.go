@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/shellwords"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/shellwords"
 	"fieldnotes/internal/workspace"
 )
 

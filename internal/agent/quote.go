@@ -6,8 +6,8 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 )
 
 // identity tells a note, or one section of it, from every other. Sections with one heading differ in their fix.

@@ -10,9 +10,9 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/secret"
 	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/secret"
-	"fieldnotes/internal/shellwords"
+	"fieldnotes/internal/text/secret"
+	"fieldnotes/internal/text/shellwords"
 )
 
 // mostHolds is how often a stop is held. Some agents would go round for ever.

@@ -6,8 +6,8 @@ import (
 	"os/exec"
 	"time"
 
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/workspace"
 )
 

@@ -16,7 +16,7 @@ import (
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

@@ -11,9 +11,9 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

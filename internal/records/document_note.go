@@ -7,7 +7,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/text/markdown"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Note parses the file at rel, in the syntax that its name implies.

@@ -13,7 +13,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // record makes the document for something other than a note. Its title is the start of its first text.

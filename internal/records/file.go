@@ -16,8 +16,8 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/scan"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/scan"
 )
 
 // File is a file below a root.

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/gitignore"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/scan"
+	"fieldnotes/internal/sys/gitignore"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/text/plain"
 )
 
 // omission is why a walk passes over a file or folder.

@@ -10,8 +10,8 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/terms"
 )
 
 // Pick returns the one file that id names: by its id, its file's name or path, or a part of its id.

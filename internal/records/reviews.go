@@ -13,8 +13,8 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/scan"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/scan"
 )
 
 // ReviewRoots are the folders below which notes files lie. Any may be empty or missing.

@@ -7,9 +7,9 @@ import (
 	"path"
 	"slices"
 
-	"fieldnotes/internal/gitignore"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/scan"
+	"fieldnotes/internal/sys/gitignore"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/scan"
 )
 
 // Walker walks roots in their order, and visits each note once, however many roots hold it.

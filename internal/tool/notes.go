@@ -12,8 +12,8 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

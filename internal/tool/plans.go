@@ -5,7 +5,7 @@ import (
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/workspace"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/tailscale/hujson"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 )
 
 // MaxReply bounds the bytes of a reply, because an agent's context is scarce.

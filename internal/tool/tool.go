@@ -14,8 +14,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

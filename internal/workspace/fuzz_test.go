@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 func FuzzCommentsDoNotChangeSettings(f *testing.F) {

@@ -9,7 +9,7 @@ import (
 	"fieldnotes/db"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // idleIndex holds the open index between two uses. A request that finds it taken opens the file

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // Expand makes path absolute: "~" is the home folder, and a relative path starts at base, or at

@@ -13,9 +13,9 @@ import (
 	"syscall"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/textfile"
 )
 
 const (

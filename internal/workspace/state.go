@@ -10,8 +10,8 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/jsonio"
 )
 
 // StateFile holds the AI switch.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // confine drops the settings of a project's store that point outside the project, until this

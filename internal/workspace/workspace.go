@@ -16,7 +16,7 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // ProjectFolder is the name of a store that lives inside a project.

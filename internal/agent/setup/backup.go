@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // backup is a private copy of a settings file as it was before setup. It is kept only where

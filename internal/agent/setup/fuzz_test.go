@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 func FuzzSetupTwiceIsSetupOnce(f *testing.F) {

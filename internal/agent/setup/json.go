@@ -9,7 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 // jsonFormat is JSON, with or without comments and trailing commas.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 const whiteSpace = " \t\r\n"

@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"strings"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

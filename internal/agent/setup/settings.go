@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // format edits one kind of settings file as text, so that every other byte stays.

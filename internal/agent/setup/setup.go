@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 //go:embed SKILL.md

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fieldnotes/internal/shellwords"
+	"fieldnotes/internal/text/shellwords"
 )
 
 // serverName is our key among an agent's MCP servers.

@@ -10,7 +10,7 @@ import (
 	"fieldnotes/importer"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/scan"
+	"fieldnotes/internal/sys/scan"
 	"fieldnotes/internal/workspace"
 )
 

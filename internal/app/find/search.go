@@ -13,9 +13,9 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 	"fieldnotes/search"
 )

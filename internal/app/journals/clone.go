@@ -11,7 +11,7 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 

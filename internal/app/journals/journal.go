@@ -15,8 +15,8 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"fieldnotes/internal/format/journal"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 

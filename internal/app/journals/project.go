@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 

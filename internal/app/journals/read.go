@@ -14,8 +14,8 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

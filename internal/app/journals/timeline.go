@@ -10,9 +10,9 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

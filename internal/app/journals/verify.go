@@ -7,7 +7,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

@@ -13,10 +13,10 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

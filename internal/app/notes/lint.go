@@ -10,7 +10,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

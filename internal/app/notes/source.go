@@ -13,7 +13,7 @@ import (
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // readSource calls each with the files of every note at from: companions first, the note last.

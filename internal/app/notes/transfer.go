@@ -16,7 +16,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 

@@ -12,7 +12,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 

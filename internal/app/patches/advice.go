@@ -7,9 +7,9 @@ import (
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/text/plain"
 )
 
 // Fit is how a kept diff fits a tree.

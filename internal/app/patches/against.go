@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/git"
+	"fieldnotes/internal/sys/git"
 )
 
 // release is a tree as one commit has it.

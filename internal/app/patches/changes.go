@@ -10,7 +10,7 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 // mostEvents keeps the history well within the limit on a file's size.

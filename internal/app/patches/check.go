@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 )
 
 // Caveat goes with every OK.

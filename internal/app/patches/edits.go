@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // Edit is an uncommitted change in a tree that no live patch accounts for.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/jsonio"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/jsonio"
 )
 
 const historyFile = records.LocalFolder + "/history.json"

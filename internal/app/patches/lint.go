@@ -10,7 +10,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // Lint names bad and orphaned checks files and diffs, and notes verified on another version of

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // The search for moved signs is only a hint, so it gives up before a large tree makes it slow.

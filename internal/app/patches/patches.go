@@ -18,7 +18,7 @@ import (
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/textfile"
 	"fieldnotes/internal/workspace"
 )
 

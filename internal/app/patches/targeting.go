@@ -7,8 +7,8 @@ import (
 
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Targeting judges the live patches that have signs for the file at path, which need not exist.

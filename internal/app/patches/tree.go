@@ -15,8 +15,8 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // tree is a configured code tree, as it is on disk.

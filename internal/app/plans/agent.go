@@ -7,7 +7,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/workspace"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/secret"
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/sys/shell"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

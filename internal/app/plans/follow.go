@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

@@ -14,10 +14,10 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

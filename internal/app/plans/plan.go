@@ -12,8 +12,8 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/snapshot"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/snapshot"
 	"fieldnotes/internal/workspace"
 )
 

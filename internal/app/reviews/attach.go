@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/anchor"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // attach gives a new note the anchor that a change asks for.

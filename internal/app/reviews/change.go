@@ -10,14 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/anchor"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

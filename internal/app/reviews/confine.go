@@ -8,7 +8,7 @@ import (
 
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 

@@ -5,10 +5,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/anchor"
 )
 
 // content is a subject as it is today.

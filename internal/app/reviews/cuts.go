@@ -11,7 +11,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 

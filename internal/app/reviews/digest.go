@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Digest returns the open notes as Markdown, for the agent that is to act on them.

@@ -3,11 +3,11 @@ package reviews
 import (
 	"slices"
 
-	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/secret"
+	"fieldnotes/internal/text/anchor"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/anchor"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Placed is where a note's anchor points today.

@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/text/anchor"
 	"fieldnotes/internal/workspace"
 )
 

@@ -14,9 +14,9 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // hooks is a marked block in each git hook that follows an update, in every configured tree.

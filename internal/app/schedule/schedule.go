@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/shell"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

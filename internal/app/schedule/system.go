@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 )
 
 // run runs a scheduler's own program and returns what it printed.

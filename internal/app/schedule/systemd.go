@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // systemd is a user timer and its service.

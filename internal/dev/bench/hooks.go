@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing/fstest"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"fieldnotes/db"
 	"fieldnotes/importer"
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 // Set is some notes, and queries whose right answers are known.

@@ -9,8 +9,8 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Version is the version of the format.

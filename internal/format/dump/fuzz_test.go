@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 func FuzzExportKeepsEveryByteOrIsRefused(f *testing.F) {

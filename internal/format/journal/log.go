@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Line is a line of the log that is not blank.

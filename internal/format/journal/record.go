@@ -11,8 +11,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // The files of one journal's folder.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Session is the content of the meta file.

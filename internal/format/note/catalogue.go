@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 const (

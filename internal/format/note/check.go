@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/text/markdown"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Check returns the note's broken, missing and invalid fields.

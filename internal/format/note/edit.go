@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Edit returns the note with fields set and text appended. Every other byte stays as it is:

@@ -3,8 +3,8 @@ package note
 import (
 	"strings"
 
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/text/plain"
 )
 
 // maxFix is how much of the fix a search hit carries, in characters.

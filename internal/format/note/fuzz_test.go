@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 func FuzzEditKeepsTheRest(f *testing.F) {

@@ -9,7 +9,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/text/markdown"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Section returns the section that name stands for: a heading, a unique part of one, or "L" and a line of the file.

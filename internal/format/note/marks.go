@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/text/plain"
 )
 
 // labelLevel is the level of "**Fix:**", "Fix:" and callouts, which people use in place of headings.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/text/markdown"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // The longest title and summary, in characters.

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
-	"fieldnotes/internal/seeded"
+	"fieldnotes/internal/dev/seeded"
 )
 
 func TestValuesAsTyped(t *testing.T) {

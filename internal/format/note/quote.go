@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/text/plain"
 )
 
 // TextAfterQuote stands in for the fix of a fault that has no such part. It returns the start of what follows

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/text/plain"
 )
 
 // Section is one fault of a file that describes many, or else a whole note.

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"fieldnotes/internal/seeded"
+	"fieldnotes/internal/dev/seeded"
 )
 
 const dated = "---\ntitle: Disk full\ndate: 2026-03-03\n---\n"

@@ -13,9 +13,9 @@ import (
 	"github.com/tailscale/hujson"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Checks is a checks file.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 // files is a tree in memory.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Diff is a unified diff, with LF line ends.

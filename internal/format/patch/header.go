@@ -5,7 +5,7 @@ import (
 	"mime"
 	"strings"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Header is what the text above a diff says of it, in DEP-3 or git format-patch form.

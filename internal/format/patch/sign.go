@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // sighting is where a sign was found. Line is 0 if it was not.

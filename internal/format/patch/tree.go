@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Source is where a tree's files come from: a folder, or a commit.

@@ -3,7 +3,7 @@ package patch
 import (
 	"fmt"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Status is what is left of a patch.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Drawing is a whole plan, as the agent gives it.

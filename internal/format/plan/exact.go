@@ -7,8 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/shellwords"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/shellwords"
 )
 
 // Command is a shell command that somebody else ran.

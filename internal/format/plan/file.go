@@ -9,7 +9,7 @@ import (
 	"reflect"
 	"strings"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 // MaxSession is the longest session, in bytes, whose file name every file system takes.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Globs matches paths against a box's files.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Edit is one of the operator's commands on a box. Running its check is not among them.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 )
 
 // Actor is who changes a plan. It comes from the door, never from the input.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // checkShape refuses duplicate ids and cycles.

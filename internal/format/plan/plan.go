@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Kind says what a box stands for.

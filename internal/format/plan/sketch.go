@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 )
 
 // The limits keep a box, and the goal made of it, within one reply to an agent. Sizes are in bytes.

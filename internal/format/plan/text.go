@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // State is the one word that a view shows for a box.

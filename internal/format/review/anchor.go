@@ -7,8 +7,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 )
 
 // The kinds of anchor.

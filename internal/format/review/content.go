@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Content is a subject as it is today, as far as anchors need it. The zero Content has nothing.

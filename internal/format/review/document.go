@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"fieldnotes/internal/text/markdown"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // ReadDocument reads a Markdown or text file. Each heading starts a section, which takes in the deeper ones below

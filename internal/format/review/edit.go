@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // ErrNoNote reports an id that is not in the file.

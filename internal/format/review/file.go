@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // The names of a notes file, and of the files that make a folder an article or a video project.

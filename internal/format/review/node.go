@@ -9,7 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 )
 
 // node is a value in a JSON text that keeps every byte through edits of other values. The zero

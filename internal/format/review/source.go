@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // FindSource looks for an article's draft and generator in the workspaces, which are the folders

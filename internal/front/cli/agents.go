@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/agent"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 	"fieldnotes/internal/tool"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // commandLine is a command line in the order that the library needs: it stops reading flags at

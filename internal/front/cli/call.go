@@ -13,8 +13,8 @@ import (
 	"golang.org/x/term"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/workspace"
 )
 

@@ -10,7 +10,7 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // mostListed keeps a long list from pushing the verdict off the screen.

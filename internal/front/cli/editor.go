@@ -11,7 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // editorSession is a text in the user's editor. What they typed outlives any failure.

@@ -9,8 +9,8 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

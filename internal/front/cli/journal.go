@@ -9,8 +9,8 @@ import (
 
 	"fieldnotes/internal/app/journals"
 	"fieldnotes/internal/format/journal"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 )
 
 // exitJournalRefused is the exit code of every refusal by the journal, as in the tool that it replaces.

@@ -13,9 +13,9 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/secret"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
+	"fieldnotes/internal/text/textfile"
 )
 
 func allowSecretFlag() cli.Flag {

@@ -11,8 +11,8 @@ import (
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/sys/shell"
+	"fieldnotes/internal/text/plain"
 )
 
 func planCommand() *cli.Command {

@@ -8,7 +8,7 @@ import (
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // plan prints the plan in stages: a box waits only for boxes of earlier stages.

@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // style is a terminal's code for a look.

@@ -10,7 +10,7 @@ import (
 
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 func reviewCommand() *cli.Command {

@@ -12,8 +12,8 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/sys/shell"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/find"
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 func filterFlags(limit string) []cli.Flag {

@@ -7,7 +7,7 @@ import (
 
 	"fieldnotes/internal/agent"
 	"fieldnotes/internal/agent/setup"
-	"fieldnotes/internal/shell"
+	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/workspace"
 )
 

@@ -13,8 +13,8 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/plain"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

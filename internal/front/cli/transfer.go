@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app/notes"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 func exportCommand() *cli.Command {

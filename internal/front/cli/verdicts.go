@@ -8,7 +8,7 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // mostEvidence is how much is shown of each patch when there are several.

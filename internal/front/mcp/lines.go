@@ -14,9 +14,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/textfile"
 )
 
 // lastReplies is how long calls may go on after the input has ended. It outlasts a wait for a lock.

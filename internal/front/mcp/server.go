@@ -8,7 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/jsonio"
+	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/tool"
 	"fieldnotes/internal/workspace"
 )

@@ -11,7 +11,7 @@ import (
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"fieldnotes/internal/anchor"
+	"fieldnotes/internal/text/anchor"
 )
 
 var dialect = map[string]string{

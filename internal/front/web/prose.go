@@ -10,7 +10,7 @@ import (
 
 	"github.com/yuin/goldmark/parser"
 
-	"fieldnotes/internal/anchor"
+	"fieldnotes/internal/text/anchor"
 )
 
 // prose turns parts of one text into HTML. If the text is under review, each run of it carries

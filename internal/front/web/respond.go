@@ -10,8 +10,8 @@ import (
 
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/jsonio"
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 )
 
 // handler answers a request, or returns an error having written nothing.

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/anchor"
 )
 
 func (s *site) reviewsPage(*http.Request) (any, error) { return reviews.Subjects(s.ws) }

@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"strconv"
 
-	"fieldnotes/internal/anchor"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/text/anchor"
 )
 
 var errNoSubject = errors.New("name one subject, with ?article=SITE/REPORT, ?project=PATH or ?document=PATH")

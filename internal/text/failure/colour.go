@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"fieldnotes/internal/terms"
+	"fieldnotes/internal/text/terms"
 )
 
 // otherEscapes are a terminal's codes other than colours: titles, links, character sets and modes.

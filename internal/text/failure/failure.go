@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 const (

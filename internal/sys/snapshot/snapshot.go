@@ -14,8 +14,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"fieldnotes/internal/gitignore"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/gitignore"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // File is a file or a symbolic link in the tree.

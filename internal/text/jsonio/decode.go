@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Decode reads one JSON value from a stored file or a paste, ignoring keys that v does not have.

@@ -13,9 +13,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/gitignore"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/scan"
+	"fieldnotes/internal/sys/gitignore"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/scan"
 )
 
 // largeFile is the size above which only wanted files are read; the stamp stands for the others.

@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // Self returns this program's absolute path. If PATH leads to it, that is the path returned: it

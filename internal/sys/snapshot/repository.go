@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/gitignore"
-	"fieldnotes/internal/scan"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/gitignore"
+	"fieldnotes/internal/sys/scan"
 )
 
 // gitFacts are the two things about ignoring that only the git program knows.

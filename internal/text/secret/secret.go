@@ -11,8 +11,8 @@ import (
 	"sync"
 	"unicode"
 
-	"fieldnotes/internal/plain"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Finding is a secret in a text. It never holds the secret itself.

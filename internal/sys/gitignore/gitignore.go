@@ -10,9 +10,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/safefile"
-	"fieldnotes/internal/textfile"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/textfile"
 )
 
 // FileName is the name of a folder's own ignore file.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"fieldnotes/internal/git"
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // Tree gives the rules of each folder below a root, during one walk. As for git and rg, rules

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/safefile"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // WorkTree returns the top of the git work tree that holds dir, or "". It runs no program.

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Sentence returns, on one line, the sentence or sentences that hold a span.

@@ -3,7 +3,7 @@ package terms
 import (
 	"strings"
 
-	"fieldnotes/internal/plain"
+	"fieldnotes/internal/text/plain"
 )
 
 // Volatile reports, for each token of a line, whether it would differ the next time that the same
