@@ -24,7 +24,7 @@ type Token struct {
 
 // Analyzer remembers the words that it has met. It is not safe for concurrent use.
 type Analyzer struct {
-	words spellings
+	words map[string]*Word
 	ids   map[string]ID
 	terms []string
 	met   []*Word
@@ -38,7 +38,7 @@ type Analyzer struct {
 
 // New returns an empty Analyzer.
 func New() *Analyzer {
-	return &Analyzer{words: newSpellings(), ids: make(map[string]ID, 1024)}
+	return &Analyzer{words: make(map[string]*Word, 1024), ids: make(map[string]ID, 1024)}
 }
 
 // Term returns the text of a term: letters, digits, marks and dots, folded.
@@ -139,13 +139,13 @@ func (a *Analyzer) word(spelling string) *Word {
 	if a.sifting && a.sieve.rejects(spelling) {
 		return a.passedOver
 	}
-	slot := a.words.find(spelling)
-	if slot.word != nil {
-		return slot.word
+	if w := a.words[spelling]; w != nil {
+		return w
 	}
-	w := a.analyse(strings.Clone(spelling)) // a copy, or the cache would keep whole files alive
+	spelling = strings.Clone(spelling) // or the cache would keep whole files alive
+	w := a.analyse(spelling)
 	w.Index = int32(len(a.met))
 	a.met = append(a.met, w)
-	a.words.put(slot, w)
+	a.words[spelling] = w
 	return w
 }

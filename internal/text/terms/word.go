@@ -33,12 +33,10 @@ type Word struct {
 	// Parts are the terms of the words within a camelCase name, or beside its digits.
 	Parts []ID
 	Shape Shape
-
-	spelling string
 }
 
 func (a *Analyzer) analyse(spelling string) *Word {
-	w := &Word{Text: Fold(spelling), spelling: spelling}
+	w := &Word{Text: Fold(spelling)}
 	w.Shape = shapeOf(w.Text)
 	w.Term = a.Intern(a.stem(w.Text))
 	if w.Shape == Letters || w.Shape == Mixed {
