@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"fieldnotes/internal/text/terms"
 )
@@ -65,7 +64,7 @@ func (s *scorer) pairLine(m *match, line docLine) {
 		s.sums[number] = 0
 		// Comparing is dear, so it is kept for lines that could matter.
 		promising := (len(s.lineTerms) > 1 && 2*p.overlap > m.evidence[overlap]) || p.overlap > asked.weight/3
-		promising = promising || asked.failure >= mainFailure && (line.zone == inTitle || isRow(line.text))
+		promising = promising || asked.failure >= mainFailure && (faultCode(line.text) != "" || isRow(line.text))
 		if s.effort > pairingBudget {
 			likeLength := len(s.tokens) <= 4*len(asked.terms) && len(asked.terms) <= 4*len(s.tokens)
 			promising = p.overlap > asked.weight/8 && likeLength
@@ -118,7 +117,7 @@ func (s *scorer) liken(p *pairing) {
 	for _, noted := range s.profiles {
 		asked, askedText := line.profile, line.text
 		// A manual may list a fault by its code alone, and the code says it all.
-		if code := strings.Trim(noted.text, "`#* "); isFaultCode(code) && hasName(line.text, code, 0) {
+		if code := faultCode(noted.text); code != "" && hasName(line.text, code, 0) {
 			asked, askedText = noted.profile, noted.text
 		}
 		if l := s.compare(asked, noted.profile); l.alike >= p.alike {

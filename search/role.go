@@ -137,9 +137,13 @@ func isCode(word string) bool {
 	return word[0] == 'E' || digits >= 3 && digits <= 5 && len(letters) <= 4 && !strings.ContainsAny(letters, "0123456789")
 }
 
-// isFaultCode recognises a code that stands for one fault, as TS2304 and ERR_REQUIRE_ESM do. Any
-// program may report an errno, for any cause.
-func isFaultCode(text string) bool {
-	digits := len(text) - len(strings.TrimRight(text, "0123456789"))
-	return isConstant(text) && (digits >= 3 || strings.HasPrefix(text, "ERR") && strings.Contains(text, "_"))
+// faultCode returns the code that a heading or a cell consists of, such as TS2304 or ERR_REQUIRE_ESM,
+// or else "". An errno does not count: any program may report it, for any cause.
+func faultCode(text string) string {
+	code := strings.Trim(text, "`#* ")
+	digits := len(code) - len(strings.TrimRight(code, "0123456789"))
+	if isConstant(code) && (digits >= 3 || strings.HasPrefix(code, "ERR") && strings.Contains(code, "_")) {
+		return code
+	}
+	return ""
 }

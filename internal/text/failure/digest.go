@@ -1,6 +1,10 @@
 package failure
 
-import "strings"
+import (
+	"strings"
+
+	"fieldnotes/internal/text/plain"
+)
 
 // Around returns the lines that name the failure, each with up to reach lines before and after it.
 func (o Output) Around(reach int) string {
@@ -17,14 +21,12 @@ func (o Output) Around(reach int) string {
 // Digest cuts a long output down to what can be searched while an agent waits: its start, its
 // end, and the failure between them with the lines around it.
 func Digest(text string) string {
-	const head, tail, reach = 8 << 10, 16 << 10, 10
-	if len(text) <= 2*(head+tail) {
+	const mostWhole, head, tail, reach = 32 << 10, 1 << 10, 4 << 10, 15
+	if len(text) <= mostWhole {
 		return text
 	}
 	// Even a linear cost is too much for an output without bound.
 	const mostRead = 2 << 20
-	if len(text) > 2*mostRead {
-		text = text[:mostRead] + "\n" + text[len(text)-mostRead:]
-	}
+	text = plain.Ends(text, mostRead, "\n")
 	return text[:head] + "\n" + Read(text).Around(reach) + text[len(text)-tail:]
 }
