@@ -93,7 +93,8 @@ func (s *searcher) gather(limit int) (*pool, error) {
 		t := &q.terms[id]
 		// Past the budget, a term is still read if the others have found too little.
 		spent += t.cost()
-		enough = enough || ((spent > postingsBudget || read > 2*maxLists) && p.total() >= depthFor(limit) && read >= leastLists)
+		overBudget := spent > postingsBudget || read > 2*maxLists
+		enough = enough || (overBudget && p.total() >= depthFor(limit) && read >= leastLists)
 		if enough || (!t.telling && t.cost() > postingsBudget/10) {
 			continue
 		}

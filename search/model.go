@@ -79,6 +79,13 @@ const (
 	manySpecificWords = 7
 	// A line of at least this weight is a main line of its text's failure.
 	mainFailure = 0.5
+	// Against the pair of lines that speaks most for a hit, another pair must have this much at stake
+	// to support it, or to dispute it. Another note's line must weigh this much to be its twin.
+	supportShare, disputeShare, twinShare = 0.1, 0.5, 0.25
+	// One telling word is enough if the hit has this share of the query's terms.
+	mostOfQuery = 0.3
+	// Reworded lines are siblings if they are this alike, and shorter than a paragraph.
+	siblingAlike, paragraphWords = 0.4, 30
 )
 
 // Line against line.

@@ -14,11 +14,15 @@ func (s *stance) restsOn(r renaming, askedLine string) bool {
 		whole := terms.Fold(f.base())
 		// A package is seldom called just what its library is: libssl.so.3, -lssl, libssl-dev.
 		parts := append(strings.FieldsFunc(whole, isNotWord), strings.TrimPrefix(whole, "-l"))
-		return len(whole) > 1 && hasName(own, whole, slackOf(whole)) || slices.ContainsFunc(parts, func(part string) bool {
+		tells := func(part string) bool {
 			return len(part) > 2 && !strings.Contains(otherLine, part) && hasName(own, part, slackOf(part))
-		})
+		}
+		return len(whole) > 1 && hasName(own, whole, slackOf(whole)) || slices.ContainsFunc(parts, tells)
 	}
-	return r.asked.base() != r.noted.base() && mentions(r.noted, askedLine) && !mentions(r.asked, terms.Fold(r.noted.text))
+	if r.asked.base() == r.noted.base() {
+		return false
+	}
+	return mentions(r.noted, askedLine) && !mentions(r.asked, terms.Fold(r.noted.text))
 }
 
 func isNotWord(r rune) bool { return r < 0x80 && !isAlphanumeric(byte(r)) }

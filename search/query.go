@@ -158,7 +158,8 @@ func (q *query) addLine(line queryLine, tokens []terms.Token, seen map[string]in
 		t := &q.terms[id]
 		t.count++
 		t.implied = line.implied && (t.implied || t.count == 1)
-		t.factor, t.telling, t.volatile = max(t.factor, factor), t.telling || (telling && q.analyzer.Commonness(id) != terms.Function), t.volatile && volatile
+		t.factor, t.volatile = max(t.factor, factor), t.volatile && volatile
+		t.telling = t.telling || telling && q.analyzer.Commonness(id) != terms.Function
 		if len(t.lines) == 0 || t.lines[len(t.lines)-1] != number {
 			t.lines, line.terms = append(t.lines, number), append(line.terms, id)
 		}
@@ -191,7 +192,8 @@ func (q *query) weigh() {
 			}
 		}
 		t.rarity = rarity(q.analyzer.Commonness(terms.ID(i)), float64(docs), q.docs)
-		t.paired = slices.DeleteFunc(slices.Clone(t.lines), func(number int32) bool { return q.lines[number].failure < leastFailure })
+		isAside := func(number int32) bool { return q.lines[number].failure < leastFailure }
+		t.paired = slices.DeleteFunc(slices.Clone(t.lines), isAside)
 		if t.inFailure = len(t.paired) > 0; len(t.lines) <= commonLines {
 			t.paired = t.lines
 		}

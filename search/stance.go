@@ -22,8 +22,9 @@ type stance struct {
 
 // sharesFailure reports whether both documents quote, as their failure, the same failing line of the query.
 func (s stance) sharesFailure(other stance) bool {
-	return s.key.contrast.agrees() && s.key.asked >= mainFailure && slices.ContainsFunc(other.same, func(p pairing) bool {
-		return p.queryLine == s.key.queryLine && p.contrast.agrees() && p.noted >= s.key.noted/4
+	isMain := s.key.contrast.agrees() && s.key.asked >= mainFailure
+	return isMain && slices.ContainsFunc(other.same, func(p pairing) bool {
+		return p.queryLine == s.key.queryLine && p.contrast.agrees() && p.noted >= twinShare*s.key.noted
 	})
 }
 
@@ -34,13 +35,13 @@ func (q *query) stanceOf(m *match) stance {
 	}
 	specific := s.key.specific
 	for _, p := range m.same[min(1, len(m.same)):] {
-		if p.contrast.agrees() && p.stake() >= s.key.stake()/10 {
+		if p.contrast.agrees() && p.stake() >= supportShare*s.key.stake() {
 			specific += p.specific
 		}
 	}
 	// "error: exit status 1" is the same line in a thousand faults.
 	exact := s.key.contrast.exact()
-	telling := specific > 1 || specific == 1 && exact && (m.covered > 0.3 || s.key.stake() > 0.5)
+	telling := specific > 1 || specific == 1 && exact && (m.covered > mostOfQuery || s.key.stake() > mainFailure)
 	switch {
 	case m.typo:
 		s.doubt = "it rests on a guess at a typo"
@@ -53,7 +54,7 @@ func (q *query) stanceOf(m *match) stance {
 		answered := slices.ContainsFunc(m.same, func(other pairing) bool {
 			return other.docLine == p.docLine && other.contrast.agrees() && other.alike > p.alike
 		})
-		if p.contrast == nil || answered || p.stake() < s.key.stake()/2 {
+		if p.contrast == nil || answered || p.stake() < disputeShare*s.key.stake() {
 			continue
 		}
 		if isSibling := p.otherFault || p.contrast.reworded && p.isMessage(q); isSibling {
@@ -67,7 +68,8 @@ func (q *query) stanceOf(m *match) stance {
 
 // isMessage tells a line that a program printed from a title or paragraph that someone wrote.
 func (p *pairing) isMessage(q *query) bool {
-	return p.contrast.shared < 30 && p.alike > 0.4 && (p.zone == inBody || strings.Contains(q.lines[p.queryLine].text, ": "))
+	printed := p.zone == inBody || strings.Contains(q.lines[p.queryLine].text, ": ")
+	return printed && p.contrast.shared < paragraphWords && p.alike > siblingAlike
 }
 
 // isAside reports whether the shared line merely came along with the output that the note quotes.

@@ -60,7 +60,8 @@ func Split(text string) Output {
 			text, colours := uncolour(written)
 			if text = strings.TrimRight(plain.Head(text, longestLine), " \t"); text != "" {
 				s := look(text)
-				o = append(o, Line{Text: text, Index: index, traits: s.traits | colours, shape: s.shape, opening: s.opening})
+				s.traits |= colours
+				o = append(o, Line{Text: text, Index: index, traits: s.traits, shape: s.shape, opening: s.opening})
 			}
 		}
 	}

@@ -38,7 +38,8 @@ const (
 	reach = 4
 	// telling are the traits of farther lines that matter.
 	telling = alarms | 1<<saysExpected | 1<<saysWarning | 1<<saysPassed | 1<<saysProgress | 1<<saysSkipped |
-		1<<alarmLabel | 1<<countsAlarms | 1<<place | 1<<frame | 1<<excerpt | 1<<numbered | 1<<prompt | 1<<banner | 1<<red
+		1<<alarmLabel | 1<<countsAlarms | 1<<place | 1<<frame | 1<<excerpt | 1<<numbered | 1<<prompt |
+		1<<banner | 1<<red
 )
 
 // ahead is what follows a line.

@@ -156,7 +156,7 @@ func (s *sight) seeWord(body string, start, end int) {
 	class, known := classes()[string(lower)]
 	next := byteAt(body, end)
 	switch inName := joins(body, start-1, -1) || joins(body, end, +1); {
-	case isException(word) && !joins(body, end, +1):
+	case IsErrorClass(word) && !joins(body, end, +1):
 		class, s.own = namesException, s.own+1
 	case isCode(body, start, end):
 		class, s.own = namesCode, s.own+1
@@ -247,7 +247,8 @@ func isFrame(body string, t traits) bool {
 	}
 	call, _, called := strings.Cut(body, "(")
 	isCall := called && strings.HasSuffix(body, ")") && !strings.Contains(call, " ") && call != ""
-	return isCall && !t.has(alarmLabel) || t.has(placeFirst) && (strings.HasPrefix(rest, "+0x") || rest == "" && t.has(indented))
+	isBarePlace := t.has(placeFirst) && (strings.HasPrefix(rest, "+0x") || rest == "" && t.has(indented))
+	return isCall && !t.has(alarmLabel) || isBarePlace
 }
 
 func isExcerpt(body string) bool {
@@ -255,9 +256,10 @@ func isExcerpt(body string) bool {
 	return strings.HasPrefix(gutter, "|") || strings.HasPrefix(gutter, "│")
 }
 
-func isException(word string) bool {
-	const shortest = len("OSError")
-	return len(word) >= shortest && word != "Exception" && (strings.HasSuffix(word, "Error") || strings.HasSuffix(word, "Exception"))
+// IsErrorClass recognises KeyError and IOException.
+func IsErrorClass(word string) bool {
+	hasSuffix := strings.HasSuffix(word, "Error") || strings.HasSuffix(word, "Exception")
+	return hasSuffix && len(word) >= len("OSError") && word != "Exception"
 }
 
 // isCode recognises ENOENT, E0308 and TS2304.
