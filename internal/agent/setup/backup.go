@@ -27,11 +27,6 @@ func backupOf(file string, stripped []byte) backup {
 	return backup{path: filepath.Join(cache, "fieldnotes", "setup", fmt.Sprintf("%x", sum[:16]))}
 }
 
-func (b backup) read() ([]byte, bool) {
-	data, err := safefile.Read(b.path)
-	return data, err == nil
-}
-
 // update reports nothing: without the copy, removal still keeps every setting of the user's.
 func (b backup) update() {
 	if b.path == "" {

@@ -79,44 +79,34 @@ func (f jsonFormat) add(text, section, key string, value any, inList bool) (stri
 	return insert(text, inner, "", value)
 }
 
-func (f jsonFormat) removeServer(text string) (string, error) {
-	return removeAll(text, func(root *hujson.Value) []*hujson.Value {
-		servers := member(root, f.serversKey())
-		if ours := member(servers, serverName); ours != nil {
-			return []*hujson.Value{root, servers, ours}
-		}
-		return nil
-	})
-}
-
-func (jsonFormat) removeHooks(text string, stale func(string) bool) (string, error) {
-	return removeAll(text, func(root *hujson.Value) []*hujson.Value {
-		hooks := member(root, "hooks")
-		for _, event := range children(hooks) {
-			for _, group := range children(event.value) {
-				handlers := member(group.value, "hooks")
-				for _, handler := range children(handlers) {
-					if !stale(stringAt(handler.value, "command")) {
-						continue
-					}
-					path := []*hujson.Value{root, hooks, event.value, group.value}
-					if len(children(handlers)) > 1 {
-						path = append(path, handlers, handler.value)
-					}
-					return path
+// find returns the path from the root to the first value that is unwanted, or nil.
+func (f jsonFormat) find(root *hujson.Value, what unwanted) []*hujson.Value {
+	hooks, servers := member(root, "hooks"), member(root, f.serversKey())
+	if ours := member(servers, serverName); what.server && ours != nil {
+		return []*hujson.Value{root, servers, ours}
+	}
+	for _, event := range children(hooks) {
+		for _, group := range children(event.value) {
+			handlers := member(group.value, "hooks")
+			for _, handler := range children(handlers) {
+				if !what.hook(stringAt(handler.value, "command")) {
+					continue
 				}
+				path := []*hujson.Value{root, hooks, event.value, group.value}
+				if len(children(handlers)) > 1 {
+					path = append(path, handlers, handler.value)
+				}
+				return path
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
-// removeAll cuts out the value at the end of each path from the root that find gives, with the
-// containers that held nothing else.
-func removeAll(text string, find func(root *hujson.Value) []*hujson.Value) (string, error) {
+func (f jsonFormat) remove(text string, what unwanted) (string, error) {
 	for {
 		root, err := jsonio.ParseCommented(text)
-		path := find(root)
+		path := f.find(root, what)
 		if path == nil {
 			return text, err
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/textfile"
 )
 
@@ -22,9 +23,14 @@ type format interface {
 	blank() string
 	addServer(text string, s server) (string, error)
 	addHook(text string, h hook) (string, error)
-	removeServer(text string) (string, error)
-	// removeHooks takes out the hooks whose command is stale, and whatever that leaves empty.
-	removeHooks(text string, stale func(command string) bool) (string, error)
+	// remove takes out what is unwanted, and whatever that leaves empty.
+	remove(text string, what unwanted) (string, error)
+}
+
+// unwanted is what of ours has to leave a file.
+type unwanted struct {
+	server bool
+	hook   func(command string) bool
 }
 
 // settings is one of an agent's files, and what of ours belongs in it.
@@ -74,16 +80,11 @@ func (s settings) serverCameWith(hooks []string, agent string) bool {
 // add puts in what is not there yet, and replaces what an earlier setup wrote for another program
 // or store. A server that the user has written or tuned stays.
 func (s settings) add(text string) (_ string, err error) {
-	if s.ownServer && !s.holds(*s.server) {
-		if text, err = s.format.removeServer(text); err != nil {
-			return "", err
-		}
+	stale := func(command string) bool {
+		return len(s.hooks) > 0 && isOurHook(command) && command != s.hooks[0].command
 	}
-	if len(s.hooks) > 0 {
-		stale := func(command string) bool { return isOurHook(command) && command != s.hooks[0].command }
-		if text, err = s.format.removeHooks(text, stale); err != nil {
-			return "", err
-		}
+	if text, err = s.format.remove(text, unwanted{s.ownServer && !s.holds(*s.server), stale}); err != nil {
+		return "", err
 	}
 	present, err := s.format.decode(text)
 	if err == nil && s.server != nil && s.serverIn(present) == nil {
@@ -105,14 +106,9 @@ func (s settings) isComplete(text string) bool {
 	return (s.server == nil || s.serverIn(t) != nil) && !slices.ContainsFunc(s.hooks, func(h hook) bool { return len(ourHooksIn(t.at("hooks", h.event))) == 0 })
 }
 
-func (s settings) strip(text string) (_ string, err error) {
-	if len(s.hooks) > 0 {
-		text, err = s.format.removeHooks(text, isOurHook)
-	}
-	if err == nil && s.server != nil {
-		text, err = s.format.removeServer(text)
-	}
-	return text, err
+func (s settings) strip(text string) (string, error) {
+	ours := func(command string) bool { return len(s.hooks) > 0 && isOurHook(command) }
+	return s.format.remove(text, unwanted{s.server != nil, ours})
 }
 
 // edited reads the result of an edit back, and refuses it unless all that is not ours is the same.
@@ -156,7 +152,7 @@ func (s settings) removal() (file File, err error) {
 	}
 	file.after, file.backup = stripped, backupOf(s.path, stripped)
 	_, notLink := os.Readlink(s.path)
-	if original, kept := file.backup.read(); kept {
+	if original, err := safefile.Read(file.backup.path); err == nil {
 		file.after = original
 	} else if len(stripped) == 0 && notLink != nil {
 		file.after = nil
@@ -168,11 +164,11 @@ func (s settings) removal() (file File, err error) {
 
 // remarks tells the user of a server entry that was left as it is, although it is not what we would write.
 func (s settings) remarks() []string {
-	entry := tree{serverName: s.serverIn(s.tree)}
-	if s.server == nil || s.ownServer || entry[serverName] == nil {
+	entry := s.serverIn(s.tree)
+	if s.server == nil || s.ownServer || entry == nil {
 		return nil
 	}
-	if entry.at(serverName, "command") == s.server.Command && fmt.Sprint(entry.at(serverName, "args")) == fmt.Sprint(s.server.Args) {
+	if commandOf(entry) == s.server.Command && fmt.Sprint(asObject(entry)["args"]) == fmt.Sprint(s.server.Args) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s already has a fieldnotes server, which was kept. If it is out of date, make it run: %s %s", s.path, s.server.Command, strings.Join(s.server.Args, " "))}

@@ -38,8 +38,11 @@ func (tomlFormat) addServer(text string, s server) (string, error) {
 	return appendLines(text, table), nil
 }
 
-// removeServer cuts our table, those below it and the blank line above, but no comment that follows them.
-func (f tomlFormat) removeServer(text string) (string, error) {
+// remove cuts our table, those below it and the blank line above, but no comment that follows them.
+func (f tomlFormat) remove(text string, what unwanted) (string, error) {
+	if !what.server {
+		return text, nil
+	}
 	var kept, trailing []string
 	ours := false
 	for line := range strings.Lines(text) {
@@ -83,5 +86,3 @@ func (f tomlFormat) header(line string, before []string, inOurs bool) (string, b
 func (tomlFormat) addHook(string, hook) (string, error) {
 	return "", errors.ErrUnsupported
 }
-
-func (tomlFormat) removeHooks(text string, _ func(string) bool) (string, error) { return text, nil }

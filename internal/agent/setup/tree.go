@@ -2,6 +2,7 @@ package setup
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,15 +17,12 @@ const serverName = "fieldnotes"
 type tree map[string]any
 
 func asObject(value any) map[string]any {
-	if o, ok := value.(tree); ok {
-		return o
-	}
 	members, _ := value.(map[string]any)
 	return members
 }
 
 func (t tree) at(path ...string) any {
-	var value any = t
+	var value any = map[string]any(t)
 	for _, key := range path {
 		value = asObject(value)[key]
 	}
@@ -53,7 +51,7 @@ func (t tree) ourHooks() (commands []string) {
 func ourHooksIn(entries any) (commands []string) {
 	list, _ := entries.([]any)
 	for _, entry := range list {
-		if command, _ := asObject(entry)["command"].(string); isOurHook(command) {
+		if command := commandOf(entry); isOurHook(command) {
 			commands = append(commands, command)
 		}
 		commands = append(commands, ourHooksIn(asObject(entry)["hooks"])...)
@@ -61,9 +59,9 @@ func ourHooksIn(entries any) (commands []string) {
 	return commands
 }
 
-func isOurEntry(entry any) bool {
+func commandOf(entry any) string {
 	command, _ := asObject(entry)["command"].(string)
-	return isOurHook(command)
+	return command
 }
 
 func (t tree) sameButForOurs(other tree, serversKey string) bool {
@@ -72,40 +70,29 @@ func (t tree) sameButForOurs(other tree, serversKey string) bool {
 }
 
 // others returns the settings that are not ours, without the empty containers that ours go into.
-func (t tree) others(serversKey string) tree {
-	hooks := keep(t["hooks"], func(_ string, entries any) any { return otherHooks(entries) })
-	servers := keep(t[serversKey], func(name string, entry any) any {
-		if name == serverName {
-			return nil
-		}
-		return entry
-	})
-	return asObject(keep(t, func(key string, value any) any {
-		switch key {
-		case "hooks":
-			return hooks
-		case serversKey:
-			return servers
-		}
-		return value
-	}))
+func (t tree) others(serversKey string) any {
+	hooks := tree{}
+	for event, entries := range asObject(t["hooks"]) {
+		hooks[event] = otherHooks(entries)
+	}
+	servers := with(t[serversKey], tree{serverName: nil})
+	return with(map[string]any(t), tree{"hooks": with(t["hooks"], hooks), serversKey: servers})
 }
 
-// keep returns an object's members as change has them, without those that are nil, or nil if none is left.
-func keep(value any, change func(key string, member any) any) any {
-	members, kept := asObject(value), tree{}
-	if members == nil {
+// with returns an object with some members changed and without those that are nil, or nil if none is left.
+func with(value any, changes tree) any {
+	object, isObject := value.(map[string]any)
+	if !isObject {
 		return value
 	}
-	for key, member := range members {
-		if member = change(key, member); member != nil {
-			kept[key] = member
-		}
-	}
-	if len(kept) == 0 {
+	members := map[string]any{}
+	maps.Copy(members, object)
+	maps.Copy(members, changes)
+	maps.DeleteFunc(members, func(_ string, member any) bool { return member == nil })
+	if len(members) == 0 {
 		return nil
 	}
-	return kept
+	return members
 }
 
 func otherHooks(entries any) any {
@@ -116,15 +103,10 @@ func otherHooks(entries any) any {
 	var kept []any
 	for _, entry := range list {
 		inner := asObject(entry)["hooks"]
-		if isOurEntry(entry) || (inner != nil && otherHooks(inner) == nil) {
-			continue
+		others := otherHooks(inner)
+		if !isOurHook(commandOf(entry)) && (inner == nil || others != nil) {
+			kept = append(kept, with(entry, tree{"hooks": others}))
 		}
-		kept = append(kept, keep(entry, func(key string, member any) any {
-			if key == "hooks" {
-				return otherHooks(member)
-			}
-			return member
-		}))
 	}
 	if len(kept) == 0 {
 		return nil

@@ -129,36 +129,27 @@ func addToFlow(text string, at entry, path []string, line string) string {
 	return text[:open] + item + text[open:]
 }
 
-func (f yamlFormat) removeServer(text string) (string, error) {
-	return removeYAML(text, func(root entry) []entry {
-		servers, _ := root.member(f.serversKey())
-		if ours, found := servers.member(serverName); found {
-			return []entry{root, servers, ours}
-		}
-		return nil
-	})
-}
-
-func (yamlFormat) removeHooks(text string, stale func(string) bool) (string, error) {
-	return removeYAML(text, func(root entry) []entry {
-		hooks, _ := root.member("hooks")
-		for _, event := range hooks.entries() {
-			for _, item := range event.entries() {
-				if command, _ := item.member("command"); stale(command.value.Value) {
-					return []entry{root, hooks, event, item}
-				}
+// find returns the path from the root to the first entry that is unwanted, or nil.
+func (f yamlFormat) find(root entry, what unwanted) []entry {
+	servers, _ := root.member(f.serversKey())
+	if ours, found := servers.member(serverName); what.server && found {
+		return []entry{root, servers, ours}
+	}
+	hooks, _ := root.member("hooks")
+	for _, event := range hooks.entries() {
+		for _, item := range event.entries() {
+			if command, _ := item.member("command"); what.hook(command.value.Value) {
+				return []entry{root, hooks, event, item}
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
-// removeYAML cuts out the entry at the end of each path from the root that find gives, with the
-// keys that held nothing else.
-func removeYAML(text string, find func(root entry) []entry) (string, error) {
+func (f yamlFormat) remove(text string, what unwanted) (string, error) {
 	for {
 		root, err := parseYAML(text)
-		path := find(root)
+		path := f.find(root, what)
 		if err != nil || path == nil {
 			return text, err
 		}
