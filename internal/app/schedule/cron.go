@@ -15,7 +15,7 @@ func (c cron) plan() ([]File, error) {
 	if strings.Contains(line, `\%`) || strings.Contains(line, `\\`) {
 		return nil, errors.New("a path has a backslash that cron would misread; rename it, or use another scheduler")
 	}
-	when, weekday := c.every.calendar(), "*"
+	when, weekday := c.every, "*"
 	if when.mondays {
 		weekday = "1"
 	}

@@ -11,37 +11,30 @@ const (
 	week = 7 * day
 )
 
-// interval is a period that a calendar can express. Timers go by the calendar, because only
-// then do systemd and launchd make up for a run that was missed.
-type interval time.Duration
-
-func parseInterval(text string) (interval, error) {
-	period, err := time.ParseDuration(text)
-	if named, ok := map[string]time.Duration{"hourly": time.Hour, "daily": day, "1d": day, "weekly": week, "7d": week, "1w": week}[text]; ok {
-		period, err = named, nil
-	}
-	divides := func(whole, unit time.Duration) bool { return period > 0 && period%unit == 0 && whole%period == 0 }
-	if err != nil || (!divides(time.Hour, time.Minute) && !divides(day, time.Hour) && period != week) {
-		return 0, fmt.Errorf("--every %q does not fit a calendar; give minutes that divide an hour (15m), hours that divide a day (6h), 1d or 7d", text)
-	}
-	return interval(period), nil
-}
-
-// calendar is an interval as steps. A step of 0 means "only at 0", and of 1 "every one".
+// calendar is a period as steps. A step of 0 means "only at 0", and of 1 "every one". Timers go by
+// the calendar, because only then do systemd and launchd make up for a run that was missed.
 type calendar struct {
 	minutes, hours int
 	mondays        bool
 }
 
-func (i interval) calendar() calendar {
-	switch period := time.Duration(i); {
-	case period < time.Hour:
-		return calendar{minutes: int(period / time.Minute), hours: 1}
-	case period < day:
-		return calendar{hours: int(period / time.Hour)}
-	default:
-		return calendar{mondays: period == week}
+func parseInterval(text string) (calendar, error) {
+	period, err := time.ParseDuration(text)
+	if named, ok := map[string]time.Duration{"hourly": time.Hour, "daily": day, "1d": day, "weekly": week, "7d": week, "1w": week}[text]; ok {
+		period, err = named, nil
 	}
+	divides := func(whole, unit time.Duration) bool { return period > 0 && period%unit == 0 && whole%period == 0 }
+	switch {
+	case err != nil:
+	case period == day || period == week:
+		return calendar{mondays: period == week}, nil
+	case divides(day, time.Hour):
+		return calendar{hours: int(period / time.Hour)}, nil
+	case divides(time.Hour, time.Minute):
+		return calendar{minutes: int(period / time.Minute), hours: 1}, nil
+	}
+	const next = "give minutes that divide an hour (15m), hours that divide a day (6h), 1d or 7d"
+	return calendar{}, fmt.Errorf("--every %q does not fit a calendar; %s", text, next)
 }
 
 // spell writes a step for cron or systemd, which differ in what a step starts from.

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"os"
@@ -43,7 +44,7 @@ func (l launchd) plan() ([]File, error) {
 	for _, pair := range l.env {
 		fmt.Fprintf(&env, "    <key>%s</key><string>%s</string>\n", pair[0], html.EscapeString(pair[1]))
 	}
-	for _, moment := range l.every.calendar().moments() {
+	for _, moment := range l.every.moments() {
 		fmt.Fprintf(&times, "    <dict>%s</dict>\n", moment)
 	}
 	log := html.EscapeString(filepath.Join(dir, "Library", "Logs", l.name+".log"))
@@ -62,14 +63,12 @@ func (c calendar) moments() (moments []string) {
 		}
 	case c.hours == 1:
 		moments = append(moments, field("Minute", 0))
-	case c.hours > 0:
-		for hour := 0; hour < 24; hour += c.hours {
-			moments = append(moments, field("Hour", hour)+field("Minute", 0))
-		}
 	case c.mondays:
 		moments = append(moments, field("Weekday", 1)+field("Hour", 0)+field("Minute", 0))
 	default:
-		moments = append(moments, field("Hour", 0)+field("Minute", 0))
+		for hour := 0; hour < 24; hour += cmp.Or(c.hours, 24) {
+			moments = append(moments, field("Hour", hour)+field("Minute", 0))
+		}
 	}
 	return moments
 }

@@ -71,7 +71,7 @@ type job struct {
 	name  string
 	words []string
 	env   [][2]string
-	every interval
+	every calendar
 }
 
 var schedulers = []string{"systemd", "cron", "launchd", "git"}

@@ -51,7 +51,7 @@ func (s systemd) plan() ([]File, error) {
 	for _, pair := range s.env {
 		env.WriteString("Environment=" + unitWord(pair[0]+"="+pair[1]) + "\n")
 	}
-	c := s.every.calendar()
+	c := s.every
 	when := fmt.Sprintf("*-*-* %s:%s:00", spell(c.hours, "00", "00"), spell(c.minutes, "00", "00"))
 	if c.mondays {
 		when = "Mon " + when
