@@ -60,7 +60,7 @@ func unchanged(refusal error) error {
 
 // Update changes the plan as the agent, by all of the ops or by none.
 func Update(ctx context.Context, ws *workspace.Workspace, ops []plan.Op) (Updated, error) {
-	return revise(ctx, ws, unchanged, func(c *plan.Plan) ([]string, error) { return c.Apply(plan.Agent, ops...) })
+	return revise(ctx, ws, plan.Agent, func(c *plan.Plan) ([]string, error) { return c.Apply(plan.Agent, ops...) })
 }
 
 // Read is Show for the agent. It takes as many of the operator's edits as fit in room bytes, and

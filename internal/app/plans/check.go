@@ -16,13 +16,6 @@ import (
 // keptOutput is how many bytes from the end of a check's output the plan keeps.
 const keptOutput = 2000
 
-// Terminal is where a check runs.
-type Terminal struct {
-	Stdout, Stderr io.Writer
-	// Announce is told what is about to run.
-	Announce func(check, root string)
-}
-
 // Checked is the result of a box's check.
 type Checked struct {
 	State
@@ -37,7 +30,7 @@ type Checked struct {
 // Check runs a box's check in the root and records the result. It is the only operation that runs
 // stored text, so only the command line may offer it. If a signal stops the check, nothing is
 // recorded and the error is a shell.Interrupted.
-func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Terminal) (Checked, error) {
+func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stderr io.Writer) (Checked, error) {
 	if err := ws.Writable(); err != nil {
 		return Checked{}, err
 	}
@@ -47,14 +40,14 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, terminal Ter
 	}
 	attempt, err := pl.Begin(id, pl.tree)
 	if err != nil {
-		return Checked{}, classify(err)
+		return Checked{}, err
 	}
 	if pl.snapshot == nil {
 		return Checked{}, pl.rootGone()
 	}
-	terminal.Announce(attempt.Check, pl.Root)
+	ws.Warnf("running in %s: %s", pl.Root, attempt.Check)
 	output := plain.EndsBuffer{Tail: 8 * keptOutput} // more than is kept, so that a secret is seen whole
-	exit, err := shell.Run(attempt.Check, pl.Root, io.MultiWriter(&output, terminal.Stdout), io.MultiWriter(&output, terminal.Stderr))
+	exit, err := shell.Run(attempt.Check, pl.Root, io.MultiWriter(&output, stdout), io.MultiWriter(&output, stderr))
 	if err != nil {
 		return Checked{}, err
 	}

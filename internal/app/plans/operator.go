@@ -2,10 +2,8 @@ package plans
 
 import (
 	"context"
-	"errors"
 
 	"fieldnotes/exporter"
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/workspace"
 )
@@ -19,10 +17,9 @@ type Updated struct {
 	Changes []string `json:"changes"`
 }
 
-// revise makes a change, which returns a sentence for each of its parts. If that is refused,
-// explain words the error for the caller.
+// revise makes a change, which returns a sentence for each of its parts.
 func revise(
-	ctx context.Context, ws *workspace.Workspace, explain func(error) error, change func(*plan.Plan) ([]string, error),
+	ctx context.Context, ws *workspace.Workspace, by plan.Actor, change func(*plan.Plan) ([]string, error),
 ) (Updated, error) {
 	p, err := existing(ws)
 	if err != nil {
@@ -30,10 +27,14 @@ func revise(
 	}
 	var changes []string
 	pl, err := p.change(ctx, func(pl *compared) error {
-		return explain(pl.reshape(ctx, func() (err error) {
+		err := pl.reshape(ctx, func() (err error) {
 			changes, err = change(pl.Plan)
 			return err
-		}))
+		})
+		if by == plan.Agent {
+			return unchanged(err)
+		}
+		return err
 	})
 	if err != nil {
 		return Updated{}, err
@@ -43,19 +44,11 @@ func revise(
 
 // Edit changes the plan as the operator, and leaves word of it for the agent.
 func Edit(ctx context.Context, ws *workspace.Workspace, edit plan.Edit) (Updated, error) {
-	return revise(ctx, ws, classify, func(c *plan.Plan) ([]string, error) {
+	return revise(ctx, ws, plan.Operator, func(c *plan.Plan) ([]string, error) {
 		sentence, err := c.Edit(edit)
 		c.Tell(sentence, ws.Settings.KeepEdits)
 		return []string{sentence}, err
 	})
-}
-
-// classify makes a box that the operator named, and that is not there, a record not found.
-func classify(err error) error {
-	if _, unknown := errors.AsType[*plan.UnknownBoxError](err); unknown {
-		return fault.NotFound("%v", err)
-	}
-	return err
 }
 
 // Dropped names a plan that was deleted.

@@ -93,14 +93,6 @@ func (pl *compared) scope() snapshot.Options {
 	return opts
 }
 
-// warning is for a plan whose status could not be compared with any files.
-func (pl *compared) warning() string {
-	if pl.snapshot != nil {
-		return ""
-	}
-	return fmt.Sprintf("the root %s is not there, so the plan is shown as it was stored; bring the folder back, or redraw with another root", pl.Root)
-}
-
 // current returns the plan as it is now, and saves what it has learnt if it can. An unchanged
 // plan takes no lock.
 func (p place) current(ctx context.Context) (*compared, error) {

@@ -100,7 +100,7 @@ func (w *world) step(p place) (err error) {
 		c, _ := p.read()
 		if b := c.Box(w.id()); b != nil {
 			evidence := w.evidence(b)
-			checked, err := Check(ctx, w.ws, b.ID, Terminal{io.Discard, io.Discard, func(string, string) {}})
+			checked, err := Check(ctx, w.ws, b.ID, io.Discard, io.Discard)
 			if delete(w.passed, b.ID); err != nil && b.Status == plan.Done || err == nil && checked.Exit == 0 {
 				w.passed[b.ID] = evidence
 			}

@@ -15,7 +15,12 @@ type Cautions struct {
 }
 
 func (pl *compared) cautions() Cautions {
-	return Cautions{plan.IDs(pl.Where((*plan.Box).IsFlagged)), pl.warning()}
+	cautions := Cautions{Flagged: plan.IDs(pl.Where((*plan.Box).IsFlagged))}
+	if pl.snapshot == nil {
+		cautions.Warning = "the root " + pl.Root + " is not there, so the plan is shown as it was stored; " +
+			"bring the folder back, or redraw with another root"
+	}
+	return cautions
 }
 
 // State is what every result says of its plan.

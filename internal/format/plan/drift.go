@@ -24,7 +24,8 @@ func (c *Plan) addDrift(strays []Write, owners []owner) {
 		switch {
 		case w.Ignored != "":
 		case removed != nil:
-			c.trespassOn(removed).gather(w.Path)
+			model := Box{Label: "wrote into removed box " + removed.ID, Trespass: removed.ID}
+			c.driftFor(func(b *Box) bool { return b.Trespass == removed.ID }, model).gather(w.Path)
 		case at >= 0 && known[at].RevertAsked && known[at].Before == hexSum(w.Sum):
 			c.forget(known[at])
 		case at >= 0:
@@ -91,11 +92,6 @@ func (b *Box) gather(file string) {
 	if len(b.Files) < mostWritten && !slices.ContainsFunc(b.Files, func(listed string) bool { return within(listed, file) }) {
 		b.Files = append(b.Files, file)
 	}
-}
-
-func (c *Plan) trespassOn(removed *Box) *Box {
-	return c.driftFor(func(b *Box) bool { return b.Trespass == removed.ID },
-		Box{Label: "wrote into removed box " + removed.ID, Trespass: removed.ID})
 }
 
 // driftFor returns the drift box that is wanted, making it from model if there is none.

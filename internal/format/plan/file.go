@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 
@@ -79,47 +80,41 @@ func orEmpty[T any](items []T) []T {
 func dropKeysOf[T any](object map[string]json.RawMessage) {
 	for field := range reflect.TypeFor[T]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		for key := range object {
-			if name != "" && strings.EqualFold(key, name) {
-				delete(object, key)
-			}
-		}
+		maps.DeleteFunc(object, func(key string, _ json.RawMessage) bool {
+			return name != "" && strings.EqualFold(key, name)
+		})
 	}
 }
 
 // Encode returns the plan's file, with the keys that Parse did not know after the others.
 func (c *Plan) Encode() ([]byte, error) {
-	return jsonio.MarshalIndent(storedPlan{c}, " ")
-}
-
-type storedPlan struct{ *Plan }
-
-func (s storedPlan) MarshalJSON() ([]byte, error) {
 	// The outer fields hide the embedded ones, and keep Nodecode's order of keys.
 	file := struct {
-		ID      string      `json:"id"`
-		Session string      `json:"session"`
-		Title   string      `json:"title"`
-		Root    string      `json:"root"`
-		Boxes   []storedBox `json:"boxes"`
+		ID      string     `json:"id"`
+		Session string     `json:"session"`
+		Title   string     `json:"title"`
+		Root    string     `json:"root"`
+		Boxes   []extended `json:"boxes"`
 		*Plan
-	}{s.ID, s.Session, s.Title, s.Root, make([]storedBox, len(s.Boxes)), s.Plan}
-	for i, b := range s.Boxes {
-		file.Boxes[i] = storedBox{b}
+	}{c.ID, c.Session, c.Title, c.Root, make([]extended, len(c.Boxes)), c}
+	for i, b := range c.Boxes {
+		file.Boxes[i] = extended{b, b.unknown}
 	}
-	return withUnknown(file, s.unknown)
+	return jsonio.MarshalIndent(extended{file, c.unknown}, " ")
 }
 
-type storedBox struct{ *Box }
+// extended is an object with more keys than its type has.
+type extended struct {
+	known   any
+	unknown map[string]json.RawMessage
+}
 
-func (s storedBox) MarshalJSON() ([]byte, error) { return withUnknown(s.Box, s.unknown) }
-
-func withUnknown(known any, unknown map[string]json.RawMessage) ([]byte, error) {
-	data, err := jsonio.Marshal(known)
-	if err != nil || len(unknown) == 0 {
+func (e extended) MarshalJSON() ([]byte, error) {
+	data, err := jsonio.Marshal(e.known)
+	if err != nil || len(e.unknown) == 0 {
 		return data, err
 	}
-	rest, err := jsonio.Marshal(unknown)
+	rest, err := jsonio.Marshal(e.unknown)
 	if err != nil {
 		return nil, err
 	}

@@ -70,9 +70,9 @@ func (c *Plan) apply(by Actor, op Op) (string, error) {
 	if op.Op == "add" {
 		return c.add(op.Box)
 	}
-	b, err := c.Find(op.ID)
-	if err != nil {
-		return "", err
+	b := c.Box(op.ID)
+	if b == nil {
+		return "", errors.New(c.noBox(op.ID))
 	}
 	if by == Agent && b.removedByOperator() && op.Op != "remove" && op.Op != "move" {
 		return "", fmt.Errorf("the operator removed box %s, so only they can restore or change it; leave it, or ask them to run `fieldnotes canvas restore %[1]s`", b.ID)

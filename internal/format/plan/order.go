@@ -58,8 +58,8 @@ func (c *Plan) depths() (map[string]int, error) {
 // CheckLinks refuses a box that waits for one that is not there.
 func (c *Plan) CheckLinks(b *Box) error {
 	for _, id := range b.After {
-		if _, err := c.Find(id); err != nil {
-			return fmt.Errorf("box %s has an unknown id in \"after\": %s", b.ID, err.Error())
+		if c.Box(id) == nil {
+			return fmt.Errorf("box %s has an unknown id in \"after\": %s", b.ID, c.noBox(id))
 		}
 	}
 	return nil

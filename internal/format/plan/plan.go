@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -124,22 +125,16 @@ func (c *Plan) Box(id string) *Box {
 	return nil
 }
 
-// UnknownBoxError reports an id that no box has.
-type UnknownBoxError struct {
-	ID    string
-	Known []string
-}
-
-func (e *UnknownBoxError) Error() string {
-	return fmt.Sprintf("there is no box %q; use one of %s", plain.Shorten(e.ID, maxID), list(e.Known))
-}
-
-// Find is Box with an error for an unknown id.
+// Find is Box for an id that the operator gave. An unknown one is a record not found.
 func (c *Plan) Find(id string) (*Box, error) {
 	if b := c.Box(id); b != nil {
 		return b, nil
 	}
-	return nil, &UnknownBoxError{id, IDs(c.Boxes)}
+	return nil, fault.NotFound("%s", c.noBox(id))
+}
+
+func (c *Plan) noBox(id string) string {
+	return fmt.Sprintf("there is no box %q; use one of %s", plain.Shorten(id, maxID), list(IDs(c.Boxes)))
 }
 
 // Where returns the boxes that satisfy keep, in order.

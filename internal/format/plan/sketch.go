@@ -39,7 +39,7 @@ func (s Sketch) box(root string) (*Box, error) {
 	if s.ID == "" || len(s.ID) > maxID || strings.ContainsFunc(s.ID, foreign) {
 		return nil, fmt.Errorf("invalid box id %q; use 1 to %d letters, digits, _ . and -", plain.Shorten(s.ID, maxID), maxID)
 	}
-	b := &Box{ID: s.ID, Kind: s.Kind, Check: strings.TrimSpace(s.Check), After: distinct(s.After), Options: s.Options}
+	b := &Box{ID: s.ID, Kind: s.Kind, After: distinct(s.After), Options: s.Options}
 	b.fillDefaults()
 	if len(b.Options) > 0 {
 		b.Kind = Question
@@ -50,7 +50,7 @@ func (s Sketch) box(root string) (*Box, error) {
 	return b, nil
 }
 
-// fill gives a new box the sketch's label and files, and refuses what no box may have.
+// fill gives a new box the sketch's label, files and check, and refuses what no box may have.
 func (b *Box) fill(s Sketch, root string) error {
 	if b.Kind != Component && b.Kind != Question && b.Kind != Note {
 		return fmt.Errorf("invalid kind %q; allowed: component, question, note", plain.Shorten(string(b.Kind), maxID))
@@ -61,7 +61,7 @@ func (b *Box) fill(s Sketch, root string) error {
 	if err := b.setFiles(root, s.Files); err != nil {
 		return err
 	}
-	if err := b.canTake(b.Check); err != nil {
+	if err := b.setCheck(s.Check, Agent); err != nil {
 		return err
 	}
 	return fit("options", strings.Join(b.Options, " "), maxText)
@@ -113,30 +113,22 @@ func (b *Box) replaceFiles(files []string) {
 	b.Files = files
 }
 
-func (b *Box) canTake(check string) error {
-	switch {
-	case check == "" && b.Check != "":
+// setCheck voids the result of the check that it replaces.
+func (b *Box) setCheck(check string, by Actor) error {
+	switch check = strings.TrimSpace(check); {
+	case check == b.Check:
+		return nil
+	case check == "":
 		return fmt.Errorf("a check cannot be removed; keep %q, or give another", b.Check)
-	case check != "" && b.Kind != Component:
+	case b.Kind != Component:
 		return fmt.Errorf("a %s cannot have a check; put the check on a component (adopt makes one of drift)", b.Kind)
 	case strings.ContainsRune(check, 0):
 		return errors.New("the check holds a NUL character; take it out")
 	}
-	return fit("check", check, maxText)
-}
-
-// setCheck voids the result of the check that it replaces.
-func (b *Box) setCheck(check string, by Actor) error {
-	if check = strings.TrimSpace(check); check == b.Check {
-		return nil
-	}
-	if err := b.canTake(check); err != nil {
-		return err
-	}
 	b.flag(by, "changed a failing check")
 	b.Check = check
 	b.voidResult()
-	return nil
+	return fit("check", check, maxText)
 }
 
 func (b *Box) voidResult() {

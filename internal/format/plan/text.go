@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -52,15 +53,8 @@ func (c *Plan) Mermaid() string {
 	nodes := map[string]int{}
 	for i, b := range c.Boxes {
 		nodes[b.ID] = i + 1
-		lines := []string{b.ID + ": " + b.Label, b.State()}
-		for _, detail := range []string{b.Check, b.Answer} {
-			if detail != "" {
-				lines = append(lines, detail)
-			}
-		}
-		if b.IsFlagged() {
-			lines = append(lines, "FLAGGED: "+b.Flag)
-		}
+		lines := []string{b.ID + ": " + b.Label, b.State(), b.Check, b.Answer, plain.Labelled("FLAGGED:", b.Flag)}
+		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 		for n, line := range lines {
 			lines[n] = mermaidText(line)
 		}

@@ -82,13 +82,11 @@ func boxCommand(name, args, usage string) *cli.Command {
 }
 
 func checkBox(c *call) error {
-	terminal := plans.Terminal{Stdout: os.Stdout, Stderr: os.Stderr, Announce: func(check, root string) {
-		warn(fmt.Sprintf("running in %s: %s", root, check))
-	}}
+	stdout := os.Stdout
 	if c.Bool("json") {
-		terminal.Stdout = os.Stderr
+		stdout = os.Stderr
 	}
-	checked, err := plans.Check(c.ctx(), c.ws, c.word(0), terminal)
+	checked, err := plans.Check(c.ctx(), c.ws, c.word(0), stdout, os.Stderr)
 	if stopped, ok := errors.AsType[shell.Interrupted](err); ok {
 		err = fmt.Errorf("the check was %w, so no result was recorded; run it again to get one", err)
 		report(err, c.Bool("json"))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,22 +53,11 @@ func (p *printer) plan(view plans.View) {
 }
 
 func (p *printer) boxState(b *plan.Box) safe {
-	mark, look := "·", dim
-	switch b.State() {
-	case "done":
-		mark, look = "✓", green
-	case "doing":
-		mark, look = "◐", yellow
-	case "failed":
-		mark, look = "✗", red
-	case "todo":
-		mark, look = "○", bold
-	case "open":
-		mark, look = "?", highlight
-	case "drift":
-		mark, look = "!", highlight
+	mark := map[string]string{"done": "✓", "doing": "◐", "failed": "✗", "todo": "○", "open": "?", "drift": "!"}
+	look := map[string]style{
+		"done": green, "doing": yellow, "failed": red, "todo": bold, "open": highlight, "drift": highlight,
 	}
-	return p.paint(look, fmt.Sprintf("%s %-7s", mark, b.State()))
+	return p.paint(cmp.Or(look[b.State()], dim), fmt.Sprintf("%s %-7s", cmp.Or(mark[b.State()], "·"), b.State()))
 }
 
 // box prints a box's line and its details, after the margins first and rest.
@@ -109,9 +99,7 @@ func (p *printer) box(c *plan.Plan, b *plan.Box, first, rest string, idWidth int
 	} else {
 		detail(yellow, plain.Labelled("options:", b.Options...))
 	}
-	if b.Note != "" {
-		detail(yellow, "note: "+b.Note)
-	}
+	detail(yellow, plain.Labelled("note:", b.Note))
 	if b.RevertAsked {
 		detail(yellow, "you asked the agent to undo this")
 	}
