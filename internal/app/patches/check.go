@@ -164,21 +164,15 @@ func NoPatches() Report { return newReport(nil, []Result{}, nil) }
 
 func newReport(stored []record, results []Result, trees map[string]*patch.Tree) Report {
 	report := Report{Checked: len(results), Status: patch.OK, Trees: describe(trees), Patches: results, Caveat: Caveat, stored: stored}
+	count := map[patch.Status]int{}
+	for _, result := range results {
+		count[result.Status]++
+	}
+	report.Counts = Tally{count[patch.OK], count[patch.Missing], count[patch.Upstreamed], count[patch.Unknown]}
 	var parts []string
-	for _, row := range []struct {
-		status patch.Status
-		count  *int
-	}{
-		{patch.OK, &report.Counts.OK}, {patch.Upstreamed, &report.Counts.Upstreamed},
-		{patch.Missing, &report.Counts.Missing}, {patch.Unknown, &report.Counts.Unknown},
-	} {
-		for _, result := range results {
-			if result.Status == row.status {
-				*row.count++
-			}
-		}
-		if *row.count > 0 {
-			report.Status, parts = row.status, append(parts, fmt.Sprintf("%d %s", *row.count, row.status))
+	for _, status := range []patch.Status{patch.OK, patch.Upstreamed, patch.Missing, patch.Unknown} {
+		if count[status] > 0 {
+			report.Status, parts = status, append(parts, fmt.Sprintf("%d %s", count[status], status))
 		}
 	}
 	report.Verdict = plain.Count(len(results), "patch") + ": " + strings.Join(parts, ", ")

@@ -53,7 +53,11 @@ func (v *Survey) uncoveredIn(t *tree, stored []record) ([]Edit, error) {
 		}
 	}
 	var edits []Edit
+	var patched []string
 	for _, edit := range all {
+		if edit.Change == git.Modified && cover.Targets(edit.File) {
+			patched = append(patched, edit.File)
+		}
 		// A tree inside this one answers for its own files.
 		if slices.ContainsFunc(v.configured(), func(inner *tree) bool {
 			return inner != t && safefile.Within(t.real, inner.real) && safefile.Within(inner.real, t.path(edit.File))
@@ -64,35 +68,25 @@ func (v *Survey) uncoveredIn(t *tree, stored []record) ([]Edit, error) {
 			edits = append(edits, Edit{t.dir, edit.File, edit.Change, nil})
 		}
 	}
-	beyond, err := t.hunksBeyond(repo, cover, all)
+	if patched == nil {
+		return edits, nil
+	}
+	// A file that carries a patch may have other edits too.
+	text, err := repo.Diff(t.ctx, patched...)
+	if err != nil || len(text) == 0 {
+		return edits, err
+	}
+	diff, err := patch.ParseDiff(text)
+	if err != nil {
+		return edits, err
+	}
+	beyond := cover.Beyond(diff)
 	for _, edit := range all {
 		if lines := beyond[edit.File]; lines != nil {
 			edits = append(edits, Edit{t.dir, edit.File, edit.Change, lines})
 		}
 	}
-	return edits, err
-}
-
-// hunksBeyond looks inside the modified files that carry a patch.
-func (t *tree) hunksBeyond(repo *git.Repo, cover patch.Cover, edits []git.Edit) (map[string][]int, error) {
-	var patched []string
-	for _, edit := range edits {
-		if edit.Change == git.Modified && cover.Targets(edit.File) {
-			patched = append(patched, edit.File)
-		}
-	}
-	if patched == nil {
-		return nil, nil
-	}
-	text, err := repo.Diff(t.ctx, patched...)
-	if err != nil || len(text) == 0 {
-		return nil, err
-	}
-	diff, err := patch.ParseDiff(text)
-	if err != nil {
-		return nil, err
-	}
-	return cover.Beyond(diff), nil
+	return edits, nil
 }
 
 // editsIn leaves out the store, which may lie in the tree.

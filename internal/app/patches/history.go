@@ -1,6 +1,7 @@
 package patches
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -95,10 +96,7 @@ func (v *Survey) History(id string) (History, error) {
 	for _, file := range files {
 		byID[file.ID()] = file
 	}
-	var known []records.File
-	for _, id := range slices.Sorted(maps.Keys(byID)) {
-		known = append(known, byID[id])
-	}
+	known := slices.SortedFunc(maps.Values(byID), func(a, b records.File) int { return cmp.Compare(a.ID(), b.ID()) })
 	file, err := records.Pick(known, id)
 	if err != nil {
 		return History{}, err

@@ -17,19 +17,18 @@ import (
 // their tree. What cannot be read at all is left to the notes' own lint.
 func (v *Survey) Lint() ([]fault.Problem, error) {
 	all, _ := records.Named(v.ws.Dir, func(name string) bool { return records.IsNote(name) || owner(name) != "" })
-	var notes, companions []records.File
+	var notes []records.File
 	stems := map[string]bool{}
 	for _, file := range all {
 		if records.IsNote(path.Base(file.Rel)) {
 			notes, stems[file.ID()] = append(notes, file), true
-		} else {
-			companions = append(companions, file)
 		}
 	}
 	var found []fault.Problem
-	for _, file := range companions {
-		if !stems[owner(file.Rel)] {
-			found = append(found, fault.Errorf(file.Path(), 1, "orphaned: there is no note %s.md, so it is never checked; restore the note, or delete this file", owner(file.Rel)))
+	for _, file := range all {
+		if stem := owner(file.Rel); stem != "" && !stems[stem] {
+			found = append(found, fault.Errorf(file.Path(), 1,
+				"orphaned: there is no note %s.md, so it is never checked; restore the note, or delete this file", stem))
 		}
 	}
 	type parsed struct {

@@ -45,23 +45,16 @@ type record struct {
 
 func newRecord(file records.File, n *note.Note) record {
 	r := record{file: file, title: n.Title, status: n.Status, tree: strings.TrimSpace(n.Get("tree"))}
-	r.checks, r.broken = readChecks(file.Beside(records.ChecksSuffix).Path())
+	path := r.checksPath()
+	if data, err := safefile.Read(path); errors.Is(err, fs.ErrNotExist) {
+		const next = "restore it, or register the patch again with `fieldnotes new --from-git`"
+		r.broken = &fault.Problem{Path: path, Message: "the checks file is missing; " + next}
+	} else if err != nil {
+		r.broken = new(fault.Unreadable(path, err))
+	} else if r.checks, err = patch.Parse(data); err != nil {
+		r.broken = new(fault.In(path, err))
+	}
 	return r
-}
-
-func readChecks(path string) (patch.Checks, *fault.Problem) {
-	data, err := safefile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return patch.Checks{}, &fault.Problem{Path: path, Message: "the checks file is missing; restore it, or register the patch again with `fieldnotes new --from-git`"}
-	}
-	if err != nil {
-		return patch.Checks{}, new(fault.Unreadable(path, err))
-	}
-	checks, err := patch.Parse(data)
-	if err != nil {
-		return checks, new(fault.In(path, err))
-	}
-	return checks, nil
 }
 
 // keptDiff returns the patch's diff, or nil and no error if it has none.

@@ -53,7 +53,7 @@ func (p placed) applies(tree *Tree) error {
 	}
 	if p.to == "" {
 		if !slices.Equal(p.whole(false), splitLines(f.text)) {
-			return errNotAsDeleted
+			return errors.New("it is not the file that the diff deletes")
 		}
 		return nil
 	}
@@ -64,7 +64,7 @@ func (p placed) applies(tree *Tree) error {
 	case l.applied > 0:
 		return fmt.Errorf("it already has %d of the %d hunks", l.applied, len(p.TextFragments))
 	case l.fuzzy > 0:
-		return errContextChanged
+		return errors.New("the lines around a hunk have changed")
 	}
 	return nil
 }
@@ -80,13 +80,7 @@ func (p placed) whole(applied bool) []string {
 
 func (f *file) usable() error {
 	if f.gone {
-		return errNoFile
+		return errors.New("the tree has no such file")
 	}
 	return f.err
 }
-
-var (
-	errNoFile         = errors.New("the tree has no such file")
-	errNotAsDeleted   = errors.New("it is not the file that the diff deletes")
-	errContextChanged = errors.New("the lines around a hunk have changed")
-)

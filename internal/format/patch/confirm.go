@@ -3,7 +3,6 @@ package patch
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 )
@@ -68,28 +67,17 @@ type change struct {
 
 func changesOf(hunk *gitdiff.TextFragment) (changes []change) {
 	const neighbours = 3
-	var patched []string
-	var starts []int
-	inChange := false
-	for _, line := range hunk.Lines {
-		if line.Op != gitdiff.OpContext && !inChange {
-			changes, starts = append(changes, change{}), append(starts, len(patched))
+	keys := func(lines []string) []string { return slices.DeleteFunc(Lines.keys(lines), isBlank) }
+	var l layout
+	l.add(hunk.Lines, 1)
+	patched, start := keys(side(hunk.Lines, true)), 0
+	for _, s := range l.stretches {
+		end := start + len(keys(s.after))
+		if s.hunk > 0 {
+			above, below := patched[max(0, start-neighbours):start], patched[end:min(len(patched), end+neighbours)]
+			changes = append(changes, change{above, patched[start:end], below, len(keys(s.before))})
 		}
-		inChange = line.Op != gitdiff.OpContext
-		switch key := strings.TrimSpace(line.Line); {
-		case key == "":
-		case line.Op == gitdiff.OpDelete:
-			changes[len(changes)-1].removed++
-		case line.Op == gitdiff.OpAdd:
-			changes[len(changes)-1].added = append(changes[len(changes)-1].added, key)
-			fallthrough
-		default:
-			patched = append(patched, key)
-		}
-	}
-	for i, start := range starts {
-		end := start + len(changes[i].added)
-		changes[i].above, changes[i].below = patched[max(0, start-neighbours):start], patched[end:min(len(patched), end+neighbours)]
+		start = end
 	}
 	return changes
 }

@@ -11,12 +11,12 @@ import (
 // Cover knows which edits of a tree the registered patches account for.
 type Cover struct {
 	rules map[string][]Rule
-	// changed holds, by file, the lines that the kept diffs add or remove.
-	changed map[string]map[string]bool
+	// changed holds the file and the text of each line that the kept diffs add or remove.
+	changed map[[2]string]bool
 }
 
 // NewCover returns a Cover that accounts for nothing yet.
-func NewCover() Cover { return Cover{map[string][]Rule{}, map[string]map[string]bool{}} }
+func NewCover() Cover { return Cover{map[string][]Rule{}, map[[2]string]bool{}} }
 
 // Add takes in a patch of tree; kept is its diff, or nil.
 func (c Cover) Add(tree *Tree, checks Checks, kept *Diff) {
@@ -25,12 +25,9 @@ func (c Cover) Add(tree *Tree, checks Checks, kept *Diff) {
 		files, _, _ = kept.place(tree) // without it, the signs have to do
 	}
 	for _, p := range files {
-		if c.changed[p.name()] == nil {
-			c.changed[p.name()] = map[string]bool{}
-		}
 		for _, hunk := range p.TextFragments {
 			for _, line := range changedLines(hunk) {
-				c.changed[p.name()][line] = true
+				c.changed[[2]string{p.name(), line}] = true
 			}
 		}
 	}
@@ -61,7 +58,8 @@ func (c Cover) Beyond(edits *Diff) map[string][]int {
 }
 
 func (c Cover) covers(name string, lines []string) bool {
-	rest := slices.DeleteFunc(lines, func(line string) bool { return c.changed[name][line] || weight(line) == 0 })
+	known := func(line string) bool { return c.changed[[2]string{name, line}] || weight(line) == 0 }
+	rest := slices.DeleteFunc(lines, known)
 	text := strings.Join(rest, "\n")
 	for _, rule := range c.rules[name] {
 		for _, sign := range slices.Concat(rule.Contains, rule.NotContains) {

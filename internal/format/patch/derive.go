@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Derive returns signs that give OK where the whole diff is applied, MISSING where none of it
@@ -99,7 +100,7 @@ func (l layout) rules(base Rule) ([]Rule, error) {
 		base.Empty = true
 		return []Rule{base}, nil
 	}
-	signers := []*signer{newSigner(l, Lines)}
+	byLines, exact := newSigner(l, Lines), sync.OnceValue(func() *signer { return newSigner(l, Exact) })
 	var rules []Rule
 	for i, change := range l.stretches {
 		if change.hunk == 0 {
@@ -110,13 +111,10 @@ func (l layout) rules(base Rule) ([]Rule, error) {
 		}
 		var found []Rule
 		if !onlyIndents(change) {
-			found = signers[0].rules(i, change)
+			found = byLines.rules(i, change)
 		}
 		if found == nil {
-			if len(signers) == 1 {
-				signers = append(signers, newSigner(l, Exact))
-			}
-			found = signers[1].rules(i, change)
+			found = exact().rules(i, change)
 		}
 		if found == nil {
 			return nil, fmt.Errorf("the file with hunk %d cannot be told from the file without it; add a marker comment to that change", change.hunk)

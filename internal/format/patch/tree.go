@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"fieldnotes/internal/text/textfile"
 )
@@ -22,13 +23,18 @@ type Source interface {
 
 // Tree reads each file of a Source once. It is not safe for concurrent use.
 type Tree struct {
-	source  Source
-	files   map[string]*file
-	version *Version
+	source Source
+	files  map[string]*file
+	// Version finds the version when it is first asked for.
+	Version func() Version
 }
 
 // NewTree returns the tree that source holds.
-func NewTree(source Source) *Tree { return &Tree{source: source, files: map[string]*file{}} }
+func NewTree(source Source) *Tree {
+	t := &Tree{source: source, files: map[string]*file{}}
+	t.Version = sync.OnceValue(t.findVersion)
+	return t
+}
 
 // file is one file's bytes, and its text with LF line ends.
 type file struct {

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"fmt"
+	"slices"
 
 	"fieldnotes/internal/text/plain"
 )
@@ -109,14 +110,15 @@ const (
 
 // Judge says what is left of the patch in tree.
 func (c Checks) Judge(tree *Tree) Verdict {
-	edition, ok := c.Edition(tree)
-	if !ok && tree.Version().Known() {
+	at := slices.IndexFunc(c.Editions, func(e Edition) bool { return e.When.hold(tree) })
+	if at < 0 && tree.Version().Known() {
 		version := tree.Version()
 		return Undecided(NoEdition, "", 0, fmt.Sprintf("no edition is for version %s (from %s)", version.Text, version.Source))
 	}
-	if !ok {
+	if at < 0 {
 		return Undecided(VersionUnknown, "", 0, "every edition has version bounds, and the tree has no version")
 	}
+	edition := c.Editions[at]
 	var v Verdict
 	var targets, upstream [states]int
 	for _, rule := range edition.Targets {

@@ -65,26 +65,14 @@ func (b Bounds) validate() error {
 	return nil
 }
 
-func (b Bounds) hold(v Version) bool {
-	return v.Known() && (b.Min == "" || CompareVersions(v.Text, b.Min) >= 0) && (b.Max == "" || CompareVersions(v.Text, b.Max) <= 0)
-}
-
-// Edition returns the first edition that fits the tree's version.
-func (c Checks) Edition(tree *Tree) (Edition, bool) {
-	for _, edition := range c.Editions {
-		if edition.When == (Bounds{}) || edition.When.hold(tree.Version()) {
-			return edition, true
-		}
+// hold spares a tree the search for its version if there are no bounds.
+func (b Bounds) hold(tree *Tree) bool {
+	if b == (Bounds{}) {
+		return true
 	}
-	return Edition{}, false
-}
-
-// Version returns the tree's version.
-func (t *Tree) Version() Version {
-	if t.version == nil {
-		t.version = new(t.findVersion())
-	}
-	return *t.version
+	v := tree.Version()
+	aboveMin := b.Min == "" || CompareVersions(v.Text, b.Min) >= 0
+	return v.Known() && aboveMin && (b.Max == "" || CompareVersions(v.Text, b.Max) <= 0)
 }
 
 func (t *Tree) findVersion() Version {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -40,13 +41,7 @@ func (p *printer) trees(trees []patches.TreeInfo) {
 }
 
 func (p *printer) status(status patch.Status, reason patch.Reason) safe {
-	look := yellow
-	switch status {
-	case patch.OK:
-		look = green
-	case patch.Missing:
-		look = red
-	}
+	look := cmp.Or(map[patch.Status]style{patch.OK: green, patch.Missing: red}[status], yellow)
 	return p.paint(look, patches.Label(status, reason))
 }
 
