@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
@@ -70,6 +71,7 @@ func Apply(ctx context.Context, ws *workspace.Workspace, change Change) (Changed
 	if err := ws.Writable(); err != nil {
 		return Changed{}, err
 	}
+	change.Text = strings.TrimSpace(change.Text)
 	if err := change.check(); err != nil {
 		return Changed{}, err
 	}
@@ -86,9 +88,11 @@ func Apply(ctx context.Context, ws *workspace.Workspace, change Change) (Changed
 	if change.Op == Add || change.Op == Reply || change.Op == SetSource {
 		changed.Warning = secret.MaskAll(&change.Text, &change.Source.How)
 	}
-	edit, err := l.prepare(subject, change, &changed)
-	if err != nil {
-		return Changed{}, err
+	edit := func(e *review.Editor) error { return change.edit(e, &changed) }
+	if change.Op == Add {
+		if edit, err = l.prepareAdd(subject, change, &changed); err != nil {
+			return Changed{}, err
+		}
 	}
 	err = ws.UpdateShared(ctx, subject.notes, func(old []byte) ([]byte, error) {
 		if change.Token != "" && change.Token != review.Token(old) {
@@ -113,52 +117,49 @@ func (c Change) check() error {
 	if err == nil && (c.Op == SetStatus || c.Status != "") {
 		err = plain.Allowed("status", c.Status, review.Statuses)
 	}
-	if err == nil && (c.Op == Add || c.Op == Reply) {
-		_, err = review.CheckSpeech(c.Author, c.Text)
-	}
-	if err == nil && c.Op == SetSource && strings.TrimSpace(c.Source.Draft) == "" {
-		err = errors.New("a source needs a draft; give its path with --draft")
-	}
-	return err
-}
-
-// prepare does the slow work before the lock is taken, and returns the edit to make under it.
-func (l locator) prepare(subject subject, change Change, changed *Changed) (func(*review.Editor) error, error) {
-	switch change.Op {
-	case Add:
-		return l.prepareAdd(subject, change, changed)
-	case SetSource:
-		change.Source.How = cmp.Or(change.Source.How, "set by the "+change.Author)
-		return func(e *review.Editor) error {
-			e.SetSource(change.Source)
-			return nil
-		}, nil
-	}
-	return func(e *review.Editor) error {
-		at, err := e.Index(change.ID)
-		if err != nil {
-			return err
-		}
-		if change.Op == Delete {
-			e.Delete(at)
-			return nil
-		}
-		if change.Op == Reply {
-			err = e.Reply(at, change.Author, change.Text)
-		}
-		if changed.Status = cmp.Or(change.Status, e.Notes[at].Status); err == nil && change.Status != "" {
-			err = e.SetStatus(at, change.Author, change.Status)
-		}
+	switch speaks := c.Op == Add || c.Op == Reply; {
+	case err != nil:
 		return err
-	}, nil
+	case speaks && c.Text == "":
+		return errors.New("the text is empty; write a sentence or two")
+	case speaks && !utf8.ValidString(c.Text):
+		return errors.New("the text is not valid UTF-8; convert it first")
+	case c.Op == SetSource && strings.TrimSpace(c.Source.Draft) == "":
+		return errors.New("a source needs a draft; give its path with --draft")
+	}
+	return nil
 }
 
+// edit makes any change but Add, and notes the status that it leaves.
+func (c Change) edit(e *review.Editor, changed *Changed) error {
+	if c.Op == SetSource {
+		c.Source.How = cmp.Or(c.Source.How, "set by the "+c.Author)
+		e.SetSource(c.Source)
+		return nil
+	}
+	at, err := e.Index(c.ID)
+	if err != nil {
+		return err
+	}
+	if c.Op == Delete {
+		e.Delete(at)
+		return nil
+	}
+	if c.Op == Reply {
+		e.Reply(at, c.Author, c.Text)
+	}
+	changed.Status = cmp.Or(c.Status, e.Notes[at].Status)
+	e.SetStatus(at, c.Author, changed.Status)
+	return nil
+}
+
+// prepareAdd does the slow work before the lock is taken, and returns the edit to make under it.
 func (l locator) prepareAdd(subject subject, change Change, changed *Changed) (func(*review.Editor) error, error) {
 	c, err := subject.read()
 	if err != nil {
 		return nil, err
 	}
-	n := review.Note{ID: review.NewID(rand.Text()), Author: change.Author, Text: change.Text}
+	n := review.Note{ID: "n_" + strings.ToLower(rand.Text()[:10]), Author: change.Author, Text: change.Text}
 	if err := c.attach(&n, change); err != nil {
 		return nil, err
 	}
@@ -174,7 +175,8 @@ func (l locator) prepareAdd(subject subject, change Change, changed *Changed) (f
 		if e.Source == (review.Source{}) && source != e.Source {
 			e.SetSource(source)
 		}
-		return e.Add(n)
+		e.Add(n)
+		return nil
 	}, nil
 }
 

@@ -39,12 +39,12 @@ func MediaType(name string) string {
 }
 
 // cuts lists a project's playable files, leaving out the folders of raw material.
-func (c content) cuts() (cuts []Cut) {
+func (s subject) cuts(takes []review.Take) (cuts []Cut) {
 	const deepest, most = 3, 100
-	if c.subject.Kind != review.Project {
+	if s.Kind != review.Project {
 		return nil
 	}
-	dir := filepath.Dir(c.subject.content)
+	dir := filepath.Dir(s.content)
 	// A folder that cannot be read has nothing to play.
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
 		parts := strings.Split(records.Stem(name), "/")
@@ -58,8 +58,8 @@ func (c content) cuts() (cuts []Cut) {
 			}
 		case isCut(dir, name):
 			cut := Cut{File: name}
-			if at := slices.IndexFunc(c.Takes, func(t review.Take) bool { return slices.Contains(parts, t.ID) }); at >= 0 {
-				cut.Take = c.Takes[at].ID
+			if at := slices.IndexFunc(takes, func(t review.Take) bool { return slices.Contains(parts, t.ID) }); at >= 0 {
+				cut.Take = takes[at].ID
 			}
 			cuts = append(cuts, cut)
 		}

@@ -3,9 +3,9 @@ package reviews
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+	"sync"
 
 	"fieldnotes/internal/text/plain"
 )
@@ -51,23 +51,12 @@ func (n PlacedNote) describe(b *strings.Builder) {
 // prose is plain.Markdown that leaves max_spool_bytes as it can be searched for: between letters
 // or digits an underscore is no markup.
 func prose(text string) string {
-	parts := strings.Split(plain.Markdown(text), `\_`)
-	var b strings.Builder
-	for i, part := range parts {
-		if i > 0 {
-			before, _ := utf8.DecodeLastRuneInString(parts[i-1])
-			after, _ := utf8.DecodeRuneInString(part)
-			if !isAlphanumeric(before) || !isAlphanumeric(after) {
-				b.WriteByte('\\')
-			}
-			b.WriteByte('_')
-		}
-		b.WriteString(part)
-	}
-	return b.String()
+	unescape := func(name string) string { return strings.ReplaceAll(name, `\_`, "_") }
+	return snakeCase().ReplaceAllStringFunc(plain.Markdown(text), unescape)
 }
 
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+// snakeCase is compiled on first use, since every hook pays for what is done at the start.
+var snakeCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\p{Nd}](\\_[\pL\p{Nd}]+)+`) })
 
 // blockQuote quotes text so that no line of it becomes a heading, a list or a rule.
 func blockQuote(text string) string {

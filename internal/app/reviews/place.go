@@ -25,6 +25,8 @@ type Placed struct {
 	Section string `json:"section,omitempty"`
 	// Where says it in words, for any kind of anchor.
 	Where string `json:"where"`
+	// Span is the bytes that a text anchor covers.
+	Span anchor.Span `json:"-"`
 }
 
 func (c content) place(n review.Note) Placed {
@@ -75,7 +77,7 @@ func (c content) placeText(n review.Note) Placed {
 		return Placed{How: how, Section: title, Where: plain.Facts(plain.Labelled("section", quoted(title)), "orphaned: the quote was "+quoted(a.Quote))}
 	}
 	section, _ = c.SectionAt(span.Start)
-	placed := Placed{How: how, Sentence: c.text.Sentence(span), Section: section.Title}
+	placed := Placed{How: how, Sentence: c.text.Sentence(span), Section: section.Title, Span: span}
 	line, quote := "", "on "+quoted(a.Quote)
 	if c.subject.Kind == review.Document {
 		placed.Line = textfile.LineAt(c.Text, span.Start)

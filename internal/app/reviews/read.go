@@ -45,32 +45,40 @@ func Get(ws *workspace.Workspace, target string) (Review, error) {
 	if err != nil {
 		return Review{}, err
 	}
+	reading, err := l.read(subject)
+	return reading.Review, err
+}
+
+// read places a subject's notes in its text. It leaves out the version and the cuts.
+func (l locator) read(subject subject) (Reading, error) {
 	if subject.Kind == review.Document {
-		if err := ws.Readable(); err != nil {
-			return Review{}, err
+		if err := l.Readable(); err != nil {
+			return Reading{}, err
 		}
 	}
 	f, token, err := load(subject.notes)
 	if err != nil {
-		return Review{}, err
+		return Reading{}, err
 	}
 	if err := f.Writable(); err != nil {
-		ws.Warnf("%s: %v", subject.notes, err)
+		l.Warnf("%s: %v", subject.notes, err)
 	}
 	c, err := subject.read()
 	if err != nil && len(f.Notes) == 0 {
-		return Review{}, err
+		return Reading{}, err
 	}
+	r := Reading{Content: c.Content}
 	if err != nil {
-		ws.Warnf("no anchor can be placed: %v", err)
+		r.Warning = err.Error()
+		l.Warnf("no anchor can be placed: %v", err)
 	}
-	r := Review{subject.name, c.Title, subject.Subject, subject.notes, f.Source, token, make([]PlacedNote, len(f.Notes)), c.Takes}
+	r.Review = Review{subject.name, c.Title, subject.Subject, subject.notes, f.Source, token, []PlacedNote{}, c.Takes}
 	// A document's own path was recorded on one machine, and this may be a clone on another.
 	if r.Source == (review.Source{}) || r.Source.How == documentItself {
 		r.Source = l.discover(c)
 	}
-	for i, n := range f.Notes {
-		r.Notes[i] = PlacedNote{n, c.place(n)}
+	for _, n := range f.Notes {
+		r.Notes = append(r.Notes, PlacedNote{n, c.place(n)})
 	}
 	return r, nil
 }

@@ -21,40 +21,26 @@ type Reading struct {
 	Content *review.Content
 	// Version names this very text, for Select.
 	Version string
-	// Spans has the bytes of Content.Text that each placed text anchor covers, by the note's id.
-	Spans map[string]anchor.Span
-	Cuts  []Cut
+	Cuts    []Cut
 	// Warning says why the subject could not be read, when its notes could.
 	Warning string
 }
 
 // Read returns a target that lies within the configured folders, with its notes.
 func Read(ws *workspace.Workspace, target string) (Reading, error) {
-	subject, err := newLocator(ws).confined(target)
+	l := newLocator(ws)
+	subject, err := l.confined(target)
 	if err != nil {
 		return Reading{}, err
 	}
-	notes, err := Get(ws, target)
-	if err != nil {
-		return Reading{}, err
+	reading, err := l.read(subject)
+	if err == nil {
+		reading.Version, reading.Cuts = versionOf(reading.Content), subject.cuts(reading.Takes)
 	}
-	c, err := subject.read()
-	reading := Reading{Review: notes, Content: c.Content, Version: c.version(), Spans: map[string]anchor.Span{}, Cuts: c.cuts()}
-	if err != nil {
-		reading.Warning = err.Error()
-	}
-	for _, n := range notes.Notes {
-		if n.Anchor.Kind != review.AtText {
-			continue
-		}
-		if span, how := c.findText(n.Anchor, anchor.Counts(n.Occurrences)); how != anchor.Orphaned {
-			reading.Spans[n.ID] = span
-		}
-	}
-	return reading, nil
+	return reading, err
 }
 
-func (c content) version() string { return review.Token([]byte(c.Text)) }
+func versionOf(c *review.Content) string { return review.Token([]byte(c.Text)) }
 
 // Select returns the text anchor for a span of the Reading that had this version.
 func Select(ws *workspace.Workspace, target, version string, span anchor.Span) (review.Anchor, error) {
@@ -66,7 +52,7 @@ func Select(ws *workspace.Workspace, target, version string, span anchor.Span) (
 	switch {
 	case err != nil:
 		return review.Anchor{}, err
-	case version != c.version():
+	case version != versionOf(c.Content):
 		return review.Anchor{}, ErrTextChanged
 	case span.Start < 0 || span.Start > span.End || span.End > len(c.Text) || !utf8.ValidString(c.Text[span.Start:span.End]):
 		return review.Anchor{}, fmt.Errorf("bytes %d to %d are not a passage of the text; select the words again", span.Start, span.End)

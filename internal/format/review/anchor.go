@@ -70,11 +70,7 @@ func NewAnchor(kind string) Anchor {
 }
 
 // With returns a copy of the anchor with one field set.
-func (a Anchor) With(key, value string) Anchor {
-	copied := node{value: new(a.node.value.Clone())}
-	copied.set(key, value)
-	return readAnchor(copied)
-}
+func (a Anchor) With(key, value string) Anchor { return readAnchor(a.node.with(key, value)) }
 
 // Has reports whether the anchor has a field, even an empty one.
 func (a Anchor) Has(key string) bool { return a.node.get(key).value != nil }

@@ -7,17 +7,15 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"fieldnotes/internal/text/jsonio"
-	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/textfile"
 )
 
 // ErrNoNote reports an id that is not in the file.
 var ErrNoNote = errors.New("no such note")
 
-// Editor changes one file, and no byte of it that it need not.
+// Editor changes one file, and no byte of it that it need not. Its caller checks authors, statuses and texts.
 type Editor struct {
 	// File is the content before any change.
 	*File
@@ -56,15 +54,8 @@ func Edit(data []byte, subject Subject, now time.Time, change func(*Editor) erro
 	return edited, nil
 }
 
-// NewID returns a note's id made of random text, which has at least ten letters or digits.
-func NewID(random string) string { return "n_" + strings.ToLower(random[:10]) }
-
 // Add appends an open note with n's id, author, text, anchor and occurrences.
-func (e *Editor) Add(n Note) error {
-	text, err := CheckSpeech(n.Author, n.Text)
-	if err != nil {
-		return err
-	}
+func (e *Editor) Add(n Note) {
 	e.root.push("notes", struct {
 		ID          string          `json:"id"`
 		Status      string          `json:"status"`
@@ -75,19 +66,7 @@ func (e *Editor) Add(n Note) error {
 		Anchor      json.RawMessage `json:"anchor"`
 		Replies     []Reply         `json:"replies"`
 		Occurrences Occurrences     `json:"occurrences,omitzero"`
-	}{n.ID, Open, n.Author, text, e.now, e.now, n.Anchor.Raw(), []Reply{}, n.Occurrences})
-	return nil
-}
-
-// CheckSpeech returns a note's or a reply's text without outer white space, or the reason to refuse it.
-func CheckSpeech(author, text string) (string, error) {
-	switch text = strings.TrimSpace(text); {
-	case text == "":
-		return "", errors.New("the text is empty; write a sentence or two")
-	case !utf8.ValidString(text):
-		return "", errors.New("the text is not valid UTF-8; convert it first")
-	}
-	return text, plain.Allowed("author", author, Authors)
+	}{n.ID, Open, n.Author, n.Text, e.now, e.now, n.Anchor.Raw(), []Reply{}, n.Occurrences})
 }
 
 // Index returns the position in Notes of the note with an id.
@@ -104,21 +83,16 @@ func (f *File) Index(id string) (int, error) {
 }
 
 // Reply answers the note at an index.
-func (e *Editor) Reply(index int, author, text string) error {
-	text, err := CheckSpeech(author, text)
-	if err != nil {
-		return err
-	}
+func (e *Editor) Reply(index int, author, text string) {
 	note := e.Notes[index].node
 	note.push("replies", Reply{author, text, e.now})
 	note.set("updatedAt", e.now)
-	return nil
 }
 
 // SetStatus changes the status of the note at an index, unless it has that status already.
-func (e *Editor) SetStatus(index int, author, status string) error {
-	if err := errors.Join(plain.Allowed("status", status, Statuses), plain.Allowed("author", author, Authors)); err != nil || e.Notes[index].Status == status {
-		return err
+func (e *Editor) SetStatus(index int, author, status string) {
+	if e.Notes[index].Status == status {
+		return
 	}
 	note := e.Notes[index].node
 	note.set("status", status)
@@ -130,7 +104,6 @@ func (e *Editor) SetStatus(index int, author, status string) error {
 		note.set("resolvedAt", e.now)
 		note.set("resolvedBy", author)
 	}
-	return nil
 }
 
 // Delete removes the note at an index. It must be the edit's last change to the notes.

@@ -84,10 +84,10 @@ type Reply struct {
 
 // Note is one review note.
 type Note struct {
-	ID, Status, Author, Text, At, UpdatedAt string
-	Anchor                                  Anchor
-	Replies                                 []Reply
-	Occurrences                             Occurrences
+	ID, Status, Author, Text, At string
+	Anchor                       Anchor
+	Replies                      []Reply
+	Occurrences                  Occurrences
 	// Line is the line of the file that holds the note's text.
 	Line int
 
@@ -124,12 +124,7 @@ func (n Note) Flaws() (flaws []error) {
 }
 
 // Stored returns the note as it is stored, with one more key.
-func (n Note) Stored(key string, value any) json.RawMessage {
-	copied := n.node.value.Clone()
-	note := node{value: &copied}
-	note.set(key, value)
-	return note.raw()
-}
+func (n Note) Stored(key string, value any) json.RawMessage { return n.node.with(key, value).raw() }
 
 // File is the content of a notes file.
 type File struct {
@@ -194,7 +189,7 @@ func readNote(item node, line int) Note {
 	}
 	n := Note{
 		ID: item.first("id"), Status: item.first("status"), Author: item.first("author"), Text: item.first("text"),
-		At: item.first("at"), UpdatedAt: item.first("updatedAt"), Anchor: readAnchor(item.get("anchor")),
+		At: item.first("at"), Anchor: readAnchor(item.get("anchor")),
 		Occurrences: Occurrences{count("quote"), count("prefix"), count("suffix")}, Line: line, node: item,
 	}
 	for _, reply := range item.get("replies").items() {

@@ -15,8 +15,9 @@ func FuzzEditKeepsTheFileReadable(f *testing.F) {
 		}
 		edited, err := Edit(data, Subject{}, time.Now(), func(e *Editor) error {
 			e.SetSource(Source{Draft: "d"})
-			_ = e.SetStatus(0, Agent, Open)
-			return e.Reply(0, Agent, "yes")
+			e.SetStatus(0, Agent, Open)
+			e.Reply(0, Agent, "yes")
+			return nil
 		})
 		if err != nil {
 			return

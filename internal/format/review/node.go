@@ -129,6 +129,13 @@ func (n node) set(key string, value any) {
 	object.Members = append(object.Members, member)
 }
 
+// with is set on a copy.
+func (n node) with(key string, value any) node {
+	copied := node{value: new(n.value.Clone())}
+	copied.set(key, value)
+	return copied
+}
+
 func (n node) unset(key string) {
 	object := n.value.Value.(*hujson.Object)
 	object.Members = slices.DeleteFunc(object.Members, func(m hujson.ObjectMember) bool { return keyOf(m) == key })

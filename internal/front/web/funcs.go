@@ -4,13 +4,14 @@ import (
 	"html/template"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
@@ -41,7 +42,6 @@ func templateFuncs(ws *workspace.Workspace) template.FuncMap {
 		"reviewLink": reviewLink,
 		"hitLink":    hitLink,
 		"marked":     marked,
-		"finding":    patch.Evidence.Finding,
 		"withCode":   withCode,
 		"isSound":    func(file string) bool { return strings.HasPrefix(reviews.MediaType(file), "audio/") },
 	}
@@ -66,16 +66,9 @@ func shortPath(ws *workspace.Workspace, path string) string {
 
 // withCode sets the commands that a message quotes in backticks as code.
 func withCode(message string) template.HTML {
-	var out strings.Builder
-	for {
-		before, rest, _ := strings.Cut(message, "`")
-		code, after, closed := strings.Cut(rest, "`")
-		if !closed {
-			return template.HTML(out.String() + escape(message))
-		}
-		out.WriteString(escape(before) + "<code>" + escape(code) + "</code>")
-		message = after
-	}
+	return template.HTML(backticked().ReplaceAllString(escape(message), "<code>$1</code>"))
 }
+
+var backticked = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`]*)`") })
 
 func noteLink(id string) string { return (&url.URL{Path: "/notes/" + id}).EscapedPath() }

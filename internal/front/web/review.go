@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"html/template"
-	"maps"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -56,16 +55,18 @@ func (s *site) reviewPage(r *http.Request) (any, error) {
 	c := reading.Content
 	page := reviewPage{Reading: reading, Citations: c.Clips(review.AtCite), Entries: c.Clips(review.AtEntry)}
 	page.Title = cmp.Or(page.Title, filepath.Base(page.Target))
-	highlights := maps.Clone(reading.Spans)
+	highlights := map[string]anchor.Span{}
 	for _, n := range reading.Notes {
 		switch {
 		case !n.IsOpen():
 			page.Closed = append(page.Closed, n)
-			delete(highlights, n.ID)
 		case n.Placed.How == anchor.Orphaned:
 			page.Orphans = append(page.Orphans, n)
 		default:
 			page.Open = append(page.Open, n)
+			if n.Anchor.Kind == review.AtText {
+				highlights[n.ID] = n.Placed.Span
+			}
 		}
 	}
 	// Notes on passages come in reading order, before the others.
