@@ -63,20 +63,17 @@ func NewRecord(entry Entry, sessionID string, seq int, now time.Time) (Record, [
 	return r, compact(r)
 }
 
-// ErrNotRecord reports a line that holds no whole record, such as one cut short by a crash.
-var ErrNotRecord = errors.New("not a whole record")
-
 // Trim returns a line without its line end, outer white space or byte order mark. A line of
 // which nothing remains is no record and no fault.
 func Trim(line []byte) []byte {
 	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte(textfile.Mark)))
 }
 
-// Parse reads one line of the log. It does not check the checksum.
+// Parse reads one line of the log. It refuses one that a crash has cut short, but does not check the checksum.
 func Parse(line []byte) (Record, error) {
 	var r Record
 	if line = Trim(line); !utf8.Valid(line) || json.Unmarshal(line, &r) != nil || r.ID == "" || r.Seq < 1 {
-		return Record{}, ErrNotRecord
+		return Record{}, errors.New("not a whole record")
 	}
 	return r, nil
 }
