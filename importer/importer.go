@@ -17,6 +17,10 @@ type Options struct {
 	Store string
 	// Include lists more folders and files to search. What git ignores below such a folder is left out.
 	Include []string
+	// UserStore, if set, is a second store whose notes are searched together with Store's, and UserInclude is
+	// its Include. Their hits have the store "user".
+	UserStore   string
+	UserInclude []string
 	// Plans is the folder of the plans, if it is not the store's own.
 	Plans string
 	// Sites and Reports, if set, are the trees of the articles and video projects with review notes.

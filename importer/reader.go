@@ -121,7 +121,7 @@ func (r *reader) parse(p *parsedFile, src records.Source) {
 		d := parsedDoc{Document: doc, content: index.Content{
 			ID: strings.ToValidUTF8(doc.ID, "\uFFFD"), Kind: doc.Kind, Title: cmp.Or(doc.Section, doc.Title),
 			Summary: doc.Summary, Tags: strings.Join(doc.Tags, "\n"), Text: doc.Text, Attached: doc.Attached,
-			Line: doc.Line, HeadLines: doc.HeadLines, LinesBefore: doc.LinesBefore,
+			Line: doc.Line, HeadLines: doc.HeadLines, LinesBefore: doc.LinesBefore, Store: r.roots[p.root].Store(),
 		}}
 		d.postings, d.length = r.tally.add(&d.content)
 		p.docs = append(p.docs, d)

@@ -72,12 +72,16 @@ type snapshot struct {
 }
 
 func rootsOf(opts Options) []records.Root {
-	return records.Roots(opts.Store, opts.Include, opts.Plans, opts.Sites, opts.Reports)
+	roots := records.Roots(opts.Store, opts.Include, opts.Plans, opts.Sites, opts.Reports)
+	if opts.UserStore != "" {
+		roots = append(roots, records.JoinedRoots(opts.UserStore, opts.UserInclude)...)
+	}
+	return roots
 }
 
 func signature(roots []records.Root) (out []byte) {
 	for _, root := range roots {
-		out = fmt.Appendf(out, "%s %q %q %q\n", root.Kind, root.Prefix, root.Dir, root.Only)
+		out = fmt.Appendf(out, "%s %s %q %q %q\n", root.Store(), root.Kind, root.Prefix, root.Dir, root.Only)
 	}
 	return out
 }

@@ -127,9 +127,9 @@ func (w *writer) insertDoc(file int64, d *parsedDoc) error {
 	for _, tag := range d.Tags {
 		labels += index.TagLabel(terms.Fold(tag))
 	}
-	err := w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	err := w.exec(`INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		doc, file, c.ID, d.Kind, d.Type, d.Area, d.Status, d.Date, d.SortDate(), labels, c.Tags, d.Title, c.Summary,
-		d.Section, c.LinesBefore)
+		d.Section, c.LinesBefore, c.Store)
 	if err == nil {
 		err = w.exec(`INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)`,
 			doc, c.Sum(), c.Line, c.HeadLines, d.Fix, c.Attached, c.Text)

@@ -101,7 +101,10 @@ func (model *model) order(matches []*match) {
 }
 
 func byContent(a, b *match) int {
-	return cmp.Or(strings.Compare(a.doc.ID, b.doc.ID), strings.Compare(a.doc.Text, b.doc.Text))
+	return cmp.Or(
+		strings.Compare(a.doc.Store, b.doc.Store), // "project" before "user"
+		strings.Compare(a.doc.ID, b.doc.ID), strings.Compare(a.doc.Text, b.doc.Text),
+	)
 }
 
 func dot(weights, values []float64) (sum float64) {

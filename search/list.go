@@ -9,16 +9,17 @@ import (
 
 // hitRow is what the index has of a Hit.
 type hitRow struct {
-	ID, Kind, Title, Type, Area, Status, Date, Tags, Summary, Path, Section, Fix string
+	ID, Kind, Title, Type, Area, Status, Date, Tags, Summary, Path, Section, Fix, Store string
 }
 
-const selectHit = `SELECT id, kind, title, type, area, status, date, tags, summary, path, section, fix
+const selectHit = `SELECT id, kind, title, type, area, status, date, tags, summary, path, section, fix, store
 	FROM docs JOIN texts USING (doc) JOIN files ON key = file `
 
 func (r *hitRow) hit() Hit {
 	return Hit{
 		ID: r.ID, Kind: r.Kind, Title: r.Title, Type: r.Type, Area: r.Area, Status: r.Status, Date: r.Date,
 		Tags: index.SplitTags(r.Tags), Summary: r.Summary, Path: r.Path, Section: r.Section, Fix: r.Fix,
+		Store: r.Store,
 	}
 }
 
@@ -57,6 +58,7 @@ func (f Filter) where() (condition string, args []any) {
 		}
 	}
 	add("kind = ?", f.Kind, f.Kind)
+	add("store = ?", f.Store, f.Store)
 	add("type = ?", f.Type, f.Type)
 	add("status = ?", f.Status, f.Status)
 	add("sort_date >= ?", f.Since, f.Since)

@@ -30,6 +30,8 @@ type Filter struct {
 	Tags []string
 	// Since is the earliest date, as YYYY-MM-DD.
 	Since string
+	// Store is a value of Hit.Store.
+	Store string
 }
 
 // Result is the answer to a Query.
@@ -69,6 +71,8 @@ type Hit struct {
 	Tags    []string `json:"tags"`
 	Summary string   `json:"summary"`
 	Path    string   `json:"path"`
+	// Store is "user" for a document of importer.Options.UserStore, and otherwise "project".
+	Store string `json:"store"`
 	// Section is the heading of the fault that was found in a file of many, or "" for a whole note.
 	// Snippet, Line and Fix are then that section's.
 	Section string `json:"section"`

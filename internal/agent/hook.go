@@ -102,7 +102,7 @@ func (a descriptor) answer(ctx context.Context, where workspace.Options) (reply 
 	if err != nil {
 		return nil, err
 	}
-	reaction, err := react(ctx, ws, event)
+	reaction, err := react(ctx, ws.ForAgent(), event)
 	if errors.Is(err, errIndexLate) {
 		err = errors.Join(err, reindexLater(ws, where))
 	}

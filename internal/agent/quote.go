@@ -23,7 +23,7 @@ func identity(hit *app.Hit) string {
 func recalled(command string, answer *app.Answer) string {
 	hit := &answer.Hits[0]
 	lines := []string{
-		"id: " + secret.Excerpt(hit.ID, 255), "title: " + secret.Excerpt(hit.Title, 200),
+		"id: " + secret.Excerpt(hit.Ref, 255), "title: " + secret.Excerpt(hit.Title, 200),
 		"status: " + secret.Excerpt(hit.Status, 30),
 	}
 	if hit.Section != "" {

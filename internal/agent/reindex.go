@@ -33,7 +33,10 @@ func reindexLater(ws *workspace.Workspace, where workspace.Options) error {
 	}
 	// Read-only, because a hook has no business rewriting INDEX.md.
 	config := workspace.Expand(cmp.Or(where.Config, os.Getenv("FIELDNOTES_CONFIG")), "")
-	args := []string{"reindex", "--read-only", "--store", ws.Dir, "--config", config}
+	args := []string{"reindex", "--read-only", "--config", config}
+	if ws.WasNamed { // naming any other would leave the user's store out
+		args = append(args, "--store", ws.Dir)
+	}
 	for _, dir := range where.Include {
 		args = append(args, "--include", workspace.Expand(dir, ""))
 	}

@@ -15,6 +15,7 @@ import (
 type NewNote struct {
 	notes.Input
 	PatchInput
+	User bool `json:"user,omitempty" jsonschema:"true for a tool's fault: the note then serves every project"`
 	// AllowSecret is the operator's to set, never an agent's.
 	AllowSecret bool `json:"-"`
 }
@@ -31,24 +32,37 @@ type Similar struct {
 	ID     string `json:"id"`
 	Title  string `json:"title"`
 	Status string `json:"status"`
+	Store  string `json:"store"`
 }
 
 // Prepare checks a request and returns what Record would write.
 func Prepare(ctx context.Context, ws *workspace.Workspace, request NewNote) (notes.Draft, error) {
-	draft := notes.Draft{Input: request.Input, AllowSecret: request.AllowSecret}
-	if err := addPatch(ctx, ws, &draft, request.PatchInput); err != nil {
+	draft := notes.Draft{Input: request.Input, AllowSecret: request.AllowSecret, User: request.User}
+	home, err := draft.Home(ws)
+	if err != nil {
 		return draft, err
 	}
-	return draft, draft.Check(ws)
+	if err := addPatch(ctx, home, &draft, request.PatchInput); err != nil {
+		return draft, err
+	}
+	return draft, draft.Check(home)
 }
 
 // Record writes a note, then looks for similar ones as best it can: a write never depends on the index.
 func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Recorded, error) {
-	created, err := notes.Create(ctx, ws, draft)
+	home, err := draft.Home(ws)
 	if err != nil {
 		return Recorded{}, err
 	}
-	recorded := Recorded{created, []Similar{}, patchState(patches.NewSurvey(ctx, ws), created.File)}
+	created, err := notes.Create(ctx, home, draft)
+	if err != nil {
+		return Recorded{}, err
+	}
+	if home != ws && ws.Joined() == nil {
+		ws.Warnf("the note is in your own store, which is not searched together with %s", ws.Dir)
+		ws = home
+	}
+	recorded := Recorded{created, []Similar{}, patchState(patches.NewSurvey(ctx, home), created.File)}
 	if recorded.Patch != nil && len(draft.Companions) == 0 {
 		ws.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", records.Stem(created.File)+records.ChecksSuffix)
 	}
@@ -62,10 +76,10 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	}
 	// The new note is its own best hit, which gives the scale for the others.
 	for _, hit := range answer.Hits {
-		isListed := slices.ContainsFunc(recorded.Similar, func(s Similar) bool { return s.ID == hit.ID })
-		isNew := hit.ID != created.ID && !isListed
+		isListed := slices.ContainsFunc(recorded.Similar, func(s Similar) bool { return s.ID == hit.ID && s.Store == hit.Store })
+		isNew := hit.Path != created.File && !isListed
 		if isNew && hit.Score >= closeEnough*answer.Hits[0].Score && len(recorded.Similar) < mostSimilar {
-			recorded.Similar = append(recorded.Similar, Similar{hit.ID, hit.Title, hit.Status})
+			recorded.Similar = append(recorded.Similar, Similar{hit.ID, hit.Title, hit.Status, hit.Store})
 		}
 	}
 	return recorded, nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
@@ -20,6 +21,10 @@ type Hit struct {
 	Patch *PatchState `json:"patch,omitempty"`
 	// Unclassified marks included Markdown whose status and type are only the defaults.
 	Unclassified bool `json:"-"`
+	// Joined marks a hit of the user's store in a project's answer.
+	Joined bool `json:"-"`
+	// Ref is the id by which to ask for the hit from here.
+	Ref string `json:"-"`
 }
 
 // Answer is what a search found.
@@ -35,13 +40,17 @@ func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) 
 		return Answer{}, err
 	}
 	answer := Answer{Answer: found, Hits: make([]Hit, len(found.Hits))}
-	survey := patches.NewSurvey(ctx, ws)
-	ownNotes := ws.Path(records.NotesFolder) + string(filepath.Separator)
+	surveys := map[string]*patches.Survey{}
 	for i, hit := range found.Hits {
-		answer.Hits[i].Hit = hit
+		holder := ws.Holder(hit.Store)
+		ownNotes := holder.Path(records.NotesFolder) + string(filepath.Separator)
+		answer.Hits[i] = Hit{Hit: hit, Joined: holder != ws, Ref: notes.Ref(ws, hit.Store, hit.ID)}
 		answer.Hits[i].Unclassified = note.AreDefaults(hit.Type, hit.Status) && !strings.HasPrefix(hit.Path, ownNotes)
 		if hit.Kind == records.Note && hit.Type == note.TypePatch {
-			answer.Hits[i].Patch = patchState(survey, hit.Path)
+			if surveys[hit.Store] == nil {
+				surveys[hit.Store] = patches.NewSurvey(ctx, holder)
+			}
+			answer.Hits[i].Patch = patchState(surveys[hit.Store], hit.Path)
 		}
 	}
 	if answer.Confident && len(answer.Hits) > 0 {

@@ -10,6 +10,7 @@ type Content struct {
 	Text, Attached           string
 	Line, HeadLines          int
 	LinesBefore              int
+	Store                    string
 }
 
 // IsNote is false for the other kinds of record, whose titles are only the start of their texts.
@@ -31,13 +32,13 @@ func (c *Content) Sum() int64 {
 
 // SelectContent starts a query whose rows ScanContent reads.
 const SelectContent = `SELECT checksum, id, kind, iif(section = '', title, section), summary, tags, text, attached,
-	line, head_lines, lines_before FROM docs JOIN texts USING (doc)`
+	line, head_lines, lines_before, store FROM docs JOIN texts USING (doc)`
 
 // ScanContent reads a row, and fails if it is not what was stored.
 func ScanContent(row interface{ Scan(...any) error }) (*Content, error) {
 	c, sum := &Content{}, int64(0)
 	err := row.Scan(&sum, &c.ID, &c.Kind, &c.Title, &c.Summary, &c.Tags, &c.Text, &c.Attached,
-		&c.Line, &c.HeadLines, &c.LinesBefore)
+		&c.Line, &c.HeadLines, &c.LinesBefore, &c.Store)
 	if err != nil {
 		return nil, err
 	}

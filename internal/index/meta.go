@@ -72,9 +72,10 @@ type Group struct {
 // file are listed and counted as one note.
 const IsRecord = `lines_before = 0`
 
-// Groups counts the records.
+// Groups counts the records, except those of a user's store that has joined the index.
 func (tx Tx) Groups() (groups []Group, err error) {
-	err = tx.Select(&groups, `SELECT kind, type, status, count(*) AS docs FROM docs WHERE `+IsRecord+` GROUP BY 1, 2, 3`)
+	err = tx.Select(&groups, `SELECT kind, type, status, count(*) AS docs FROM docs
+		WHERE store = 'project' AND `+IsRecord+` GROUP BY 1, 2, 3`)
 	return groups, err
 }
 

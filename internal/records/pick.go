@@ -15,6 +15,7 @@ import (
 )
 
 // Pick returns the one file that id names: by its id, its file's name or path, or a part of its id.
+// Of two files that fit equally well, the project's is taken before the user's.
 func Pick(files []File, id string) (File, error) {
 	if strings.TrimSpace(id) == "" {
 		return File{}, errors.New("the id is empty; `fieldnotes list` shows the ids")
@@ -35,10 +36,9 @@ func Pick(files []File, id string) (File, error) {
 				found = append(found, f)
 			}
 		}
+		found = prefer(found, func(f File) bool { return !f.Root.Joined })
 		// A file of another format does not make the name of a Markdown note ambiguous.
-		if slices.ContainsFunc(found, File.isMarkdown) {
-			found = slices.DeleteFunc(found, func(f File) bool { return !f.isMarkdown() })
-		}
+		found = prefer(found, File.isMarkdown)
 		if len(found) == 1 {
 			return found[0], nil
 		}
@@ -47,6 +47,14 @@ func Pick(files []File, id string) (File, error) {
 		}
 	}
 	return File{}, fault.NotFound("no note has the id %q; `fieldnotes list` shows the ids, and `fieldnotes search` finds text", plain.Shorten(id, 200))
+}
+
+// prefer keeps only the better files, if there are any.
+func prefer(files []File, isBetter func(File) bool) []File {
+	if !slices.ContainsFunc(files, isBetter) {
+		return files
+	}
+	return slices.DeleteFunc(files, func(f File) bool { return !isBetter(f) })
 }
 
 // undated returns an id's slug, so that "spool-lock" is not confused with "spool-lock-2".

@@ -25,6 +25,15 @@ const (
 // Kinds lists the kinds of document.
 var Kinds = []string{Note, Review, Plan, Journal}
 
+// The stores that a search can span.
+const (
+	ProjectStore = "project"
+	UserStore    = "user"
+)
+
+// UserMark before an id asks for the note of the user's store, although the project may have one with that id.
+const UserMark = UserStore + ":"
+
 // Names in a store.
 const (
 	NotesFolder   = "notes"
@@ -47,6 +56,16 @@ type Root struct {
 	Foreign bool
 	// Only, if set, names the one file of Dir that is included.
 	Only string
+	// Joined marks a root of the user's store that is searched beside a project's.
+	Joined bool
+}
+
+// Store returns UserStore for a joined root, and otherwise ProjectStore.
+func (r Root) Store() string {
+	if r.Joined {
+		return UserStore
+	}
+	return ProjectStore
 }
 
 // Path returns the full path of a file below the root.

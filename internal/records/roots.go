@@ -28,6 +28,16 @@ func Roots(store string, include []string, plans, sites, reports string) []Root 
 	return roots
 }
 
+// JoinedRoots returns the roots of the user's store that are searched from a project. Its plans, journals and
+// review notes are not among them: they are about work that was done elsewhere.
+func JoinedRoots(store string, include []string) []Root {
+	roots := NoteRoots(absolute(store), include)
+	for i := range roots {
+		roots[i].Joined = true
+	}
+	return roots
+}
+
 func absolute(path string) string {
 	abs, _ := filepath.Abs(path) // fails only if the working folder is gone
 	return cmp.Or(abs, path)

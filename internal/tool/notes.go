@@ -87,7 +87,7 @@ func newNote(ctx context.Context, ws *workspace.Workspace, request app.NewNote) 
 }
 
 type getInput struct {
-	ID     string `json:"id" jsonschema:"a note's id, or a unique part of it; ID#SECTION for one section"`
+	ID     string `json:"id" jsonschema:"a note's id, or a unique part of it; ID#SECTION for one section; user:ID for a hit whose store is user"`
 	Offset int    `json:"offset,omitempty" jsonschema:"next_offset of an earlier reply, to read on"`
 }
 

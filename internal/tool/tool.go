@@ -60,7 +60,7 @@ func (t Tool) Call(ctx context.Context, ws *workspace.Workspace, input []byte) (
 		const next = "carry on without it, or ask them to run `fieldnotes ai on`"
 		return nil, fmt.Errorf("the operator has switched AI access off for %s; %s", ws.Dir, next)
 	}
-	result, err := t.run(ctx, ws, input)
+	result, err := t.run(ctx, ws.ForAgent(), input)
 	if err != nil {
 		return nil, refusal{err}
 	}

@@ -87,7 +87,7 @@ func (ws *Workspace) nearest(name string) string {
 
 // indexFile returns where the store's index is cached, or "" if the user has no cache folder.
 // Folders named by --include get an index of their own, so that a call without the flag does
-// not throw their entries away.
+// not throw their entries away. So does a store together with the user's.
 func (ws *Workspace) indexFile(flagInclude []string) string {
 	if named := os.Getenv("FIELDNOTES_INDEX"); named != "" {
 		return ws.Abs(named)
@@ -97,6 +97,9 @@ func (ws *Workspace) indexFile(flagInclude []string) string {
 		return ""
 	}
 	key := append([]string{safefile.Real(ws.Dir)}, slices.Sorted(slices.Values(flagInclude))...)
+	if user := ws.Joined(); user != nil {
+		key = append(key, records.UserStore, user.Dir)
+	}
 	return filepath.Join(cache, "fieldnotes", shortHash(key...)+".db")
 }
 

@@ -31,14 +31,14 @@ type Settings struct {
 	KeepEdits int
 
 	storeDir, plansDir, sitesDir, reportsDir string
-	ai                                       *bool
+	ai, userStore                            *bool
 }
 
 // keys maps each of our sections to its keys and where their values go.
 func (s *Settings) keys() map[string]map[string]any {
 	notes := map[string]any{
 		"store_dir": &s.storeDir, "core_root": &s.CoreRoot, "ai": &s.ai,
-		"trees": &s.Trees, "include": (*jsonio.Strings)(&s.Include),
+		"trees": &s.Trees, "include": (*jsonio.Strings)(&s.Include), "user_store": &s.userStore,
 	}
 	return map[string]map[string]any{
 		"field-notes": notes,
@@ -80,6 +80,7 @@ func merge(layers ...Settings) Settings {
 		out.sitesDir = cmp.Or(layer.sitesDir, out.sitesDir)
 		out.reportsDir = cmp.Or(layer.reportsDir, out.reportsDir)
 		out.ai = cmp.Or(layer.ai, out.ai)
+		out.userStore = cmp.Or(layer.userStore, out.userStore)
 		maps.Copy(out.Trees, layer.Trees)
 		if layer.Include != nil {
 			out.Include = layer.Include

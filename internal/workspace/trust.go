@@ -15,6 +15,9 @@ func (ws *Workspace) confine(own *Settings) {
 	if !ws.InProject() {
 		return
 	}
+	if own.userStore != nil && *own.userStore && !ws.trusted() {
+		own.userStore = nil // it would overrule a user who keeps their store out of projects
+	}
 	project := filepath.Dir(ws.Dir)
 	own.mapPaths(func(key, path string) string {
 		if path == "" || safefile.Within(project, path) || ws.trusted() {

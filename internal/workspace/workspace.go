@@ -45,6 +45,10 @@ type Workspace struct {
 	// Store is the store's folder, and the only way to write in it.
 	exporter.Store
 	Settings Settings
+	// Scope is records.UserStore for the user's own store, and records.ProjectStore for any other.
+	Scope string
+	// WasNamed says that a flag or the environment chose the store, which then stands alone.
+	WasNamed bool
 	// WorkDir is the caller's working folder, or "" if that is gone.
 	WorkDir string
 	// Session names the plan to work on. If it is empty, the working folder decides.
@@ -52,10 +56,13 @@ type Workspace struct {
 	Now      func() time.Time
 	Progress func(done, total int)
 
-	named bool
-	warn  func(string)
-	idle  *idleIndex
+	mustExist bool
+	user      userStore
+	warn      func(string)
+	idle      *idleIndex
 }
+
+var errNoDataFolder = errors.New("cannot find your data folder; set HOME, or name a store with --store DIR")
 
 // Open picks the store and reads its settings. It writes nothing, and does not open the index yet.
 func Open(opts Options) (*Workspace, error) { return open(opts, new(idleIndex)) }
@@ -81,7 +88,9 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := ws.choose(opts.Dir, cmp.Or(named.storeDir, user.storeDir)); err != nil {
+	flags := Settings{CoreRoot: Expand(opts.CoreRoot, "")}
+	ws.user = findUserStore(flags, named, user)
+	if err := ws.choose(opts.Dir); err != nil {
 		return nil, err
 	}
 	own, err := ws.readSettings(filepath.Join(ws.Dir, settingsFile), false)
@@ -89,8 +98,8 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 		return nil, err
 	}
 	ws.confine(&own)
-	flags := Settings{CoreRoot: Expand(opts.CoreRoot, "")}
 	ws.Settings = merge(flags, named, own, user)
+	ws.join()
 	var flagInclude []string
 	for _, dir := range opts.Include {
 		dir = Expand(dir, "")
@@ -118,16 +127,16 @@ func Named(flag string) string {
 	return cmp.Or(flag, os.Getenv("FIELDNOTES_STORE_DIR"), os.Getenv("FIELD_NOTES_DIR"))
 }
 
-func (ws *Workspace) choose(flag, setting string) error {
-	if dir := cmp.Or(Named(flag), ws.nearest(ProjectFolder), setting); dir != "" {
-		ws.Dir, ws.named = Expand(dir, ""), true
-		return nil
+func (ws *Workspace) choose(flag string) error {
+	ws.WasNamed = Named(flag) != ""
+	ws.Dir, ws.mustExist = Expand(cmp.Or(Named(flag), ws.nearest(ProjectFolder)), ""), true
+	if ws.Dir == "" {
+		ws.Dir, ws.mustExist = ws.user.dir, ws.user.configured
 	}
-	data, err := userDataDir()
-	if err != nil {
-		return fmt.Errorf("cannot find your data folder: %w; name a store with --store DIR", err)
+	if ws.Dir == "" {
+		return errNoDataFolder
 	}
-	ws.Dir = filepath.Join(data, "fieldnotes")
+	ws.Scope = ws.scope()
 	return nil
 }
 
@@ -138,7 +147,7 @@ func (ws *Workspace) Exists() bool { return safefile.IsDir(ws.Dir) }
 func (ws *Workspace) Readable() error {
 	info, err := os.Stat(ws.Dir)
 	switch {
-	case err == nil && info.IsDir(), errors.Is(err, fs.ErrNotExist) && !ws.named:
+	case err == nil && info.IsDir(), errors.Is(err, fs.ErrNotExist) && !ws.mustExist:
 		return nil
 	case err == nil:
 		return fault.NotFound("the store %s is a file, not a folder; name the folder that holds notes/", ws.Dir)

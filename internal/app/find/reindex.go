@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 
 	"fieldnotes/db"
 	"fieldnotes/exporter"
 	"fieldnotes/importer"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/sys/scan"
 	"fieldnotes/internal/workspace"
 )
@@ -17,10 +19,26 @@ import (
 // mirrored says which folders the index mirrors.
 func mirrored(ws *workspace.Workspace) importer.Options {
 	reviews := ws.ReviewFolders()
-	return importer.Options{
+	opts := importer.Options{
 		Store: ws.Dir, Include: ws.Settings.Include, Plans: ws.PlansDir(),
 		Sites: reviews.Sites, Reports: reviews.Reports, Progress: ws.Progress,
 	}
+	if user := ws.Joined(); user != nil {
+		opts.UserStore, opts.UserInclude = user.Dir, ws.JoinedInclude()
+	}
+	return opts
+}
+
+// ownProblems leaves out the problems of the user's store, for an answer that is about the project's alone.
+func ownProblems(opts importer.Options, problems []importer.Problem) []importer.Problem {
+	return slices.DeleteFunc(problems, func(problem importer.Problem) bool {
+		holds := func(dir string) bool {
+			_, below := safefile.Below(dir, problem.Path)
+			return below
+		}
+		isOwn := holds(opts.Store) || slices.ContainsFunc(opts.Include, holds)
+		return !isOwn && (holds(opts.UserStore) || slices.ContainsFunc(opts.UserInclude, holds))
+	})
 }
 
 // Reindex mirrors the files and mends INDEX.md. With full it trusts neither file times nor the index.

@@ -58,13 +58,18 @@ type (
 	Explanation = search.Explanation
 )
 
-// Search brings the index level with the files and answers from it.
+// Search brings the index level with the files and answers from it. A search in a project also reaches the
+// user's store; a listing does not.
 func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answer, error) {
 	filter, err := request.check()
 	if err != nil {
 		return Answer{}, err
 	}
 	text := request.Query
+	ownOnly := ws.Joined() != nil && (strings.TrimSpace(text) == "" || ws.ReachUser() == nil)
+	if ownOnly {
+		filter.Store = records.ProjectStore
+	}
 	if len(text) > MaxQuery {
 		ws.Warnf("the query is over the 1 MiB limit, so only its head and tail were searched")
 		text = plain.Ends(text, MaxQuery/2, "\n")
@@ -84,9 +89,14 @@ func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answ
 		}
 		var report importer.Report
 		answer.Result, report, err = syncAndFind(ctx, ix, opts, query)
-		answer.Problems = skipped(report.Problems)
+		if answer.Problems = skipped(report.Problems); ownOnly {
+			answer.Problems = ownProblems(opts, answer.Problems)
+		}
 		return err
 	})
+	for i, hit := range answer.Hits {
+		answer.Hits[i].Store = ws.Holder(hit.Store).Scope
+	}
 	return answer, err
 }
 

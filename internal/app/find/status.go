@@ -32,11 +32,12 @@ func Count(ctx context.Context, ws *workspace.Workspace) (census Census, err err
 }
 
 func count(ctx context.Context, ws *workspace.Workspace, ix *db.Index) (Census, error) {
-	report, err := importer.Sync(ctx, ix, mirrored(ws))
+	opts := mirrored(ws)
+	report, err := importer.Sync(ctx, ix, opts)
 	if err != nil {
 		return Census{}, err
 	}
-	census := Census{map[string]int{}, map[string]int{}, map[string]int{}, 0, report.Problems}
+	census := Census{map[string]int{}, map[string]int{}, map[string]int{}, 0, ownProblems(opts, report.Problems)}
 	return census, index.Read(ctx, ix, func(tx index.Tx) error {
 		groups, err := tx.Groups()
 		for _, group := range groups {

@@ -39,6 +39,8 @@ type Draft struct {
 	// Companions are written beside the note, and before it.
 	Companions  []Companion
 	AllowSecret bool
+	// User sends the note to the user's store.
+	User bool
 }
 
 // Companion is a file that belongs to a note, such as a patch's checks.
@@ -54,6 +56,7 @@ type Created struct {
 	Date   string `json:"date"`
 	Type   string `json:"type"`
 	Status string `json:"status"`
+	Store  string `json:"store"`
 }
 
 func today(ws *workspace.Workspace) string { return ws.Now().Format(time.DateOnly) }
@@ -63,6 +66,14 @@ func (d *Draft) Set(pairs ...[2]string) error {
 	fields, err := newFields(slices.DeleteFunc(pairs, func(pair [2]string) bool { return pair[1] == "" }))
 	d.Extra = append(d.Extra, fields...)
 	return err
+}
+
+// Home returns the store in which a note that is recorded from ws belongs.
+func (d Draft) Home(ws *workspace.Workspace) (*workspace.Workspace, error) {
+	if d.User {
+		return ws.User()
+	}
+	return ws, nil
 }
 
 // Check returns the error with which Create would refuse the draft, if any.
@@ -139,21 +150,15 @@ func Create(ctx context.Context, ws *workspace.Workspace, d Draft) (Created, err
 			written = append(written, name)
 		}
 		n := note.Parse(id, data)
-		created = Created{id, filepath.Join(ws.Dir, records.NotesFolder, id+".md"), n.Date, n.Type, n.Status}
+		created = Created{id, filepath.Join(ws.Dir, records.NotesFolder, id+".md"), n.Date, n.Type, n.Status, ws.Scope}
 		return nil
 	})
 	return created, err
 }
 
-// freeID also passes over an id whose companions were left behind: they are another note's.
 func freeID(ws *workspace.Workspace, base string) string {
-	taken := func(id string) bool {
-		return slices.ContainsFunc([]string{".md", ".MD", ".markdown", records.ChecksSuffix, records.DiffSuffix}, func(suffix string) bool {
-			return safefile.Exists(filepath.Join(ws.Dir, records.NotesFolder, id+suffix))
-		})
-	}
 	id := base
-	for n := 2; taken(id); n++ {
+	for n := 2; isTaken(ws, id); n++ {
 		id = fmt.Sprintf("%s-%d", base, n)
 	}
 	return id

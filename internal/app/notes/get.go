@@ -3,11 +3,13 @@ package notes
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 
@@ -16,6 +18,8 @@ type Shown struct {
 	note.Meta
 	Kind string `json:"kind"`
 	Path string `json:"path"`
+	// Store is "project" or "user".
+	Store string `json:"store"`
 	// Section is the heading that was asked for, if any. Fix and Body are then that section's.
 	Section string `json:"section"`
 	// Extra holds the frontmatter keys that have no field of their own.
@@ -28,7 +32,8 @@ type Shown struct {
 	Note *note.Note `json:"-"`
 }
 
-// Get reads the note that id names, in the store or an included folder. ID#HEADING gives one section of it.
+// Get reads the note that id names, in the store, an included folder or the user's store. ID#HEADING gives one
+// section of it.
 func Get(ws *workspace.Workspace, id string) (Shown, error) {
 	file, heading, err := locate(ws, id, true)
 	if err != nil {
@@ -38,7 +43,7 @@ func Get(ws *workspace.Workspace, id string) (Shown, error) {
 	if err != nil {
 		return Shown{}, fault.Unreadable(file.Path(), err)
 	}
-	shown := show(file, n)
+	shown := show(ws, file, n)
 	if heading == "" {
 		return shown, nil
 	}
@@ -51,10 +56,11 @@ func Get(ws *workspace.Workspace, id string) (Shown, error) {
 	return shown, nil
 }
 
-func show(file records.File, n *note.Note) Shown {
+func show(ws *workspace.Workspace, file records.File, n *note.Note) Shown {
 	return Shown{
 		Meta: n.Meta, Kind: records.Note, Path: file.Path(), Extra: n.Extra(), Fix: n.Fix(), Body: n.Body,
 		Unclassified: file.Root.Foreign && note.AreDefaults(n.Type, n.Status), Note: n,
+		Store: ws.Holder(file.Root.Store()).Scope,
 	}
 }
 
@@ -64,7 +70,8 @@ func locate(ws *workspace.Workspace, name string, sections bool) (file records.F
 	if err := ws.Readable(); err != nil {
 		return file, "", err
 	}
-	files, problems := records.Notes(ws.NoteRoots())
+	files, problems := records.Notes(ws.ReachableRoots())
+	files, name = narrow(ws, files, name)
 	for id := name; ; {
 		if file, err = records.Pick(files, id); !errors.Is(err, fault.ErrNotFound) {
 			return file, strings.TrimPrefix(name[len(id):], "#"), err
@@ -77,4 +84,36 @@ func locate(ws *workspace.Workspace, name string, sections bool) (file records.F
 			return file, "", err
 		}
 	}
+}
+
+// narrow takes the mark of the user's store off a name that has it, and then leaves only that store's files.
+func narrow(ws *workspace.Workspace, files []records.File, name string) ([]records.File, string) {
+	id, marked := strings.CutPrefix(name, records.UserMark)
+	if !marked || slices.ContainsFunc(files, func(f records.File) bool { return f.ID() == name }) {
+		return files, name
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(f records.File) bool {
+		return ws.Holder(f.Root.Store()).Scope != records.UserStore
+	}), id
+}
+
+// Ref returns the id by which to ask for a note of either store. It has the mark of the user's store if a note of
+// the project might answer to the id alone.
+func Ref(ws *workspace.Workspace, store, id string) string {
+	if ws.Holder(store) == ws {
+		return id
+	}
+	isIncluded := func(root records.Root) bool { return root.Foreign && strings.HasPrefix(id, root.Prefix) }
+	if isTaken(ws, id) || slices.ContainsFunc(ws.NoteRoots(), isIncluded) {
+		return records.UserMark + id
+	}
+	return id
+}
+
+// isTaken also counts companions that were left behind: they are another note's.
+func isTaken(ws *workspace.Workspace, id string) bool {
+	suffixes := []string{".md", ".MD", ".markdown", records.ChecksSuffix, records.DiffSuffix}
+	return slices.ContainsFunc(suffixes, func(suffix string) bool {
+		return safefile.Exists(ws.Path(records.NotesFolder + "/" + id + suffix))
+	})
 }

@@ -65,7 +65,7 @@ func Edit(ctx context.Context, ws *workspace.Workspace, id string, edit func(old
 	}
 	edited, err := edit(old)
 	if err != nil || bytes.Equal(edited, old) {
-		return show(file, note.Parse(file.ID(), old)), false, err
+		return show(ws, file, note.Parse(file.ID(), old)), false, err
 	}
 	if len(bytes.TrimSpace(edited)) == 0 {
 		return Shown{}, false, fmt.Errorf("the text is empty, so %s was left as it was; to delete the note, remove its file", file.Path())
@@ -112,7 +112,7 @@ func open(ws *workspace.Workspace, id string) (records.File, []byte, error) {
 
 func replace(ctx context.Context, ws *workspace.Workspace, file records.File, edit safefile.Change) (Shown, error) {
 	var data []byte
-	err := write(ctx, ws, func(files *exporter.Files) error {
+	err := write(ctx, ws.Holder(file.Root.Store()), func(files *exporter.Files) error {
 		return files.Update(file.Name(), func(old []byte) (_ []byte, err error) {
 			if old == nil {
 				return nil, fault.NotFound("it was deleted just now, so nothing was written")
@@ -121,5 +121,5 @@ func replace(ctx context.Context, ws *workspace.Workspace, file records.File, ed
 			return data, err
 		})
 	})
-	return show(file, note.Parse(file.ID(), data)), err
+	return show(ws, file, note.Parse(file.ID(), data)), err
 }

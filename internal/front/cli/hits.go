@@ -31,7 +31,7 @@ func (p *printer) answer(ws *workspace.Workspace, answer app.Answer) {
 func (p *printer) nothingFound(ws *workspace.Workspace, query string) {
 	_, noNotes := os.Stat(ws.Path(records.NotesFolder))
 	switch {
-	case noNotes != nil && len(ws.Settings.Include) == 0:
+	case noNotes != nil && len(ws.Settings.Include) == 0 && (query == "" || ws.Joined() == nil):
 		p.linef("No notes yet in %s.", shortPath(ws.Dir))
 		p.linef("Record one with `fieldnotes new`, or search the documents that you have with --include PATH.")
 	case query == "":
@@ -132,6 +132,9 @@ func (p *printer) state(hit app.Hit) safe {
 	}
 	if hit.Area != note.DefaultArea {
 		what = plain.Facts(what, hit.Area)
+	}
+	if hit.Joined {
+		what = plain.Facts(what, "your store")
 	}
 	return plain.Facts(status, p.patchState(hit.Patch), p.paint(dim, what))
 }

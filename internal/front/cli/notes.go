@@ -75,6 +75,7 @@ func newCommand() *cli.Command {
 			&cli.StringSliceFlag{Name: "tags", Aliases: []string{"tag"}, Usage: "`TAGS`, with commas between them"},
 			&cli.StringFlag{Name: "body", Usage: "the note's Markdown `TEXT`"},
 			&cli.StringFlag{Name: "body-file", Usage: "read the body from `FILE`, or - for standard input"},
+			switchFlag("user", "record it in your own store, which every project searches"),
 			allowSecretFlag(),
 		}, patchFlags()...),
 		Action: action(anyWords, record),
@@ -114,7 +115,7 @@ func record(c *call) error {
 }
 
 func (c *call) newNote() (app.NewNote, error) {
-	request := app.NewNote{AllowSecret: c.Bool("allow-secret"), Input: notes.Input{
+	request := app.NewNote{AllowSecret: c.Bool("allow-secret"), User: c.Bool("user"), Input: notes.Input{
 		Title: c.String("title"), Summary: c.String("summary"), Type: c.String("type"), Area: c.String("area"),
 		Status: c.String("status"), Tags: c.StringSlice("tags"), Body: c.String("body"),
 	}}

@@ -65,7 +65,7 @@ func (c *call) explain(output string) (err error) {
 	p := newPrinter(bufio.NewWriter(os.Stderr))
 	p.colour = p.colour && isTerminal(os.Stderr)
 	if hit := answer.Hits[0]; answer.Confident {
-		p.linef("\n%s", p.paint(dim, "fieldnotes: this looks like the note "+hit.ID))
+		p.linef("\n%s", p.paint(dim, "fieldnotes: this looks like the note "+hit.Ref))
 		p.hit(hit, true)
 		p.remarks(answer)
 	} else {

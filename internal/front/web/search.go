@@ -99,9 +99,9 @@ func hitLink(hit app.Hit) string {
 		return "/journal?" + url.Values{"project": {path.Dir(hit.ID)}, "from": {path.Base(hit.ID)}}.Encode()
 	}
 	if hit.Section != "" { // by its line, since two sections may have one heading
-		return fmt.Sprintf("%s?line=%d#%s", noteLink(hit.ID), hit.Line, sectionAnchor)
+		return fmt.Sprintf("%s?line=%d#%s", noteLink(hit.Ref), hit.Line, sectionAnchor)
 	}
-	return noteLink(hit.ID)
+	return noteLink(hit.Ref)
 }
 
 // marked returns a hit's snippet with the parts that matched highlighted.
@@ -120,6 +120,8 @@ type notePage struct {
 	HTML template.HTML
 	// Patch is nil unless the note is a live patch.
 	Patch *patches.Result
+	// Joined marks a note of the user's store on a project's page. Reviewing it would quote it in the project.
+	Joined bool
 }
 
 func (s *site) notePage(r *http.Request) (any, error) {
@@ -128,8 +130,9 @@ func (s *site) notePage(r *http.Request) (any, error) {
 		return nil, err
 	}
 	line, _ := strconv.Atoi(r.URL.Query().Get("line")) // without a line, no section is marked
-	page := notePage{Shown: shown, HTML: s.noteBody(shown, line)}
-	survey := patches.NewSurvey(r.Context(), s.ws)
+	holder := s.ws.Holder(shown.Store)
+	page := notePage{Shown: shown, HTML: s.noteBody(shown, line), Joined: holder != s.ws}
+	survey := patches.NewSurvey(r.Context(), holder)
 	if result, live := survey.VerdictOf(shown.Path); live {
 		// Only a check gives the next step, and it refuses a tree that is not there.
 		if report, err := survey.Check(shown.ID); err == nil {
