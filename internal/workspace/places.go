@@ -76,8 +76,10 @@ func (ws *Workspace) ReviewFolders() records.ReviewRoots {
 }
 
 // nearest returns the folder called name at or above the working folder, or "".
-func (ws *Workspace) nearest(name string) string {
-	for dir, below := ws.WorkDir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+func (ws *Workspace) nearest(name string) string { return nearestTo(ws.WorkDir, name) }
+
+func nearestTo(start, name string) string {
+	for dir, below := start, ""; dir != below; dir, below = filepath.Dir(dir), dir {
 		if path := filepath.Join(dir, name); safefile.IsDir(path) {
 			return path
 		}

@@ -32,6 +32,8 @@ type Settings struct {
 
 	storeDir, plansDir, sitesDir, reportsDir string
 	ai, userStore                            *bool
+	// includesNothing says that the list was written empty, which switches off those of the layers below.
+	includesNothing bool
 }
 
 // keys maps each of our sections to its keys and where their values go.
@@ -70,7 +72,7 @@ func (s *Settings) mapPaths(change func(key, path string) string) {
 	s.Include = slices.DeleteFunc(s.Include, func(dir string) bool { return dir == "" })
 }
 
-// merge takes each setting from the first layer that has it.
+// merge takes each setting from the first layer that has it. The trees and the included paths add up.
 func merge(layers ...Settings) Settings {
 	out := Settings{Trees: map[string]string{}}
 	for _, layer := range slices.Backward(layers) {
@@ -82,8 +84,15 @@ func merge(layers ...Settings) Settings {
 		out.ai = cmp.Or(layer.ai, out.ai)
 		out.userStore = cmp.Or(layer.userStore, out.userStore)
 		maps.Copy(out.Trees, layer.Trees)
-		if layer.Include != nil {
-			out.Include = layer.Include
+	}
+	for _, layer := range layers {
+		for _, path := range layer.Include {
+			if !slices.Contains(out.Include, path) {
+				out.Include = append(out.Include, path)
+			}
+		}
+		if layer.includesNothing {
+			break
 		}
 	}
 	if out.KeepEdits <= 0 {
@@ -112,6 +121,7 @@ func (ws *Workspace) readSettings(path string, required bool) (Settings, error) 
 	for _, message := range unknown {
 		ws.Warnf("%s: %s", path, message)
 	}
+	settings.includesNothing = settings.Include != nil && len(settings.Include) == 0
 	settings.mapPaths(func(_, value string) string { return Expand(value, filepath.Dir(path)) })
 	return settings, nil
 }

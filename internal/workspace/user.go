@@ -38,19 +38,20 @@ func findUserStore(flags, named, general Settings) userStore {
 	return user
 }
 
-// openUser returns a usable workspace even with an error, which is about the store's own settings.
-func (ws *Workspace) openUser(flags Settings) (*Workspace, error) {
-	user := *ws
-	user.Dir, user.Scope, user.mustExist, user.idle = ws.user.dir, records.UserStore, ws.user.configured, new(idleIndex)
-	user.user.joined, user.user.damage = nil, nil
-	own, err := user.readSettings(filepath.Join(user.Dir, settingsFile), false)
+// openOther opens another store for the same caller. The result is usable even with an error, which is about that
+// store's own settings.
+func (ws *Workspace) openOther(dir string, flags Settings) (*Workspace, error) {
+	other := *ws
+	other.Dir, other.mustExist, other.idle, other.worktree = dir, ws.user.configured, new(idleIndex), worktree{}
+	other.Scope, other.user.joined, other.user.damage = other.scope(), nil, nil
+	own, err := other.readSettings(filepath.Join(dir, settingsFile), false)
 	if err != nil {
 		own = Settings{}
 	}
-	user.confine(&own)
-	user.Settings = merge(flags, ws.user.named, own, ws.user.general)
-	user.IndexFile = user.indexFile(nil)
-	return &user, err
+	other.confine(&own)
+	other.Settings = merge(flags, ws.user.named, own, ws.user.general)
+	other.IndexFile = other.indexFile(nil)
+	return &other, err
 }
 
 // join lets the user's store be searched beside this one. The flags are not passed on: --core-root names the
@@ -58,7 +59,7 @@ func (ws *Workspace) openUser(flags Settings) (*Workspace, error) {
 func (ws *Workspace) join() {
 	wanted := ws.Settings.userStore == nil || *ws.Settings.userStore
 	if wanted && !ws.WasNamed && ws.Scope == records.ProjectStore && ws.user.dir != "" {
-		ws.user.joined, ws.user.damage = ws.openUser(Settings{})
+		ws.user.joined, ws.user.damage = ws.openOther(ws.user.dir, Settings{})
 	}
 }
 
@@ -78,7 +79,7 @@ func (ws *Workspace) User() (*Workspace, error) {
 	if ws.user.dir == "" {
 		return nil, errNoDataFolder
 	}
-	user, err := ws.openUser(ws.user.flags)
+	user, err := ws.openOther(ws.user.dir, ws.user.flags)
 	if err != nil || !ws.user.forAgent {
 		return user, err
 	}

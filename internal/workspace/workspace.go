@@ -58,6 +58,7 @@ type Workspace struct {
 
 	mustExist bool
 	user      userStore
+	worktree  worktree
 	warn      func(string)
 	idle      *idleIndex
 }
@@ -98,7 +99,9 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 		return nil, err
 	}
 	ws.confine(&own)
-	ws.Settings = merge(flags, named, own, user)
+	stored := merge(named, own, user)
+	ws.moveTrees(&stored)
+	ws.Settings = merge(flags, stored)
 	ws.join()
 	var flagInclude []string
 	for _, dir := range opts.Include {
@@ -129,7 +132,9 @@ func Named(flag string) string {
 
 func (ws *Workspace) choose(flag string) error {
 	ws.WasNamed = Named(flag) != ""
-	ws.Dir, ws.mustExist = Expand(cmp.Or(Named(flag), ws.nearest(ProjectFolder)), ""), true
+	if ws.Dir, ws.mustExist = Expand(Named(flag), ""), true; !ws.WasNamed {
+		ws.Dir = ws.projectStore()
+	}
 	if ws.Dir == "" {
 		ws.Dir, ws.mustExist = ws.user.dir, ws.user.configured
 	}

@@ -34,10 +34,14 @@ func locate(ws *workspace.Workspace) (place, error) {
 	if len(ws.Session) > plan.MaxSession {
 		return place{}, fmt.Errorf("the session is over the limit of %d bytes; give a shorter one", plan.MaxSession)
 	}
-	if ws.Session == "" {
-		return place{ws, projectSession(project(ws))}, nil
+	p := place{ws, ws.Session}
+	if p.session == "" {
+		p.session = projectSession(project(ws))
 	}
-	return place{ws, ws.Session}, nil
+	if former := ws.Former(); former != nil && !p.exists() && (place{former, p.session}).exists() {
+		p.Workspace = former
+	}
+	return p, nil
 }
 
 // existing is locate for a plan that must be there. In a subfolder of a project that is no git

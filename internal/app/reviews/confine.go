@@ -39,7 +39,7 @@ func (l locator) holdsDocument(file string) bool {
 	folders := append([]string{l.Dir, l.Path(records.NotesFolder), l.Sites, l.Reports}, l.Settings.Include...)
 	// A project's own store opens that project's Markdown, but not its keys and settings.
 	if l.InProject() && records.IsNote(filepath.Base(file)) {
-		folders = append(folders, filepath.Dir(l.Dir))
+		folders = append(folders, filepath.Dir(l.Dir), l.Worktree())
 	}
 	return slices.ContainsFunc(folders, func(dir string) bool { return dir != "" && safefile.Within(dir, file) })
 }

@@ -33,6 +33,19 @@ func CommonDir(top string) string {
 	return follow(own, "commondir", "", own)
 }
 
+// MainCheckout returns the top of the checkout to which a linked work tree belongs, or "". Anyone can write a .git
+// file, so the repository must name the work tree in return.
+func MainCheckout(top string) string {
+	own := Dir(top)
+	common := safefile.Real(CommonDir(top))
+	isLinked := filepath.Base(common) == ".git" &&
+		filepath.Dir(safefile.Real(own)) == filepath.Join(common, "worktrees")
+	if !isLinked || safefile.Real(filepath.Dir(follow(own, "gitdir", "", own))) != safefile.Real(top) {
+		return ""
+	}
+	return filepath.Dir(common)
+}
+
 // follow returns the path that a file in dir names after prefix, or fallback if there is no such file.
 func follow(dir, name, prefix, fallback string) string {
 	data, err := safefile.Read(filepath.Join(dir, name))
