@@ -1,9 +1,12 @@
 package exporter
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/index"
@@ -41,5 +44,34 @@ func (f *Files) Catalogue() error {
 		return err
 	}
 	rows = append(rows, read...)
-	return f.Update(records.CatalogueFile, func(old []byte) ([]byte, error) { return note.Catalogue(old, rows), nil })
+	differs := false
+	err = f.Update(records.CatalogueFile, func(old []byte) ([]byte, error) {
+		data := note.Catalogue(old, rows)
+		differs = !bytes.Equal(old, data)
+		return data, nil
+	})
+	if err != nil || !differs {
+		return err
+	}
+	return f.mergeCatalogueByUnion()
+}
+
+// mergeCatalogueByUnion tells git to keep the rows of both sides, unless the user has a rule for the file. The
+// driver is built into git, so it needs no setting in any clone.
+func (f *Files) mergeCatalogueByUnion() error {
+	const name = ".gitattributes"
+	const rule = "# Two clones' rows are both kept, and the next write puts them in order.\n" +
+		"/" + records.CatalogueFile + " merge=union\n"
+	if info, err := os.Lstat(filepath.Join(f.store, name)); err == nil && !info.Mode().IsRegular() {
+		return nil // git does not follow a link here either
+	}
+	return f.Update(name, func(old []byte) ([]byte, error) {
+		if bytes.Contains(old, []byte(records.CatalogueFile)) {
+			return old, nil
+		}
+		if len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")) {
+			return slices.Concat(old, []byte("\n"+rule)), nil
+		}
+		return slices.Concat(old, []byte(rule)), nil
+	})
 }
