@@ -25,7 +25,7 @@ linters:
     forbidigo:
       forbid:
         - { pattern: '^(os\.Chdir|context\.WithValue)$', msg: what a call needs is in its workspace }
-        - pattern: '^safefile\.(Replace|Create|Remove|Update|UpdateShared|AppendLine|Claim)$'
+        - pattern: '^safefile\.(Replace|Create|CreateWithMode|Remove|Update|UpdateShared|AppendLine|Claim)$'
           msg: a store is written through exporter
     misspell:
       locale: UK

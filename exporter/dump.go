@@ -44,8 +44,13 @@ func Dump(w io.Writer, store string, opts DumpOptions) error {
 	out := bufio.NewWriter(w) // keeps its first error for Flush
 	_, _ = out.WriteString(layout.opening)
 	separator := ""
+	// An attachment cannot be redacted, so it is left out.
+	var attachments *records.Attachments
+	if !opts.Redact && strings.HasPrefix(opts.Format, "json") {
+		attachments = new(records.Attachments)
+	}
 	for _, file := range files {
-		record, problem := readRecord(file, opts.Redact)
+		record, problem := readRecord(file, opts.Redact, attachments)
 		if problem != nil {
 			problems = append(problems, *problem)
 			continue
@@ -82,7 +87,7 @@ func pickAll(files []records.File, ids []string) ([]records.File, error) {
 	return picked, nil
 }
 
-func readRecord(file records.File, redact bool) (dump.Record, *fault.Problem) {
+func readRecord(file records.File, redact bool, attachments *records.Attachments) (dump.Record, *fault.Problem) {
 	files, problem := file.Bundle()
 	if problem != nil {
 		return dump.Record{}, problem
@@ -92,10 +97,14 @@ func readRecord(file records.File, redact bool) (dump.Record, *fault.Problem) {
 	}
 	own := files[len(files)-1]
 	n := note.Parse(records.Stem(own.Path), own.Data())
-	return dump.Record{
+	record := dump.Record{
 		ID: n.ID, Title: n.Title, Type: n.Type, Area: n.Area, Status: n.Status, Date: n.Date, Tags: n.Tags,
 		Summary: n.Summary, Extra: n.Extra(), Body: n.Body, Files: files,
-	}, nil
+	}
+	if attachments != nil {
+		record.Attachments = attachments.Read(file, n.Links())
+	}
+	return record, nil
 }
 
 // redactFiles masks the files' text, and their names too: an id is made from the title.

@@ -39,7 +39,10 @@ func (f *Files) keepLocalFromGit() error {
 }
 
 // Create writes a new file. It never overwrites: if the name is taken, the error matches fs.ErrExist.
-func (f *Files) Create(name string, data []byte) error {
+func (f *Files) Create(name string, data []byte) error { return f.CreateWithMode(name, data, 0) }
+
+// CreateWithMode is Create with exactly these permissions, or with the usual ones for 0.
+func (f *Files) CreateWithMode(name string, data []byte, mode fs.FileMode) error {
 	path, err := f.path(name)
 	if err != nil {
 		return err
@@ -47,7 +50,7 @@ func (f *Files) Create(name string, data []byte) error {
 	if int64(len(data)) > sizeLimit(name) {
 		return fmt.Errorf("%s would be %w", path, safefile.ErrTooLarge)
 	}
-	return safefile.Create(path, data)
+	return safefile.CreateWithMode(path, data, mode)
 }
 
 // Update replaces a file by what change makes of its content, which is nil if there is no such

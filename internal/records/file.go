@@ -55,14 +55,14 @@ func (f File) Read() (*note.Note, error) {
 func (f File) Bundle() ([]dump.File, *fault.Problem) {
 	var files []dump.File
 	for _, part := range []File{f.Beside(ChecksSuffix), f.Beside(DiffSuffix), f} {
-		data, err := safefile.Read(part.Path())
+		data, mode, err := safefile.ReadWithMode(part.Path())
 		if errors.Is(err, fs.ErrNotExist) && part != f {
 			continue
 		}
 		if err != nil {
 			return nil, new(fault.Unreadable(part.Path(), err))
 		}
-		files = append(files, dump.NewFile(part.Rel, data))
+		files = append(files, dump.NewFile(part.Rel, data).WithMode(mode))
 	}
 	return files, nil
 }
@@ -127,6 +127,13 @@ func list(roots []Root, want func(name string) bool, stamped bool) (files []File
 func Map[T any](
 	ctx context.Context, files []File, pick func(File, *note.Note) (T, bool),
 ) ([]T, []fault.Problem, error) {
+	return mapWith(ctx, files, File.Read, pick)
+}
+
+// mapWith is Map with another way to read, which may pass over a note by returning nil.
+func mapWith[T any](
+	ctx context.Context, files []File, read func(File) (*note.Note, error), pick func(File, *note.Note) (T, bool),
+) ([]T, []fault.Problem, error) {
 	results, picked, failures := make([]T, len(files)), make([]bool, len(files)), make([]error, len(files))
 	var group errgroup.Group
 	var next atomic.Int64
@@ -138,7 +145,7 @@ func Map[T any](
 					return err
 				}
 				var n *note.Note
-				if n, failures[i] = files[i].Read(); n != nil {
+				if n, failures[i] = read(files[i]); n != nil {
 					results[i], picked[i] = pick(files[i], n)
 				}
 			}

@@ -46,6 +46,9 @@ const (
 	DiffSuffix    = ".patch"
 )
 
+// CompanionSuffixes end the names of the files that belong to a note.
+var CompanionSuffixes = []string{ChecksSuffix, DiffSuffix}
+
 // Root is a folder that holds records of one kind.
 type Root struct {
 	Dir  string

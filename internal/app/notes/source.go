@@ -2,9 +2,11 @@ package notes
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,35 +14,101 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 )
 
-// readSource calls each with the files of every note at from: companions first, the note last.
-func readSource(from string, each func([]dump.File) error) ([]fault.Problem, error) {
-	if !safefile.IsDir(from) && !records.IsNote(filepath.Base(from)) {
-		return readExport(from, each)
-	}
-	files, problems := sourceFiles(from)
-	for _, file := range files {
-		bundle, problem := file.Bundle()
-		if problem != nil {
-			problems = append(problems, *problem)
-		} else if err := each(bundle); err != nil {
-			return problems, err
-		}
-	}
-	return problems, nil
+// bundle is one note of a source, with all that comes with it.
+type bundle struct {
+	// files are the companions, and then the note.
+	files, attachments []dump.File
+	// reviews has a path within the store, and is empty if the note has no review notes.
+	reviews dump.File
 }
 
-func sourceFiles(from string) ([]records.File, []fault.Problem) {
+func (b bundle) has(rel string) bool {
+	return slices.ContainsFunc(b.files, func(f dump.File) bool { return f.Path == rel })
+}
+
+// source is what an import reads.
+type source struct {
+	path string
+	// problems are the notes that cannot be imported, and leftOut all else that will not be.
+	problems, leftOut []fault.Problem
+}
+
+func (s *source) leaveOut(path, format string, args ...any) {
+	s.leftOut = append(s.leftOut, fault.Problem{Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+// read calls each with every note.
+func (s *source) read(each func(bundle) error) error {
 	switch {
-	case !safefile.IsDir(from):
-		return []records.File{{Root: &records.Root{Dir: filepath.Dir(from)}, Rel: filepath.Base(from)}}, nil
-	case isStore(from):
-		return records.Own(from)
+	case !safefile.IsDir(s.path) && !records.IsNote(filepath.Base(s.path)):
+		return s.readExport(each)
+	case !safefile.IsDir(s.path):
+		file := records.File{Root: &records.Root{Dir: filepath.Dir(s.path)}, Rel: filepath.Base(s.path)}
+		_, err := s.readFiles([]records.File{file}, nil, each)
+		return err
 	}
-	return records.Notes([]records.Root{{Dir: from, Kind: records.Note}})
+	var files []records.File
+	var reviews map[string]dump.File
+	fromStore := isStore(s.path)
+	if fromStore {
+		files, s.problems = records.Own(s.path)
+		reviews = reviewsIn(s.path)
+	} else {
+		files, s.problems = records.Notes([]records.Root{{Dir: s.path, Kind: records.Note}})
+	}
+	taken, err := s.readFiles(files, reviews, each)
+	for _, file := range records.All(s.path) {
+		isGenerated := file.Rel == records.CatalogueFile || strings.HasPrefix(file.Rel, records.LocalFolder+"/")
+		if !taken[file.Path()] && (!fromStore || !isGenerated) {
+			s.leaveOut(file.Path(), "it is not a note, or does not belong to one; copy it by hand if you need it")
+		}
+	}
+	return err
+}
+
+// readFiles returns the paths of all the files that it has dealt with.
+func (s *source) readFiles(
+	files []records.File, reviews map[string]dump.File, each func(bundle) error,
+) (taken map[string]bool, err error) {
+	taken = map[string]bool{}
+	var attachments records.Attachments
+	for _, file := range files {
+		own, problem := file.Bundle()
+		if taken[file.Path()] = true; problem != nil {
+			s.problems = append(s.problems, *problem)
+			continue
+		}
+		b := bundle{files: own, reviews: reviews[file.Name()]}
+		links := file.Root.Note(file.Rel, own[len(own)-1].Data()).Links()
+		b.attachments = attachments.Read(file, links)
+		for _, part := range slices.Concat(b.files, b.attachments) {
+			taken[file.Root.Path(part.Path)] = true
+		}
+		taken[filepath.Join(s.path, filepath.FromSlash(b.reviews.Path))] = true
+		if err := each(b); err != nil {
+			return taken, err
+		}
+	}
+	return taken, nil
+}
+
+// reviewsIn returns a store's files of review notes, by the names of their subjects within the store.
+func reviewsIn(store string) map[string]dump.File {
+	found := map[string]dump.File{}
+	listed, _ := records.NearReviews(records.ReviewRoots{Documents: filepath.Join(store, records.ReviewsFolder)})
+	for _, file := range listed {
+		data, mode, _ := safefile.ReadWithMode(file.Path) // one that cannot be read is named as left out
+		if parsed, err := review.Parse(data); err == nil && safefile.Within(store, file.Path) {
+			found[parsed.Subject.Path] = dump.NewFile(path.Join(file.Target, review.FileName), data).WithMode(mode)
+		}
+	}
+	return found
 }
 
 // isStore tells a store from a folder of Markdown that happens to have a subfolder "notes".
@@ -57,29 +125,44 @@ func isStore(dir string) bool {
 	})
 }
 
-func readExport(from string, each func([]dump.File) error) (problems []fault.Problem, err error) {
-	file, _, err := safefile.Open(from)
+func (s *source) readExport(each func(bundle) error) error {
+	file, _, err := safefile.Open(s.path)
 	if err != nil {
-		return nil, fault.Unreadable(from, err)
+		return fault.Unreadable(s.path, err)
 	}
 	defer file.Close()
 	var stopped error
-	count := 0
+	count, untitled, unread := 0, 0, map[string]int{}
 	err = dump.Read(file, func(record dump.Record) error {
-		count++
+		if count++; record.Title == "" && len(record.Files) == 0 {
+			untitled++
+		}
 		files, err := filesOf(record)
 		if err != nil {
-			problems = append(problems, fault.Problem{Path: from, Message: fmt.Sprintf("record %d was left out: %v", count, err)})
+			message := fmt.Sprintf("record %d was left out: %v", count, err)
+			s.problems = append(s.problems, fault.Problem{Path: s.path, Message: message})
 			return nil
 		}
-		stopped = each(files)
+		for _, what := range record.Unread {
+			unread[what]++
+		}
+		stopped = each(bundle{files: files, attachments: record.Attachments})
 		return stopped
 	})
-	if err != nil && stopped == nil {
-		return nil, fmt.Errorf("%s is not a JSON or JSONL export (%w); make one with `fieldnotes export --format json`", from, err)
+	if err == nil && count > 0 && untitled == count {
+		err = errors.New("no record has a title")
 	}
-	return problems, stopped
+	if err != nil && stopped == nil {
+		return fmt.Errorf("%s is not a JSON or JSONL export (%w), so nothing was imported; %s", s.path, err, importable)
+	}
+	for _, what := range slices.Sorted(maps.Keys(unread)) {
+		s.leaveOut(s.path, "of %s, %s", plain.Count(unread[what], "record"), what)
+	}
+	return stopped
 }
+
+const importable = "import takes what `fieldnotes export` or `gh issue list --json` prints, another store, " +
+	"or Markdown as a file or a folder"
 
 // filesOf returns a record's files, or renders a note from its fields if it came without any.
 func filesOf(r dump.Record) ([]dump.File, error) {
@@ -99,6 +182,7 @@ func filesOf(r dump.Record) ([]dump.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	id := cmp.Or(r.ID, strings.TrimPrefix(note.SortDate(r.Date)+"-"+note.Slug(r.Title), "-"))
+	slug := note.Slug(r.Issue + " " + r.Title) // many issues have one title
+	id := cmp.Or(r.ID, strings.TrimPrefix(note.SortDate(r.Date)+"-"+slug, "-"))
 	return []dump.File{dump.NewFile(id+".md", note.Render(id, append(fields, note.TagsField(note.Tags(r.Tags))), r.Body))}, nil
 }

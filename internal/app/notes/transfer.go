@@ -7,14 +7,17 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
+	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
@@ -39,22 +42,24 @@ type Imported struct {
 	Unchanged int             `json:"unchanged"`
 	Conflicts []string        `json:"conflicts"`
 	Problems  []fault.Problem `json:"problems"`
+	// LeftOut names what else the source has that was not copied.
+	LeftOut []fault.Problem `json:"left_out"`
 }
 
-// Import copies in the notes of a JSON or JSONL export, another store or a folder of Markdown.
+// Import copies in the notes of a JSON or JSONL export, another store, Markdown or GitHub issues.
 // It never overwrites, so it can be repeated.
 func Import(ctx context.Context, ws *workspace.Workspace, from string, dryRun bool) (Imported, error) {
 	from = ws.Abs(from)
 	if _, err := os.Stat(from); err != nil {
-		return Imported{}, fault.NotFound("cannot import %s: %v; name an export, a store or a folder of Markdown", from, fault.Cause(err))
+		return Imported{}, fault.NotFound("cannot import %s: %v; %s", from, fault.Cause(err), importable)
 	}
 	// The first pass writes nothing, so that an export which is cut short imports nothing.
-	plan := importRun{store: ws.Dir, from: from}
+	plan := importRun{store: ws.Dir, source: source{path: from}}
 	if err := plan.run(); err != nil || dryRun || plan.Added == 0 {
 		plan.DryRun = dryRun
 		return plan.Imported, err
 	}
-	copying := importRun{store: ws.Dir, from: from}
+	copying := importRun{store: ws.Dir, source: source{path: from}}
 	err := write(ctx, ws, func(files *exporter.Files) error {
 		copying.files = files
 		return copying.run()
@@ -65,21 +70,23 @@ func Import(ctx context.Context, ws *workspace.Workspace, from string, dryRun bo
 // importRun is one pass over a source. Without files it only compares.
 type importRun struct {
 	Imported
-	store, from string
-	files       *exporter.Files
+	source
+	store string
+	files *exporter.Files
 }
 
 func (r *importRun) run() error {
 	r.Conflicts, r.Problems = []string{}, []fault.Problem{}
-	problems, err := readSource(r.from, r.add)
-	r.Problems = append(r.Problems, problems...)
+	err := r.read(r.add)
+	r.Problems, r.LeftOut = append(r.Problems, r.problems...), append([]fault.Problem{}, r.leftOut...)
 	return err
 }
 
 // add copies one note with its companions, or none of them.
-func (r *importRun) add(files []dump.File) error {
+func (r *importRun) add(b bundle) error {
+	files := b.files
 	if err := checkBundle(files); err != nil {
-		r.Problems = append(r.Problems, fault.Problem{Path: r.from, Message: err.Error()})
+		r.Problems = append(r.Problems, fault.Problem{Path: r.path, Message: err.Error()})
 		return nil //nolint:nilerr // reported as a problem, and the import goes on
 	}
 	var missing []dump.File
@@ -87,13 +94,14 @@ func (r *importRun) add(files []dump.File) error {
 		have, err := safefile.Read(filepath.Join(r.store, records.NotesFolder, filepath.FromSlash(file.Path)))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
+			file.Path = records.NotesFolder + "/" + file.Path
 			missing = append(missing, file)
 		case err != nil || !bytes.Equal(have, file.Data()):
 			r.Conflicts = append(r.Conflicts, records.Stem(files[len(files)-1].Path))
 			return nil //nolint:nilerr // what cannot be read is left alone, as a conflict
 		}
 	}
-	if len(missing) == 0 {
+	if missing = append(r.missingExtras(b), missing...); len(missing) == 0 {
 		r.Unchanged++
 		return nil
 	}
@@ -102,17 +110,62 @@ func (r *importRun) add(files []dump.File) error {
 		if r.files == nil {
 			break
 		}
-		if err := r.files.Create(records.NotesFolder+"/"+file.Path, file.Data()); err != nil {
+		if err := r.files.CreateWithMode(file.Path, file.Data(), file.Permissions()); err != nil {
 			return fmt.Errorf("%w; the import stopped there, and can be run again", err)
 		}
 	}
 	return nil
 }
 
+// missingExtras returns those of a note's attachments and review notes that the store lacks, with paths within the
+// store. It names those that cannot be copied, and the links that will lead nowhere.
+func (r *importRun) missingExtras(b bundle) (missing []dump.File) {
+	own := b.files[len(b.files)-1]
+	extras := map[string]dump.File{}
+	for _, file := range b.attachments {
+		if !staysInside(file.Path) || !records.IsAttachment(file.Path) || len(file.Data()) > safefile.MaxSize {
+			r.leaveOut(r.path, "%q cannot be an attachment of %s", file.Path, own.Path)
+		} else if !b.has(file.Path) {
+			extras[records.NotesFolder+"/"+file.Path] = file
+		}
+	}
+	if b.reviews.Path != "" {
+		extras[b.reviews.Path] = b.reviews
+	}
+	inStore := func(name string) string { return filepath.Join(r.store, filepath.FromSlash(name)) }
+	for _, name := range slices.Sorted(maps.Keys(extras)) {
+		file := extras[name]
+		if have, err := safefile.Read(inStore(name)); errors.Is(err, fs.ErrNotExist) {
+			file.Path = name
+			missing = append(missing, file)
+		} else if err != nil || !bytes.Equal(have, file.Data()) {
+			r.leaveOut(r.path, "%s of %s, since the store has other content there", name, own.Path)
+		}
+	}
+	for _, link := range note.Parse("", own.Data()).Links() {
+		rel := path.Join(path.Dir(own.Path), link.Path)
+		_, isAttached := extras[records.NotesFolder+"/"+rel]
+		comes := isAttached || isNotePath(rel) || b.has(rel)
+		if !link.Wiki && !comes && !safefile.Exists(inStore(records.NotesFolder+"/"+rel)) {
+			r.leaveOut(r.path, "%s, to which %s links: it is missing, too large, or outside the notes",
+				link.Path, own.Path)
+		}
+	}
+	return missing
+}
+
+// staysInside reports whether a path from elsewhere names a file that is in the notes folder, and not hidden.
+func staysInside(rel string) bool {
+	return fs.ValidPath(rel) && filepath.IsLocal(rel) && !strings.ContainsAny(rel, "\\\x00") &&
+		!strings.Contains("/"+rel, "/.")
+}
+
+func isNotePath(rel string) bool { return staysInside(rel) && records.IsNote(path.Base(rel)) }
+
 // checkBundle lets an export write a note and that note's companions, and nothing else.
 func checkBundle(files []dump.File) error {
 	own := files[len(files)-1].Path
-	if !fs.ValidPath(own) || !filepath.IsLocal(own) || strings.ContainsAny(own, "\\\x00") || strings.Contains("/"+own, "/.") || !records.IsNote(path.Base(own)) {
+	if !isNotePath(own) {
 		return fmt.Errorf("%q is not the path of a note inside the notes folder, so it was left out", own)
 	}
 	for _, file := range files {

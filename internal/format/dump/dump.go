@@ -1,4 +1,4 @@
-// Package dump is the format of JSON and JSONL exports.
+// Package dump is the format of JSON and JSONL exports. It also reads a list of GitHub issues as one.
 package dump
 
 import (
@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"strconv"
 	"unicode/utf8"
 
 	"fieldnotes/internal/text/jsonio"
@@ -37,6 +39,17 @@ type Record struct {
 	Body    string            `json:"body"`
 	// Files lists the note's companions first and the note last, the order in which to write them.
 	Files []File `json:"files"`
+	// Attachments are the files that the note links to.
+	Attachments []File `json:"attachments,omitempty"`
+
+	// Issue is the number of the GitHub issue from which the record was made, if it was.
+	Issue string `json:"-"`
+	// Unread describes what was in the record, or should have been, and is in none of these fields.
+	Unread []string `json:"-"`
+}
+
+var recordKeys = []string{
+	"id", "title", "type", "area", "status", "date", "tags", "summary", "extra", "body", "files", "attachments",
 }
 
 // File is a file below the notes folder. Its content is in Text if that is UTF-8, else in Base64.
@@ -44,6 +57,24 @@ type File struct {
 	Path   string `json:"path"`
 	Text   string `json:"text,omitempty"`
 	Base64 []byte `json:"base64,omitempty"`
+	// Mode is the permissions in octal, if they are known.
+	Mode string `json:"mode,omitempty"`
+}
+
+// WithMode returns the file with these permissions.
+func (f File) WithMode(mode fs.FileMode) File {
+	f.Mode = fmt.Sprintf("%04o", mode.Perm())
+	return f
+}
+
+// Permissions returns those for a copy, or 0 if they are not known. A copy can always be changed by its owner, and
+// never by everyone: a read-only or a FAT disk gives such modes to all its files.
+func (f File) Permissions() fs.FileMode {
+	mode, err := strconv.ParseUint(f.Mode, 8, 32)
+	if err != nil {
+		return 0
+	}
+	return fs.FileMode(mode).Perm()&^0o002 | 0o600
 }
 
 // NewFile returns the File that holds data.
@@ -103,9 +134,14 @@ func (r *reader) value() (data json.RawMessage, err error) {
 }
 
 func (r *reader) yield(data []byte) error {
-	var record Record
-	if err := jsonio.Decode(data, &record); err != nil {
-		return errors.New(jsonio.Message(err))
+	var keys map[string]json.RawMessage
+	_ = json.Unmarshal(data, &keys) // decoding the record words any error better
+	record, isIssue := decodeIssue(data, keys)
+	if !isIssue {
+		if err := jsonio.Decode(data, &record); err != nil {
+			return errors.New(jsonio.Message(err))
+		}
+		record.Unread = unread(keys, recordKeys)
 	}
 	if err := r.each(record); err != nil {
 		return err

@@ -96,7 +96,7 @@ func ParseAs(syntax markdown.Syntax, id string, data []byte) *Note {
 		Area:    cmp.Or(shortLine(n.Get("area")), DefaultArea),
 		Status:  cmp.Or(keyword(n.Get("status")), DefaultStatus),
 		Date:    n.date(id),
-		Tags:    n.tags(),
+		Tags:    n.allTags(),
 		Summary: plain.Shorten(plain.Fold(cmp.Or(n.Get("summary"), n.Get("description"))), MaxSummary),
 	}
 	return n
@@ -159,7 +159,15 @@ func (n *Note) date(id string) string {
 	return written
 }
 
-func (n *Note) tags() []string {
+func (n *Note) allTags() []string {
+	if !n.IsMarkdown() {
+		return n.ListedTags()
+	}
+	return cleanTags(append(n.ListedTags(), inlineTags(n.Body)...))
+}
+
+// ListedTags returns the tags of the frontmatter, without the #tags of the body.
+func (n *Note) ListedTags() []string {
 	e := n.header.find("tags")
 	if e.list != nil {
 		return cleanTags(e.list)

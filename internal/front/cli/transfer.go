@@ -41,7 +41,8 @@ func exportCommand() *cli.Command {
 
 func importCommand() *cli.Command {
 	return &cli.Command{
-		Name: "import", Category: groupStore, ArgsUsage: "PATH", Usage: "copy in an export, another store or a folder of Markdown",
+		Name: "import", Category: groupStore, ArgsUsage: "PATH",
+		Usage: "copy in an export, another store, Markdown or GitHub issues",
 		Flags: []cli.Flag{switchFlag("dry-run", "only say what would be copied")},
 		Action: action(oneWord, func(c *call) error {
 			done, err := notes.Import(c.ctx(), c.ws, c.word(0), c.Bool("dry-run"))
@@ -54,6 +55,12 @@ func importCommand() *cli.Command {
 				}
 				for _, problem := range done.Problems {
 					p.linef("%s", problem)
+				}
+				for _, left := range done.LeftOut[:min(len(done.LeftOut), mostListed)] {
+					p.linef("%s %s: %s", p.paint(yellow, "left out:"), shortPath(left.Path), left.Message)
+				}
+				if more := len(done.LeftOut) - mostListed; more > 0 {
+					p.linef("%d more left out; --json lists them", more)
 				}
 				verb := "added"
 				if done.DryRun {

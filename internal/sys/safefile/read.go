@@ -90,3 +90,13 @@ func ReadIfThere(path string) ([]byte, error) {
 	}
 	return data, nil
 }
+
+// ReadWithMode is Read, with the file's permissions.
+func ReadWithMode(path string) ([]byte, fs.FileMode, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	data, err := Read(path)
+	return data, info.Mode().Perm(), err
+}

@@ -1,6 +1,7 @@
 package safefile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -31,12 +32,15 @@ func Replace(path string, data []byte) error {
 	if err == nil && old.Mode().Perm()&0o222 == 0 {
 		return fmt.Errorf("cannot write %s: the file is read-only; make it writable first", path)
 	}
-	return failed(path, publish(target, data, old, os.Rename))
+	return failed(path, publish(target, data, accessOf(old), os.Rename))
 }
 
 // Create is Replace for a new file. If the name is taken, the error matches fs.ErrExist.
-func Create(path string, data []byte) error {
-	return failed(path, publish(path, data, nil, func(temp, path string) error {
+func Create(path string, data []byte) error { return CreateWithMode(path, data, 0) }
+
+// CreateWithMode is Create with exactly these permissions, or with the usual ones for 0.
+func CreateWithMode(path string, data []byte, mode fs.FileMode) error {
+	return failed(path, publish(path, data, access{mode: mode.Perm()}, func(temp, path string) error {
 		err := os.Link(temp, path)
 		if err == nil || errors.Is(err, fs.ErrExist) {
 			return err
@@ -56,14 +60,27 @@ func failed(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, fault.Cause(err))
 }
 
-func publish(path string, data []byte, old fs.FileInfo, move func(temp, path string) error) error {
+// access says who may use a file. The zero value leaves that to the umask.
+type access struct {
+	mode  fs.FileMode
+	owner fs.FileInfo
+}
+
+func accessOf(file fs.FileInfo) access {
+	if file == nil {
+		return access{}
+	}
+	return access{file.Mode().Perm(), file}
+}
+
+func publish(path string, data []byte, like access, move func(temp, path string) error) error {
 	dir := filepath.Dir(path)
 	if err := MakeDir(dir); err != nil {
 		return err
 	}
 	temp := filepath.Join(dir, strings.Replace(TempPattern, "*", rand.Text()[:10], 1))
 	defer os.Remove(temp)
-	if err := writeSynced(temp, data, old); err != nil {
+	if err := writeSynced(temp, data, like); err != nil {
 		return err
 	}
 	if err := move(temp, path); err != nil {
@@ -73,19 +90,17 @@ func publish(path string, data []byte, old fs.FileInfo, move func(temp, path str
 	return nil
 }
 
-func writeSynced(path string, data []byte, like fs.FileInfo) (err error) {
-	mode := fs.FileMode(0o666)
-	if like != nil {
-		mode = like.Mode().Perm()
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+func writeSynced(path string, data []byte, like access) (err error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(like.mode, 0o666))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	if like != nil {
-		keepOwner(file, like)
-		_ = file.Chmod(mode) // undoes the umask; file systems without modes refuse
+	if like.owner != nil {
+		keepOwner(file, like.owner)
+	}
+	if like.mode != 0 {
+		_ = file.Chmod(like.mode) // undoes the umask; file systems without modes refuse
 	}
 	if _, err := file.Write(data); err != nil {
 		return err
