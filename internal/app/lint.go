@@ -21,6 +21,8 @@ type Linted struct {
 	Errors   int             `json:"errors"`
 	Warnings int             `json:"warnings"`
 	Problems []fault.Problem `json:"problems"`
+	// Duplicates groups the notes that quote the same failure. Each is among the warnings too.
+	Duplicates []notes.Duplicates `json:"duplicates"`
 }
 
 // Lint checks every record of the store, from the files.
@@ -28,7 +30,7 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 	if err := ws.Readable(); err != nil {
 		return Linted{}, err
 	}
-	checked, found, err := notes.Lint(ctx, ws)
+	ofNotes, err := notes.Lint(ctx, ws)
 	if err != nil {
 		return Linted{}, err
 	}
@@ -36,8 +38,9 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 	if err != nil {
 		return Linted{}, err
 	}
-	found = slices.Concat(found, ofPatches, reviews.Lint(ws), journals.Lint(ws), plans.Lint(ws))
-	linted := Linted{Checked: checked, Problems: append([]fault.Problem{}, found...)}
+	found := slices.Concat(ofNotes.Problems, ofPatches, reviews.Lint(ws), journals.Lint(ws), plans.Lint(ws))
+	linted := Linted{Checked: ofNotes.Checked, Duplicates: ofNotes.Duplicates}
+	linted.Problems = append([]fault.Problem{}, found...)
 	slices.SortStableFunc(linted.Problems, func(a, b fault.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})

@@ -23,8 +23,10 @@ type NewNote struct {
 // Recorded says where a new note went, and which older ones are close to it.
 type Recorded struct {
 	notes.Created
-	Similar []Similar   `json:"similar"`
-	Patch   *PatchState `json:"patch,omitempty"`
+	Similar []Similar `json:"similar"`
+	// Duplicates pairs it with each older note that quotes the same failure.
+	Duplicates []notes.Duplicates `json:"duplicates"`
+	Patch      *PatchState        `json:"patch,omitempty"`
 }
 
 // Similar is a note that may be about the same thing.
@@ -62,7 +64,8 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 		ws.Warnf("the note is in your own store, which is not searched together with %s", ws.Dir)
 		ws = home
 	}
-	recorded := Recorded{created, []Similar{}, patchState(patches.NewSurvey(ctx, home), created.File)}
+	recorded := Recorded{Created: created, Similar: []Similar{}}
+	recorded.Patch = patchState(patches.NewSurvey(ctx, home), created.File)
 	if recorded.Patch != nil && len(draft.Companions) == 0 {
 		ws.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", records.Stem(created.File)+records.ChecksSuffix)
 	}
@@ -76,11 +79,14 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	}
 	// The new note is its own best hit, which gives the scale for the others.
 	for _, hit := range answer.Hits {
-		isListed := slices.ContainsFunc(recorded.Similar, func(s Similar) bool { return s.ID == hit.ID && s.Store == hit.Store })
+		isListed := slices.ContainsFunc(recorded.Similar, func(s Similar) bool {
+			return s.ID == hit.ID && s.Store == hit.Store
+		})
 		isNew := hit.Path != created.File && !isListed
 		if isNew && hit.Score >= closeEnough*answer.Hits[0].Score && len(recorded.Similar) < mostSimilar {
 			recorded.Similar = append(recorded.Similar, Similar{hit.ID, hit.Title, hit.Status, hit.Store})
 		}
 	}
+	recorded.Duplicates = duplicatesOf(ctx, ws, created)
 	return recorded, nil
 }

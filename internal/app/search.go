@@ -64,7 +64,7 @@ func (hit *Hit) standInForFix() {
 	if hit.Kind != records.Note || hit.Fix != "" || (hit.Summary != "" && hit.Section == "") {
 		return
 	}
-	n, err := records.File{Root: &records.Root{Dir: filepath.Dir(hit.Path)}, Rel: filepath.Base(hit.Path)}.Read()
+	n, err := noteAt(hit.Path)
 	if err != nil {
 		return // the hit is still right, and names the file
 	}

@@ -87,12 +87,12 @@ func newNote(ctx context.Context, ws *workspace.Workspace, request app.NewNote) 
 }
 
 type getInput struct {
-	ID     string `json:"id" jsonschema:"a note's id, or a unique part of it; ID#SECTION for one section; user:ID for a hit whose store is user"`
+	ID     string `json:"id" jsonschema:"an id, or a unique part; ID#SECTION for one section; user:ID if its store is user"`
 	Offset int    `json:"offset,omitempty" jsonschema:"next_offset of an earlier reply, to read on"`
 }
 
-func getNote(_ context.Context, ws *workspace.Workspace, in getInput) (page, error) {
-	shown, err := notes.Get(ws, in.ID)
+func getNote(ctx context.Context, ws *workspace.Workspace, in getInput) (page, error) {
+	shown, err := notes.Get(ctx, ws, in.ID)
 	if err != nil {
 		return page{}, err
 	}

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,6 +27,8 @@ type Shown struct {
 	Extra map[string]string `json:"extra"`
 	Fix   string            `json:"fix"`
 	Body  string            `json:"body"`
+	// Backlinks lists what links here. Only Get looks for that.
+	Backlinks []Backlink `json:"backlinks,omitzero"`
 	// Unclassified marks included Markdown whose status and type are only the defaults.
 	Unclassified bool `json:"-"`
 	// Note is the whole file, for a door that lays it out.
@@ -34,8 +37,8 @@ type Shown struct {
 
 // Get reads the note that id names, in the store, an included folder or the user's store. ID#HEADING gives one
 // section of it.
-func Get(ws *workspace.Workspace, id string) (Shown, error) {
-	file, heading, err := locate(ws, id, true)
+func Get(ctx context.Context, ws *workspace.Workspace, id string) (Shown, error) {
+	graph, file, heading, err := locateLinked(ctx, ws, id)
 	if err != nil {
 		return Shown{}, err
 	}
@@ -44,6 +47,7 @@ func Get(ws *workspace.Workspace, id string) (Shown, error) {
 		return Shown{}, fault.Unreadable(file.Path(), err)
 	}
 	shown := show(ws, file, n)
+	shown.Backlinks = backlinks(ws, graph, file)
 	if heading == "" {
 		return shown, nil
 	}
@@ -64,13 +68,30 @@ func show(ws *workspace.Workspace, file records.File, n *note.Note) Shown {
 	}
 }
 
-// locate returns the file that name is the id of. With sections, it takes the longest start of name
-// that is an id, and the rest for a heading, since both ids and headings may hold a "#".
-func locate(ws *workspace.Workspace, name string, sections bool) (file records.File, heading string, err error) {
+// reachable lists the notes of the store, of the included folders and of the user's store.
+func reachable(ws *workspace.Workspace) ([]records.File, []fault.Problem, error) {
 	if err := ws.Readable(); err != nil {
-		return file, "", err
+		return nil, nil, err
 	}
 	files, problems := records.Notes(ws.ReachableRoots())
+	return files, problems, nil
+}
+
+// locate returns the file that name is the id of.
+func locate(ws *workspace.Workspace, name string) (records.File, error) {
+	files, problems, err := reachable(ws)
+	if err != nil {
+		return records.File{}, err
+	}
+	file, _, err := pick(ws, files, problems, name, false)
+	return file, err
+}
+
+// pick is locate among listed files. With sections, it takes the longest start of name
+// that is an id, and the rest for a heading, since both ids and headings may hold a "#".
+func pick(
+	ws *workspace.Workspace, files []records.File, problems []fault.Problem, name string, sections bool,
+) (file records.File, heading string, err error) {
 	files, name = narrow(ws, files, name)
 	for id := name; ; {
 		if file, err = records.Pick(files, id); !errors.Is(err, fault.ErrNotFound) {

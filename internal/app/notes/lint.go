@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"fieldnotes/internal/fault"
@@ -14,8 +13,23 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-// Lint returns how many notes the store has, and what is wrong with them.
-func Lint(ctx context.Context, ws *workspace.Workspace) (checked int, found []fault.Problem, err error) {
+// Linted is what is wrong with a store's notes.
+type Linted struct {
+	Checked    int
+	Problems   []fault.Problem
+	Duplicates []Duplicates
+}
+
+// examined is what is kept of one note until all have been read.
+type examined struct {
+	problems []fault.Problem
+	page     *records.Page
+	quoter   quoter
+}
+
+// Lint reads each of the store's notes once.
+func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
+	var found []fault.Problem
 	isNoteOrCopy := func(name string) bool { return records.IsNote(name) || records.IsConflictCopy(name) }
 	all, problems := records.Named(ws.Dir, isNoteOrCopy)
 	var files []records.File
@@ -30,22 +44,35 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (checked int, found []fa
 		}
 		files, ids[file.ID()] = append(files, file), file
 	}
-	perNote, unread, err := records.Map(ctx, files, func(file records.File, n *note.Note) ([]fault.Problem, bool) {
-		return lintNote(file, n), true
+	perNote, unread, err := records.Map(ctx, files, func(file records.File, n *note.Note) (examined, bool) {
+		page := records.NewPage(file, n)
+		return examined{lintNote(page, n), page, newQuoter(file, n)}, true
 	})
+	if err != nil {
+		return Linted{}, err
+	}
 	for _, problem := range append(problems, unread...) {
 		found = append(found, problem.Graded(fault.Error))
 	}
-	return len(files), append(found, slices.Concat(perNote...)...), err
+	pages, quoters := make([]*records.Page, len(perNote)), make([]quoter, len(perNote))
+	for i, e := range perNote {
+		found, pages[i], quoters[i] = append(found, e.problems...), e.page, e.quoter
+	}
+	duplicates, doubled := duplicatesAmong(ws, quoters)
+	broken, err := brokenWikiLinks(ctx, ws, pages)
+	return Linted{len(files), slices.Concat(found, doubled, broken), duplicates}, err
 }
 
-func lintNote(file records.File, n *note.Note) []fault.Problem {
+func lintNote(file *records.Page, n *note.Note) []fault.Problem {
 	var found []fault.Problem
 	for _, problem := range n.Check() {
 		found = append(found, fault.In(file.Path(), problem).Graded(fault.Error))
 	}
-	for _, link := range n.Links() {
-		if _, err := os.Stat(filepath.Join(filepath.Dir(file.Path()), filepath.FromSlash(link.Path))); err != nil {
+	for _, link := range file.Links {
+		if link.Wiki {
+			continue
+		}
+		if _, err := os.Stat(file.Resolve(link.Path)); err != nil {
 			found = append(found, fault.Errorf(file.Path(), link.Line, "broken link: there is no %s; mend or remove the link", link.Path))
 		}
 	}

@@ -16,6 +16,8 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
+var errDeleted = fault.NotFound("it was deleted just now, so nothing was written")
+
 // Change is an edit to a note.
 type Change struct {
 	ID string
@@ -68,7 +70,8 @@ func Edit(ctx context.Context, ws *workspace.Workspace, id string, edit func(old
 		return show(ws, file, note.Parse(file.ID(), old)), false, err
 	}
 	if len(bytes.TrimSpace(edited)) == 0 {
-		return Shown{}, false, fmt.Errorf("the text is empty, so %s was left as it was; to delete the note, remove its file", file.Path())
+		return Shown{}, false, fmt.Errorf("the text is empty, so %s was left as it was; "+
+			"`fieldnotes note rm` removes a note", file.Path())
 	}
 	if withStamp, err := note.Edit(edited, stamped(ws, nil), ""); err != nil {
 		ws.Warnf("%s was saved as you left it, but not stamped as updated: %v", file.Path(), err)
@@ -96,12 +99,12 @@ func open(ws *workspace.Workspace, id string) (records.File, []byte, error) {
 	if err := ws.Writable(); err != nil {
 		return records.File{}, nil, err
 	}
-	file, _, err := locate(ws, id, false)
+	file, err := locate(ws, id)
 	if err != nil {
 		return file, nil, err
 	}
 	if file.Root.Foreign {
-		return file, nil, fmt.Errorf("%s is in an included folder, which is searched but never written; copy it in with `fieldnotes import`", file.Path())
+		return file, nil, errIncluded(file)
 	}
 	data, err := safefile.Read(file.Path())
 	if err != nil {
@@ -115,7 +118,7 @@ func replace(ctx context.Context, ws *workspace.Workspace, file records.File, ed
 	err := write(ctx, ws.Holder(file.Root.Store()), func(files *exporter.Files) error {
 		return files.Update(file.Name(), func(old []byte) (_ []byte, err error) {
 			if old == nil {
-				return nil, fault.NotFound("it was deleted just now, so nothing was written")
+				return nil, errDeleted
 			}
 			data, err = edit(old)
 			return data, err

@@ -130,3 +130,12 @@ func (e *Editor) SetSource(source Source) {
 		}
 	}
 }
+
+// Adopt appends, as they are stored, those notes of another file whose ids this one lacks.
+func (e *Editor) Adopt(notes []Note) {
+	for _, n := range notes {
+		if _, err := e.Index(n.ID); errors.Is(err, ErrNoNote) {
+			e.root.push("notes", n.node.raw())
+		}
+	}
+}

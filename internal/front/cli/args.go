@@ -14,7 +14,12 @@ import (
 // the first word, while users put them anywhere.
 type commandLine struct {
 	path, flags, words []string
+	// hint is for a search that may have been meant as a command.
+	hint string
 }
+
+// searchWords name groups of commands, but are a search unless one of the group's commands follows.
+var searchWords = []string{"note"}
 
 func (l commandLine) argv() []string {
 	if slices.Contains(l.flags, "--help") || slices.Contains(l.flags, "-h") {
@@ -34,6 +39,11 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 	line := commandLine{path: path}
 	flags := slices.Concat(app.Flags, []cli.Flag{cli.HelpFlag, cli.VersionFlag})
 	var err error
+	asksForHelp := firstWord == "" && (slices.Contains(args, "--help") || slices.Contains(args, "-h"))
+	if len(path) == 1 && slices.Contains(searchWords, path[0]) && !asksForHelp {
+		line.hint = fmt.Sprintf("searching for these words; `fieldnotes %s --help` lists the commands", path[0])
+		command, rest, firstWord = nil, args, path[0]
+	}
 	if command == nil && firstWord != "" {
 		command, line.path = app.Command("search"), []string{"search"}
 		if meant := nearCommand(app, firstWord); meant != "" && !slices.Contains(args, "--") {
@@ -135,8 +145,13 @@ func looksLikeFlag(arg string) bool {
 
 // nearCommand returns the command that word is probably a slip for, or "".
 func nearCommand(app *cli.App, word string) string {
-	word = strings.ToLower(word)
+	if word = strings.ToLower(word); slices.Contains(searchWords, word) {
+		return ""
+	}
 	for _, command := range app.Commands {
+		if slices.Contains(searchWords, command.Name) {
+			continue
+		}
 		// Only programs call these two, and "tcp", "scp" and "look" are things to search for.
 		typed := command.Name != "mcp" && command.Name != "hook"
 		for _, name := range command.Names() {

@@ -43,7 +43,7 @@ type Program struct {
 func commands(program Program) []*cli.Command {
 	return []*cli.Command{
 		searchCommand(), listCommand(), showCommand(),
-		newCommand(), editCommand(), setCommand(),
+		newCommand(), editCommand(), setCommand(), noteCommand(),
 		checkCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
 		reviewCommand(), planCommand(), journalCommand(), serveCommand(program.ServeWeb),
@@ -121,6 +121,9 @@ func Run(ctx context.Context, args []string, program Program) int {
 		app := newApp(program)
 		if line, err = arrange(app, args); err != nil {
 			return err
+		}
+		if !line.wantsJSON() {
+			warn(line.hint)
 		}
 		return app.RunContext(ctx, line.argv())
 	}()

@@ -64,6 +64,7 @@ func (p *printer) diagnosis(d app.Diagnosis) {
 	}
 	p.uncovered(d.Uncovered)
 	p.lintErrors(d.Lint)
+	p.duplicates(d.Lint.Duplicates)
 	p.leftOut(d)
 	p.linef("")
 	for _, why := range d.Unwatched {

@@ -35,7 +35,7 @@ func showCommand() *cli.Command {
 		Name: "show", Category: groupFind, ArgsUsage: "ID[#HEADING]",
 		Usage: "show a note, or one section of it; a unique part of its id will do",
 		Action: action(oneWord, func(c *call) error {
-			shown, err := notes.Get(c.ws, c.word(0))
+			shown, err := notes.Get(c.ctx(), c.ws, c.word(0))
 			return c.show(shown, err, func(p *printer) { p.note(shown) })
 		}),
 	}
@@ -58,6 +58,12 @@ func (p *printer) note(n notes.Shown) {
 			p.linef("")
 			p.block("", "", text)
 		}
+	}
+	if len(n.Backlinks) > 0 {
+		p.linef("\nLinked from:")
+	}
+	for _, from := range n.Backlinks {
+		p.linef("  %s  %s", from.Ref, p.paint(dim, from.Title))
 	}
 }
 
@@ -111,6 +117,7 @@ func record(c *call) error {
 		for _, similar := range recorded.Similar {
 			p.linef("  %s  %s", similar.ID, p.paint(dim, similar.Title))
 		}
+		p.duplicates(recorded.Duplicates)
 	})
 }
 

@@ -11,12 +11,13 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// newMarkdownParser reads CommonMark with GitHub's tables and ~~deletions~~.
+// newMarkdownParser reads CommonMark with GitHub's tables and ~~deletions~~, and [[wiki]] links.
 func newMarkdownParser() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 		parser.WithInlineParsers(util.Prioritized(deletions{extension.NewStrikethroughParser()}, 600)),
+		parser.WithInlineParsers(util.Prioritized(wikiLinks{}, 199)),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		parser.WithParagraphTransformers(util.Prioritized(tables{}, 200)),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),

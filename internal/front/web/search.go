@@ -125,7 +125,7 @@ type notePage struct {
 }
 
 func (s *site) notePage(r *http.Request) (any, error) {
-	shown, err := notes.Get(s.ws, r.PathValue("id"))
+	shown, err := notes.Get(r.Context(), s.ws, r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,314 @@
+package notes
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/workspace"
+)
+
+// Reviews is what the operations that rearrange notes need of the review notes on them. Paths are absolute.
+type Reviews struct {
+	// File returns the file of the review notes on a document, or "".
+	File func(ws *workspace.Workspace, path string) string
+	// Copy adds the review notes on one document to those on another.
+	Copy func(ctx context.Context, from *workspace.Workspace, old string, to *workspace.Workspace, path string) error
+}
+
+// Rearranged says what Remove, Move or Merge did.
+type Rearranged struct {
+	// ID, File and Store are those of the note that there is now, or else of the one that was removed.
+	ID    string `json:"id"`
+	File  string `json:"file"`
+	Store string `json:"store"`
+	// Removed lists the ids that are gone, and Relinked the notes whose links to them were changed.
+	Removed  []string `json:"removed"`
+	Relinked []string `json:"relinked"`
+	// Dangling lists the notes that still link to what is gone.
+	Dangling []string  `json:"dangling"`
+	Trash    []Trashed `json:"trash"`
+}
+
+// rearrangement takes some notes out of their places. It writes all that is new before it removes anything, and
+// a note goes after its other files, so a kill loses nothing and the same command finishes the work.
+type rearrangement struct {
+	Rearranged
+	ctx     context.Context
+	ws      *workspace.Workspace
+	reviews Reviews
+	// writers hold the locks of the stores, by records.Root.Store.
+	writers map[string]*exporter.Files
+	graph   *records.Graph
+	leaving []*records.Page
+	// heir takes the place of the leaving notes, unless its Root is nil.
+	heir   records.File
+	isMove bool
+	// copied maps the attachments that follow a note into the other store to their new paths.
+	copied map[string]string
+}
+
+// wholeID returns the file that has exactly this id: what removes a note must not guess.
+func wholeID(ws *workspace.Workspace, files []records.File, name string) (records.File, error) {
+	files, id := narrow(ws, files, name)
+	id = norm.NFC.String(id)
+	exact := slices.DeleteFunc(slices.Clone(files), func(f records.File) bool { return norm.NFC.String(f.ID()) != id })
+	if len(exact) == 0 {
+		next := "`fieldnotes list` shows the ids"
+		if near, err := records.Pick(files, id); err == nil {
+			next = "did you mean " + plain.ShellWord(near.ID()) + "?"
+		}
+		return records.File{}, fault.NotFound("no note has the whole id %q, so nothing was changed; %s",
+			plain.Shorten(id, 200), next)
+	}
+	file, err := records.Pick(exact, exact[0].ID())
+	if err == nil && file.Root.Foreign {
+		err = errIncluded(file)
+	}
+	return file, err
+}
+
+func errIncluded(file records.File) error {
+	return fmt.Errorf("%s is in an included folder, which is searched but never written; "+
+		"copy it in with `fieldnotes import`", file.Path())
+}
+
+// wholeIDs also refuses a store that is read-only.
+func wholeIDs(ws *workspace.Workspace, names ...string) (named []records.File, err error) {
+	if err := ws.Writable(); err != nil {
+		return nil, err
+	}
+	files, _, err := reachable(ws)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		file, err := wholeID(ws, files, name)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(named, func(other records.File) bool { return isSameFile(other, file) }) {
+			return nil, fmt.Errorf("%s is named twice; name each note once", file.Path())
+		}
+		named = append(named, file)
+	}
+	return named, nil
+}
+
+// isSameFile sees through links, and through a file system that ignores letter case.
+func isSameFile(a, b records.File) bool {
+	first, err := os.Stat(a.Path())
+	second, otherErr := os.Stat(b.Path())
+	return err == nil && otherErr == nil && os.SameFile(first, second)
+}
+
+// rearrange runs work under the locks of the stores that it may write, with the links as they are then.
+func rearrange(
+	ctx context.Context, ws *workspace.Workspace, reviews Reviews,
+	leaving []records.File, heir records.File, work func(*rearrangement) error,
+) (Rearranged, error) {
+	r := &rearrangement{
+		Rearranged: Rearranged{Removed: []string{}, Relinked: []string{}, Dangling: []string{}, Trash: []Trashed{}},
+		ctx:        ctx, ws: ws, reviews: reviews, heir: heir,
+		writers: map[string]*exporter.Files{}, copied: map[string]string{},
+	}
+	subject := heir
+	if heir.Root == nil {
+		subject = leaving[0]
+	}
+	r.ID, r.File, r.Store = subject.ID(), subject.Path(), r.holder(subject).Scope
+	locked := func(store string, next func() error) error {
+		return write(ctx, ws.Holder(store), func(files *exporter.Files) error {
+			r.writers[store] = files
+			return next()
+		})
+	}
+	run := func() error {
+		if err := r.read(leaving); err != nil {
+			return err
+		}
+		return work(r)
+	}
+	// Always the project's lock first, so that two commands cannot wait for each other.
+	err := locked(records.ProjectStore, func() error {
+		if subject.Root.Joined || slices.ContainsFunc(leaving, func(f records.File) bool { return f.Root.Joined }) {
+			return locked(records.UserStore, run)
+		}
+		return run()
+	})
+	return r.Rearranged, err
+}
+
+func (r *rearrangement) read(leaving []records.File) error {
+	files, unlisted, err := reachable(r.ws)
+	if err != nil {
+		return err
+	}
+	var unread []fault.Problem
+	if r.graph, unread, err = records.ReadGraph(r.ctx, files); err != nil {
+		return err
+	}
+	for _, file := range leaving {
+		if r.graph.At(file) == nil {
+			_, err := safefile.Read(file.Path())
+			return fault.Unreadable(file.Path(), cmp.Or(err, errDeleted))
+		}
+		r.leaving = append(r.leaving, r.graph.At(file))
+	}
+	for _, problem := range append(unlisted, unread...) {
+		r.ws.Warnf("links were not looked for in %v", problem)
+	}
+	return nil
+}
+
+func (r *rearrangement) holder(file records.File) *workspace.Workspace {
+	return r.ws.Holder(file.Root.Store())
+}
+
+func (r *rearrangement) writer(file records.File) *exporter.Files {
+	return r.writers[file.Root.Store()]
+}
+
+// addition is a file to create, with the mode of the one that it stands for.
+type addition struct {
+	to   records.File
+	data []byte
+	mode fs.FileMode
+}
+
+func copyOf(from, to records.File) (addition, error) {
+	data, mode, err := safefile.ReadWithMode(from.Path())
+	if err != nil {
+		return addition{}, fault.Unreadable(from.Path(), err)
+	}
+	return addition{to, data, mode}, nil
+}
+
+// baggage returns the copies of a note's companions, and of its attachments if the heir is in the other store.
+func (r *rearrangement) baggage(page *records.Page) (additions []addition, err error) {
+	var pairs [][2]records.File
+	for _, suffix := range records.CompanionSuffixes {
+		if safefile.Exists(page.Beside(suffix).Path()) {
+			pairs = append(pairs, [2]records.File{page.Beside(suffix), r.heir.Beside(suffix)})
+		}
+	}
+	if page.Root.Joined != r.heir.Root.Joined {
+		for _, file := range r.graph.Of(page.File, page.Links) {
+			to := records.File{Root: r.heir.Root, Rel: file.Rel}
+			pairs, r.copied[file.Path()] = append(pairs, [2]records.File{file, to}), to.Path()
+		}
+		// A run that was killed may have taken some across already.
+		for _, link := range page.Links {
+			old := page.Resolve(link.Path)
+			if rel, below := safefile.Below(page.Root.Dir, old); below && !link.Wiki && !safefile.Exists(old) {
+				r.copied[old] = r.heir.Root.Path(rel)
+			}
+		}
+	}
+	for _, pair := range pairs {
+		copied, err := copyOf(pair[0], pair[1])
+		if err != nil {
+			return nil, err
+		}
+		additions = append(additions, copied)
+	}
+	return additions, nil
+}
+
+// add creates all of the files, or none if a name is taken by other content.
+func (r *rearrangement) add(additions []addition) error {
+	for i, a := range additions {
+		have, err := safefile.Read(a.to.Path())
+		clashes := func(b addition) bool { return b.to.Path() == a.to.Path() && !bytes.Equal(a.data, b.data) }
+		isFree := errors.Is(err, fs.ErrNotExist) || err == nil && bytes.Equal(have, a.data)
+		if !isFree || slices.ContainsFunc(additions[:i], clashes) {
+			return errTaken(a.to)
+		}
+	}
+	for _, a := range additions {
+		err := r.writer(a.to).CreateWithMode(a.to.Name(), a.data, a.mode)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+func errTaken(file records.File) error {
+	return fmt.Errorf("%s is there already, so nothing was changed; choose another id, rename that file, "+
+		"or join two notes with `fieldnotes note merge`", file.Path())
+}
+
+// finish hands the leaving notes' review notes and links over to the heir, if there is one, and removes them.
+func (r *rearrangement) finish() error {
+	for _, page := range r.leaving {
+		if r.heir.Root == nil {
+			break
+		}
+		if err := r.reviews.Copy(r.ctx, r.holder(page.File), page.Path(), r.holder(r.heir), r.heir.Path()); err != nil {
+			return fmt.Errorf("%w; nothing is lost, and the same command finishes the work", err)
+		}
+	}
+	r.relinkOthers()
+	for _, page := range r.leaving {
+		for _, name := range r.belongings(page) {
+			if err := r.writer(page.File).Remove(name); err != nil {
+				return err
+			}
+			// The folder of a note's review notes holds nothing else.
+			if holder := r.holder(page.File); strings.HasPrefix(name, records.ReviewsFolder+"/") {
+				holder.Discard(filepath.Dir(holder.Path(name)))
+			}
+		}
+		r.Removed = append(r.Removed, page.ID())
+	}
+	return nil
+}
+
+// belongings names the files that leave a store with a note, and the note itself last.
+func (r *rearrangement) belongings(page *records.Page) (names []string) {
+	holder := r.holder(page.File)
+	if name, below := safefile.Below(holder.Dir, r.reviews.File(holder, page.Path())); below {
+		names = append(names, name)
+	}
+	if r.heir.Root == nil || r.heir.Root.Joined != page.Root.Joined {
+		for _, file := range r.graph.Of(page.File, page.Links) {
+			if !r.isStillLinked(file) {
+				names = append(names, file.Name())
+			}
+		}
+	}
+	for _, suffix := range records.CompanionSuffixes {
+		if safefile.Exists(page.Beside(suffix).Path()) {
+			names = append(names, page.Beside(suffix).Name())
+		}
+	}
+	return append(names, page.Name())
+}
+
+func (r *rearrangement) isStillLinked(attachment records.File) bool {
+	return slices.ContainsFunc(r.graph.Pages, func(page *records.Page) bool {
+		return !slices.Contains(r.leaving, page) && slices.ContainsFunc(page.Links, func(link note.Link) bool {
+			if link.Wiki {
+				file, ok := r.graph.Attachment(page.File, link)
+				return ok && file.Path() == attachment.Path()
+			}
+			return page.Resolve(link.Path) == attachment.Path()
+		})
+	})
+}
