@@ -59,6 +59,7 @@ $(LINT):
 SIZES ?= 1000,10000,100000
 bench: build
 	$(GO) run ./internal/dev/bench -sizes $(SIZES)
+	$(GO) run ./internal/dev/bench -stores -sizes $(SIZES)
 	$(GO) run ./internal/dev/bench -hooks
 	$(GO) run ./internal/dev/bench -growth
 

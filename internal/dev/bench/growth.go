@@ -84,6 +84,16 @@ var growingInputs = []growing{
 			return string(line) + "\n"
 		})}
 	}, "search worker"},
+	{"lint notes that link and repeat, in notes", 500, func(size int) map[string]string {
+		const head = "---\ntitle: T\ndate: 2026-03-03\nsummary: S\n---\n"
+		files := map[string]string{}
+		for i := range size {
+			files[fmt.Sprint("store/notes/", i, ".md")] = fmt.Sprintf(
+				"%s## Symptom\n    relayd: error: the worker %s lost its lock\n\nSee [[%d]].\n",
+				head, numbered(i/2), i/3)
+		}
+		return files
+	}, "lint"},
 	{"import, in notes", 200, func(size int) map[string]string {
 		return map[string]string{"in.jsonl": each(size, "\n", func(i int) string { return fmt.Sprintf(`{"id": "n%d", "title": "T", "body": %q}`, i, logLines(40)) })}
 	}, "import in.jsonl"},

@@ -26,6 +26,7 @@ func main() {
 	generate := flag.Int("generate", 0, "only write a store of this many notes in -dir")
 	hooks := flag.Bool("hooks", false, "time the agents' hooks instead")
 	growth := flag.Bool("growth", false, "time inputs of ten times the usual size instead")
+	stores := flag.Bool("stores", false, "time a search of two stores against one that has all their notes instead")
 	flag.Parse()
 	program, err := filepath.Abs(*binary)
 	switch {
@@ -34,6 +35,8 @@ func main() {
 		err = runGrowth(program, *dir)
 	case *generate > 0:
 		err = writeCorpus(*dir, *generate)
+	case *stores:
+		err = runStores(program, *dir, strings.Split(*sizes, ","))
 	case *hooks:
 		err = runHooks(program)
 	default:
