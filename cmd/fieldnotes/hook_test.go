@@ -175,6 +175,20 @@ func TestLateIndexIsBuiltForTheNextCall(t *testing.T) {
 	}
 }
 
+func TestRecallShowsNoHalfOfASecret(t *testing.T) {
+	u := newUser(t).patient()
+	for name, fix := range map[string]string{
+		"at the cut":  strings.Repeat("x", 575) + " ghp_" + strings.Repeat("Z7", 18),
+		"punctuation": "password=k9Xq2LmZ7pRt.Z7Z7 postgres://app:p4ss@Z7Z7@db/x",
+		"a setting":   "password: Zebra Z7 horse",
+	} {
+		u.write("notes/lock.md", lockNote+"## Fix\n"+fix+"\n")
+		if got := u.recalls(name, lockError); !strings.Contains(got, "fix: ") || strings.Contains(got, "Z7") {
+			t.Errorf("%s: it said %q", name, got)
+		}
+	}
+}
+
 func TestRecalledTextIsShortMaskedAndQuoted(t *testing.T) {
 	u := newUser(t).patient()
 	const secret = "q8Zr41xLm0Pw7Ty2"

@@ -39,7 +39,7 @@ func recalled(command string, answer *app.Answer) string {
 		lines = append(lines, "also recorded in: "+secret.Excerpt(strings.Join(answer.Also, ", "), 200))
 	}
 	if hit.Fix != "" {
-		lines = append(lines, "fix: "+hit.Fix)
+		lines = append(lines, "fix: "+secret.Mask(hit.Fix))
 	} else if hit.Summary != "" {
 		lines = append(lines, "summary: "+hit.Summary)
 	}

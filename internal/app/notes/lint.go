@@ -77,7 +77,11 @@ func lintNote(file *records.Page, n *note.Note) []fault.Problem {
 		}
 	}
 	for _, leak := range secret.Find(n.Text) {
-		found = append(found, fault.Errorf(file.Path(), leak.Line, "this looks like %s; take it out, and revoke it if the store was ever shared", leak.What))
+		report := fault.Warningf
+		if leak.Certain {
+			report = fault.Errorf
+		}
+		found = append(found, report(file.Path(), leak.Line, "this looks like %s; take it out, and revoke it if the store was ever shared", leak.What))
 	}
 	return found
 }

@@ -16,6 +16,9 @@ import (
 // keptOutput is how many bytes from the end of a check's output the plan keeps.
 const keptOutput = 2000
 
+// maskedOutput is how much of that end is masked first: enough to hold the longest key whole.
+const maskedOutput = 32 * keptOutput
+
 // Checked is the result of a box's check.
 type Checked struct {
 	State
@@ -46,12 +49,12 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 		return Checked{}, pl.rootGone()
 	}
 	ws.Warnf("running in %s: %s", pl.Root, attempt.Check)
-	output := plain.EndsBuffer{Tail: 8 * keptOutput} // more than is kept, so that a secret is seen whole
+	output := plain.EndsBuffer{Tail: maskedOutput}
 	exit, err := shell.Run(attempt.Check, pl.Root, io.MultiWriter(&output, stdout), io.MultiWriter(&output, stderr))
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{ID: id, Exit: exit, Output: strings.TrimSpace(lastOf(secret.Mask(output.String()), keptOutput))}
+	checked := Checked{ID: id, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String()))}
 	pl, err = pl.change(ctx, func(pl *compared) error {
 		if pl.snapshot == nil {
 			return pl.rootGone()
@@ -71,6 +74,14 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 
 func (pl *compared) rootGone() error {
 	return fault.NotFound("the root %s of %s is not there, so no check can count; bring the folder back, or redraw with another root", pl.Root, pl.path())
+}
+
+// maskedEnd returns what a plan keeps of an output, whose start may have been dropped already.
+func maskedEnd(output string) string {
+	if len(output) < maskedOutput {
+		return lastOf(secret.Mask(output), keptOutput)
+	}
+	return lastOf(secret.MaskTail(output[len(output)-maskedOutput:]), keptOutput)
 }
 
 // lastOf returns the whole characters in the last size bytes of text.

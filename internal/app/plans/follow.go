@@ -7,7 +7,6 @@ import (
 
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -158,8 +157,7 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 			if pl.snapshot == nil {
 				return pl.rootGone()
 			}
-			output := secret.Mask(lastOf(step.Output, 8*keptOutput))
-			if why := pl.Finish(attempt, step.Exit, lastOf(output, keptOutput), pl.tree); why != "" {
+			if why := pl.Finish(attempt, step.Exit, maskedEnd(step.Output), pl.tree); why != "" {
 				progress.NotCounted = append(progress.NotCounted, "the check of box "+attempt.Box+" does not count: "+why)
 			}
 			pl.revised = pl.revised || step.Exit != nil

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/text/markdown"
-	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 )
 
 // maxFix is how much of the fix a search hit carries, in characters.
@@ -31,7 +31,7 @@ func (n *Note) fixAmong(marks []mark, end int, title string) string {
 				continue
 			}
 			if text := n.textBelow(marks[i:], end); text != "" {
-				return plain.Shorten(text, maxFix)
+				return secret.Shorten(text, maxFix)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/text/markdown"
 	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/textfile"
 )
 
@@ -91,13 +92,13 @@ func ParseAs(syntax markdown.Syntax, id string, data []byte) *Note {
 	}
 	n.Meta = Meta{
 		ID:      id,
-		Title:   plain.Shorten(title, MaxTitle),
+		Title:   secret.Shorten(title, MaxTitle),
 		Type:    cmp.Or(keyword(n.Get("type")), DefaultType),
 		Area:    cmp.Or(shortLine(n.Get("area")), DefaultArea),
 		Status:  cmp.Or(keyword(n.Get("status")), DefaultStatus),
 		Date:    n.date(id),
 		Tags:    n.allTags(),
-		Summary: plain.Shorten(plain.Fold(cmp.Or(n.Get("summary"), n.Get("description"))), MaxSummary),
+		Summary: secret.Shorten(plain.Fold(cmp.Or(n.Get("summary"), n.Get("description"))), MaxSummary),
 	}
 	return n
 }
@@ -221,4 +222,4 @@ func keyword(value string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(shortLine(value)), " ", "-"), "_", "-")
 }
 
-func shortLine(value string) string { return plain.Shorten(plain.Fold(value), MaxTitle) }
+func shortLine(value string) string { return secret.Shorten(plain.Fold(value), MaxTitle) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/text/markdown"
-	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 )
 
 // TextAfterQuote stands in for the fix of a fault that has no such part. It returns the start of what follows
@@ -23,14 +23,14 @@ func (n *Note) TextAfterQuote(line int) string {
 		lines := slices.Collect(n.syntax.Lines(text))
 		quoted := slices.IndexFunc(lines, func(l markdown.Line) bool { return s.Start+l.Next > at })
 		if cell, ok := fixInRow(lines, quoted); ok {
-			return plain.Shorten(cell, maxFix)
+			return secret.Shorten(cell, maxFix)
 		}
 		rest := lines[quoted:]
 		if line >= n.BodyLine {
 			rest = afterQuote(rest)
 		}
 		if first := slices.IndexFunc(rest, isText); first >= 0 {
-			return plain.Shorten(withoutClosingRule(text[rest[first].Start:]), maxFix)
+			return secret.Shorten(withoutClosingRule(text[rest[first].Start:]), maxFix)
 		}
 		break
 	}

@@ -10,6 +10,7 @@ import (
 
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 )
 
 // The limits keep a box, and the goal made of it, within one reply to an agent. Sizes are in bytes.
@@ -144,7 +145,7 @@ func (b *Box) voidResult() {
 // flag keeps the first reason, which names the check that the operator last knew.
 func (b *Box) flag(by Actor, deed string) {
 	if by == Agent && b.failing() && b.Flag == "" {
-		b.Flag = fmt.Sprintf("the agent %s: %s", deed, plain.Shorten(b.Check, 200))
+		b.Flag = fmt.Sprintf("the agent %s: %s", deed, secret.Shorten(b.Check, 200))
 	}
 }
 

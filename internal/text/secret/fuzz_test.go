@@ -16,3 +16,16 @@ func FuzzRedactLeavesNoToken(f *testing.F) {
 		}
 	})
 }
+
+func FuzzMaskLeavesNoPassword(f *testing.F) {
+	f.Add("Cookie: [", `password: "a\`)
+	f.Add("\x1b[1mcurl -u ", "Authorization: \"Token \"\npassword: |")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		const password = "k9Xq2LmZ"
+		text := before + "\n\nrun DB_PASS=" + password + " " + after
+		if masked := Mask(text); strings.Contains(masked, password) && strings.Count(text, password) == 1 {
+			t.Errorf("%q became %q", text, masked)
+		}
+		Shorten(text, len(before)+1)
+	})
+}

@@ -5,11 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/textfile"
@@ -17,74 +14,55 @@ import (
 
 // Finding is a secret in a text. It never holds the secret itself.
 type Finding struct {
-	What       string
-	Line       int
+	What string
+	Line int
+	// Certain says that lint reports it as an error. Of the others it only warns.
+	Certain    bool
 	start, end int
 }
 
-// A rule's secret is its first group, or else its whole match.
-type rule struct {
-	what    string
-	hints   []string // lower case; the pattern runs only on text that holds one
-	pattern func() *regexp.Regexp
-	accept  func(value string) bool
-}
+// The words for what several rules find.
+const (
+	accessToken     = "an access token"
+	inHeader        = "an authorization header"
+	inURL           = "a password in a URL"
+	onCommandLine   = "a password on a command line"
+	passwordOrToken = "a password or token"
+)
 
-var rules = sync.OnceValue(func() []rule {
-	r := func(what, hints, pattern string, accept func(string) bool) rule {
-		return rule{what, strings.Fields(hints), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), accept}
-	}
-	return []rule{
-		r("a private key", "-----begin", `-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?s:.*?-----END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|(?:\s+[A-Za-z0-9+/=]{16,})*)`, nil),
-		r("an AWS access key", "akia asia", `\b(?:AKIA|ASIA)[0-9A-Z]{16}\b`, nil),
-		r("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `\b(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})`, nil),
-		r("a GitLab token", "glpat-", `\bglpat-[\w-]{20,}`, nil),
-		r("a model provider's API key", "sk-", `\bsk-(?:(?:ant|proj|or|svcacct|admin)-[\w-]{16,}|[A-Za-z0-9]{20,})`, nil),
-		r("a Stripe key", "k_live_", `\b[sr]k_live_[A-Za-z0-9]{16,}`, nil),
-		r("a Slack token", "xox hooks.slack", `\bxox[abeprs]-[A-Za-z0-9-]{10,}|hooks\.slack\.com/services/[A-Za-z0-9/]{20,}`, nil),
-		r("a Google API key", "aiza", `\bAIza[\w-]{35}`, nil),
-		r("an access token", "npm_ hf_ gsk_ xai- pypi-", `\b(?:(?:npm_|hf_|gsk_|xai-)[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,})`, nil),
-		r("a Telegram bot token", ":aa", `\d{8,10}:AA[\w-]{30,}`, nil),
-		r("a JSON web token", "eyj", `\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`, nil),
-		r("an authorization header", "bearer basic", `(?i)\b(?:bearer|authorization: *basic) +([\w.~+/=-]{16,})`, looksRandom),
-		r("a password in a URL", "://", `://[^\s:/@]*:([^\s/@]{3,})@`, isNoPlaceholder),
-		r("a password on a command line", "curl mysql mariadb", `\b(?:curl\b.*? (?:-u|--user) +["']?[^\s:]+:|(?:mysql|mariadb)\S* (?:.*? )?-p["']?)([^\s"']{6,})`, looksRandom),
-		r("a password or token", "pass secret token key", `(?i)(?:passw(?:or)?d|passphrase|secret|token|(?:api|access|secret|private)[_-]?key)\\?["']? *[:=] *\\?["']?([\w~+/=!@#%^&*-]{12,})`, looksRandom),
-	}
-})
-
-// looksRandom keeps "token: not_found_in_cache" and "password=changeme" from counting.
-func looksRandom(value string) bool {
-	return strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter) && isNoPlaceholder(value)
-}
-
-func isNoPlaceholder(value string) bool {
-	lower := strings.ToLower(value)
-	return !strings.ContainsAny(value[:1], "$<{[*%") && !strings.HasPrefix(lower, "xxx") && !strings.HasPrefix(lower, "your") &&
-		!slices.Contains([]string{"pass", "password", "passwd", "secret", "token", "redacted", "..."}, lower)
-}
-
-// Find returns the secrets in text, in order and without overlap.
+// Find returns the secrets in text, in order and without overlap. Its time is linear in the text's size.
 func Find(text string) []Finding {
-	lower := strings.ToLower(text)
-	var all []Finding
-	for _, rule := range rules() {
-		if !slices.ContainsFunc(rule.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-			continue
-		}
-		for _, match := range rule.pattern().FindAllStringSubmatchIndex(text, -1) {
-			start, end := match[len(match)-2], match[len(match)-1]
-			if rule.accept == nil || rule.accept(text[start:end]) {
-				all = append(all, Finding{What: rule.what, start: start, end: end})
-			}
-		}
+	all := findCertain(text)
+	shown := withoutColours(text)
+	more := slices.Concat(apply(maskedRules(), shown.text), namedValues(shown.text), partialKeys(shown.text))
+	if shown.text != text {
+		more = append(more, findCertain(shown.text)...)
 	}
+	for _, f := range more {
+		all = append(all, Finding{What: f.What, start: shown.origin(f.start), end: shown.origin(f.end-1) + 1})
+	}
+	return merge(text, all)
+}
+
+func findCertain(text string) []Finding {
+	all := append(wholeKeys(text), apply(certainRules(), text)...)
+	for i := range all {
+		all[i].Certain = true
+	}
+	return all
+}
+
+// merge joins the findings that overlap, and gives each its line.
+func merge(text string, all []Finding) []Finding {
 	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Compare(a.start, b.start) })
 	var found []Finding
 	line, counted := 1, 0
 	for _, f := range all {
 		if n := len(found); n > 0 && f.start < found[n-1].end {
-			found[n-1].end = max(found[n-1].end, f.end)
+			last := &found[n-1]
+			if last.end = max(last.end, f.end); f.Certain && !last.Certain {
+				last.What, last.Certain = f.What, true
+			}
 			continue
 		}
 		line += textfile.LineAt(text[counted:], f.start-counted) - 1
@@ -119,7 +97,7 @@ func MaskAll(texts ...*string) (warning string) {
 	return warning
 }
 
-// Mask replaces every secret in text.
+// Mask replaces every secret in text. Call it before cutting a text: half a secret is not recognised.
 func Mask(text string) string {
 	var b strings.Builder
 	done := 0
