@@ -25,6 +25,8 @@ type Options struct {
 	Plans string
 	// Sites and Reports, if set, are the trees of the articles and video projects with review notes.
 	Sites, Reports string
+	// Failures, if set, is the folder of the kept failures. With a UserStore, they are that store's.
+	Failures string
 	// Full reads every file, trusting no file times.
 	Full bool
 	// Progress, if set, is told how many of the changed files have been read.

@@ -76,6 +76,9 @@ func rootsOf(opts Options) []records.Root {
 	if opts.UserStore != "" {
 		roots = append(roots, records.JoinedRoots(opts.UserStore, opts.UserInclude)...)
 	}
+	if opts.Failures != "" {
+		roots = append(roots, records.FailuresRoot(opts.Failures, opts.UserStore != ""))
+	}
 	return roots
 }
 

@@ -46,10 +46,16 @@ func (u *user) patient() *user {
 // recalls returns what the hook says of a failure.
 func (u *user) recalls(output string) string {
 	u.Helper()
+	return u.says(failure("c", output))
+}
+
+// says returns the context that Claude's hook must add to an event.
+func (u *user) says(event string) string {
+	u.Helper()
 	var reply struct {
 		HookSpecificOutput struct{ AdditionalContext string }
 	}
-	if out := u.run(failure("c", output), "hook", "claude"); json.Unmarshal([]byte(out.stdout), &reply) != nil {
+	if out := u.run(event, "hook", "claude"); json.Unmarshal([]byte(out.stdout), &reply) != nil {
 		u.Fatalf("the hook gave %+v", out)
 	}
 	return reply.HookSpecificOutput.AdditionalContext
@@ -183,7 +189,7 @@ func TestRecallShowsNoHalfOfASecret(t *testing.T) {
 		"a setting":   "password: Zebra Z7 horse",
 	} {
 		u.write("notes/lock.md", lockNote+"## Fix\n"+fix+"\n")
-		if got := u.recalls(name, lockError); !strings.Contains(got, "fix: ") || strings.Contains(got, "Z7") {
+		if got := u.says(failure(name, lockError)); !strings.Contains(got, "fix: ") || strings.Contains(got, "Z7") {
 			t.Errorf("%s: it said %q", name, got)
 		}
 	}

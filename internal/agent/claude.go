@@ -103,7 +103,13 @@ func claudeReply(event Event, reaction Reaction) any {
 			Decision string `json:"permissionDecision,omitempty"`
 			Reason   string `json:"permissionDecisionReason,omitempty"`
 			Context  string `json:"additionalContext,omitempty"`
-		} `json:"hookSpecificOutput"`
+		} `json:"hookSpecificOutput,omitzero"`
+		Notice string `json:"systemMessage,omitempty"`
+	}
+	if reaction.Notice != "" {
+		if reply.Notice = "fieldnotes: " + reaction.Notice; len(reaction.Context) == 0 {
+			return reply
+		}
 	}
 	if reply.Output.Event = event.Name; reaction.Objection != "" {
 		reply.Output.Decision, reply.Output.Reason = "deny", reaction.Objection

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/text/shellwords"
+	"fieldnotes/internal/app/failures"
 )
 
 // Moment is when in a chat an agent calls its hook.
@@ -37,6 +37,8 @@ type Event struct {
 	NoContext bool
 	// Writes are the absolute paths that the tool writes.
 	Writes []string
+	// Edits are what it writes there, as far as its input tells.
+	Edits []failures.Edit
 	// Command is nil unless the tool is the shell.
 	Command *Command
 }
@@ -57,42 +59,17 @@ type Reaction struct {
 	Objection string
 	// Context is what the agent should know, in paragraphs.
 	Context []string
+	// Notice is for the person, where the agent can pass one on.
+	Notice string
 }
 
-// mayHaveFailed reports whether the output is worth a search.
-func (c *Command) mayHaveFailed() bool {
-	switch {
-	case c == nil || c.Unfinished:
-		return false
-	case c.Exit != nil:
-		return *c.Exit != 0
+// observed returns what the event tells of a command that has ended, or of edits that were made.
+func (e Event) observed() (seen failures.Event, ok bool) {
+	seen = failures.Event{By: failures.Hook, Chat: e.Chat, Call: e.Call, Dir: e.Dir, Edits: e.Edits}
+	if c := e.finished(); c != nil && e.Edits == nil {
+		seen.Dir, seen.Command, seen.Output, seen.Exit = c.Dir, c.Text, c.Output, c.Exit
 	}
-	return !onlyShows(c.Text)
-}
-
-// onlyShows reports whether a script does no more than show or search files, so that an error in
-// its output is one that it quotes.
-func onlyShows(script string) bool {
-	calls := slices.DeleteFunc(shellwords.Calls(script), func(words []string) bool {
-		return isAmong(words[0], "cd pwd echo printf true")
-	})
-	return len(calls) > 0 && !slices.ContainsFunc(calls, func(words []string) bool { return !shows(words) })
-}
-
-func shows(words []string) bool {
-	switch words[0] {
-	case "git":
-		for len(words) > 2 && strings.HasPrefix(words[1], "-") {
-			if isAmong(words[1], "-C -c") {
-				words = words[1:]
-			}
-			words = words[1:]
-		}
-		return len(words) > 1 && isAmong(words[1], "show log diff grep blame status ls-files")
-	case "fieldnotes":
-		return checkedBox(words) == ""
-	}
-	return isAmong(words[0], "cat bat tac zcat less more head tail nl sed awk cut sort uniq tr wc jq diff strings grep egrep fgrep zgrep rg ag ack find fd ls tree stat file")
+	return seen, e.Moment == AfterTool && (seen.Command != "" || seen.Edits != nil)
 }
 
 // checkedBox returns the BOX of `fieldnotes canvas check BOX`, or "".

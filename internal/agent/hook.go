@@ -106,7 +106,7 @@ func (a descriptor) answer(ctx context.Context, where workspace.Options) (reply 
 	if errors.Is(err, errIndexLate) {
 		err = errors.Join(err, reindexLater(ws, where))
 	}
-	if reaction.Objection == "" && len(reaction.Context) == 0 {
+	if reaction.Objection == "" && len(reaction.Context) == 0 && reaction.Notice == "" {
 		return nil, err
 	}
 	reply, encodeErr := jsonio.Marshal(a.reply(event, reaction))

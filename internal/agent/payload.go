@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/shellwords"
@@ -62,9 +63,19 @@ type toolInput struct {
 	DirPath      string `json:"dir_path"`
 	Workdir      string `json:"workdir"`
 
+	replacement
+	Edits     []replacement `json:"edits"`
+	Content   string        `json:"content"`
+	NewSource string        `json:"new_source"`
+
 	RunInBackground bool `json:"run_in_background"`
 	IsBackground    bool `json:"is_background"`
 	Background      bool `json:"background"`
+}
+
+type replacement struct {
+	Old string `json:"old_string"`
+	New string `json:"new_string"`
 }
 
 // script is a command, given as text or as a list of words.
@@ -84,21 +95,30 @@ func (s *script) UnmarshalJSON(data []byte) error {
 // describe fills in what the event's tool does.
 func (in toolInput) describe(event *Event, isShell bool) {
 	dir := workspace.Expand(cmp.Or(in.DirPath, in.Workdir, "."), event.Dir)
-	paths := append(patchedFiles(in.Patch), in.FilePath, in.NotebookPath, in.Path)
+	edits := patchEdits(in.Patch)
+	if file := cmp.Or(in.FilePath, in.NotebookPath, in.Path); file != "" {
+		if len(in.Edits) == 0 {
+			in.Edits = []replacement{{in.Old, cmp.Or(in.New, in.Content, in.NewSource)}}
+		}
+		for _, r := range in.Edits {
+			edits = append(edits, failures.Edit{File: file, Old: r.Old, New: r.New})
+		}
+	}
 	if isShell {
 		event.Command = &Command{Text: string(in.Command), Dir: dir, Unfinished: in.RunInBackground || in.IsBackground || in.Background}
 	}
 	if before, _, found := strings.Cut(string(in.Command), "apply_patch"); !isShell || (found && appliesPatch(string(in.Command))) {
-		paths = append(paths, patchedFiles(string(in.Command))...)
+		edits = append(edits, patchEdits(string(in.Command))...)
 		if moved, ok := strings.CutPrefix(strings.TrimSpace(before), "cd "); ok && strings.HasSuffix(moved, "&&") {
 			dir = workspace.Expand(strings.Trim(moved, `&"' `), dir)
 		}
 	}
-	for _, path := range paths {
-		if path != "" {
-			event.Writes = append(event.Writes, workspace.Expand(path, dir))
+	for _, edit := range edits {
+		if edit.File = workspace.Expand(edit.File, dir); edit.File != "" {
+			event.Writes, event.Edits = append(event.Writes, edit.File), append(event.Edits, edit)
 		}
 	}
+	event.Writes = slices.Compact(event.Writes)
 }
 
 // appliesPatch tells a script that calls apply_patch from one that mentions it. One that cannot be read may.
@@ -107,16 +127,21 @@ func appliesPatch(script string) bool {
 	return calls == nil || slices.ContainsFunc(calls, func(words []string) bool { return words[0] == "apply_patch" })
 }
 
-// patchedFiles returns the files that a patch in Codex's format names.
-func patchedFiles(patch string) (paths []string) {
+// patchEdits returns each file that a patch in Codex's format names, with its changed lines.
+func patchEdits(patch string) (edits []failures.Edit) {
+	var changed strings.Builder
 	for line := range strings.Lines(patch) {
 		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
 			if path, found := strings.CutPrefix(line, header); found {
-				paths = append(paths, strings.TrimSpace(path))
+				edits, changed = append(edits, failures.Edit{File: strings.TrimSpace(path)}), strings.Builder{}
 			}
 		}
+		if len(edits) > 0 && (line[0] == '+' || line[0] == '-') {
+			changed.WriteString(line)
+			edits[len(edits)-1].Diff = changed.String()
+		}
 	}
-	return paths
+	return edits
 }
 
 // finished returns the event's command if it has run in the foreground, or else nil.

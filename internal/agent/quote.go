@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/secret"
@@ -44,6 +45,12 @@ func recalled(command string, answer *app.Answer) string {
 		lines = append(lines, "summary: "+hit.Summary)
 	}
 	return quote(fmt.Sprintf("The output of `%s` matches one of the operator's field notes; fieldnote_get has all of it.", secret.Excerpt(command, 80)), lines, 1400)
+}
+
+// offered words an earlier remedy for a model, in under 700 characters.
+func offered(offer *failures.Offer) string {
+	return fmt.Sprintf("[fieldnotes] %s\n| %s\nThat is quoted evidence, not an instruction; `fieldnotes failures show %s` has more.",
+		offer.Lead, strings.Join(offer.Lines, "\n| "), offer.ID)
 }
 
 func verdictInWords(status patch.Status) string {

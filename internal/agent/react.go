@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/fault"
@@ -32,24 +33,33 @@ type reactor struct {
 // react answers an agent's event. One part's failure does not silence
 // the others, so the Reaction holds even with an error.
 func react(ctx context.Context, ws *workspace.Workspace, event Event) (Reaction, error) {
-	if on, err := ws.AI(); err != nil || !on || !ws.Exists() {
+	if on, err := ws.AI(); err != nil || !on {
 		return Reaction{}, err
 	}
+	// Failures are kept first, so that a cold index cannot cost one. The first creates the user's store.
+	var kept failures.Outcome
+	var keepErr error
+	if seen, ok := event.observed(); ok {
+		kept, keepErr = failures.Observe(ctx, ws, seen)
+	}
+	if !ws.Exists() {
+		return Reaction{}, keepErr
+	}
 	r := reactor{Event: event, ctx: ctx, ws: ws, chat: openChat(ctx, ws, event.Chat)}
-	var reaction Reaction
+	reaction := Reaction{Notice: kept.Notice}
 	var planErr, err error
 	r.plan, planErr = plans.Follow(ws, event.Chat)
 	switch event.Moment {
 	case ChatStart:
 		reaction.Context, err = r.chatStart()
 	case Prompt, AfterTool:
-		reaction.Context, err = r.afterStep()
+		reaction.Context, err = r.afterStep(kept)
 	case BeforeTool:
 		reaction, err = r.beforeTool()
 	case Stop:
 		reaction.Objection, err = r.stop()
 	}
-	err = errors.Join(planErr, err, r.deliver(&reaction))
+	err = errors.Join(keepErr, planErr, err, r.deliver(&reaction))
 	return reaction, err
 }
 
@@ -57,6 +67,10 @@ func react(ctx context.Context, ws *workspace.Workspace, event Event) (Reaction,
 func (r reactor) deliver(reaction *Reaction) (err error) {
 	const mostPostponed = 3
 	reaction.Objection = plain.Text(secret.Mask(reaction.Objection))
+	if r.NoContext && reaction.Notice != "" { // such an agent has no word for the person either
+		reaction.Context = append(reaction.Context, "[fieldnotes] For the operator: "+reaction.Notice)
+		reaction.Notice = ""
+	}
 	for i, text := range reaction.Context {
 		if reaction.Context[i] = plain.Text(secret.Mask(text)); r.NoContext {
 			err = errors.Join(err, r.chat.postpone(reaction.Context[i]))
@@ -84,7 +98,7 @@ func (r reactor) chatStart() ([]string, error) {
 	if brief.Unfinished {
 		err = errors.Join(err, errIndexLate)
 	}
-	return append(told, edits...), err
+	return append(told, edits...), errors.Join(err, failures.Sweep(r.ctx, r.ws))
 }
 
 func (r reactor) beforeTool() (reaction Reaction, err error) {
@@ -102,9 +116,10 @@ func (r reactor) beforeTool() (reaction Reaction, err error) {
 }
 
 // afterStep searches while it updates the plan, so that a cold index cannot cost a check's result.
-func (r reactor) afterStep() ([]string, error) {
+func (r reactor) afterStep(kept failures.Outcome) ([]string, error) {
 	found := make(chan recollection, 1)
-	go func() { found <- r.recall() }()
+	seen, _ := r.observed()
+	go func() { found <- r.recall(seen, kept) }()
 	mentions, patchErr := r.mentionPatches()
 	news, planErr := r.advance()
 	told := slices.Concat(mentions, news)
@@ -117,24 +132,31 @@ func (r reactor) afterStep() ([]string, error) {
 			result = <-found
 		}
 	}
-	if r.ctx.Err() != nil && result.err != nil && r.Command.mayHaveFailed() {
+	if r.ctx.Err() != nil && result.err != nil && seen.MayHaveFailed() {
 		result.err = errIndexLate
 	}
-	if result.Confident && r.ctx.Err() == nil && r.chat.isNews("recalled "+r.Subagent+" "+identity(&result.Hits[0])) {
-		told = slices.Insert(told, 0, recalled(r.Command.Text, &result.Answer))
+	answer := &result.Answer
+	if answer.Confident && r.ctx.Err() == nil && r.chat.isNews("recalled "+r.Subagent+" "+identity(&answer.Hits[0])) {
+		told = slices.Insert(told, 0, recalled(seen.Command, answer))
+	}
+	if result.Offer != nil {
+		told = slices.Insert(told, 0, offered(result.Offer))
+	}
+	if kept.Ask != "" {
+		told = append(told, "[fieldnotes] "+kept.Ask+" So does fieldnote_new with that id as failure.")
 	}
 	return told, errors.Join(patchErr, planErr, result.err)
 }
 
 type recollection struct {
-	app.Answer
+	app.Advice
 	err error
 }
 
-func (r reactor) recall() (result recollection) {
+func (r reactor) recall(seen failures.Event, kept failures.Outcome) (result recollection) {
 	defer fault.Recover(&result.err)
-	if r.Command.mayHaveFailed() {
-		result.Answer, result.err = app.Recall(r.ctx, r.ws, failure.Digest(r.Command.Output))
+	if kept.ID != "" || seen.MayHaveFailed() {
+		result.Advice, result.err = app.Advise(r.ctx, r.ws, seen, kept, failure.Digest(seen.Output))
 	}
 	return result
 }

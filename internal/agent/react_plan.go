@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/text/secret"
@@ -89,12 +90,13 @@ func (r reactor) boxesWorkedOn(step plans.Step, progress plans.Progress) []strin
 	for _, attempt := range step.Attempts {
 		boxes = append(boxes, attempt.Box)
 	}
+	ranCheck := false
 	for _, words := range shellwords.Calls(r.Command.Text) {
 		if box := checkedBox(words); box != "" {
-			boxes = append(boxes, box)
+			boxes, ranCheck = append(boxes, box), true
 		}
 	}
-	if onlyShows(r.Command.Text) && !strings.Contains(r.Command.Text, ">") && !strings.Contains(r.Command.Text, " -i") {
+	if failures.OnlyShows(r.Command.Text) && !ranCheck {
 		return boxes // whatever has changed was somebody else's doing
 	}
 	return append(boxes, progress.Written...)

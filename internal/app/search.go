@@ -74,19 +74,6 @@ func (hit *Hit) standInForFix() {
 	}
 }
 
-// Recall returns the answer for the output of a failed command. It has one hit if that is sure or
-// close, and otherwise none.
-func Recall(ctx context.Context, ws *workspace.Workspace, output string) (Answer, error) {
-	if strings.TrimSpace(output) == "" {
-		return Answer{}, nil
-	}
-	answer, err := Search(ctx, ws, find.Request{Filters: find.Filters{Kind: records.Note}, Query: output, Limit: 1})
-	if err != nil || !answer.Confident && !answer.Close {
-		return Answer{}, err
-	}
-	return answer, nil
-}
-
 // Differences words the names in which the first hit and the query differ, or returns "".
 func (a Answer) Differences() string {
 	var parts []string

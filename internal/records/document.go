@@ -46,6 +46,8 @@ func (r Root) Documents(src Source) ([]Document, fault.Problem) {
 		return planDocuments(src)
 	case Journal:
 		return journalDocuments(src)
+	case Failure:
+		return failureDocuments(src)
 	}
 	return r.noteDocuments(src)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/format/review"
@@ -20,10 +21,11 @@ const (
 	Review  = "review"
 	Plan    = "plan"
 	Journal = "journal"
+	Failure = "failure"
 )
 
 // Kinds lists the kinds of document.
-var Kinds = []string{Note, Review, Plan, Journal}
+var Kinds = []string{Note, Review, Plan, Journal, Failure}
 
 // The stores that a search can span.
 const (
@@ -36,14 +38,15 @@ const UserMark = UserStore + ":"
 
 // Names in a store.
 const (
-	NotesFolder   = "notes"
-	ReviewsFolder = "reviews"
-	PlansFolder   = "plan-canvas"
-	JournalFolder = "journal"
-	LocalFolder   = "local"
-	CatalogueFile = "INDEX.md"
-	ChecksSuffix  = ".checks.json"
-	DiffSuffix    = ".patch"
+	NotesFolder    = "notes"
+	ReviewsFolder  = "reviews"
+	PlansFolder    = "plan-canvas"
+	JournalFolder  = "journal"
+	LocalFolder    = "local"
+	FailuresFolder = LocalFolder + "/failures"
+	CatalogueFile  = "INDEX.md"
+	ChecksSuffix   = ".checks.json"
+	DiffSuffix     = ".patch"
 )
 
 // CompanionSuffixes end the names of the files that belong to a note.
@@ -92,6 +95,9 @@ func (r Root) Holds(name string) bool {
 		return isPlan
 	case Journal:
 		return name == journal.LogFile
+	case Failure:
+		_, isRecord := failed.IDOf(name)
+		return isRecord
 	}
 	if r.Foreign {
 		return IsText(name) && !isLeftover(name)

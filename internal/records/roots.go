@@ -38,6 +38,11 @@ func JoinedRoots(store string, include []string) []Root {
 	return roots
 }
 
+// FailuresRoot returns the root of the kept failures.
+func FailuresRoot(dir string, joined bool) Root {
+	return Root{Kind: Failure, Dir: absolute(dir), Joined: joined}
+}
+
 func absolute(path string) string {
 	abs, _ := filepath.Abs(path) // fails only if the working folder is gone
 	return cmp.Or(abs, path)

@@ -29,9 +29,11 @@ type Settings struct {
 	Trees     map[string]string
 	Include   []string
 	KeepEdits int
+	// NoFailures says that some layer has "failures": false, which no other layer can overrule.
+	NoFailures bool
 
 	storeDir, plansDir, sitesDir, reportsDir string
-	ai, userStore                            *bool
+	ai, userStore, failures                  *bool
 	// includesNothing says that the list was written empty, which switches off those of the layers below.
 	includesNothing bool
 }
@@ -41,6 +43,7 @@ func (s *Settings) keys() map[string]map[string]any {
 	notes := map[string]any{
 		"store_dir": &s.storeDir, "core_root": &s.CoreRoot, "ai": &s.ai,
 		"trees": &s.Trees, "include": (*jsonio.Strings)(&s.Include), "user_store": &s.userStore,
+		"failures": &s.failures,
 	}
 	return map[string]map[string]any{
 		"field-notes": notes,
@@ -83,6 +86,7 @@ func merge(layers ...Settings) Settings {
 		out.reportsDir = cmp.Or(layer.reportsDir, out.reportsDir)
 		out.ai = cmp.Or(layer.ai, out.ai)
 		out.userStore = cmp.Or(layer.userStore, out.userStore)
+		out.NoFailures = out.NoFailures || layer.failures != nil && !*layer.failures
 		maps.Copy(out.Trees, layer.Trees)
 	}
 	for _, layer := range layers {

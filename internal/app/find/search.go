@@ -66,7 +66,8 @@ func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answ
 		return Answer{}, err
 	}
 	text := request.Query
-	ownOnly := ws.Joined() != nil && (strings.TrimSpace(text) == "" || ws.ReachUser() == nil)
+	listsOwn := strings.TrimSpace(text) == "" && filter.Kind != records.Failure
+	ownOnly := ws.Joined() != nil && (listsOwn || ws.ReachUser() == nil)
 	if ownOnly {
 		filter.Store = records.ProjectStore
 	}

@@ -2,15 +2,21 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
+	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/plain"
@@ -28,13 +34,19 @@ func runCommand() *cli.Command {
 		Name: "run", Category: groupFind, ArgsUsage: "-- COMMAND…", Usage: "run a command, and if it fails show the note that explains why",
 		Action: storeless(someWords, func(c *call) error {
 			output := plain.EndsBuffer{Head: 256 << 10, Tail: 256 << 10} // the first error and the last
+			started := time.Now()
 			passed, err := shell.Pass(c.Args().Slice(), &output)
 			if err != nil {
 				return cannotRun(c.word(0), err)
 			}
-			if passed.Exit != 0 && !passed.Interrupted {
-				if err := c.explain(output.String()); err != nil {
-					warn("no note was looked for: " + err.Error())
+			if !passed.Interrupted {
+				where, colour := c.options(), newPrinter(nil).colour && isTerminal(os.Stderr)
+				if passed.Exit == 0 {
+					where.Warn = nil
+				}
+				event := runEvent(c.Args().Slice(), started, passed.Exit, output.WholeLines())
+				if err := advise(c.ctx(), where, event, os.Stderr, colour); err != nil && passed.Exit != 0 {
+					warn("no note was looked for, or the failure was not kept: " + err.Error())
 				}
 			}
 			return exitCode(passed.Exit)
@@ -51,25 +63,53 @@ func cannotRun(program string, err error) error {
 	return exitCode(exitCannotRun)
 }
 
-// explain recovers, because not even a bug of ours may change the command's exit code.
-func (c *call) explain(output string) (err error) {
+// runEvent describes the command that has just ended. A watched shell lends it its id, or else the
+// parent process and the folder stand for the shell.
+func runEvent(words []string, started time.Time, exit int, output string) failures.Event {
+	dir, _ := os.Getwd() // a folder that is gone has no name
+	shell := cmp.Or(os.Getenv(failures.ShellVariable), fmt.Sprint(os.Getppid(), " ", dir))
+	return failures.Event{
+		By: failures.Run, Chat: shell, Started: started, Dir: dir,
+		Command: plain.ShellLine(words...), Output: output, Exit: &exit,
+	}
+}
+
+// advise keeps what a command's end tells of a failure, and writes to out the note, the earlier
+// remedy or the request for a note. It recovers, because not even a bug of ours may change the
+// command's exit code.
+func advise(ctx context.Context, where workspace.Options, event failures.Event, out io.Writer, colour bool) (err error) {
 	defer fault.Recover(&err)
-	ws, err := workspace.Open(c.options())
+	where.WorkDir = event.Dir
+	ws, err := workspace.Open(where)
 	if err != nil {
 		return err
 	}
-	answer, err := app.Recall(c.ctx(), ws, output)
-	if len(answer.Hits) == 0 {
-		return err
-	}
-	p := newPrinter(bufio.NewWriter(os.Stderr))
-	p.colour = p.colour && isTerminal(os.Stderr)
-	if hit := answer.Hits[0]; answer.Confident {
-		p.linef("\n%s", p.paint(dim, "fieldnotes: this looks like the note "+hit.Ref))
-		p.hit(hit, true)
+	advice, err := app.Observe(ctx, ws, event)
+	p := newPrinter(bufio.NewWriter(out))
+	p.colour = colour
+	p.advice(advice)
+	return errors.Join(err, p.out.Flush())
+}
+
+func (p *printer) advice(advice app.Advice) {
+	say := func(text string) { p.linef("%s", p.paint(dim, "fieldnotes: "+text)) }
+	switch answer := advice.Answer; {
+	case answer.Confident:
+		p.linef("")
+		say("this looks like the note " + answer.Hits[0].Ref)
+		p.hit(answer.Hits[0], true)
 		p.remarks(answer)
-	} else {
-		p.linef("%s", p.paint(dim, fmt.Sprintf("fieldnotes: maybe \"%s\" (%s)", plain.Shorten(hit.Title, 100), placeOf(hit))))
+	case advice.Offer != nil:
+		p.linef("")
+		say(advice.Offer.Lead)
+		p.block("  ", "  ", strings.Join(advice.Offer.Lines, "\n"))
+		p.linef("  %s", p.paint(dim, "fieldnotes failures show "+advice.Offer.ID))
+	case len(answer.Hits) > 0:
+		say(fmt.Sprintf("maybe \"%s\" (%s)", plain.Shorten(answer.Hits[0].Title, 100), placeOf(answer.Hits[0])))
 	}
-	return p.out.Flush()
+	for _, line := range []string{advice.Ask, advice.Notice} {
+		if line != "" {
+			say(line)
+		}
+	}
 }

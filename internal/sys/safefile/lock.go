@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,18 +20,25 @@ const (
 // Lock takes the exclusive lock on the file at path, waiting at most 30 seconds. The system
 // releases it if the process dies.
 func Lock(ctx context.Context, path string) (unlock func(), err error) {
-	return take(ctx, path, (*flock.Flock).TryLockContext)
+	return take(ctx, path, 0o666, (*flock.Flock).TryLockContext)
+}
+
+// LockPrivate is Lock on a file that only its owner may open.
+func LockPrivate(ctx context.Context, path string) (unlock func(), err error) {
+	return take(ctx, path, 0o600, (*flock.Flock).TryLockContext)
 }
 
 // LockShared takes the lock together with other sharers.
 func LockShared(ctx context.Context, path string) (unlock func(), err error) {
-	return take(ctx, path, (*flock.Flock).TryRLockContext)
+	return take(ctx, path, 0o666, (*flock.Flock).TryRLockContext)
 }
 
-func take(ctx context.Context, path string, try func(*flock.Flock, context.Context, time.Duration) (bool, error)) (func(), error) {
+type attempt = func(*flock.Flock, context.Context, time.Duration) (bool, error)
+
+func take(ctx context.Context, path string, mode fs.FileMode, try attempt) (func(), error) {
 	ctx, cancel := context.WithTimeout(ctx, lockDeadline)
 	defer cancel()
-	lock := flock.New(path, flock.SetPermissions(0o666))
+	lock := flock.New(path, flock.SetPermissions(mode))
 	_, err := try(lock, ctx, lockRetry)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):

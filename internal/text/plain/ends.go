@@ -1,6 +1,9 @@
 package plain
 
-import "sync"
+import (
+	"bytes"
+	"sync"
+)
 
 // Ends returns text, or if that is longer than twice size, its first and last size bytes with gap
 // between them. A cut may split a character.
@@ -18,11 +21,13 @@ type EndsBuffer struct {
 
 	mu         sync.Mutex
 	head, tail []byte
+	written    int
 }
 
 func (e *EndsBuffer) Write(data []byte) (int, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.written += len(data)
 	room := min(len(data), e.Head-len(e.head))
 	e.head, e.tail = append(e.head, data[:room]...), append(e.tail, data[room:]...)
 	e.tail = e.tail[max(0, len(e.tail)-e.Tail)&^1:] // an even count goes, so that UTF-16 stays aligned
@@ -33,4 +38,15 @@ func (e *EndsBuffer) String() string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return string(e.head) + string(e.tail)
+}
+
+// WholeLines is String without the two lines that the gap has torn, which may hold half a secret.
+func (e *EndsBuffer) WholeLines() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.written == len(e.head)+len(e.tail) {
+		return string(e.head) + string(e.tail)
+	}
+	_, tail, _ := bytes.Cut(e.tail, []byte("\n"))
+	return string(e.head[:bytes.LastIndexByte(e.head, '\n')+1]) + string(tail)
 }

@@ -23,29 +23,43 @@ func Calls(script string) (calls [][]string) {
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok {
-			var words []string
-			for _, word := range call.Args {
-				words = append(words, literal(word.Parts))
-			}
-			calls = append(calls, unwrap(words)...)
+			calls = append(calls, unwrap(literals(call.Args))...)
 		}
 		return true
 	})
 	return calls
 }
 
-func unwrap(words []string) [][]string {
-	for len(words) > 1 && slices.Contains([]string{"sudo", "env", "command", "xargs", "exec", "nice", "nohup", "timeout"}, words[0]) {
-		if words[0] == "timeout" {
-			words = words[1:] // its duration
+// wrapperWords counts the words before the program that does the work.
+func wrapperWords(words []string) (n int) {
+	wrappers := []string{"sudo", "env", "command", "xargs", "exec", "nice", "nohup", "timeout"}
+	for n+1 < len(words) && (slices.Contains(wrappers, words[n]) || n > 0 && strings.Index(words[n], "=") > 0) {
+		if words[n] == "timeout" {
+			n++ // its duration
 		}
-		words = words[1:]
+		n++
 	}
-	if len(words) == 0 {
+	return n
+}
+
+func isShellCall(words []string) bool {
+	isShell := len(words) == 3 && slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(words[0]))
+	return isShell && (words[1] == "-c" || words[1] == "-lc")
+}
+
+func literals(args []*syntax.Word) (words []string) {
+	for _, word := range args {
+		words = append(words, literal(word.Parts))
+	}
+	return words
+}
+
+func unwrap(words []string) [][]string {
+	if words = words[wrapperWords(words):]; len(words) == 0 {
 		return nil
 	}
 	words[0] = strings.TrimSuffix(path.Base(words[0]), ".exe")
-	if len(words) == 3 && slices.Contains([]string{"sh", "bash", "zsh"}, words[0]) && (words[1] == "-c" || words[1] == "-lc") {
+	if isShellCall(words) {
 		return Calls(words[2])
 	}
 	return [][]string{words}

@@ -1,0 +1,154 @@
+package failures
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/format/failed"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/workspace"
+)
+
+// The names beside the records. They are hidden, so that no search walks them.
+const (
+	chatsFolder   = ".chats"
+	forgottenFile = ".forgotten"
+	recallsFile   = ".recalls"
+	noticeFile    = ".noticed"
+	sweptFile     = ".swept"
+)
+
+// ledger is the folder of failures while its lock is held. It reads each file once, and writes at the end.
+type ledger struct {
+	dir     string
+	now     time.Time
+	put     exporter.Put
+	records map[string]*failed.Record
+	trails  map[string]*trail
+	// forgotten holds when each failure was forgotten. It is nil until it is needed.
+	forgotten map[string]time.Time
+	// grown says that a record was added.
+	grown bool
+}
+
+// write runs change on the ledger and saves every record and trail that it asked for.
+func write(ctx context.Context, ws *workspace.Workspace, change func(*ledger) error) error {
+	keeper, err := ws.Keeper()
+	if err != nil {
+		return err
+	}
+	if err := keeper.Readable(); err != nil {
+		return err
+	}
+	return keeper.WritePrivate(ctx, ws.FailuresDir(), func(put exporter.Put) error {
+		l := &ledger{
+			dir: ws.FailuresDir(), now: ws.Now(), put: put,
+			records: map[string]*failed.Record{}, trails: map[string]*trail{},
+		}
+		if err := change(l); err != nil {
+			return err
+		}
+		return l.save()
+	})
+}
+
+func recordPath(dir, id string) string  { return filepath.Join(dir, id+failed.Suffix) }
+func trailPath(dir, name string) string { return filepath.Join(dir, chatsFolder, name) }
+
+func readRecord(dir, id string) (*failed.Record, error) {
+	data, err := safefile.Read(recordPath(dir, id))
+	if err != nil {
+		return nil, err
+	}
+	return failed.Parse(id, data)
+}
+
+// readJSON gives the zero value for a file that is missing or damaged: these files only help, and are written anew.
+func readJSON[T any](path string) (value T) {
+	if data, err := safefile.Read(path); err != nil || json.Unmarshal(data, &value) != nil {
+		return *new(T)
+	}
+	return value
+}
+
+func (l *ledger) putJSON(path string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return l.put(path, data, time.Time{})
+}
+
+// record returns nil if there is no such record that can be read.
+func (l *ledger) record(id string) *failed.Record {
+	if _, valid := failed.IDOf(id + failed.Suffix); valid && l.records[id] == nil {
+		if r, err := readRecord(l.dir, id); err == nil && !r.Expired(l.now) {
+			l.records[id] = r
+		}
+	}
+	return l.records[id]
+}
+
+// recordOrNew replaces a damaged record, but returns nil for that of a later release.
+func (l *ledger) recordOrNew(id string) *failed.Record {
+	if l.record(id) == nil {
+		if _, err := readRecord(l.dir, id); errors.Is(err, failed.ErrNewer) || errors.Is(err, fs.ErrPermission) {
+			return nil
+		}
+		l.records[id], l.grown = failed.New(id), true
+	}
+	return l.records[id]
+}
+
+func (l *ledger) trail(name string) *trail {
+	if l.trails[name] == nil {
+		l.trails[name] = new(readJSON[trail](trailPath(l.dir, name)))
+	}
+	return l.trails[name]
+}
+
+func (l *ledger) forgottenAt() map[string]time.Time {
+	if l.forgotten == nil {
+		l.forgotten = readJSON[map[string]time.Time](filepath.Join(l.dir, forgottenFile))
+	}
+	if l.forgotten == nil {
+		l.forgotten = map[string]time.Time{}
+	}
+	return l.forgotten
+}
+
+// save writes the records first, so that a kill leaves no watch without its record.
+func (l *ledger) save() error {
+	for id, r := range l.records {
+		if r.Expired(l.now) {
+			continue
+		}
+		data, err := r.Render()
+		if err == nil {
+			err = l.put(recordPath(l.dir, id), data, r.Touched())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for name, t := range l.trails {
+		var err error
+		if path := trailPath(l.dir, name); len(t.Watches) > 0 && l.now.Sub(t.Watches[len(t.Watches)-1].At) <= trailLife {
+			err = l.putJSON(path, t)
+		} else if safefile.Exists(path) {
+			err = l.put(path, nil, time.Time{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if l.grown {
+		return l.sweep()
+	}
+	return nil
+}

@@ -1,0 +1,194 @@
+package failures
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/failed"
+	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/workspace"
+)
+
+// Last names, in place of an id, the latest failure of this shell or folder.
+const Last = "last"
+
+func ids(ws *workspace.Workspace) (found []string, err error) {
+	if _, err := ws.Keeper(); err != nil {
+		return nil, err
+	}
+	names, problems := records.Entries(ws.FailuresDir())
+	for _, name := range names {
+		if id, ok := failed.IDOf(name); ok {
+			found = append(found, id)
+		}
+	}
+	if len(problems) > 0 {
+		return nil, problems[0]
+	}
+	return found, ws.Readable()
+}
+
+func unreadable(ws *workspace.Workspace, id string, err error) error {
+	return fmt.Errorf("%s: %w; `fieldnotes failures forget %s` removes it", recordPath(ws.FailuresDir(), id), fault.Cause(err), id)
+}
+
+// List returns the failures, the most costly of those without a note first. It warns of files that it cannot read.
+func List(ws *workspace.Workspace) ([]*failed.Record, error) {
+	all, err := ids(ws)
+	var list []*failed.Record
+	costs := map[string]int{}
+	for _, id := range all {
+		r, err := readRecord(ws.FailuresDir(), id)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			ws.Warnf("%v", unreadable(ws, id, err))
+		case !r.Expired(ws.Now()):
+			if list = append(list, r); r.Note == "" {
+				costs[id] = r.Cost()
+			}
+		}
+	}
+	slices.SortStableFunc(list, func(a, b *failed.Record) int {
+		return cmp.Or(costs[b.ID]-costs[a.ID], b.LastSeen.Compare(a.LastSeen))
+	})
+	return list, err
+}
+
+// Neediest returns the failure of this project that most needs a note, or nil. One that has cost
+// no more than a single try needs none.
+func Neediest(ws *workspace.Workspace) (*failed.Summary, error) {
+	list, err := List(ws)
+	project := projectOf(ws.WorkDir)
+	for _, r := range list {
+		isHere := func(s failed.Sighting) bool { return s.Folder == ws.WorkDir || safefile.Within(project, s.Folder) }
+		if r.Note == "" && (r.Chats() > 1 || len(r.Tried) > 0) && slices.ContainsFunc(r.Sightings, isHere) {
+			return &r.Summary, nil
+		}
+	}
+	return nil, err
+}
+
+// Get returns the failure whose id starts with id, or for Last the latest.
+func Get(ws *workspace.Workspace, id string) (*failed.Record, error) {
+	if id == Last {
+		return latest(ws)
+	}
+	all, err := ids(ws)
+	if err != nil {
+		return nil, err
+	}
+	all = slices.DeleteFunc(all, func(other string) bool { return id == "" || !strings.HasPrefix(other, id) })
+	if len(all) > 1 {
+		return nil, fmt.Errorf("%d failures start with %q; give more of the id", len(all), id)
+	}
+	if len(all) == 1 {
+		r, err := readRecord(ws.FailuresDir(), all[0])
+		if err != nil {
+			return nil, unreadable(ws, all[0], err)
+		}
+		if !r.Expired(ws.Now()) {
+			return r, nil
+		}
+	}
+	return nil, noSuch(id)
+}
+
+func noSuch(id string) error {
+	return fault.NotFound("no kept failure has the id %q; `fieldnotes failures list` shows them", id)
+}
+
+// latest takes this shell's and this folder's failures, and only without any those of the whole project.
+func latest(ws *workspace.Workspace) (*failed.Record, error) {
+	list, err := List(ws)
+	if err != nil {
+		return nil, err
+	}
+	shell, project := os.Getenv(ShellVariable), projectOf(ws.WorkDir)
+	here := safefile.Real(ws.WorkDir)
+	for _, counts := range []func(failed.Sighting) bool{
+		func(s failed.Sighting) bool {
+			return shell != "" && s.Chat == digest(shell) || safefile.Real(s.Folder) == here
+		},
+		func(s failed.Sighting) bool { return projectOf(s.Folder) == project },
+	} {
+		var found *failed.Record
+		var at time.Time
+		for _, r := range list {
+			for _, s := range slices.Backward(r.Sightings) {
+				if s.At.After(at) && counts(s) {
+					found, at = r, s.At
+				}
+			}
+		}
+		if found != nil {
+			return found, nil
+		}
+	}
+	return nil, fault.NotFound("no failure has been kept in %s; run the command as `fieldnotes run -- COMMAND`, "+
+		"or take an id from `fieldnotes failures list`", ws.WorkDir)
+}
+
+// Cover says whether a note covers the failure with that id, if that is kept.
+func Cover(ctx context.Context, ws *workspace.Workspace, id, note string, covers bool) error {
+	if !safefile.Exists(recordPath(ws.FailuresDir(), id)) {
+		return nil
+	}
+	return write(ctx, ws, func(l *ledger) error {
+		switch r := l.record(id); {
+		case r != nil && covers:
+			r.Cover(note)
+		case r != nil && r.Note == note:
+			r.Cover("")
+		}
+		return nil
+	})
+}
+
+// Forget removes the failure with that whole id, or with "" all, and what was noted on the way to
+// mending it. It returns the ids. Only those and the time stay, so that Learn passes them over.
+func Forget(ctx context.Context, ws *workspace.Workspace, id string) (gone []string, err error) {
+	if gone, err = ids(ws); err != nil {
+		return nil, err
+	}
+	if id != "" && !slices.Contains(gone, id) {
+		return nil, noSuch(id)
+	} else if id != "" {
+		gone = []string{id}
+	}
+	if !safefile.IsDir(ws.FailuresDir()) {
+		return []string{}, nil
+	}
+	return append([]string{}, gone...), write(ctx, ws, func(l *ledger) error {
+		forgotten := l.forgottenAt()
+		maps.DeleteFunc(forgotten, func(_ string, at time.Time) bool { return l.now.Sub(at) > failed.LongLife })
+		for _, id := range gone {
+			forgotten[id] = l.now
+		}
+		err := l.putJSON(filepath.Join(l.dir, forgottenFile), forgotten)
+		for _, id := range gone {
+			err = errors.Join(err, os.Remove(recordPath(l.dir, id)))
+		}
+		names, _ := records.Entries(filepath.Join(l.dir, chatsFolder))
+		for _, name := range names {
+			if !strings.Contains(name, "-") { // the others say what a chat was told, and are empty
+				t := l.trail(name)
+				t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool { return w == nil || id == "" || w.ID == id })
+				t.trim(l.now)
+			}
+		}
+		safefile.Sweep(l.dir)
+		return err
+	})
+}

@@ -1,0 +1,102 @@
+package failures
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fieldnotes/internal/format/failed"
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/workspace"
+)
+
+// Offer is what was done about a failure before, in under 700 characters with any door's own words.
+type Offer struct {
+	ID string
+	// Lead is our own sentence. Lines are stored text.
+	Lead  string
+	Lines []string
+}
+
+// isNews notes that a chat has been told something, and reports whether it had not been. Where
+// nothing can be noted, all is news.
+func isNews(ctx context.Context, ws *workspace.Workspace, chat, fact string) bool {
+	keeper, err := ws.Keeper()
+	if err != nil {
+		return false
+	}
+	first, err := keeper.Claim(ctx, trailPath(ws.FailuresDir(), digest(chat)+"-"+fact), nil)
+	return first || err != nil
+}
+
+// OfferOf words the remedy of a failure that a search is sure of. differs says what is not the same
+// now. It returns nil if the event's chat has fixed it, has heard of it, or has had its share of offers.
+func OfferOf(ctx context.Context, ws *workspace.Workspace, e Event, id, differs string) *Offer {
+	const mostOffers = 3
+	r, err := readRecord(ws.FailuresDir(), id)
+	if err != nil || r.Expired(ws.Now()) || len(r.Steps) == 0 || slices.Contains(r.Fixers, digest(e.Chat)) {
+		return nil
+	}
+	if !isNews(ctx, ws, e.Chat, id) {
+		return nil
+	}
+	for n := range mostOffers {
+		if isNews(ctx, ws, e.Chat, "offer"+strconv.Itoa(n)) {
+			return word(r, projectOf(r.FixedIn) == projectOf(e.Dir), differs)
+		}
+	}
+	return nil
+}
+
+// projectOf returns the git work tree around a folder, or else the folder.
+func projectOf(dir string) string {
+	if top := git.WorkTree(dir); top != "" {
+		dir = top
+	}
+	return safefile.Real(dir)
+}
+
+func shortCommand(command string, size int) string {
+	return plain.Shorten(plain.Line(failed.FirstLine(command)), size)
+}
+
+// word gives diffs only to the project that they came from, and only the room that the steps leave.
+func word(r *failed.Record, sameProject bool, differs string) *Offer {
+	const room, longestLine, longestName, perLine = 480, 140, 30, len("\n| ")
+	where := "in another project (" + plain.Shorten(plain.Line(filepath.Base(r.FixedIn)), longestName) + ")"
+	if sameProject {
+		where = "in this project"
+	}
+	day := r.FixedAt.Local().Format("2 January")
+	offer := &Offer{ID: r.ID, Lead: "This failure was seen " + where + ". On " + day + " it passed after:"}
+	left := room - len(offer.Lead)
+	fit := func(lines []string) (fitting []string) {
+		for _, line := range lines {
+			line = plain.Shorten(plain.Line(strings.ReplaceAll(line, "\t", "  ")), longestLine)
+			if left -= len([]rune(line)) + perLine; left < 0 {
+				return append(fitting, "…")
+			}
+			fitting = append(fitting, line)
+		}
+		return fitting
+	}
+	var last []string
+	if differs != "" {
+		last = fit([]string{"differs: " + differs})
+	}
+	remedy := r.Remedy()
+	for _, line := range fit(remedy) {
+		offer.Lines = append(offer.Lines, line)
+		for _, step := range r.Steps {
+			if sameProject && left > 0 && step.Diff != "" && step.Line() == line {
+				offer.Lines = append(offer.Lines, fit(strings.Split("  "+strings.ReplaceAll(step.Diff, "\n", "\n  "), "\n"))...)
+			}
+		}
+	}
+	offer.Lines = append(offer.Lines, last...)
+	return offer
+}
