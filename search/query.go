@@ -12,6 +12,7 @@ import (
 
 // query is an analysed query text.
 type query struct {
+	output   failure.Output
 	analyzer *terms.Analyzer
 	// terms is indexed by terms.ID: the query is the first text that the analyzer meets.
 	terms []term
@@ -92,7 +93,7 @@ func parse(text string, totals index.Totals) *query {
 	if q.failure = []string{}; !isTyped(text) {
 		q.failure = output.Named()
 	}
-	q.alarm = output.Alarm()
+	q.output, q.alarm = output, output.Alarm()
 	seen := map[string]int{}
 	var tokens []terms.Token
 	for line := range terms.Lines(text) {

@@ -21,6 +21,14 @@ type Query struct {
 	Limit int
 	// Explain fills Result.Explanation.
 	Explain bool
+	// Verdicts are what the caller knows of notes and the failure in Text, beside what notes say themselves.
+	Verdicts []Verdict
+}
+
+// Verdict makes a note, or the section with a heading, the Confident first hit, or keeps it from being that.
+type Verdict struct {
+	ID, Section string
+	Confirmed   bool
 }
 
 // Filter narrows a search. Empty fields match everything.
@@ -117,10 +125,17 @@ func find(tx index.Tx, request Query, m *model) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	said, err := s.verdicts(request)
+	if err != nil {
+		return Result{}, err
+	}
+	if ranked, err = s.addConfirmed(said, ranked); err != nil {
+		return Result{}, err
+	}
 	m.order(ranked)
-	verdict := m.judge(s.query, ranked)
+	ranked, verdict := m.decide(s.query, said, ranked)
 	result := Result{
-		Total: total, Hits: []Hit{}, Confident: verdict.confident, Close: verdict.close,
+		Total: max(total, min(len(ranked), limit)), Hits: []Hit{}, Confident: verdict.confident, Close: verdict.close,
 		Failure: s.query.failure, Differs: verdict.differs, Also: verdict.also,
 	}
 	shown := keepLiterals(ranked, limit)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -88,7 +89,11 @@ func (s *stance) addNames(q *query, p pairing) {
 		if s.differs = append(s.differs, difference); !r.minor() {
 			s.renamed++
 		}
-		if s.doubt == "" && s.restsOn(r, terms.Fold(q.lines[p.queryLine].text)) {
+		restsOn := s.restsOn
+		if s.doc.Kind == records.Failure {
+			restsOn = s.barsRemedy
+		}
+		if s.doubt == "" && restsOn(r, terms.Fold(q.lines[p.queryLine].text)) {
 			s.restsOnName = true
 			s.doubt = "the note's own words rest on " + r.noted.base() + ", and the query has " + r.asked.base()
 		}

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/journals"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/format/plan"
@@ -30,6 +32,8 @@ type Brief struct {
 	Boxes []BriefBox `json:"boxes"`
 	// Decisions are the last few, newest first.
 	Decisions []journal.Record `json:"decisions"`
+	// NeedsNote is the failure of this project that most needs a note, if any does.
+	NeedsNote *failed.Summary `json:"needs_note,omitempty"`
 	// Problems says what could not be read, so that silence means all is well.
 	Problems []string `json:"problems"`
 	// Unfinished says that time ran out before every note was read, as it would not with a fresh index.
@@ -60,7 +64,10 @@ func GatherBrief(ctx context.Context, ws *workspace.Workspace, chat, path string
 	if err := ws.Readable(); err != nil {
 		return Brief{}, err
 	}
-	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, []string{}, false}
+	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, nil, []string{}, false}
+	if path == "" {
+		b.NeedsNote = failures.Neediest(ws)
+	}
 	survey := patches.NewSurvey(ctx, ws)
 	for _, err := range []error{b.addPatches(survey), b.addReviews(ws), b.addBoxes(ctx, ws, chat), b.addDecisions(ctx, ws)} {
 		if err != nil {
@@ -143,6 +150,10 @@ func (b *Brief) addDecisions(ctx context.Context, ws *workspace.Workspace) error
 
 // Lines words the brief, with at most so many lines for each subject.
 func (b Brief) Lines(most int) []string {
+	var needed []string
+	if b.NeedsNote != nil {
+		needed = append(needed, failures.NeedLine(*b.NeedsNote))
+	}
 	return slices.Concat(
 		linesOf(b.Patches, most, "patches", patches.Result.Line),
 		linesOf(b.Reviews, most, "open review notes", func(r OpenReview) string {
@@ -150,6 +161,7 @@ func (b Brief) Lines(most int) []string {
 		}),
 		linesOf(b.Boxes, most, "boxes", BriefBox.line),
 		linesOf(b.Decisions, most, "decisions", func(r journal.Record) string { return "decision: " + secret.Excerpt(r.Text, 160) }),
+		needed,
 		linesOf(b.Problems, most, "problems", func(problem string) string { return "problem: " + secret.Excerpt(problem, 300) }),
 	)
 }

@@ -40,25 +40,45 @@ func Advise(
 	}
 	request := find.Request{Filters: find.Filters{Kind: records.Note}, Query: query, Limit: 1}
 	answer, err := Search(ctx, ws, request)
-	if err != nil {
-		return advice, err
+	if err == nil && !answer.Confident && failures.Offers(ws) {
+		advice.Offer, err = remedy(ctx, ws, e, request, &answer)
 	}
 	if answer.Confident || answer.Close {
 		advice.Answer = answer
 	}
 	if answer.Confident {
-		return advice, failures.Recalled(ctx, ws, outcome.ID, answer.Hits[0].ID, answer.Hits[0].Path)
-	}
-	if !failures.Offers(ws) {
-		return advice, nil
-	}
-	request.Kind, request.NoRefresh = records.Failure, true
-	if answer, err = Search(ctx, ws, request); err == nil && answer.Confident {
-		var differs []string
-		for _, d := range answer.Differs {
-			differs = append(differs, secret.Excerpt(d.Query, 40)+" now, "+secret.Excerpt(d.Note, 40)+" then")
-		}
-		advice.Offer = failures.OfferOf(ctx, ws, e, answer.Hits[0].ID, strings.Join(differs, "; "))
+		err = failures.Recalled(ctx, ws, outcome.ID, answer.Hits[0].ID, answer.Hits[0].Path)
 	}
 	return advice, err
+}
+
+// remedy looks for a fixed failure that is sure. If a note was made of that and can be reached from
+// here, the note becomes the answer instead.
+func remedy(
+	ctx context.Context, ws *workspace.Workspace, e failures.Event, forNotes find.Request, answer *Answer,
+) (*failures.Offer, error) {
+	forNotes.NoRefresh = true
+	forFailures := forNotes
+	forFailures.Kind = records.Failure
+	found, err := Search(ctx, ws, forFailures)
+	if err != nil || !found.Confident {
+		return nil, err
+	}
+	id := found.Hits[0].ID
+	if note := failures.NoteOf(ws, id); note != "" {
+		forNotes.Verdicts = []find.Verdict{{ID: note, Confirmed: true}}
+		noted, err := Search(ctx, ws, forNotes)
+		if err != nil || noted.Confident {
+			*answer = noted
+			return nil, err
+		}
+		if len(noted.Hits) > 0 && noted.Hits[0].ID == note { // it was rejected, and the steps are its fix
+			return nil, nil
+		}
+	}
+	var differs []string
+	for _, d := range found.Differs {
+		differs = append(differs, secret.Excerpt(d.Query, 40)+" now, "+secret.Excerpt(d.Note, 40)+" then")
+	}
+	return failures.OfferOf(ctx, ws, e, id, strings.Join(differs, "; ")), nil
 }

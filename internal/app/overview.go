@@ -3,8 +3,10 @@ package app
 import (
 	"context"
 
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/records"
@@ -21,6 +23,9 @@ type Overview struct {
 	Verdict string       `json:"verdict"`
 	Status  patch.Status `json:"status"`
 	find.Census
+	KeepsFailures bool `json:"keeps_failures"`
+	// NeedsNote is the failure of this project that most needs a note, if any does.
+	NeedsNote *failed.Summary `json:"needs_note,omitempty"`
 }
 
 // GatherOverview returns the overview.
@@ -39,5 +44,8 @@ func GatherOverview(ctx context.Context, ws *workspace.Workspace) (Overview, err
 			report.Verdict, report.Status = err.Error(), patch.Unknown
 		}
 	}
-	return Overview{ws.Dir, ws.Exists(), census.Kinds[records.Note], on, report.Verdict, report.Status, census}, nil
+	return Overview{
+		ws.Dir, ws.Exists(), census.Kinds[records.Note], on, report.Verdict, report.Status, census,
+		failures.Keeps(ws), failures.Neediest(ws),
+	}, nil
 }

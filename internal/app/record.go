@@ -15,7 +15,8 @@ import (
 type NewNote struct {
 	notes.Input
 	PatchInput
-	User bool `json:"user,omitempty" jsonschema:"true for a tool's fault: the note then serves every project"`
+	User    bool   `json:"user,omitempty" jsonschema:"true for a tool's fault: the note then serves every project"`
+	Failure string `json:"failure,omitempty" jsonschema:"a kept failure's id, or last: fills in the note. Else give title and summary"`
 	// AllowSecret is the operator's to set, never an agent's.
 	AllowSecret bool `json:"-"`
 }
@@ -44,6 +45,11 @@ func Prepare(ctx context.Context, ws *workspace.Workspace, request NewNote) (not
 	if err != nil {
 		return draft, err
 	}
+	if request.Failure != "" {
+		if err := fillFromFailure(ws, &draft, request.Failure); err != nil {
+			return draft, err
+		}
+	}
 	if err := addPatch(ctx, home, &draft, request.PatchInput); err != nil {
 		return draft, err
 	}
@@ -59,6 +65,9 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	created, err := notes.Create(ctx, home, draft)
 	if err != nil {
 		return Recorded{}, err
+	}
+	if draft.Failure != "" {
+		cover(ctx, ws, draft.Failure, created.ID, true)
 	}
 	if home != ws && ws.Joined() == nil {
 		ws.Warnf("the note is in your own store, which is not searched together with %s", ws.Dir)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
@@ -19,6 +20,8 @@ import (
 type Hit struct {
 	find.Hit
 	Patch *PatchState `json:"patch,omitempty"`
+	// Recalled is set in a listing, for a note that a failed command has brought back.
+	Recalled *failures.Recalls `json:"recalled,omitempty"`
 	// Unclassified marks included Markdown whose status and type are only the defaults.
 	Unclassified bool `json:"-"`
 	// Joined marks a hit of the user's store in a project's answer.
@@ -35,16 +38,22 @@ type Answer struct {
 
 // Search answers a query, or lists the store if there is none.
 func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) (Answer, error) {
+	request.Verdicts = append(request.Verdicts, localVerdicts(ws, request.Query)...)
 	found, err := find.Search(ctx, ws, request)
 	if err != nil {
 		return Answer{}, err
 	}
 	answer := Answer{Answer: found, Hits: make([]Hit, len(found.Hits))}
 	surveys := map[string]*patches.Survey{}
+	var recalls map[string]*failures.Recalls
+	if request.Query == "" {
+		recalls = failures.AllRecalls(ws)
+	}
 	for i, hit := range found.Hits {
 		holder := ws.Holder(hit.Store)
 		ownNotes := holder.Path(records.NotesFolder) + string(filepath.Separator)
 		answer.Hits[i] = Hit{Hit: hit, Joined: holder != ws, Ref: notes.Ref(ws, hit.Store, hit.ID)}
+		answer.Hits[i].Recalled = recalls[hit.Path]
 		answer.Hits[i].Unclassified = note.AreDefaults(hit.Type, hit.Status) && !strings.HasPrefix(hit.Path, ownNotes)
 		if hit.Kind == records.Note && hit.Type == note.TypePatch {
 			if surveys[hit.Store] == nil {

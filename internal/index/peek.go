@@ -52,6 +52,11 @@ func PeekOtherThan(path, docType string) Memory {
 		WHERE problem = '' AND key NOT IN (SELECT file FROM docs WHERE type = ?)`, docType)
 }
 
+// PeekMirrors reports whether the index in a file has mirrored any file of a folder.
+func PeekMirrors(path, dir string) bool {
+	return len(peek(path, `SELECT path FROM files WHERE instr(path, ?) = 1 LIMIT 1`, dir+string(filepath.Separator))) > 0
+}
+
 // peek neither waits for a lock nor writes. Of an index that is missing, busy, damaged or of
 // another release it knows nothing, which costs the caller only time.
 func peek(path, query string, args ...any) Memory {

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -119,6 +120,8 @@ type noteChange struct {
 	Tags    *jsonio.Strings   `json:"tags,omitempty" jsonschema:"replaces the tags"`
 	Set     map[string]string `json:"set,omitempty" jsonschema:"any other frontmatter fields"`
 	Append  string            `json:"append,omitempty" jsonschema:"Markdown to add at the end"`
+	Confirm string            `json:"confirm,omitempty" jsonschema:"a failure's id, or last: this note explains it"`
+	Reject  string            `json:"reject,omitempty" jsonschema:"likewise: this note does not"`
 }
 
 func updateNote(ctx context.Context, ws *workspace.Workspace, in noteChange) (page, error) {
@@ -135,8 +138,22 @@ func updateNote(ctx context.Context, ws *workspace.Workspace, in noteChange) (pa
 	for _, key := range slices.Sorted(maps.Keys(in.Set)) {
 		change.Set = append(change.Set, [2]string{key, in.Set[key]})
 	}
+	if in.Confirm+in.Reject != "" {
+		return judgeNote(ctx, ws, in, change)
+	}
 	shown, err := notes.Update(ctx, ws, change)
 	return notePage(shown, 0), err
+}
+
+func judgeNote(ctx context.Context, ws *workspace.Workspace, in noteChange, change notes.Change) (page, error) {
+	if in.Confirm != "" && in.Reject != "" || len(change.Set) > 0 || change.Append != "" {
+		return page{}, errors.New("confirm and reject each go alone; make a call for each change")
+	}
+	verdict := app.Judgement{Note: in.ID, Failure: in.Confirm + in.Reject, Confirmed: in.Confirm != ""}
+	if _, err := app.Judge(ctx, ws, verdict); err != nil {
+		return page{}, err
+	}
+	return getNote(ctx, ws, getInput{ID: in.ID})
 }
 
 type checkInput struct {

@@ -17,6 +17,7 @@ import (
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
@@ -68,16 +69,33 @@ func List(ws *workspace.Workspace) ([]*failed.Record, error) {
 
 // Neediest returns the failure of this project that most needs a note, or nil. One that has cost
 // no more than a single try needs none.
-func Neediest(ws *workspace.Workspace) (*failed.Summary, error) {
-	list, err := List(ws)
-	project := projectOf(ws.WorkDir)
+func Neediest(ws *workspace.Workspace) *failed.Summary {
+	list, _ := List(ws) // `failures list` tells of any trouble
+	project, projects := projectOf(ws.WorkDir), projectCache{}
 	for _, r := range list {
-		isHere := func(s failed.Sighting) bool { return s.Folder == ws.WorkDir || safefile.Within(project, s.Folder) }
+		isHere := func(s failed.Sighting) bool { return projects.of(s.Folder) == project }
 		if r.Note == "" && (r.Chats() > 1 || len(r.Tried) > 0) && slices.ContainsFunc(r.Sightings, isHere) {
-			return &r.Summary, nil
+			return &r.Summary
 		}
 	}
-	return nil, err
+	return nil
+}
+
+// projectCache spares the disk a walk for each sighting.
+type projectCache map[string]string
+
+func (c projectCache) of(dir string) string {
+	if c[dir] == "" {
+		c[dir] = projectOf(dir)
+	}
+	return c[dir]
+}
+
+// NeedLine words what Neediest returns.
+func NeedLine(f failed.Summary) string {
+	const longest = 100
+	return fmt.Sprintf("failure seen %s, with no note (`fieldnotes new --from-failure %s`): %s",
+		plain.Count(f.Count, "time"), f.ID, plain.Shorten(f.Title(), longest))
 }
 
 // Get returns the failure whose id starts with id, or for Last the latest.
@@ -116,12 +134,12 @@ func latest(ws *workspace.Workspace) (*failed.Record, error) {
 		return nil, err
 	}
 	shell, project := os.Getenv(ShellVariable), projectOf(ws.WorkDir)
-	here := safefile.Real(ws.WorkDir)
+	here, projects := safefile.Real(ws.WorkDir), projectCache{}
 	for _, counts := range []func(failed.Sighting) bool{
 		func(s failed.Sighting) bool {
 			return shell != "" && s.Chat == digest(shell) || safefile.Real(s.Folder) == here
 		},
-		func(s failed.Sighting) bool { return projectOf(s.Folder) == project },
+		func(s failed.Sighting) bool { return projects.of(s.Folder) == project },
 	} {
 		var found *failed.Record
 		var at time.Time

@@ -14,8 +14,10 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-// HowToStop ends every notice that failures are kept.
-const HowToStop = `"failures": false in the settings stops that; see ` + "`fieldnotes failures --help`."
+const howToStop = `"failures": false in the settings stops that; see ` + "`fieldnotes failures --help`."
+
+// Kept tells a person that failures are kept, and how to stop it.
+const Kept = "Hooks and `run` keep failed commands on this machine. " + howToStop
 
 // Keeps reports whether failures are kept: not under --read-only, and not if the settings of this
 // store or of the one that would hold them say no. For an agent, that store's AI switch must be on.
@@ -55,7 +57,7 @@ func Observe(ctx context.Context, ws *workspace.Workspace, e Event) (outcome Out
 		outcome.ID, worthNote = l.follow(r)
 		if noticed := filepath.Join(l.dir, noticeFile); outcome.ID != "" && !safefile.Exists(noticed) {
 			outcome.Notice = fmt.Sprintf("Failed commands and what mends them are now kept, masked and for you alone, in %s. %s",
-				l.dir, HowToStop)
+				l.dir, howToStop)
 			return l.put(noticed, []byte{}, time.Time{})
 		}
 		return nil

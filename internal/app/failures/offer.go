@@ -52,6 +52,14 @@ func OfferOf(ctx context.Context, ws *workspace.Workspace, e Event, id, differs 
 	return nil
 }
 
+// NoteOf returns the id of the note that covers a failure, or "".
+func NoteOf(ws *workspace.Workspace, id string) string {
+	if r, err := readRecord(ws.FailuresDir(), id); err == nil {
+		return r.Note
+	}
+	return ""
+}
+
 // projectOf returns the git work tree around a folder, or else the folder.
 func projectOf(dir string) string {
 	if top := git.WorkTree(dir); top != "" {

@@ -25,7 +25,7 @@ const MaxQuery = 1 << 20
 
 // Filters narrow a search or a listing.
 type Filters struct {
-	Kind   string         `json:"kind,omitempty" jsonschema:"note, review, plan or journal"`
+	Kind   string         `json:"kind,omitempty" jsonschema:"note, review, plan, journal or failure"`
 	Type   string         `json:"type,omitempty" jsonschema:"pitfall, patch or observation"`
 	Area   string         `json:"area,omitempty"`
 	Status string         `json:"status,omitempty"`
@@ -40,6 +40,7 @@ type Request struct {
 	Limit     int
 	NoRefresh bool
 	Explain   bool
+	Verdicts  []Verdict
 }
 
 // Answer is what a search found.
@@ -54,6 +55,8 @@ type Answer struct {
 type (
 	// Hit is a document that was found.
 	Hit = search.Hit
+	// Verdict says whether a note explains the query's failure.
+	Verdict = search.Verdict
 	// Explanation says why the first hit won.
 	Explanation = search.Explanation
 )
@@ -75,7 +78,7 @@ func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answ
 		ws.Warnf("the query is over the 1 MiB limit, so only its head and tail were searched")
 		text = plain.Ends(text, MaxQuery/2, "\n")
 	}
-	query := search.Query{Text: text, Filter: filter, Limit: request.Limit, Explain: request.Explain}
+	query := search.Query{Text: text, Filter: filter, Limit: request.Limit, Explain: request.Explain, Verdicts: request.Verdicts}
 	answer := Answer{Query: plain.Shorten(strings.TrimSpace(text), 300), Problems: []importer.Problem{}}
 	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
 		opts := mirrored(ws)

@@ -22,8 +22,8 @@ import (
 
 // Input is what a caller says of a new note.
 type Input struct {
-	Title   string         `json:"title" jsonschema:"a claim, such as: A killed relayd leaves its spool lock"`
-	Summary string         `json:"summary" jsonschema:"one dense line: symptom, cause, fix"`
+	Title   string         `json:"title,omitempty" jsonschema:"a claim, such as: A killed relayd leaves its spool lock"`
+	Summary string         `json:"summary,omitempty" jsonschema:"one dense line: symptom, cause, fix"`
 	Type    string         `json:"type,omitempty" jsonschema:"pitfall (default), patch or observation"`
 	Area    string         `json:"area,omitempty"`
 	Status  string         `json:"status,omitempty" jsonschema:"active (default), workaround, needs-verification, fixed-upstream, obsolete or promoted"`
@@ -39,6 +39,8 @@ type Draft struct {
 	// Companions are written beside the note, and before it.
 	Companions  []Companion
 	AllowSecret bool
+	// Failure is the id of the kept failure that the note was made of, if any.
+	Failure string
 	// User sends the note to the user's store.
 	User bool
 }

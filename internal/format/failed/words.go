@@ -38,8 +38,8 @@ func (s Summary) Remedy() (lines []string) {
 	return slices.Compact(lines)
 }
 
-// NoteBody returns the Markdown of a note on the failure.
-func (f *Failure) NoteBody() string {
+// NoteBody returns the Markdown of a note on the failure. more, which may be empty, ends its Fix.
+func (f *Failure) NoteBody(more string) string {
 	var parts []string
 	if len(f.Lines) > 0 {
 		parts = append(parts, "## Symptom", Fenced("", strings.Join(f.Lines, "\n")))
@@ -54,6 +54,9 @@ func (f *Failure) NoteBody() string {
 		default:
 			parts = append(parts, "Edit "+plain.Markdown(step.File)+":\n"+Fenced("diff", step.Diff))
 		}
+	}
+	if more = strings.TrimSpace(more); more != "" {
+		parts = append(parts, more)
 	}
 	return strings.Join(append(parts, "## How to verify", Fenced("sh", f.Command)), "\n\n") + "\n"
 }

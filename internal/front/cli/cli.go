@@ -42,7 +42,7 @@ type Program struct {
 
 func commands(program Program) []*cli.Command {
 	return []*cli.Command{
-		searchCommand(), listCommand(), showCommand(),
+		searchCommand(), listCommand(), showCommand(), failuresCommand(),
 		newCommand(), editCommand(), setCommand(), noteCommand(),
 		checkCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),

@@ -44,7 +44,7 @@ func (p *printer) nothingFound(ws *workspace.Workspace, query string) {
 func (p *printer) listing(answer app.Answer) {
 	for _, hit := range answer.Hits {
 		p.linef("%s  %s  %s", p.paint(dim, fmt.Sprintf("%-10s", hit.Date)), p.paint(bold, plain.Shorten(hit.Title, 160)), p.state(hit))
-		p.linef("            %s", p.paint(dim, hit.ID))
+		p.linef("            %s", plain.Facts(p.paint(dim, hit.ID), p.recalled(hit.Recalled)))
 	}
 	p.rest(answer)
 }
@@ -80,6 +80,8 @@ func (p *printer) hit(hit app.Hit, inFull bool) {
 		p.linef("  %s %s", p.paint(dim, ">"), p.marked(hit.Hit))
 	}
 	switch {
+	case inFull && hit.Kind == records.Failure:
+		p.block("  "+p.paint(green, "Passed after:")+" ", "                ", hit.Fix)
 	case inFull && hit.Fix != "":
 		p.block("  "+p.paint(green, "Fix:")+" ", "       ", hit.Fix)
 	case inFull && hit.Summary != "" && hit.Summary != hit.Snippet:
@@ -89,6 +91,9 @@ func (p *printer) hit(hit app.Hit, inFull bool) {
 }
 
 func placeOf(hit app.Hit) string {
+	if hit.Kind == records.Failure {
+		return "fieldnotes failures show " + hit.ID
+	}
 	if hit.Line == 0 {
 		return shortPath(hit.Path)
 	}

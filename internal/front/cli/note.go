@@ -14,10 +14,14 @@ import (
 
 func noteCommand() *cli.Command {
 	return &cli.Command{
-		Name: "note", Category: groupRecord, Usage: "remove, rename or merge notes",
+		Name: "note", Category: groupRecord, Usage: "remove, rename or merge notes, or say what they explain",
 		Description: "These take whole ids, and carry a note's checks, diff, review notes and attachments, " +
 			"and the links to it.",
-		Subcommands: []*cli.Command{removeCommand(), moveCommand(), mergeCommand()},
+		Subcommands: []*cli.Command{
+			removeCommand(), moveCommand(), mergeCommand(),
+			verdictCommand("confirm", "say that the failure is this note's", "will now bring back", true),
+			verdictCommand("reject", "say that the failure is not this note's", "will no longer bring back", false),
+		},
 	}
 }
 

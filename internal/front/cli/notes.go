@@ -35,13 +35,13 @@ func showCommand() *cli.Command {
 		Name: "show", Category: groupFind, ArgsUsage: "ID[#HEADING]",
 		Usage: "show a note, or one section of it; a unique part of its id will do",
 		Action: action(oneWord, func(c *call) error {
-			shown, err := notes.Get(c.ctx(), c.ws, c.word(0))
+			shown, err := app.Show(c.ctx(), c.ws, c.word(0))
 			return c.show(shown, err, func(p *printer) { p.note(shown) })
 		}),
 	}
 }
 
-func (p *printer) note(n notes.Shown) {
+func (p *printer) note(n app.Shown) {
 	p.title(n.Title, n.Section)
 	if n.Unclassified {
 		n.Status, n.Type = "", "included"
@@ -52,7 +52,7 @@ func (p *printer) note(n notes.Shown) {
 			p.linef("%s", p.paint(dim, key+": "+n.Extra[key]))
 		}
 	}
-	p.linef("%s", p.paint(dim, shortPath(n.Path)))
+	p.linef("%s", plain.Facts(p.paint(dim, shortPath(n.Path)), p.recalled(n.Recalled)))
 	for _, text := range []string{n.Summary, note.WithoutTitle(n.Body, n.Title)} {
 		if text != "" {
 			p.linef("")
@@ -70,8 +70,11 @@ func (p *printer) note(n notes.Shown) {
 func newCommand() *cli.Command {
 	return &cli.Command{
 		Name: "new", Category: groupRecord, Usage: "record a note",
-		UsageText:   "fieldnotes new --title TEXT --summary TEXT [options]\nfieldnotes new --title TEXT --summary TEXT --patch-kind KIND --from-git [PATH…]",
-		Description: "At a terminal, with no body given, $EDITOR opens on a template.",
+		UsageText: "fieldnotes new TITLE\nfieldnotes new --last | --from-failure ID [TITLE]\n" +
+			"fieldnotes new --title TEXT --summary TEXT [options]\n" +
+			"fieldnotes new --title TEXT --summary TEXT --patch-kind KIND --from-git [PATH…]",
+		Description: "After a TITLE, a pipe is the body. At a terminal, `new` alone opens $EDITOR on a template,\n" +
+			"and so does --title with no body.",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "title", Usage: "the claim that the note makes, as `TEXT`"},
 			&cli.StringFlag{Name: "summary", Usage: "symptom, cause and fix in one line of `TEXT`"},
@@ -82,6 +85,8 @@ func newCommand() *cli.Command {
 			&cli.StringFlag{Name: "body", Usage: "the note's Markdown `TEXT`"},
 			&cli.StringFlag{Name: "body-file", Usage: "read the body from `FILE`, or - for standard input"},
 			switchFlag("user", "record it in your own store, which every project searches"),
+			switchFlag("last", "make it of the latest failure in this shell or folder"),
+			&cli.StringFlag{Name: "from-failure", Usage: "make it of the kept failure with this `ID`"},
 			allowSecretFlag(),
 		}, patchFlags()...),
 		Action: action(anyWords, record),
@@ -93,12 +98,20 @@ func record(c *call) error {
 	if err != nil {
 		return err
 	}
+	var session editorSession
+	if c.isShortForm() {
+		if wanted, err := c.completeShortForm(&request, &session); err != nil {
+			return session.end(err)
+		} else if !wanted {
+			return c.show(struct{}{}, session.end(nil), func(p *printer) { p.linef("Nothing was recorded.") })
+		}
+	}
 	draft, err := app.Prepare(c.ctx(), c.ws, request)
 	if err != nil {
-		return offerAllowSecret(err)
+		return session.end(offerAllowSecret(err))
 	}
-	var session editorSession
-	if !c.IsSet("body") && !c.IsSet("body-file") && draft.Body == "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
+	lacksBody := !c.isShortForm() && !c.IsSet("body") && !c.IsSet("body-file") && draft.Body == ""
+	if lacksBody && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
 		body, err := session.edit([]byte(note.Template))
 		if err != nil {
 			return session.end(err)
@@ -106,6 +119,9 @@ func record(c *call) error {
 		draft.Body = textfile.Read(body)
 	}
 	recorded, err := app.Record(c.ctx(), c.ws, draft)
+	if err == nil && c.IsSet("title") && strings.TrimSpace(draft.Body) == "" {
+		warn("the note has no body, so no error will find it; --body-file - reads one from a pipe")
+	}
 	return c.show(recorded, session.end(offerAllowSecret(err)), func(p *printer) {
 		p.linef("Recorded %s\n  %s", p.paint(bold, recorded.ID), p.paint(dim, shortPath(recorded.File)))
 		if recorded.Patch != nil {
@@ -126,15 +142,17 @@ func (c *call) newNote() (app.NewNote, error) {
 		Title: c.String("title"), Summary: c.String("summary"), Type: c.String("type"), Area: c.String("area"),
 		Status: c.String("status"), Tags: c.StringSlice("tags"), Body: c.String("body"),
 	}}
-	switch {
-	case c.NArg() > 0 && !c.Bool("from-git"):
+	var err error
+	switch request.Failure, err = c.failureFlag(); {
+	case err != nil:
+		return request, err
+	case c.NArg() > 0 && !c.Bool("from-git") && !c.isShortForm():
 		return request, fmt.Errorf("%q belongs to no flag; put quotes around a title or summary of several words", c.Args().First())
-	case (!c.IsSet("title") || !c.IsSet("summary")) && !c.IsSet("from-diff"):
+	case (!c.IsSet("title") || !c.IsSet("summary")) && !c.IsSet("from-diff") && !c.isShortForm() && request.Failure == "":
 		return request, errors.New("a note needs --title and --summary; see `fieldnotes new --help`")
 	case c.IsSet("body") && c.IsSet("body-file"):
 		return request, errors.New("--body and --body-file are both set; give one")
 	}
-	var err error
 	if request.PatchInput, err = c.patchInput(); err != nil || !c.IsSet("body-file") {
 		return request, err
 	}

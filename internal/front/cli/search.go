@@ -20,7 +20,7 @@ import (
 func filterFlags(limit string) []cli.Flag {
 	return []cli.Flag{
 		&cli.IntFlag{Name: "limit", Usage: "show at most `N`", DefaultText: limit},
-		&cli.StringFlag{Name: "kind", Usage: "only this `KIND`: note, review, plan or journal"},
+		&cli.StringFlag{Name: "kind", Usage: "only this `KIND`: note, review, plan, journal or failure"},
 		&cli.StringFlag{Name: "type", Usage: "only this `TYPE`: pitfall, patch or observation"},
 		&cli.StringFlag{Name: "area", Usage: "only this `AREA`"},
 		&cli.StringFlag{Name: "status", Usage: "only this `STATUS`"},

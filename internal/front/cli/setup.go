@@ -7,6 +7,7 @@ import (
 
 	"fieldnotes/internal/agent"
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/workspace"
 )
@@ -30,6 +31,9 @@ func setupCommand() *cli.Command {
 				request.Program = "fieldnotes"
 			}
 			result, err := agent.Setup(c.word(0), request)
+			if !request.Remove && !c.Bool("read-only") {
+				result.Next = append(result.Next, failures.Kept)
+			}
 			return c.show(result, err, func(p *printer) { p.setup(result, request.Print) })
 		}),
 	}

@@ -23,12 +23,13 @@ func overview(c *call) error {
 	return c.show(o, err, func(p *printer) {
 		if !o.Exists && o.Notes == 0 {
 			p.welcome(o.Store)
+			p.keeping(o)
 			return
 		}
 		p.linef("%s", p.paint(bold, o.Store))
 		p.linef("%s", plain.Facts(plain.Count(o.Notes, "note"), counts(o.Types), counts(o.Statuses)))
 		for _, other := range records.Kinds[1:] {
-			if o.Kinds[other] > 0 {
+			if o.Kinds[other] > 0 && other != records.Failure {
 				p.linef("%s", plain.Count(o.Kinds[other], other+" record"))
 			}
 		}
@@ -43,6 +44,7 @@ func overview(c *call) error {
 		if !o.AI {
 			p.linef("AI access is off; `fieldnotes ai on` allows it")
 		}
+		p.keeping(o)
 	})
 }
 

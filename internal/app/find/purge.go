@@ -1,0 +1,43 @@
+package find
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"fieldnotes/db"
+	"fieldnotes/internal/index"
+	"fieldnotes/internal/records"
+	"fieldnotes/internal/workspace"
+)
+
+// Purge empties each of the user's indexes that mirrors dir, because deleted rows leave their text in
+// the file. The next search there builds the index again.
+func Purge(ctx context.Context, ws *workspace.Workspace, dir string) (err error) {
+	if ws.IndexFile == "" {
+		return nil
+	}
+	cache := filepath.Dir(ws.IndexFile)
+	names, _ := records.Entries(cache) // there may be no cache yet
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return filepath.Ext(name) != ".db" && name != filepath.Base(ws.IndexFile)
+	})
+	for _, name := range names {
+		if path := filepath.Join(cache, name); index.PeekMirrors(path, dir) {
+			if failure := empty(ctx, path); failure != nil {
+				err = errors.Join(err, fmt.Errorf("the index %s still holds it: %w; delete that file", path, failure))
+			}
+		}
+	}
+	return err
+}
+
+func empty(ctx context.Context, path string) error {
+	ix, err := db.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(ix.Reset(ctx), ix.Close())
+}

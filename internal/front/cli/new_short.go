@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"strings"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/failures"
+	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/text/textfile"
+)
+
+// pipedText returns what a pipe or a file gives on standard input, and "" for a terminal or the like.
+func pipedText() (string, error) {
+	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&os.ModeNamedPipe == 0 && !info.Mode().IsRegular() {
+		return "", nil
+	}
+	data, err := readInput("-")
+	return textfile.Read(data), err
+}
+
+// isShortForm is true of `new TITLE`, `new --last` and `new` alone.
+func (c *call) isShortForm() bool {
+	return !c.IsSet("title") && !c.Bool("from-git") && !c.IsSet("from-diff")
+}
+
+// failureFlag returns the failure that the note is to be made of, if any.
+func (c *call) failureFlag() (string, error) {
+	switch id := c.String("from-failure"); {
+	case c.IsSet("from-failure") && (c.Bool("last") || id == ""):
+		return "", errors.New("give --last, or --from-failure with an id from `fieldnotes failures list`")
+	case c.Bool("last"):
+		return failures.Last, nil
+	default:
+		return id, nil
+	}
+}
+
+// completeShortForm takes the title from the words and the body from a pipe, or else both from the
+// editor. It reports false if the editor's text was left as it was.
+func (c *call) completeShortForm(request *app.NewNote, session *editorSession) (wanted bool, err error) {
+	hasBody := c.IsSet("body") || c.IsSet("body-file")
+	switch request.Title = strings.Join(c.Args().Slice(), " "); {
+	case request.Failure != "":
+		return true, nil
+	case request.Title != "" && !hasBody:
+		piped, err := pipedText()
+		if request.Body = notes.BodyOf(piped); err != nil {
+			return false, err
+		}
+	case request.Title != "":
+	case hasBody || !isTerminal(os.Stdin) || !isTerminal(os.Stdout):
+		return false, errors.New("a note needs a title, or --title and --summary; see `fieldnotes new --help`")
+	default:
+		if err := c.ws.Writable(); err != nil {
+			return false, err
+		}
+		edited, err := session.edit([]byte("# \n\n" + note.Template))
+		text := strings.TrimSpace(textfile.Read(edited))
+		if err != nil || !session.typed || text == "" {
+			return false, err
+		}
+		first, body, _ := strings.Cut(text, "\n")
+		request.Title, request.Body = strings.TrimSpace(strings.TrimPrefix(first, "#")), strings.TrimSpace(body)
+	}
+	request.Summary = cmp.Or(request.Summary, request.Title)
+	return true, nil
+}

@@ -1,0 +1,109 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/terms"
+)
+
+// verdicts are what people have said of notes and the query's failure: "this is that note", or "this is not".
+type verdicts []verdict
+
+type verdict struct {
+	// store is "" for a note of either store, and section for a whole note.
+	id, store, section string
+	confirmed          bool
+}
+
+func (v verdict) concerns(doc *document) bool {
+	return doc.IsNote() && doc.ID == v.id && (v.store == "" || v.store == doc.Store) &&
+		(v.section == "" || v.section == note.Slug(doc.Title))
+}
+
+func (vs verdicts) say(confirmed bool, m *match) bool {
+	return slices.ContainsFunc(vs, func(v verdict) bool { return v.confirmed == confirmed && v.concerns(m.doc) })
+}
+
+// verdicts adds to the caller's those that notes hold in their frontmatter, found by the failure's fingerprint.
+func (s *searcher) verdicts(request Query) (vs verdicts, err error) {
+	for _, given := range request.Verdicts {
+		vs = append(vs, verdict{id: given.ID, section: note.SectionMark(given.Section), confirmed: given.Confirmed})
+	}
+	fingerprint, analyzer := s.query.output.Fingerprint(), terms.New()
+	tokens := analyzer.Tokens(nil, fingerprint)
+	if len(tokens) == 0 {
+		return vs, nil
+	}
+	rows, err := s.matching(quote(analyzer.Term(tokens[0].Term)))
+	for _, row := range rows {
+		doc, err := s.load(row)
+		if err != nil {
+			return nil, err
+		}
+		lines := strings.Split(doc.Text, "\n")
+		for _, v := range note.VerdictsIn(lines[:min(len(lines), doc.HeadLines)]) {
+			if v.Fingerprint == fingerprint {
+				vs = append(vs, verdict{doc.ID, doc.Store, v.Section, v.Confirmed})
+			}
+		}
+	}
+	return vs, err
+}
+
+// addConfirmed reads the confirmed notes that the query's words have not found.
+func (s *searcher) addConfirmed(vs verdicts, ranked []*match) ([]*match, error) {
+	for _, v := range vs {
+		if !v.confirmed || slices.ContainsFunc(ranked, func(m *match) bool { return v.concerns(m.doc) }) {
+			continue
+		}
+		rows, err := s.docsWhere("id = ?", v.id)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			doc, err := s.load(row)
+			if err != nil {
+				return nil, err
+			}
+			if v.concerns(doc) && (s.allowed == nil || s.allowed[row]) {
+				ranked = append(ranked, newScorer(s.query).score(doc, false))
+			}
+		}
+	}
+	return ranked, nil
+}
+
+// decide judges the ranked matches, and puts first the one that the judgement is about. A confirmed
+// note is sure, and a rejected one goes last. A kept failure never stands in the way of a sure note.
+func (model *model) decide(q *query, vs verdicts, ranked []*match) ([]*match, judgement) {
+	rejected, others := split(ranked, func(m *match) bool { return vs.say(false, m) })
+	if confirmed, rest := split(others, func(m *match) bool { return vs.say(true, m) }); len(confirmed) > 0 {
+		j := model.judge(q, confirmed[:1])
+		j.confident, j.close, j.doubt = true, false, ""
+		return slices.Concat(confirmed, rest, rejected), j
+	}
+	kept, written := split(others, func(m *match) bool { return m.doc.Kind == records.Failure })
+	j := model.judge(q, written)
+	switch {
+	case len(kept) == 0 || others[0] != kept[0]:
+	case j.confident:
+		others = slices.Concat(written[:1], slices.DeleteFunc(others, func(m *match) bool { return m == written[0] }))
+	default:
+		j = model.judge(q, kept)
+	}
+	return append(others, rejected...), j
+}
+
+func split(matches []*match, picks func(*match) bool) (picked, rest []*match) {
+	for _, m := range matches {
+		if picks(m) {
+			picked = append(picked, m)
+		} else {
+			rest = append(rest, m)
+		}
+	}
+	return picked, rest
+}
