@@ -11,7 +11,7 @@ build:
 	@CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" ./cmd/fieldnotes
 
 demo: build
-	bin/fieldnotes --store docs/example search < docs/example/paste.log
+	@PATH="$(CURDIR)/bin:$$PATH" sh docs/demo.sh
 
 manual:
 	@rm -rf bin/share

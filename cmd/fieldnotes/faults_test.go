@@ -25,6 +25,8 @@ type killer struct {
 	random *rand.Rand
 	reach  time.Duration
 	kills  int
+	// input is each command's standard input.
+	input string
 }
 
 func newKiller(u *user) *killer {
@@ -35,7 +37,7 @@ func newKiller(u *user) *killer {
 func (k *killer) survives(args ...string) bool {
 	var stderr strings.Builder
 	cmd := k.command(args...)
-	cmd.Stderr = &stderr
+	cmd.Stdin, cmd.Stderr = strings.NewReader(k.input), &stderr
 	k.must(cmd.Start())
 	kill := time.AfterFunc(time.Duration(k.random.Int64N(int64(k.reach))), func() { _ = cmd.Process.Kill() })
 	defer kill.Stop()

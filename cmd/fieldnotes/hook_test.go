@@ -159,7 +159,7 @@ func TestBusyStoreDoesNotCostTheOperatorsEdit(t *testing.T) {
 }
 
 func TestLateIndexIsBuiltForTheNextCall(t *testing.T) {
-	u := newUser(t)
+	u := newUser(t).noticed()
 	u.write("notes/lock.md", lockNote)
 	index := filepath.Join(u.home, "index.db")
 	u.env = append(u.env, "FIELDNOTES_INDEX="+index)
@@ -221,7 +221,7 @@ func TestRecallSeesTheEndOfAVastOutput(t *testing.T) {
 }
 
 func TestHookSaysNothingUnlessItIsSure(t *testing.T) {
-	u := newUser(t).patient()
+	u := newUser(t).patient().noticed()
 	u.write("notes/customs.md", "printer held by customs\n")
 	result[struct{}](u, "", "tool", "journal_append", `{"type":"tension","text":"relayd: spool lock held by pid 311"}`)
 	u.isSilent(failure("c", lockError), "claude")
@@ -230,7 +230,7 @@ func TestHookSaysNothingUnlessItIsSure(t *testing.T) {
 }
 
 func TestHooksSideBySideRecallOnce(t *testing.T) {
-	u := newUser(t).patient()
+	u := newUser(t).patient().noticed()
 	u.write("notes/lock.md", lockNote)
 	var hooks sync.WaitGroup
 	var spoke atomic.Int32

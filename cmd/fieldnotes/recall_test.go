@@ -162,7 +162,7 @@ func TestEveryDoorNamesTheFailureTheDifferenceAndTheOtherNotes(t *testing.T) {
 }
 
 func TestACloseNoteIsAMaybeForPeopleAndNothingForAgents(t *testing.T) {
-	u := newUser(t).patient()
+	u := newUser(t).patient().noticed()
 	u.write("notes/yaml.md", faultNote("Install PyYAML", fmt.Sprintf(noModule, "yaml"), "pip install pyyaml"))
 	fail := func(output string) string {
 		return u.run("", "run", "--", "sh", "-c", `printf %s "$0"; exit 1`, output).stderr

@@ -15,6 +15,8 @@ import (
 type chat struct {
 	*user
 	id, dir string
+	// hidden sends every command as Codex does, without its exit code.
+	hidden bool
 }
 
 // hookReply is what the hook tells the agent, and the person.
@@ -30,7 +32,7 @@ func (c chat) event(name, tool, keys string) string {
 
 func (c chat) send(event string) (reply hookReply) {
 	c.Helper()
-	out := c.run(event, "hook", "claude")
+	out := c.run(event, "hook", map[bool]string{false: "claude", true: "codex"}[c.hidden && !strings.Contains(event, `"Edit"`)])
 	if out.code != 0 || out.stderr != "" || out.stdout != "" && json.Unmarshal([]byte(out.stdout), &reply) != nil {
 		c.Errorf("the hook gave %+v", out)
 	}
@@ -39,6 +41,9 @@ func (c chat) send(event string) (reply hookReply) {
 
 func (c chat) shellEvent(command string, exit int, output string) string {
 	input := `"tool_input":{"command":` + quoted(command) + "},"
+	if c.hidden {
+		return c.event("PostToolUse", "Bash", input+`"tool_response":`+quoted(output))
+	}
 	if exit == 0 {
 		return c.event("PostToolUse", "Bash", input+`"tool_response":{"stdout":`+quoted(output)+"}")
 	}
@@ -86,12 +91,13 @@ func (k keptStep) is(s labelled.Step) bool {
 }
 
 type replayed struct {
+	hidden                                                       bool
 	sessions, complete, steps, strays, returning, helped, offers int
 }
 
 // replay mends a fault in a chat of its own, and returns the ids of the failures that this fixed.
 func (r *replayed) replay(u *user, f labelled.Fault) (fixed []string) {
-	c, counts := chat{u, "a-" + f.ID, "/srv/a/" + f.ID}, map[string]int{}
+	c, counts := chat{u, "a-" + f.ID, "/srv/a/" + f.ID, r.hidden}, map[string]int{}
 	for _, kept := range u.failures() {
 		counts[kept.ID] = kept.Count
 	}
@@ -129,7 +135,7 @@ func (r *replayed) replay(u *user, f labelled.Fault) (fixed []string) {
 
 // comeBack meets a fault again in another chat and project.
 func (r *replayed) comeBack(u *user, f labelled.Fault, fixed map[string][]string) {
-	told := chat{u, fmt.Sprint("b-", f.ID, len(fixed)), "/srv/b/" + f.ID}.ran(f.B.Command, f.B.Exit, f.B.Output)
+	told := chat{u, "b-" + f.ID, "/srv/b/" + f.ID, r.hidden}.ran(f.B.Command, f.B.Exit, f.B.Output)
 	own, returns := fixed[f.ID]
 	if returns {
 		r.returning++
@@ -155,13 +161,16 @@ func (r *replayed) comeBack(u *user, f labelled.Fault, fixed map[string][]string
 func TestReplayedSessionsMeetTheFloors(t *testing.T) {
 	const developedOn = 59
 	all := labelled.Faults()
-	for name, faults := range map[string][]labelled.Fault{"first programs": all[:developedOn], "others": all[developedOn:]} {
+	for name, faults := range map[string][]labelled.Fault{
+		"first programs": all[:developedOn], "others": all[developedOn:],
+		"first programs hidden": all[:developedOn], "others hidden": all[developedOn:],
+	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t).patient()
 			faults = slices.DeleteFunc(slices.Clone(faults), func(f labelled.Fault) bool { return f.Session == nil })
-			var r replayed
+			r := replayed{hidden: strings.HasSuffix(name, "hidden")}
 			for half := range 2 {
-				u.store, u.T = t.TempDir(), t
+				u.store = t.TempDir()
 				fixed := map[string][]string{}
 				for i := half; i < len(faults); i += 2 {
 					fixed[faults[i].ID] = r.replay(u, faults[i])

@@ -40,7 +40,11 @@ func (p *geminiPayload) complete(event *Event) {
 		ReturnDisplay json.RawMessage
 		Error         *struct{ Message string }
 	}
-	if command := event.finished(); command != nil && json.Unmarshal(p.Response, &response) == nil {
+	readable := json.Unmarshal(p.Response, &response) == nil
+	if response.Error != nil {
+		event.Edits = nil // they were not made
+	}
+	if command := event.finished(); command != nil && readable {
 		var shown string
 		_ = json.Unmarshal(response.ReturnDisplay, &shown) // cells say nothing of a summary
 		geminiOutcome(response.LLMContent, shown, command)

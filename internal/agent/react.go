@@ -143,7 +143,7 @@ func (r reactor) afterStep(kept failures.Outcome) ([]string, error) {
 		told = slices.Insert(told, 0, offered(result.Offer))
 	}
 	if kept.Ask != "" {
-		told = append(told, "[fieldnotes] "+kept.Ask+" So does fieldnote_new with that id as failure.")
+		told = append(told, "[fieldnotes] "+kept.Ask+" fieldnote_new takes that id as `failure`.")
 	}
 	return told, errors.Join(patchErr, planErr, result.err)
 }

@@ -54,15 +54,17 @@ func Judge(ctx context.Context, ws *workspace.Workspace, j Judgement) (notes.Ver
 		}
 	}
 	verdict, err := notes.Judge(ctx, ws, j.Note, fingerprint, j.Confirmed)
-	if err == nil {
-		cover(ctx, ws, fingerprint, verdict.ID, j.Confirmed)
+	if err == nil && j.Confirmed {
+		relate(ctx, ws, fingerprint, verdict.ID, failures.Confirmed)
+	} else if err == nil {
+		relate(ctx, ws, fingerprint, verdict.ID, failures.Rejected)
 	}
 	return verdict, err
 }
 
-// cover only warns: the note is written, and a caller told otherwise would write it again.
-func cover(ctx context.Context, ws *workspace.Workspace, id, note string, covers bool) {
-	if err := failures.Cover(ctx, ws, id, note, covers); err != nil {
+// relate only warns: the note is written, and a caller told otherwise would write it again.
+func relate(ctx context.Context, ws *workspace.Workspace, id, note string, how failures.Relation) {
+	if err := failures.Relate(ctx, ws, id, note, how); err != nil {
 		ws.Warnf("the note is written, but the failure %s was not marked: %v", id, err)
 	}
 }

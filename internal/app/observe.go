@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"fieldnotes/internal/app/failures"
@@ -26,6 +27,9 @@ type Advice struct {
 func Observe(ctx context.Context, ws *workspace.Workspace, e failures.Event) (Advice, error) {
 	outcome, keepErr := failures.Observe(ctx, ws, e)
 	advice, err := Advise(ctx, ws, e, outcome, e.Output)
+	if keepErr != nil {
+		keepErr = fmt.Errorf("the failure was not kept: %w", keepErr)
+	}
 	return advice, errors.Join(keepErr, err)
 }
 
@@ -40,7 +44,11 @@ func Advise(
 	}
 	request := find.Request{Filters: find.Filters{Kind: records.Note}, Query: query, Limit: 1}
 	answer, err := Search(ctx, ws, request)
-	if err == nil && !answer.Confident && failures.Offers(ws) {
+	if err != nil {
+		return advice, fmt.Errorf("no note was looked for: %w", err)
+	}
+	hasFailed := outcome.ID != "" || e.Exit != nil
+	if !answer.Confident && hasFailed && failures.Offers(ws) {
 		advice.Offer, err = remedy(ctx, ws, e, request, &answer)
 	}
 	if answer.Confident || answer.Close {
@@ -65,15 +73,12 @@ func remedy(
 		return nil, err
 	}
 	id := found.Hits[0].ID
-	if note := failures.NoteOf(ws, id); note != "" {
+	if note := failures.NoteMadeOf(ws, id); note != "" {
 		forNotes.Verdicts = []find.Verdict{{ID: note, Confirmed: true}}
 		noted, err := Search(ctx, ws, forNotes)
 		if err != nil || noted.Confident {
 			*answer = noted
 			return nil, err
-		}
-		if len(noted.Hits) > 0 && noted.Hits[0].ID == note { // it was rejected, and the steps are its fix
-			return nil, nil
 		}
 	}
 	var differs []string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
@@ -67,7 +68,7 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 		return Recorded{}, err
 	}
 	if draft.Failure != "" {
-		cover(ctx, ws, draft.Failure, created.ID, true)
+		relate(ctx, ws, draft.Failure, created.ID, failures.MadeOf)
 	}
 	if home != ws && ws.Joined() == nil {
 		ws.Warnf("the note is in your own store, which is not searched together with %s", ws.Dir)

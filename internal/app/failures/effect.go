@@ -143,6 +143,8 @@ func byWords(words []string) effect {
 	switch {
 	case said == looks && len(words) > 2 && words[1] == "get" && strings.Contains(words[len(words)-1], "."):
 		return unclear // some programs get a package, and others a setting
+	case len(words) == 3 && slices.Contains([]string{"list", "show", "status"}, words[2]): // as in "stash list"
+		return looks
 	case said != unclear:
 		return said
 	case len(words) == 2 && strings.EqualFold(words[1], "-v"):

@@ -52,10 +52,10 @@ func OfferOf(ctx context.Context, ws *workspace.Workspace, e Event, id, differs 
 	return nil
 }
 
-// NoteOf returns the id of the note that covers a failure, or "".
-func NoteOf(ws *workspace.Workspace, id string) string {
+// NoteMadeOf returns the id of the note that was made of a failure, or "".
+func NoteMadeOf(ws *workspace.Workspace, id string) string {
 	if r, err := readRecord(ws.FailuresDir(), id); err == nil {
-		return r.Note
+		return r.MadeNote
 	}
 	return ""
 }

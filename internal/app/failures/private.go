@@ -66,8 +66,7 @@ func privateFileOf(s shellwords.Stage) string {
 	for _, words := range s.Calls {
 		files = append(files, words[1:]...)
 	}
-	isPrivate := func(file string) bool { return !strings.ContainsAny(file, " \n") && secret.IsPrivateFile(file) }
-	if at := slices.IndexFunc(files, isPrivate); at >= 0 {
+	if at := slices.IndexFunc(files, isPrivateFile); at >= 0 {
 		return files[at]
 	}
 	return ""
@@ -85,15 +84,28 @@ func (s script) printsPrivateFile() bool {
 
 // privateFileWritten returns the private file whose contents the pipeline's own text may spell out, or "".
 func privateFileWritten(p shellwords.Pipeline) string {
+	spells := func(s shellwords.Stage) bool {
+		return slices.Contains([]string{"echo", "printf", "sed", "awk", "perl"}, program(s)) || strings.Contains(s.Core, "<<")
+	}
 	for _, stage := range p.Stages {
 		file := privateFileOf(stage)
-		spells := len(p.Stages) > 1 || len(stage.Writes) > 0 || strings.ContainsAny(stage.Core, `'"=<`) ||
-			program(stage) == "sed"
-		if file != "" && spells {
+		isWritten := slices.Contains(stage.Writes, file) || slices.Contains(wordsOf(stage.Core), "set")
+		if file != "" && (slices.ContainsFunc(p.Stages, spells) || isWritten && program(stage) != "cat") {
 			return file
+		}
+		// A program of one line names its file in quotes.
+		for _, words := range stage.Calls {
+			pieces := strings.FieldsFunc(strings.Join(words, " "), func(r rune) bool { return r == '\'' || r == '"' })
+			if at := slices.IndexFunc(pieces, isPrivateFile); at > 0 {
+				return pieces[at]
+			}
 		}
 	}
 	return ""
+}
+
+func isPrivateFile(word string) bool {
+	return !strings.ContainsAny(word, " \n") && secret.IsPrivateFile(word)
 }
 
 func maskCommand(text string) string {

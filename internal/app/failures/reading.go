@@ -13,7 +13,7 @@ import (
 )
 
 // An output whose status is hidden has failed from this Alarm on, and passed below it.
-const alarmBar = 0.5
+const alarmBar = 0.6
 
 // reading is an event with all that can be worked out before the lock is taken.
 type reading struct {

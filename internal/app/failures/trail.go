@@ -2,6 +2,7 @@ package failures
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"fieldnotes/internal/format/failed"
@@ -40,14 +41,30 @@ type deed struct {
 	failed.Step
 	Unclear bool `json:"unclear,omitempty"`
 	Failed  bool `json:"failed,omitempty"`
+	// Outlived says that a watched command has failed since, if only in another way.
+	Outlived bool `json:"outlived,omitempty"`
 }
 
-// since sorts the deeds since a watch's failure into the steps that were taken and the commands that failed.
+// isUndoneBy reports whether a later edit takes out all that this one added.
+func (d deed) isUndoneBy(later deed) bool {
+	added := 0
+	for line := range strings.SplitSeq(d.Diff, "\n") {
+		if text, isAdded := strings.CutPrefix(line, "+"); isAdded {
+			if added++; later.File != d.File || !slices.Contains(strings.Split(later.Diff, "\n"), "-"+text) {
+				return false
+			}
+		}
+	}
+	return added > 0
+}
+
+// since sorts the deeds since a watch's failure into the steps that stand and those that were in vain.
 func (t *trail) since(w *watch, more []deed) (steps, vain []failed.Step) {
 	var doubtful []failed.Step
-	for _, d := range slices.Concat(t.Deeds[min(max(0, w.From), len(t.Deeds)):], more) {
+	deeds := slices.Concat(t.Deeds[min(max(0, w.From), len(t.Deeds)):], more)
+	for i, d := range deeds {
 		switch {
-		case d.Failed && !d.Unclear:
+		case d.Failed && !d.Unclear, d.Outlived && slices.ContainsFunc(deeds[i+1:], d.isUndoneBy):
 			vain = append(vain, d.Step)
 		case d.Failed:
 		case d.Unclear:

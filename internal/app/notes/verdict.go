@@ -47,6 +47,9 @@ func Judge(ctx context.Context, ws *workspace.Workspace, name, fingerprint strin
 		return Verdict{}, fault.NotFound("%q is only a part of the id %s; give the whole id", name, shown.ID)
 	}
 	v := Verdict{shown.ID, shown.Section, fingerprint, confirmed}
+	if !slices.ContainsFunc(shown.Note.Sections(), func(s note.Section) bool { return s.Heading == v.Section }) {
+		v.Section = "" // the heading is a part of one fault, and only whole faults are found
+	}
 	if file.Root.Foreign {
 		return v, ws.Holder(file.Root.Store()).Write(ctx, func(files *exporter.Files) error {
 			return files.Update(verdictsFile, v.addTo)
@@ -82,7 +85,7 @@ func (v Verdict) addTo(old []byte) ([]byte, error) {
 // LocalVerdicts returns the verdicts on the files that this store and the user's include.
 func LocalVerdicts(ws *workspace.Workspace) (all []Verdict) {
 	for _, store := range []*workspace.Workspace{ws, ws.Joined()} {
-		if store == nil {
+		if store == nil || !safefile.Exists(store.Path(verdictsFile)) {
 			continue
 		}
 		var kept localVerdicts

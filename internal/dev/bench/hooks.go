@@ -15,6 +15,8 @@ import (
 const (
 	hookRounds = 201
 	writeEvent = `{"hook_event_name":"PreToolUse","session_id":"bench","tool_name":"Write","tool_input":{"file_path":"api/new.py","content":"x"}}`
+	passEvent  = `{"hook_event_name":"PostToolUse","session_id":"bench","tool_name":"Bash",` +
+		`"tool_input":{"command":"rm -r build/cache"},"tool_response":{"stdout":""}}`
 	// The paste's fault, as a note has it.
 	pasteFault = "worker[17]: fatal error: concurrent map writes while the connection pool was closing idle connections"
 )
@@ -36,6 +38,7 @@ func runHooks(binary string) error {
 		return err
 	}
 	failure, twoWords := failureEvent(paste), []string{binary, "search", "connection", "pool"}
+	idle := []string{binary, "hook", "claude", "--store", s.path("idle")}
 	newChat := func() error { return os.RemoveAll(s.path("store/local/chats")) } // a chat hears a note only once
 	fmt.Println("| Hook | Its time | Against | Its time | Ratio |\n|---|---:|---|---:|---:|")
 	for _, trial := range []struct {
@@ -45,10 +48,15 @@ func runHooks(binary string) error {
 		{race{"before a write, nothing to say", "an empty Go program", hook, empty, hookRounds, nil}, writeEvent, ""},
 		{race{"recall", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
 		{race{"recall from a 200 KB log", "`search` for two words", hook, twoWords, hookRounds, newChat}, failureEvent(log), "map-writes"},
+		{race{"keeping a passing command", "a hook that keeps nothing", hook, idle, hookRounds, nil}, passEvent, ""},
 		{race{"before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, sync.OnceValue(s.addPlanAndPatch)}, writeEvent, ""},
 		{race{"recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
 	} {
-		ours, theirs, err := trial.run(s.path("project"), trial.event, paste)
+		theirInput := paste
+		if trial.event == passEvent { // the recalls above have left this chat a failure that waits to pass
+			theirInput = passEvent
+		}
+		ours, theirs, err := trial.run(s.path("project"), trial.event, theirInput)
 		if err != nil {
 			return err
 		}
@@ -86,6 +94,7 @@ func (s setting) prepareHooks() error {
 	}
 	if err := s.write(map[string]string{
 		"empty.go":                  "package main\n\nfunc main() {}\n",
+		"idle/config.jsonc":         `{"field-notes": {"failures": false}}`,
 		"project/api/queue.py":      "retry = 5\n",
 		"store/notes/map-writes.md": "# Concurrent map writes in the pool\n\n" + pasteFault + "\n\n## Fix\nLock the pool.\n",
 	}); err != nil {

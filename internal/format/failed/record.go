@@ -81,6 +81,8 @@ type Record struct {
 	Failure
 	// Unseen says that it passed where edits could not be seen, so that having no steps proves nothing.
 	Unseen bool `json:"unseen,omitempty"`
+	// MadeNote is the id of the note that was made of it, and so has its steps.
+	MadeNote string `json:"made_note,omitempty"`
 	// Fixers are the latest chats in which it passed.
 	Fixers    []string   `json:"fixers,omitempty"`
 	Sightings []Sighting `json:"sightings"`

@@ -47,6 +47,8 @@ func (f *Failure) NoteBody(more string) string {
 	parts = append(parts, "## Fix")
 	for _, step := range f.Steps {
 		switch {
+		case step.Command != "" && !strings.ContainsAny(step.Command, "`\n"):
+			parts = append(parts, "Run `"+step.Command+"`.")
 		case step.Command != "":
 			parts = append(parts, Fenced("sh", step.Command))
 		case step.Diff == "":

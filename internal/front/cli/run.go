@@ -46,7 +46,7 @@ func runCommand() *cli.Command {
 				}
 				event := runEvent(c.Args().Slice(), started, passed.Exit, output.WholeLines())
 				if err := advise(c.ctx(), where, event, os.Stderr, colour); err != nil && passed.Exit != 0 {
-					warn("no note was looked for, or the failure was not kept: " + err.Error())
+					warn(err.Error())
 				}
 			}
 			return exitCode(passed.Exit)
@@ -82,7 +82,7 @@ func advise(ctx context.Context, where workspace.Options, event failures.Event, 
 	where.WorkDir = event.Dir
 	ws, err := workspace.Open(where)
 	if err != nil {
-		return err
+		return fmt.Errorf("no note was looked for: %w", err)
 	}
 	advice, err := app.Observe(ctx, ws, event)
 	p := newPrinter(bufio.NewWriter(out))
@@ -107,9 +107,9 @@ func (p *printer) advice(advice app.Advice) {
 	case len(answer.Hits) > 0:
 		say(fmt.Sprintf("maybe \"%s\" (%s)", plain.Shorten(answer.Hits[0].Title, 100), placeOf(answer.Hits[0])))
 	}
-	for _, line := range []string{advice.Ask, advice.Notice} {
-		if line != "" {
-			say(line)
+	for _, text := range []string{advice.Ask, advice.Notice} {
+		for line := range strings.Lines(text) {
+			say(strings.TrimSpace(line))
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (o Output) Headline() string {
 // changing matches what differs from run to run. Its group, which stays, is a port, a code or a version.
 var changing = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		port    = `(?:localhost|\d\.\d+\.\d+\.\d+|\]|::|\.(?:com|org|net|io|local|internal)):\d+\b`
+		port    = `(?:localhost|\b\d+\.\d+\.\d+\.\d+|\]|::|\.(?:com|org|net|io|local|internal)):\d+\b`
 		code    = `\b(?:port|code|status|errno|error|signal|http|version)[ :=(]{1,3}\d{1,5}\b`
 		version = `\b\d+\.\d+\.\d+\b|\.so[.\d]+`
 		temp    = `/(?:tmp|t)/[\w.-]+(?:[^\w./-]|$)|\btmp[\w.]{6,}`

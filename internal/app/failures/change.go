@@ -1,0 +1,84 @@
+package failures
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"fieldnotes/internal/format/failed"
+	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/workspace"
+)
+
+// Relation is how a note stands to a failure.
+type Relation int
+
+// The relations.
+const (
+	Rejected Relation = iota
+	Confirmed
+	MadeOf
+)
+
+// Relate records how a note stands to the failure with that id, if that is kept.
+func Relate(ctx context.Context, ws *workspace.Workspace, id, note string, how Relation) error {
+	if !safefile.Exists(recordPath(ws.FailuresDir(), id)) {
+		return nil
+	}
+	return write(ctx, ws, func(l *ledger) error {
+		switch r := l.record(id); {
+		case r == nil:
+		case how == MadeOf:
+			r.MadeNote = note
+			r.Cover(note)
+		case how == Confirmed:
+			r.Cover(note)
+		case r.Note == note:
+			r.Cover("")
+		}
+		return nil
+	})
+}
+
+// Forget removes the failure with that whole id, or with "" all, and what was noted on the way to
+// mending it. It returns the ids. Only those and the time stay, so that Learn passes them over.
+func Forget(ctx context.Context, ws *workspace.Workspace, id string) (gone []string, err error) {
+	if gone, err = ids(ws); err != nil {
+		return nil, err
+	}
+	if id != "" && !slices.Contains(gone, id) {
+		return nil, noSuch(id)
+	} else if id != "" {
+		gone = []string{id}
+	}
+	if !safefile.IsDir(ws.FailuresDir()) {
+		return []string{}, nil
+	}
+	return append([]string{}, gone...), write(ctx, ws, func(l *ledger) error {
+		forgotten := l.forgottenAt()
+		maps.DeleteFunc(forgotten, func(_ string, at time.Time) bool { return l.now.Sub(at) > failed.LongLife })
+		for _, id := range gone {
+			forgotten[id] = l.now
+		}
+		err := l.putJSON(filepath.Join(l.dir, forgottenFile), forgotten)
+		for _, id := range gone {
+			err = errors.Join(err, os.Remove(recordPath(l.dir, id)))
+		}
+		names, _ := records.Entries(filepath.Join(l.dir, chatsFolder))
+		for _, name := range names {
+			if !strings.Contains(name, "-") { // the others say what a chat was told, and are empty
+				t := l.trail(name)
+				t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool { return w == nil || id == "" || w.ID == id })
+				t.trim(l.now)
+			}
+		}
+		safefile.Sweep(l.dir)
+		return err
+	})
+}

@@ -1,0 +1,72 @@
+package failures
+
+import (
+	"context"
+	"errors"
+
+	"fieldnotes/internal/format/failed"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/workspace"
+)
+
+// Learnt counts what Learn has kept.
+type Learnt struct {
+	// Failures counts the times that a command failed, without those that were known.
+	Failures int
+	// New counts the records that were added, and Fixed those that gained their first remedy.
+	New, Fixed int
+}
+
+// Learn is Observe for past events, each chat's in their order. It offers and asks nothing, and what
+// was forgotten stays so. Hooks wait while it writes, so give it whole chats, a few thousand events at a time.
+func Learn(ctx context.Context, ws *workspace.Workspace, events []Event) (learnt Learnt, err error) {
+	if err := ws.Writable(); err != nil {
+		return learnt, err
+	}
+	if !Keeps(ws) {
+		return learnt, errors.Join(ws.Readable(), errors.New(`"failures" is false in the settings, so nothing was kept`))
+	}
+	var readings []*reading
+	waiting := map[string]bool{}
+	for _, e := range events {
+		e.By = Transcript
+		if _, known := waiting[e.Chat]; !known {
+			waiting[e.Chat] = safefile.Exists(trailPath(ws.FailuresDir(), e.trailName()))
+		}
+		if ws.Now().Sub(e.At) > failed.LongLife || !waiting[e.Chat] && !e.MayHaveFailed() {
+			continue
+		}
+		if r := read(e); !r.ignored && (waiting[e.Chat] || r.failure != nil) {
+			readings, waiting[e.Chat] = append(readings, r), true
+		}
+	}
+	if readings == nil {
+		return learnt, nil
+	}
+	err = write(ctx, ws, func(l *ledger) error {
+		for _, r := range readings {
+			l.follow(r)
+		}
+		learnt = l.gains()
+		return nil
+	})
+	return learnt, err
+}
+
+// gains compares the changed records with their files.
+func (l *ledger) gains() (learnt Learnt) {
+	for id, r := range l.records {
+		if r.Expired(l.now) {
+			continue
+		}
+		old, err := readRecord(l.dir, id)
+		if err != nil || old.Expired(l.now) {
+			old = failed.New(id)
+			learnt.New++
+		}
+		if learnt.Failures += r.Count - old.Count; len(old.Steps) == 0 && len(r.Steps) > 0 {
+			learnt.Fixed++
+		}
+	}
+	return learnt
+}
