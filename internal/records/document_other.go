@@ -84,16 +84,13 @@ func journalDocuments(src Source) (docs []Document, problem fault.Problem) {
 	return docs, problem
 }
 
-// failureDocuments has one for a failure with a remedy. It holds no diff, since every project searches it.
+// failureDocuments reads a mended failure. It holds no diff, since every project searches it.
 func failureDocuments(src Source) ([]Document, fault.Problem) {
 	const longestFix = 600
 	id, _ := failed.IDOf(path.Base(src.Rel))
 	r, err := failed.Parse(id, src.Data)
 	if err != nil {
 		return nil, unsearchable(err)
-	}
-	if len(r.Steps) == 0 || len(r.Lines) == 0 {
-		return nil, fault.Problem{}
 	}
 	remedy := strings.Join(r.Remedy(), "\n")
 	doc := record(Failure, id, r.FixedAt.UTC().Format(time.DateOnly), 1, failed.Fenced("", r.Excerpt), remedy)

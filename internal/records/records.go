@@ -44,9 +44,11 @@ const (
 	JournalFolder  = "journal"
 	LocalFolder    = "local"
 	FailuresFolder = LocalFolder + "/failures"
-	CatalogueFile  = "INDEX.md"
-	ChecksSuffix   = ".checks.json"
-	DiffSuffix     = ".patch"
+	// MendedFolder, within FailuresFolder, holds what is searched of the failures that have a remedy.
+	MendedFolder  = "mended"
+	CatalogueFile = "INDEX.md"
+	ChecksSuffix  = ".checks.json"
+	DiffSuffix    = ".patch"
 )
 
 // CompanionSuffixes end the names of the files that belong to a note.

@@ -40,7 +40,7 @@ func JoinedRoots(store string, include []string) []Root {
 
 // FailuresRoot returns the root of the kept failures.
 func FailuresRoot(dir string, joined bool) Root {
-	return Root{Kind: Failure, Dir: absolute(dir), Joined: joined}
+	return Root{Kind: Failure, Dir: absolute(filepath.Join(dir, MendedFolder)), Joined: joined}
 }
 
 func absolute(path string) string {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,7 +67,7 @@ func Forget(ctx context.Context, ws *workspace.Workspace, id string) (gone []str
 		}
 		err := l.putJSON(filepath.Join(l.dir, forgottenFile), forgotten)
 		for _, id := range gone {
-			err = errors.Join(err, os.Remove(recordPath(l.dir, id)))
+			err = errors.Join(err, l.remove(id))
 		}
 		names, _ := records.Entries(filepath.Join(l.dir, chatsFolder))
 		for _, name := range names {
@@ -79,6 +78,7 @@ func Forget(ctx context.Context, ws *workspace.Workspace, id string) (gone []str
 			}
 		}
 		safefile.Sweep(l.dir)
+		safefile.Sweep(l.mendedDir())
 		return err
 	})
 }

@@ -5,16 +5,18 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/format/failed"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 
-// The names beside the records. They are hidden, so that no search walks them.
+// The names beside the records.
 const (
 	chatsFolder   = ".chats"
 	forgottenFile = ".forgotten"
@@ -100,6 +102,7 @@ func (l *ledger) recordOrNew(id string) *failed.Record {
 		if _, err := readRecord(l.dir, id); errors.Is(err, failed.ErrNewer) || errors.Is(err, fs.ErrPermission) {
 			return nil
 		}
+		_ = l.remove(id) // an expired remedy must not outlive its record
 		l.records[id], l.grown = failed.New(id), true
 	}
 	return l.records[id]
@@ -122,17 +125,44 @@ func (l *ledger) forgottenAt() map[string]time.Time {
 	return l.forgotten
 }
 
+func (l *ledger) mendedDir() string { return filepath.Join(l.dir, records.MendedFolder) }
+
+func (l *ledger) saveRecord(r *failed.Record) error {
+	data, err := r.Render()
+	if err == nil {
+		err = l.put(recordPath(l.dir, r.ID), data, r.Touched())
+	}
+	mended := r.Mended()
+	if err != nil || mended == nil {
+		return err
+	}
+	if old, err := readRecord(l.mendedDir(), r.ID); err == nil && old.FixedAt.Equal(r.FixedAt) {
+		return nil
+	}
+	if data, err = mended.Render(); err != nil {
+		return err
+	}
+	return l.put(recordPath(l.mendedDir(), r.ID), data, time.Time{})
+}
+
+// remove deletes a record, and first what is searched of it.
+func (l *ledger) remove(id string) error {
+	if err := os.Remove(recordPath(l.mendedDir(), id)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.Remove(recordPath(l.dir, id)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // save writes the records first, so that a kill leaves no watch without its record.
 func (l *ledger) save() error {
-	for id, r := range l.records {
+	for _, r := range l.records {
 		if r.Expired(l.now) {
 			continue
 		}
-		data, err := r.Render()
-		if err == nil {
-			err = l.put(recordPath(l.dir, id), data, r.Touched())
-		}
-		if err != nil {
+		if err := l.saveRecord(r); err != nil {
 			return err
 		}
 	}

@@ -33,33 +33,27 @@ func isSweepDue(dir string, now time.Time) bool {
 // sweep goes by the files' times, so it reads only records that may have expired. Beyond the size
 // limit, the oldest files go.
 func (l *ledger) sweep() (err error) {
-	type file struct {
-		path string
-		fs.FileInfo
-	}
-	var kept []file
-	var size int64
 	chats, due := filepath.Join(l.dir, chatsFolder), isSweepDue(l.dir, l.now)
-	for _, dir := range []string{l.dir, chats} {
-		safefile.Sweep(dir)
-		entries, _ := os.ReadDir(dir) // there may be no chats
-		for _, entry := range entries {
-			id, isRecord := failed.IDOf(entry.Name())
-			info, gone := entry.Info()
-			if gone != nil || !isRecord && dir != chats {
-				continue
-			}
-			age, path := l.now.Sub(info.ModTime()), filepath.Join(dir, entry.Name())
-			if !isRecord && age > trailLife || isRecord && due && age > failed.ShortLife && l.hasExpired(id) {
-				err = errors.Join(err, os.Remove(path))
-			} else {
-				kept, size = append(kept, file{path, info}), size+info.Size()
-			}
+	var size int64
+	for _, file := range filesIn(chats) {
+		if l.now.Sub(file.ModTime()) > trailLife {
+			err = errors.Join(err, os.Remove(filepath.Join(chats, file.Name())))
+		} else {
+			size += file.Size()
 		}
 	}
-	slices.SortFunc(kept, func(a, b file) int { return a.ModTime().Compare(b.ModTime()) })
-	for ; size > mostBytes; kept = kept[1:] {
-		err, size = errors.Join(err, os.Remove(kept[0].path)), size-kept[0].Size()
+	sizes, kept := map[string]int64{}, filesIn(l.dir)
+	for _, file := range slices.Concat(kept, filesIn(l.mendedDir())) {
+		sizes[file.Name()] += file.Size()
+		size += file.Size()
+	}
+	slices.SortFunc(kept, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	for _, file := range kept {
+		id, isRecord := failed.IDOf(file.Name())
+		mayHaveExpired := due && l.now.Sub(file.ModTime()) > failed.ShortLife
+		if isRecord && (size > mostBytes || mayHaveExpired && l.hasExpired(id)) {
+			err, size = errors.Join(err, l.remove(id)), size-sizes[file.Name()]
+		}
 	}
 	if due {
 		err = errors.Join(err, l.put(filepath.Join(l.dir, sweptFile), []byte{}, l.now))
@@ -74,4 +68,16 @@ func (l *ledger) hasExpired(id string) bool {
 		return !errors.Is(err, failed.ErrNewer)
 	}
 	return r.Expired(l.now)
+}
+
+// filesIn also removes what killed writers have left there. The folder need not exist.
+func filesIn(dir string) (files []fs.FileInfo) {
+	safefile.Sweep(dir)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && !info.IsDir() {
+			files = append(files, info)
+		}
+	}
+	return files
 }

@@ -141,6 +141,20 @@ func Parse(id string, data []byte) (*Record, error) {
 // Render returns the record's file.
 func (r *Record) Render() ([]byte, error) { return jsonio.MarshalIndent(r, "") }
 
+// Mended returns what is searched of a failure, or nil if it has no remedy. That is a file of its own,
+// so that counting a failure does not make every index write.
+func (r *Record) Mended() *Record {
+	if len(r.Steps) == 0 || len(r.Lines) == 0 {
+		return nil
+	}
+	m := New(r.ID)
+	m.State, m.Headline, m.Excerpt, m.FixedAt = Fixed, r.Headline, r.Excerpt, r.FixedAt
+	for _, step := range r.Steps {
+		m.Steps = append(m.Steps, Step{Command: FirstLine(step.Command), File: step.File})
+	}
+	return m
+}
+
 // See counts a sighting, unless the record has it already.
 func (r *Record) See(s Sighting) (isNew bool) {
 	if at := slices.IndexFunc(r.Sightings, s.repeats); at >= 0 {
