@@ -22,7 +22,8 @@ func (s *stance) barsRemedy(r renaming, askedLine string) bool {
 		isInstall := strings.HasPrefix(step, "$ ") && hasAny(strings.Fields(step), "install add get require")
 		return isInstall && hasName(step, name, slackOf(name))
 	}
-	return slices.ContainsFunc(strings.Split(s.ownWords(), "\n"), installs) || isDigit(name[0]) && s.restsOn(r, askedLine)
+	return slices.ContainsFunc(strings.Split(s.ownWords(), "\n"), installs) ||
+		isDigit(name[0]) && s.restsOn(r, askedLine)
 }
 
 func isLibrary(name string) bool {

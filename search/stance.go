@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -90,7 +89,7 @@ func (s *stance) addNames(q *query, p pairing) {
 			s.renamed++
 		}
 		restsOn := s.restsOn
-		if s.doc.Kind == records.Failure {
+		if s.doc.IsFailure() {
 			restsOn = s.barsRemedy
 		}
 		if s.doubt == "" && restsOn(r, terms.Fold(q.lines[p.queryLine].text)) {

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -20,7 +19,7 @@ type verdict struct {
 
 func (v verdict) concerns(doc *document) bool {
 	return doc.IsNote() && doc.ID == v.id && (v.store == "" || v.store == doc.Store) &&
-		(v.section == "" || v.section == note.Slug(doc.Title))
+		(v.section == "" || v.section == failure.SectionMark(doc.Title))
 }
 
 func (vs verdicts) say(confirmed bool, m *match) bool {
@@ -30,7 +29,7 @@ func (vs verdicts) say(confirmed bool, m *match) bool {
 // verdicts adds to the caller's those that notes hold in their frontmatter, found by the failure's fingerprint.
 func (s *searcher) verdicts(request Query) (vs verdicts, err error) {
 	for _, given := range request.Verdicts {
-		vs = append(vs, verdict{id: given.ID, section: note.SectionMark(given.Section), confirmed: given.Confirmed})
+		vs = append(vs, verdict{id: given.ID, section: failure.SectionMark(given.Section), confirmed: given.Confirmed})
 	}
 	fingerprint, analyzer := s.query.output.Fingerprint(), terms.New()
 	tokens := analyzer.Tokens(nil, fingerprint)
@@ -44,7 +43,7 @@ func (s *searcher) verdicts(request Query) (vs verdicts, err error) {
 			return nil, err
 		}
 		lines := strings.Split(doc.Text, "\n")
-		for _, v := range note.VerdictsIn(lines[:min(len(lines), doc.HeadLines)]) {
+		for _, v := range failure.VerdictsIn(lines[:min(len(lines), doc.HeadLines)]) {
 			if v.Fingerprint == fingerprint {
 				vs = append(vs, verdict{doc.ID, doc.Store, v.Section, v.Confirmed})
 			}
@@ -85,7 +84,7 @@ func (model *model) decide(q *query, vs verdicts, ranked []*match) ([]*match, ju
 		j.confident, j.close, j.doubt = true, false, ""
 		return slices.Concat(confirmed, rest, rejected), j
 	}
-	kept, written := split(others, func(m *match) bool { return m.doc.Kind == records.Failure })
+	kept, written := split(others, func(m *match) bool { return m.doc.IsFailure() })
 	j := model.judge(q, written)
 	switch {
 	case len(kept) == 0 || others[0] != kept[0]:

@@ -27,7 +27,8 @@ func fillFromFailure(ws *workspace.Workspace, draft *notes.Draft, id string) err
 	} else if strings.TrimSpace(draft.Body) == "" {
 		ws.Warnf("no steps are known for this failure, so the note's Fix is empty; `fieldnotes edit` opens it")
 	}
-	draft.Title, draft.Summary = cmp.Or(draft.Title, r.Title()), cmp.Or(draft.Summary, plain.Shorten(summary, note.MaxSummary))
+	draft.Title = cmp.Or(draft.Title, r.Title())
+	draft.Summary = cmp.Or(draft.Summary, plain.Shorten(summary, note.MaxSummary))
 	draft.Body, draft.Failure = r.NoteBody(draft.Body), r.ID
 	return nil
 }

@@ -16,6 +16,9 @@ type Content struct {
 // IsNote is false for the other kinds of record, whose titles are only the start of their texts.
 func (c *Content) IsNote() bool { return c.Kind == "note" }
 
+// IsFailure is true for a kept failure.
+func (c *Content) IsFailure() bool { return c.Kind == "failure" }
+
 // Parts returns the content's texts.
 func (c *Content) Parts() [6]string {
 	return [...]string{c.ID, c.Title, c.Summary, c.Tags, c.Text, c.Attached}

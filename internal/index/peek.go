@@ -54,7 +54,8 @@ func PeekOtherThan(path, docType string) Memory {
 
 // PeekMirrors reports whether the index in a file has mirrored any file of a folder.
 func PeekMirrors(path, dir string) bool {
-	return len(peek(path, `SELECT path FROM files WHERE instr(path, ?) = 1 LIMIT 1`, dir+string(filepath.Separator))) > 0
+	const query = `SELECT path FROM files WHERE instr(path, ?) = 1 LIMIT 1`
+	return len(peek(path, query, dir+string(filepath.Separator))) > 0
 }
 
 // peek neither waits for a lock nor writes. Of an index that is missing, busy, damaged or of

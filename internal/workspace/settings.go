@@ -86,7 +86,7 @@ func merge(layers ...Settings) Settings {
 		out.reportsDir = cmp.Or(layer.reportsDir, out.reportsDir)
 		out.ai = cmp.Or(layer.ai, out.ai)
 		out.userStore = cmp.Or(layer.userStore, out.userStore)
-		out.NoFailures = out.NoFailures || layer.failures != nil && !*layer.failures
+		out.NoFailures = out.NoFailures || layer.NoFailures || layer.failures != nil && !*layer.failures
 		maps.Copy(out.Trees, layer.Trees)
 	}
 	for _, layer := range layers {

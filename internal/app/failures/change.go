@@ -73,7 +73,9 @@ func Forget(ctx context.Context, ws *workspace.Workspace, id string) (gone []str
 		for _, name := range names {
 			if !strings.Contains(name, "-") { // the others say what a chat was told, and are empty
 				t := l.trail(name)
-				t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool { return w == nil || id == "" || w.ID == id })
+				t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool {
+					return w == nil || id == "" || w.ID == id
+				})
 				t.trim(l.now)
 			}
 		}

@@ -37,9 +37,9 @@ var (
 	questions = setOf(`grep egrep fgrep zgrep rg ag ack test [ diff cmp which type whereis pgrep pidof printenv`)
 	// viewers are the shell's and the system's ways to look. An editor is among them: git tells what it did.
 	viewers = setOf(`cd pushd popd pwd echo printf true : sleep clear history man cat bat tac zcat less more head tail
-		nl sed awk cut sort uniq tr wc column jq strings od xxd hexdump find fd ls tree stat file du df readlink realpath
-		basename dirname id whoami uname date env ps top free uptime ss lsof ldd nm md5sum sha1sum sha256sum
-		vi vim nvim nano emacs code fieldnotes`)
+		nl sed awk cut sort uniq tr wc column jq strings od xxd hexdump find fd ls tree stat file du df
+		readlink realpath basename dirname id whoami uname date env ps top free uptime ss lsof ldd nm md5sum
+		sha1sum sha256sum vi vim nvim nano emacs code fieldnotes`)
 	changers = setOf(`rm rmdir mv cp ln mkdir touch chmod chown chgrp tee patch kill pkill killall source . unset
 		mount umount truncate dd rsync scp`)
 
@@ -74,7 +74,7 @@ func isViewer(words []string) bool {
 	case "sed", "awk":
 		return !slices.ContainsFunc(words, editsInPlace)
 	case "find":
-		return !slices.Contains(words, "-delete") && !slices.ContainsFunc(words, func(w string) bool { return changers()[w] && w != "." })
+		return !slices.ContainsFunc(words, func(w string) bool { return w == "-delete" || changers()[w] && w != "." })
 	case "git":
 		return byWords(words) == looks
 	}
@@ -173,7 +173,8 @@ func byVerb(word string) effect {
 // byOutput follows the custom that a command which prints nothing was run for its effect.
 func byOutput(output string) effect {
 	const mostRead = 2000
-	reports := slices.ContainsFunc(wordsOf(plain.Head(output, mostRead)), func(w string) bool { return reportedChanges()[w] })
+	said := wordsOf(plain.Head(output, mostRead))
+	reports := slices.ContainsFunc(said, func(w string) bool { return reportedChanges()[w] })
 	if reports || strings.TrimSpace(output) == "" {
 		return changes
 	}

@@ -69,7 +69,9 @@ func (l *ledger) pass(r *reading, t *trail, repeated []*watch) (worthNote *faile
 		steps, vain := t.since(w, append(more, deedsOf(edited)...))
 		record := l.record(w.ID)
 		record.Try(vain)
-		record.Passed(failed.Pass{At: r.At, Folder: r.Dir, Chat: digest(r.Chat), Steps: steps, Unseen: r.asksGit() && !seen})
+		record.Passed(failed.Pass{
+			At: r.At, Folder: r.Dir, Chat: digest(r.Chat), Steps: steps, Unseen: r.asksGit() && !seen,
+		})
 		if record.Note == "" && (w.Retried || len(vain) > 0 || record.Chats() > 1) {
 			worthNote = record
 		}
@@ -88,7 +90,9 @@ func deedsOf(steps []failed.Step) (deeds []deed) {
 // fail counts the failure. Where the command had failed alike before, what was done since was in vain.
 // Where it now fails in another way, that may have mended the first failure, whose watch goes on.
 func (l *ledger) fail(r *reading, t *trail, repeated []*watch) (id string) {
-	next := &watch{ID: r.failure.ID, At: r.At, Keys: r.script.keys, Lead: r.script.lead(), From: len(t.Deeds), Tree: r.tree}
+	next := &watch{
+		ID: r.failure.ID, At: r.At, Keys: r.script.keys, Lead: r.script.lead(), From: len(t.Deeds), Tree: r.tree,
+	}
 	for _, w := range repeated {
 		next.Keys = w.Keys
 		for i := w.From; i < len(t.Deeds); i++ {
@@ -102,7 +106,9 @@ func (l *ledger) fail(r *reading, t *trail, repeated []*watch) (id string) {
 		record.Try(append(vain, steps...))
 		next.ID, next.Retried = w.ID, w.Retried || len(steps)+len(vain) > 0
 	}
-	t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool { return w.ID == next.ID && slices.Equal(w.Keys, next.Keys) })
+	t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool {
+		return w.ID == next.ID && slices.Equal(w.Keys, next.Keys)
+	})
 	if r.By == Transcript && r.At.Before(l.forgottenAt()[next.ID]) {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package failures
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -24,7 +25,8 @@ func Learn(ctx context.Context, ws *workspace.Workspace, events []Event) (learnt
 		return learnt, err
 	}
 	if !Keeps(ws) {
-		return learnt, errors.Join(ws.Readable(), errors.New(`"failures" is false in the settings, so nothing was kept`))
+		off := errors.New(`"failures" is false in the settings, so nothing was kept`)
+		return learnt, cmp.Or(ws.Readable(), off)
 	}
 	var readings []*reading
 	waiting := map[string]bool{}

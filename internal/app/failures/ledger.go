@@ -168,7 +168,8 @@ func (l *ledger) save() error {
 	}
 	for name, t := range l.trails {
 		var err error
-		if path := trailPath(l.dir, name); len(t.Watches) > 0 && l.now.Sub(t.Watches[len(t.Watches)-1].At) <= trailLife {
+		path := trailPath(l.dir, name)
+		if len(t.Watches) > 0 && l.now.Sub(t.Watches[len(t.Watches)-1].At) <= trailLife {
 			err = l.putJSON(path, t)
 		} else if safefile.Exists(path) {
 			err = l.put(path, nil, time.Time{})

@@ -38,7 +38,8 @@ func ids(ws *workspace.Workspace) (found []string, err error) {
 }
 
 func unreadable(ws *workspace.Workspace, id string, err error) error {
-	return fmt.Errorf("%s: %w; `fieldnotes failures forget %s` removes it", recordPath(ws.FailuresDir(), id), fault.Cause(err), id)
+	return fmt.Errorf("%s: %w; `fieldnotes failures forget %s` removes it",
+		recordPath(ws.FailuresDir(), id), fault.Cause(err), id)
 }
 
 // List returns the failures, the most costly of those without a note first. It warns of files that it cannot read.

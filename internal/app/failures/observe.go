@@ -85,6 +85,7 @@ func askFor(r *failed.Record) string {
 	if r.Chats() > 1 {
 		why = "has come back"
 	}
-	return fmt.Sprintf("`%s` passes now. Its failure %s and has no note; `fieldnotes new --from-failure %s` writes one.",
+	return fmt.Sprintf("`%s` passes now. Its failure %s and has no note; "+
+		"`fieldnotes new --from-failure %s` writes one.",
 		shortCommand(r.Command, longestCommand), why, r.ID[:shortID])
 }

@@ -101,7 +101,8 @@ func word(r *failed.Record, sameProject bool, differs string) *Offer {
 		offer.Lines = append(offer.Lines, line)
 		for _, step := range r.Steps {
 			if sameProject && left > 0 && step.Diff != "" && step.Line() == line {
-				offer.Lines = append(offer.Lines, fit(strings.Split("  "+strings.ReplaceAll(step.Diff, "\n", "\n  "), "\n"))...)
+				indented := "  " + strings.ReplaceAll(step.Diff, "\n", "\n  ")
+				offer.Lines = append(offer.Lines, fit(strings.Split(indented, "\n"))...)
 			}
 		}
 	}

@@ -85,7 +85,8 @@ func (s script) printsPrivateFile() bool {
 // privateFileWritten returns the private file whose contents the pipeline's own text may spell out, or "".
 func privateFileWritten(p shellwords.Pipeline) string {
 	spells := func(s shellwords.Stage) bool {
-		return slices.Contains([]string{"echo", "printf", "sed", "awk", "perl"}, program(s)) || strings.Contains(s.Core, "<<")
+		return slices.Contains([]string{"echo", "printf", "sed", "awk", "perl"}, program(s)) ||
+			strings.Contains(s.Core, "<<")
 	}
 	for _, stage := range p.Stages {
 		file := privateFileOf(stage)

@@ -78,7 +78,9 @@ func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answ
 		ws.Warnf("the query is over the 1 MiB limit, so only its head and tail were searched")
 		text = plain.Ends(text, MaxQuery/2, "\n")
 	}
-	query := search.Query{Text: text, Filter: filter, Limit: request.Limit, Explain: request.Explain, Verdicts: request.Verdicts}
+	query := search.Query{
+		Text: text, Filter: filter, Limit: request.Limit, Explain: request.Explain, Verdicts: request.Verdicts,
+	}
 	answer := Answer{Query: plain.Shorten(strings.TrimSpace(text), 300), Problems: []importer.Problem{}}
 	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
 		opts := mirrored(ws)

@@ -81,7 +81,8 @@ func lintNote(file *records.Page, n *note.Note) []fault.Problem {
 		if leak.Certain {
 			report = fault.Errorf
 		}
-		found = append(found, report(file.Path(), leak.Line, "this looks like %s; take it out, and revoke it if the store was ever shared", leak.What))
+		found = append(found, report(file.Path(), leak.Line,
+			"this looks like %s; take it out, and revoke it if the store was ever shared", leak.What))
 	}
 	return found
 }

@@ -15,7 +15,8 @@ func BodyOf(piped string) string {
 	text := strings.TrimSpace(regexp.MustCompile(`\x1b\[[0-9;?]*[@-~]`).ReplaceAllString(piped, ""))
 	isMarkdown := regexp.MustCompile("(?m)^(?:```|## \\pL)").MatchString(text)
 	isProse := regexp.MustCompile(`^\p{Lu}[^:]*[.!?]$`).MatchString(text)
-	if isMarkdown || isProse || text == "" || failure.Read(piped).Alarm() < leastAlarm && !strings.Contains(text, ": ") {
+	isOutput := strings.Contains(text, ": ") || failure.Read(piped).Alarm() >= leastAlarm
+	if isMarkdown || isProse || !isOutput {
 		return piped
 	}
 	return "## Symptom\n\n" + failed.Fenced("", text) + "\n"

@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/workspace"
 )
@@ -56,7 +57,7 @@ func Judge(ctx context.Context, ws *workspace.Workspace, name, fingerprint strin
 		})
 	}
 	_, err = replace(ctx, ws, file, func(old []byte) ([]byte, error) {
-		held := note.Verdict{Fingerprint: fingerprint, Section: note.SectionMark(v.Section), Confirmed: confirmed}
+		held := failure.Verdict{Fingerprint: fingerprint, Section: failure.SectionMark(v.Section), Confirmed: confirmed}
 		return note.Edit(old, note.Parse(file.ID(), old).WithVerdict(held), "")
 	})
 	return v, err

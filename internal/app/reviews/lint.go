@@ -58,7 +58,9 @@ func lintFile(s subject) (found []fault.Problem) {
 			if leak.Certain {
 				report = fault.Errorf
 			}
-			found = append(found, report(s.notes, n.Line, "%s holds what looks like %s; take it out, and revoke it if the file was ever shared", n.ID, leak.What))
+			found = append(found, report(s.notes, n.Line,
+				"%s holds what looks like %s; take it out, and revoke it if the file was ever shared",
+				n.ID, leak.What))
 		}
 		if unread == nil && n.IsOpen() && slices.Contains(review.AnchorKinds, n.Anchor.Kind) && c.place(n).How == anchor.Orphaned {
 			found = append(found, fault.Warningf(s.notes, n.Line, "%s is open but orphaned: what it points at is gone; resolve it, or add it again", n.ID))

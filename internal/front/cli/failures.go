@@ -20,11 +20,12 @@ func failuresCommand() *cli.Command {
 		Description: "Hooks and `run` keep each failed command and what mended it, masked and for you alone.\n" +
 			`To keep none, put {"field-notes": {"failures": false}} in ~/.config/fieldnotes/config.jsonc.`,
 		Subcommands: []*cli.Command{
-			{Name: "list", Usage: "list them, the most costly without a note first", Action: action(noWords, listFailures)},
+			{Name: "list", Usage: "list them, the most costly first", Action: action(noWords, listFailures)},
 			{Name: "show", ArgsUsage: "ID", Usage: "show one in full", Action: action(oneWord, showFailure)},
 			{
 				Name: "forget", ArgsUsage: "ID | --all", Usage: "remove one, or all, for good",
-				Flags: []cli.Flag{switchFlag("all", "forget every failure")}, Action: action(optionalWord, forgetFailures),
+				Flags:  []cli.Flag{switchFlag("all", "forget every failure")},
+				Action: action(optionalWord, forgetFailures),
 			},
 		},
 	}
@@ -41,7 +42,8 @@ func listFailures(c *call) error {
 	return c.show(result, err, func(p *printer) {
 		for _, f := range result.Failures {
 			p.linef("%s  %s", p.paint(dim, f.ID), p.paint(bold, f.Title()))
-			p.linef("              %s", plain.Facts(p.failureState(f), p.paint(dim, plain.Shorten(failed.FirstLine(f.Command), 60))))
+			command := plain.Shorten(failed.FirstLine(f.Command), 60)
+			p.linef("              %s", plain.Facts(p.failureState(f), p.paint(dim, command)))
 		}
 		if len(list) == 0 {
 			p.linef("No failures are kept. Hooks (`fieldnotes setup`) and `fieldnotes run -- COMMAND` keep them.")
@@ -67,7 +69,7 @@ func showFailure(c *call) error {
 	}
 	return c.show(r.Failure, nil, func(p *printer) {
 		p.linef("%s", p.paint(bold, r.Title()))
-		p.linef("%s", plain.Facts(p.failureState(r.Summary), p.paint(dim, "first on "+day(r.FirstSeen)), p.paint(dim, r.ID)))
+		p.linef("%s", plain.Facts(p.failureState(r.Summary), p.paint(dim, "first on "+day(r.FirstSeen)+" · "+r.ID)))
 		status := "its status was hidden"
 		if r.Exit != nil {
 			status = fmt.Sprint("exit code ", *r.Exit)

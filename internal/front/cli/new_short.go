@@ -15,7 +15,8 @@ import (
 
 // pipedText returns what a pipe or a file gives on standard input, and "" for a terminal or the like.
 func pipedText() (string, error) {
-	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&os.ModeNamedPipe == 0 && !info.Mode().IsRegular() {
+	info, _ := os.Stdin.Stat() // it may be closed
+	if info == nil || info.Mode()&os.ModeNamedPipe == 0 && !info.Mode().IsRegular() {
 		return "", nil
 	}
 	data, err := readInput("-")

@@ -148,7 +148,8 @@ func (c *call) newNote() (app.NewNote, error) {
 		return request, err
 	case c.NArg() > 0 && !c.Bool("from-git") && !c.isShortForm():
 		return request, fmt.Errorf("%q belongs to no flag; put quotes around a title or summary of several words", c.Args().First())
-	case (!c.IsSet("title") || !c.IsSet("summary")) && !c.IsSet("from-diff") && !c.isShortForm() && request.Failure == "":
+	case (!c.IsSet("title") || !c.IsSet("summary")) && !c.IsSet("from-diff") &&
+		!c.isShortForm() && request.Failure == "":
 		return request, errors.New("a note needs --title and --summary; see `fieldnotes new --help`")
 	case c.IsSet("body") && c.IsSet("body-file"):
 		return request, errors.New("--body and --body-file are both set; give one")

@@ -77,7 +77,9 @@ func runEvent(words []string, started time.Time, exit int, output string) failur
 // advise keeps what a command's end tells of a failure, and writes to out the note, the earlier
 // remedy or the request for a note. It recovers, because not even a bug of ours may change the
 // command's exit code.
-func advise(ctx context.Context, where workspace.Options, event failures.Event, out io.Writer, colour bool) (err error) {
+func advise(
+	ctx context.Context, where workspace.Options, event failures.Event, out io.Writer, colour bool,
+) (err error) {
 	defer fault.Recover(&err)
 	where.WorkDir = event.Dir
 	ws, err := workspace.Open(where)

@@ -93,6 +93,8 @@ func hitLink(hit app.Hit) string {
 	switch hit.Kind {
 	case records.Review:
 		return "/reviews/" + url.PathEscape(hit.ID)
+	case records.Failure: // it has no page of its own
+		return "/?" + url.Values{"kind": {records.Failure}, "q": {hit.ID}}.Encode()
 	case records.Plan:
 		return "/canvas/" + url.PathEscape(hit.ID)
 	case records.Journal:
