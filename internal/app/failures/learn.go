@@ -19,8 +19,9 @@ type Learnt struct {
 }
 
 // Learn is Observe for past events, each chat's in their order. It offers and asks nothing, and what
-// was forgotten stays so. Hooks wait while it writes, so give it whole chats, a few thousand events at a time.
-func Learn(ctx context.Context, ws *workspace.Workspace, events []Event) (learnt Learnt, err error) {
+// was forgotten stays so. Hooks wait while it writes, so give it a few thousand events at a time.
+// Of the chats that are ongoing, more events may follow in a later call, however old these are.
+func Learn(ctx context.Context, ws *workspace.Workspace, events []Event, ongoing ...string) (learnt Learnt, err error) {
 	if err := ws.Writable(); err != nil {
 		return learnt, err
 	}
@@ -48,6 +49,11 @@ func Learn(ctx context.Context, ws *workspace.Workspace, events []Event) (learnt
 	err = write(ctx, ws, func(l *ledger) error {
 		for _, r := range readings {
 			l.follow(r)
+		}
+		for _, chat := range ongoing {
+			if t := l.trails[Event{By: Transcript, Chat: chat}.trailName()]; t != nil {
+				t.ongoing = true
+			}
 		}
 		learnt = l.gains()
 		return nil

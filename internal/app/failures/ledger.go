@@ -168,8 +168,8 @@ func (l *ledger) save() error {
 	}
 	for name, t := range l.trails {
 		var err error
-		path := trailPath(l.dir, name)
-		if len(t.Watches) > 0 && l.now.Sub(t.Watches[len(t.Watches)-1].At) <= trailLife {
+		waits := len(t.Watches) > 0 && (t.ongoing || l.now.Sub(t.Watches[len(t.Watches)-1].At) <= trailLife)
+		if path := trailPath(l.dir, name); waits {
 			err = l.putJSON(path, t)
 		} else if safefile.Exists(path) {
 			err = l.put(path, nil, time.Time{})

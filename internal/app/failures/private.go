@@ -46,14 +46,23 @@ func bounded(output string) string {
 
 // quotedLine matches a line that grep, a parser or a shell quotes from a file: its name, the place, and the rest.
 var quotedLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([^\s:]+)(:\d+:|: line \d+:|:\w+=).*`)
+	return regexp.MustCompile(`([^\s:]+)(` + quotedPlace + `).*`)
 })
+
+const quotedPlace = `:(?:\d+:| line \d+:|\w+=)`
+
+// hasQuotedPlace is a much quicker test than quotedLine, and most lines fail it.
+var hasQuotedPlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quotedPlace) })
 
 // maskOutput also takes out the lines that an output quotes from private files.
 func maskOutput(output string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(secret.Mask(output)) {
-		if m := quotedLine().FindStringSubmatchIndex(line); m != nil && secret.IsPrivateFile(line[m[2]:m[3]]) {
+		var m []int
+		if hasQuotedPlace().MatchString(line) {
+			m = quotedLine().FindStringSubmatchIndex(line)
+		}
+		if m != nil && secret.IsPrivateFile(line[m[2]:m[3]]) {
 			line = line[:m[5]] + " [secret]" + line[m[1]:]
 		}
 		kept.WriteString(line)

@@ -20,6 +20,8 @@ const (
 type trail struct {
 	Watches []*watch `json:"watches"`
 	Deeds   []deed   `json:"deeds"`
+	// ongoing says that it is saved even if its failures are old.
+	ongoing bool
 }
 
 // watch waits for a failed command to pass.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -11,13 +12,22 @@ import (
 // longestScript bounds the parser, which recurses.
 const longestScript = 32 << 10
 
+// parsers are reused, since making one takes longer than reading a usual command.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+func parse(script string) (*syntax.File, error) {
+	parser, _ := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	return parser.Parse(strings.NewReader(script), "")
+}
+
 // Calls returns the words of each simple command in a script, without their quotes and with the
 // program's folder left off. It looks inside sh -c and past sudo and its like. What does not parse has none.
 func Calls(script string) (calls [][]string) {
 	if len(script) > longestScript {
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	file, err := parse(script)
 	if err != nil {
 		return nil
 	}

@@ -32,7 +32,7 @@ func Pipelines(script string) (pipelines []Pipeline) {
 	if len(script) > longestScript {
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	file, err := parse(script)
 	if err != nil {
 		return nil
 	}

@@ -10,6 +10,9 @@ import (
 
 // Printed returns a piece of a script on one line.
 func Printed(node syntax.Node) string {
+	if word, ok := node.(*syntax.Word); ok && word.Lit() != "" && !strings.Contains(word.Lit(), `\`) {
+		return word.Lit() // most are so plain, and a printer is costly to make
+	}
 	var out strings.Builder
 	_ = syntax.NewPrinter(syntax.SingleLine(true)).Print(&out, node) // a Builder takes everything
 	return strings.TrimSpace(out.String())
