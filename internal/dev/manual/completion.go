@@ -77,7 +77,9 @@ func (d dialect) completion(app *cli.App) string {
 		fmt.Fprintf(&offers, d.offer, path, strings.Join(words, " "), flagNames(flags))
 	}
 	add("", app.Commands, []cli.Flag{cli.VersionFlag}, "")
-	eachCommand(app.Commands, "", func(path string, c *cli.Command) { add(path, c.Subcommands, c.Flags, c.ArgsUsage) })
+	eachCommand(app.Commands, "", func(path string, c *cli.Command) {
+		add(path, c.Subcommands, c.VisibleFlags(), c.ArgsUsage)
+	})
 	return fmt.Sprintf(d.frame, &steps, &offers, flagNames(app.Flags))
 }
 

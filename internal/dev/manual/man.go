@@ -58,8 +58,8 @@ func manPage(app *cli.App) string {
 		if len(c.Aliases) > 0 {
 			page.WriteString("Also called " + roff(strings.Join(c.Aliases, ", ")) + ".\n")
 		}
-		if len(c.Flags) > 0 {
-			page.WriteString(".RS\n" + manFlags(c.Flags) + ".RE\n")
+		if len(c.VisibleFlags()) > 0 {
+			page.WriteString(".RS\n" + manFlags(c.VisibleFlags()) + ".RE\n")
 		}
 	})
 	return page.String() + manClosing

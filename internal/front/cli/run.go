@@ -19,6 +19,8 @@ import (
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/shell"
+	"fieldnotes/internal/sys/terminal"
+	"fieldnotes/internal/sys/watched"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
@@ -31,26 +33,77 @@ const (
 
 func runCommand() *cli.Command {
 	return &cli.Command{
-		Name: "run", Category: groupFind, ArgsUsage: "-- COMMAND…", Usage: "run a command, and if it fails show the note that explains why",
-		Action: storeless(someWords, func(c *call) error {
-			output := plain.EndsBuffer{Head: 256 << 10, Tail: 256 << 10} // the first error and the last
-			started := time.Now()
-			passed, err := shell.Pass(c.Args().Slice(), &output)
-			if err != nil {
-				return cannotRun(c.word(0), err)
+		Name: "run", Category: groupFind, ArgsUsage: "[-- COMMAND…]",
+		Usage: "run a command, or alone a whole shell, and after a failure show the note that explains it",
+		Flags: []cli.Flag{&cli.StringFlag{Name: "step", Hidden: true}},
+		Action: storeless(anyWords, func(c *call) error {
+			switch {
+			case c.IsSet("step"):
+				return c.shellStep(c.String("step"), c.Args().Slice())
+			case c.NArg() == 0:
+				return c.watchShell()
 			}
-			if !passed.Interrupted {
-				where, colour := c.options(), newPrinter(nil).colour && isTerminal(os.Stderr)
-				if passed.Exit == 0 {
-					where.Warn = nil
-				}
-				event := runEvent(c.Args().Slice(), started, passed.Exit, output.WholeLines())
-				if err := advise(c.ctx(), where, event, os.Stderr, colour); err != nil && passed.Exit != 0 {
-					warn(err.Error())
-				}
-			}
-			return exitCode(passed.Exit)
+			return c.runOne(c.Args().Slice())
 		}),
+	}
+}
+
+func (c *call) runOne(words []string) error {
+	passed, recording, err := passOn(words)
+	switch {
+	case err != nil:
+		return cannotRun(words[0], err)
+	case passed.KilledByKey:
+		shell.EndByInterrupt()
+	case passed.Unwritten != nil:
+		warn(fmt.Sprintf("cannot write the output of %s: %v; it is incomplete, so check where it goes",
+			words[0], fault.Cause(passed.Unwritten)))
+		return exitCode(exitBadInput)
+	case !passed.Interrupted:
+		ended := watched.Command{Line: plain.ShellLine(words...), Exit: passed.Exit, Recording: recording}
+		c.adviseOn(runEvent(words, recording.Started, passed.Exit, recording.Text), ended, ended.Interactive())
+	}
+	return exitCode(passed.Exit)
+}
+
+// passOn runs a command on a pseudo-terminal if we are on a terminal, and otherwise on pipes.
+func passOn(words []string) (shell.Passed, terminal.Recording, error) {
+	if terminal.Attached() {
+		leader, err := stepWords(stepLead)
+		var session *terminal.Session
+		if err == nil {
+			session, err = terminal.Open()
+		}
+		if err == nil {
+			defer session.Close()
+			session.Record()
+			passed, err := session.Command(leader, words)
+			return passed, session.Cut()(), err
+		}
+		warn(err.Error() + ", so the command writes to a pipe, and may drop its colours and prompts")
+	}
+	output, started := plain.EndsBuffer{Head: 256 << 10, Tail: 256 << 10}, time.Now() // the first error and the last
+	passed, err := shell.Pass(words, &output)
+	return passed, terminal.Recording{Started: started, Text: output.WholeLines()}, err
+}
+
+// adviseOn prints what there is to say after a command. Private output is searched for, and not kept.
+func (c *call) adviseOn(event failures.Event, ended watched.Command, private bool) {
+	where := c.options()
+	switch {
+	case private && ended.Exit == 0:
+		event.Output = "" // the command itself may be what mends a failure
+	case ended.FullScreen || ended.Typed && ended.Raw:
+		return // what failed in a whole conversation is not the program that held it
+	case private:
+		where.ReadOnly = true
+	}
+	if ended.Exit == 0 {
+		where.Warn = nil
+	}
+	colour := newPrinter(nil).colour && isTerminal(os.Stderr)
+	if err := advise(c.ctx(), where, event, os.Stderr, colour); err != nil && ended.Exit != 0 {
+		warn(err.Error())
 	}
 }
 

@@ -14,7 +14,8 @@ import (
 
 func setupCommand() *cli.Command {
 	return &cli.Command{
-		Name: "setup", Category: groupAgents, ArgsUsage: strings.Join(agent.Names(), "|"), Usage: "add the tools and hooks to an agent's settings",
+		Name: "setup", Category: groupAgents, ArgsUsage: strings.Join(agent.Names(), "|") + "|shell",
+		Usage: "add the tools and hooks to an agent's settings, or watch the shell of every new terminal",
 		Flags: []cli.Flag{
 			switchFlag("user", "change your own settings, not this folder's"),
 			switchFlag("print", "show what would be added, and change nothing"),
@@ -25,6 +26,9 @@ func setupCommand() *cli.Command {
 			program, onPath, err := shell.Self()
 			if err != nil {
 				return err
+			}
+			if c.word(0) == "shell" {
+				return c.setupShell(program, request)
 			}
 			// The bare name also works for a colleague who shares the settings.
 			if request.Program = program; onPath {

@@ -14,6 +14,8 @@ import (
 type relays struct {
 	running sync.WaitGroup
 	over    atomic.Bool
+	// unwritten is why output could not be passed on, unless its reader had simply gone.
+	unwritten atomic.Pointer[error]
 }
 
 // start starts cmd with its output and its errors going to the two writers. Given only one, both
@@ -49,7 +51,9 @@ func (r *relays) relay(from *os.File, to io.Writer) {
 		_ = from.SetReadDeadline(time.Now().Add(grace / 4))
 		n, err := from.Read(buf)
 		if n > 0 {
-			_, err = to.Write(buf[:n])
+			if _, err = to.Write(buf[:n]); err != nil && !readerGone(err) {
+				r.unwritten.Store(&err)
+			}
 		}
 		if err != nil && (wasOver || !os.IsTimeout(err)) {
 			return

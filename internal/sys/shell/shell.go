@@ -65,12 +65,17 @@ func Run(command, dir string, stdout, stderr io.Writer) (exit int, err error) {
 	}
 }
 
-// exitCode gives for a signal the code that a shell would report.
 func exitCode(state *os.ProcessState) int {
-	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+	status, _ := state.Sys().(syscall.WaitStatus)
+	return ExitCode(status)
+}
+
+// ExitCode gives for a signal the code that a shell would report.
+func ExitCode(status syscall.WaitStatus) int {
+	if status.Signaled() {
 		return Interrupted{status.Signal()}.ExitCode()
 	}
-	return state.ExitCode()
+	return status.ExitStatus()
 }
 
 // inBackground returns a channel that is closed when work is done.

@@ -3,10 +3,13 @@
 package shell
 
 import (
+	"errors"
 	"os"
 	"os/exec"
+	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -44,5 +47,15 @@ func cameFromKeyboard(signal os.Signal) bool {
 		return err == nil && foreground == own
 	})
 }
+
+// EndByInterrupt ends this process as Ctrl-C would. A shell stops its script only for a command
+// that ends so, and goes on after one that exits with any code.
+func EndByInterrupt() {
+	signal.Reset(os.Interrupt)
+	_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
+	time.Sleep(grace) // another thread may be the one that gets it
+}
+
+func readerGone(err error) bool { return errors.Is(err, syscall.EPIPE) }
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

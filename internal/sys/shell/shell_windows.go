@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"strconv"
@@ -27,6 +28,13 @@ func passedSignals() []os.Signal { return []os.Signal{os.Interrupt, syscall.SIGT
 
 // cameFromKeyboard is always true: a console tells every process that is attached to it.
 func cameFromKeyboard(os.Signal) bool { return true }
+
+// EndByInterrupt does nothing: the console has told the script too.
+func EndByInterrupt() {}
+
+func readerGone(err error) bool {
+	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
+}
 
 func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 )
 
@@ -22,6 +23,8 @@ type EndsBuffer struct {
 	mu         sync.Mutex
 	head, tail []byte
 	written    int
+	// spare is where tail starts again when it is full, so that a long stream makes no garbage.
+	spare []byte
 }
 
 func (e *EndsBuffer) Write(data []byte) (int, error) {
@@ -29,6 +32,10 @@ func (e *EndsBuffer) Write(data []byte) (int, error) {
 	defer e.mu.Unlock()
 	e.written += len(data)
 	room := min(len(data), e.Head-len(e.head))
+	if len(e.tail) >= e.Tail && len(e.tail)+len(data) > cap(e.tail) {
+		e.spare = append(slices.Grow(e.spare[:0], 4*e.Tail), e.tail...)
+		e.tail = e.spare
+	}
 	e.head, e.tail = append(e.head, data[:room]...), append(e.tail, data[room:]...)
 	e.tail = e.tail[max(0, len(e.tail)-e.Tail)&^1:] // an even count goes, so that UTF-16 stays aligned
 	return len(data), nil

@@ -1,0 +1,44 @@
+package terminal
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"fieldnotes/internal/dev/seeded"
+)
+
+func TestMarksAreFoundHoweverTheOutputIsCut(t *testing.T) {
+	const ours = "\x1b]133;D;1;fieldnotes=TOKEN;7;/a b\a"
+	pieces := []string{ours, "text", "\x1b", "\x1b]133;", "\x1b]133;A\x1b\\", "\x1b]133;D;0;fieldnotes=GUESS;\a",
+		"\a", "\xff\n"}
+	seeded.Check(t, 500, func(t *rapid.T) {
+		output := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "output"), "")
+		var got strings.Builder
+		scanner := markScanner{token: "TOKEN", text: func(text []byte) { got.Write(text) }}
+		scanner.mark = func(mark Mark) { got.WriteString("<" + mark.Kind + "|" + mark.Detail + ">") }
+		for rest := output; rest != ""; {
+			n := rapid.IntRange(1, len(rest)).Draw(t, "cut")
+			scanner.scan([]byte(rest[:n]))
+			rest = rest[n:]
+		}
+		if want := strings.ReplaceAll(output, ours, "<D;1|7;/a b>"); got.String()+string(scanner.held) != want {
+			t.Fatalf("got %q and holds %q, want %q", &got, scanner.held, want)
+		}
+	})
+}
+
+func TestShownText(t *testing.T) {
+	for written, want := range map[string]string{
+		"\x1b[01;31m\x1b[Kerror:\x1b[m x\r\n":                "error: x\n",
+		"10%\r50%\r\x1b[Kfailed\r\n":                         "failed\n",
+		"|\x1b[1G\x1b[0Knpm error\r\n":                       "npm error\n",
+		"\x1b]0;title\a\x1b]8;;file:///a\x1b\\a.c\x1b(B\r\n": "a.c\n",
+		"no end\x1b[1m\x1b[7m%\x1b[27m\x1b[0m    \r \r":      "no end",
+	} {
+		if got := shownText(written); got != want {
+			t.Errorf("%q gave %q, want %q", written, got, want)
+		}
+	}
+}
