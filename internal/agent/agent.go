@@ -30,6 +30,8 @@ type descriptor struct {
 	readsStderr bool
 	// settings says where setup installs the hooks, the server and the skill.
 	settings func(setup.Place) setup.Layout
+	// transcripts is nil if we cannot read the agent's past chats.
+	transcripts *transcripts
 	// userOnly says that the agent has no settings for a project.
 	userOnly bool
 }

@@ -10,7 +10,7 @@ import (
 )
 
 var claude = descriptor{
-	name: "claude", shell: "Bash", writers: []string{"Write", "Edit", "MultiEdit", "NotebookEdit"},
+	name: "claude", shell: "Bash", writers: claudeWriters,
 	hooks: []hook{
 		{name: "SessionStart", moment: ChatStart},
 		{name: "UserPromptSubmit", moment: Prompt},
@@ -20,7 +20,7 @@ var claude = descriptor{
 		{name: "Stop", moment: Stop},
 	},
 	payload: func() payload { return new(claudePayload) },
-	reply:   claudeReply,
+	reply:   claudeReply, transcripts: &claudeTranscripts,
 	settings: func(place setup.Place) setup.Layout {
 		dir := place.Folder(".claude", "CLAUDE_CONFIG_DIR")
 		layout := setup.Layout{

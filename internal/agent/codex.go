@@ -17,7 +17,7 @@ var codex = descriptor{
 		{name: "Stop", moment: Stop},
 	},
 	payload: func() payload { return new(codexPayload) },
-	reply:   claudeReply,
+	reply:   claudeReply, transcripts: &codexTranscripts,
 	settings: func(place setup.Place) setup.Layout {
 		dir := place.Folder(".codex", "CODEX_HOME")
 		const next = "Restart Codex, trust the project, and approve each hook in /hooks: until then Codex skips them."

@@ -10,7 +10,7 @@ import (
 )
 
 var gemini = descriptor{
-	name: "gemini", shell: "run_shell_command", writers: []string{"write_file", "replace"},
+	name: "gemini", shell: geminiShell, writers: geminiWriters,
 	hooks: []hook{
 		{name: "SessionStart", moment: ChatStart},
 		{name: "BeforeAgent", moment: Prompt},
@@ -19,7 +19,7 @@ var gemini = descriptor{
 		{name: "AfterAgent", moment: Stop},
 	},
 	payload: func() payload { return new(geminiPayload) },
-	reply:   geminiReply, readsStderr: true,
+	reply:   geminiReply, readsStderr: true, transcripts: &geminiTranscripts,
 	settings: func(place setup.Place) setup.Layout {
 		dir := filepath.Join(place.Base, ".gemini")
 		file := filepath.Join(dir, "settings.json")

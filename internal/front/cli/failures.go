@@ -16,7 +16,7 @@ import (
 
 func failuresCommand() *cli.Command {
 	return &cli.Command{
-		Name: "failures", Category: groupFind, Usage: "list, show or forget the failures that were kept",
+		Name: "failures", Category: groupFind, Usage: "list, show, forget or learn failures",
 		Description: "Hooks and `run` keep each failed command and what mended it, masked and for you alone.\n" +
 			`To keep none, put {"field-notes": {"failures": false}} in ~/.config/fieldnotes/config.jsonc.`,
 		Subcommands: []*cli.Command{
@@ -27,6 +27,7 @@ func failuresCommand() *cli.Command {
 				Flags:  []cli.Flag{switchFlag("all", "forget every failure")},
 				Action: action(optionalWord, forgetFailures),
 			},
+			learnCommand(),
 		},
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 
 // progress draws a bar on a terminal once an import has shown itself to be a long one.
 type progress struct {
+	// doing is the bar's label, if it is not an import.
+	doing   string
 	started time.Time
 	bar     *progressbar.ProgressBar
 }
@@ -24,7 +27,7 @@ func (p *progress) update(done, total int) {
 		_ = p.bar.Set(done) // a bar that cannot be drawn is no loss
 	case time.Since(p.started) > patience && isTerminal(os.Stderr):
 		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Indexing"),
+			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(cmp.Or(p.doing, "Indexing")),
 			progressbar.OptionShowCount(), progressbar.OptionSetWidth(30), progressbar.OptionSetPredictTime(false),
 			progressbar.OptionSetElapsedTime(false), progressbar.OptionThrottle(80*time.Millisecond))
 	}
@@ -34,5 +37,5 @@ func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
-	*p = progress{}
+	*p = progress{doing: p.doing}
 }

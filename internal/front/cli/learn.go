@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/agent"
+	"fieldnotes/internal/text/plain"
+)
+
+func learnCommand() *cli.Command {
+	return &cli.Command{
+		Name: "learn", ArgsUsage: "[" + strings.Join(agent.Learnable(), "|") + "]",
+		Usage: "keep the failures in the agents' past chats, and what mended them",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "from", Usage: "read the transcripts in `DIR`, not in the agent's own folder"},
+			&cli.StringFlag{Name: "since", Usage: "only from this `DATE` on"},
+		},
+		Action: action(optionalWord, func(c *call) error {
+			// Little stays in memory, so at the usual pace most of the time would go to collecting.
+			debug.SetGCPercent(400)
+			debug.SetMemoryLimit(44 << 20)
+			bar := progress{doing: "Reading, in MB"}
+			learnt, err := agent.Learn(c.ctx(), c.ws, agent.LearnRequest{
+				Agent: c.word(0), From: c.String("from"), Since: c.String("since"),
+				Progress: func(done, total int64) { bar.update(int(done/1e6), int(total/1e6)) },
+			})
+			bar.clear()
+			return c.show(learnt, err, func(p *printer) { p.learnt(learnt) })
+		}),
+	}
+}
+
+func (p *printer) learnt(l agent.Learnt) {
+	for _, problem := range l.Problems {
+		warn(problem.Error())
+	}
+	switch {
+	case l.Transcripts+l.Unchanged == 0:
+		for i, folder := range l.Folders {
+			l.Folders[i] = shortPath(folder)
+		}
+		p.linef("Found no transcripts in %s; name their folder with --from.", strings.Join(l.Folders, ", "))
+		return
+	case l.Transcripts == 0:
+		p.linef("Nothing is new in %s.", plain.Count(l.Unchanged, "transcript"))
+		return
+	}
+	p.linef("Read %s (%.1f MB): %s, %d of a new kind, and a remedy for %d.", plain.Count(l.Transcripts, "transcript"),
+		float64(l.Bytes)/1e6, plain.Count(l.Failures, "failure"), l.New, l.Fixed)
+	if s := l.Skipped; s != (agent.Skipped{}) {
+		kinds := fmt.Sprintf("%d torn, %d too long, %d of an unknown kind", s.Torn, s.Huge, s.Unknown)
+		p.linef("Skipped %s: %s.", plain.Count(s.Torn+s.Huge+s.Unknown, "record"), kinds)
+	}
+	if l.Failures > 0 {
+		p.linef("They are kept masked and for you alone; `fieldnotes failures list` shows them.")
+	}
+}
