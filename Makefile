@@ -62,6 +62,8 @@ bench: build
 	$(GO) run ./internal/dev/bench -stores -sizes $(SIZES)
 	$(GO) run ./internal/dev/bench -hooks
 	$(GO) run ./internal/dev/bench -growth
+	$(GO) run ./internal/dev/bench -learn 1000
+	$(GO) run ./internal/dev/bench -shell
 
 eval:
 	$(GO) run ./internal/dev/eval $(DATA)

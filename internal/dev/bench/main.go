@@ -27,6 +27,9 @@ func main() {
 	hooks := flag.Bool("hooks", false, "time the agents' hooks instead")
 	growth := flag.Bool("growth", false, "time inputs of ten times the usual size instead")
 	stores := flag.Bool("stores", false, "time a search of two stores against one that has all their notes instead")
+	shell := flag.Bool("shell", false, "time a watched shell instead")
+	learn := flag.Int("learn", 0, "time `failures learn` on this many megabytes instead")
+	chats := flag.Int("transcripts", 0, "only write this many megabytes of transcripts in -dir")
 	flag.Parse()
 	program, err := filepath.Abs(*binary)
 	switch {
@@ -37,6 +40,12 @@ func main() {
 		err = writeCorpus(*dir, *generate)
 	case *stores:
 		err = runStores(program, *dir, strings.Split(*sizes, ","))
+	case *shell:
+		err = runShell(program)
+	case *learn > 0:
+		err = runLearn(program, *learn)
+	case *chats > 0:
+		err = writeTranscripts(*dir, *chats)
 	case *hooks:
 		err = runHooks(program)
 	default:

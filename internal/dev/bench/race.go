@@ -21,8 +21,9 @@ type race struct {
 
 type figures struct {
 	times  []time.Duration
-	peak   int64  // bytes
-	output string // of the last run
+	cpu    time.Duration // of all runs
+	peak   int64         // bytes
+	output string        // of the last run
 }
 
 // run works in dir, and gives each side its standard input. Any of the three may be empty.
@@ -55,6 +56,7 @@ func (f *figures) measure(dir string, command []string, input string) error {
 	if noMatch := command[0] == "rg" && cmd.ProcessState.ExitCode() == 1; err != nil && !noMatch {
 		return fmt.Errorf("%q: %w\n%s", command, err, &output)
 	}
+	f.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	f.peak, f.output = max(f.peak, peakMemory(cmd.ProcessState)), output.String()
 	return nil
 }
