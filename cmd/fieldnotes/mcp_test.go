@@ -105,6 +105,9 @@ func TestMCPListsAndCallsEveryTool(t *testing.T) {
 		if listed = append(listed, tool.Name); tool.Annotations.ReadOnlyHint {
 			readOnly = append(readOnly, tool.Name)
 		}
+		if hint := tool.Annotations.DestructiveHint; hint == nil || *hint {
+			t.Errorf("`codex exec` would cancel %s", tool.Name)
+		}
 	}
 	if called := slices.Sorted(maps.Keys(a.called)); !slices.Equal(listed, called) {
 		t.Errorf("listed %q, called %q", listed, called)
@@ -112,6 +115,13 @@ func TestMCPListsAndCallsEveryTool(t *testing.T) {
 	if want := "canvas_next fieldnote_check fieldnote_doctor fieldnote_get fieldnote_search review_list"; strings.Join(readOnly, " ") != want {
 		t.Errorf("read-only are %q", readOnly)
 	}
+}
+
+func TestMCPIgnoresOnlyTheArgumentThatGeminiAdds(t *testing.T) {
+	a := newUser(t).connect()
+	a.gets("fieldnote_new", `{"title":"Retry","summary":"s","wait_for_previous":true}`, `-retry"`)
+	a.gets("fieldnote_doctor", `{"wait_for_previous":false}`)
+	a.isRefused("fieldnote_search", `{"wait_for_previous":true,"wait_for_next":true}`, "wait_for_next")
 }
 
 func TestMCPSparesTheAgentsContext(t *testing.T) {

@@ -3,6 +3,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -33,7 +34,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version, groups str
 		}
 		server.AddTool(&sdk.Tool{
 			Name: t.Name, Description: t.Description, InputSchema: schema,
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, OpenWorldHint: new(false)},
+			// Unless it is told that a tool destroys nothing, `codex exec` cancels every call that writes.
+			Annotations: &sdk.ToolAnnotations{
+				ReadOnlyHint: t.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false),
+			},
 		}, handler(t, open))
 	}
 	return server.Run(ctx, newLines(in, out))
@@ -53,11 +57,23 @@ func handler(t tool.Tool, open func() (*workspace.Workspace, error)) sdk.ToolHan
 		var reply []byte
 		ws, err := open()
 		if err == nil {
-			reply, err = t.Call(ctx, ws, request.Params.Arguments)
+			reply, err = t.Call(ctx, ws, withoutClientsKey(request.Params.Arguments))
 		}
 		if err != nil {
 			reply = jsonio.Failure(err)
 		}
 		return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: string(reply)}}}, nil
 	}
+}
+
+// withoutClientsKey drops the argument that Gemini CLI adds to every tool for its own use, and passes on.
+func withoutClientsKey(input json.RawMessage) []byte {
+	const key = "wait_for_previous"
+	var members map[string]json.RawMessage
+	if json.Unmarshal(input, &members) != nil || members[key] == nil {
+		return input
+	}
+	delete(members, key)
+	rest, _ := json.Marshal(members) // they have just been decoded
+	return rest
 }
