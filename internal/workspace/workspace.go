@@ -37,6 +37,9 @@ type Options struct {
 	Warn func(message string)
 	// Progress receives the count of files read during an import.
 	Progress func(done, total int)
+
+	// borrows makes a git worktree use its main checkout's store, even if it has one of its own.
+	borrows bool
 }
 
 // Workspace is an open store, whose folder need not exist yet. It is safe for concurrent use, and
@@ -56,6 +59,7 @@ type Workspace struct {
 	Now      func() time.Time
 	Progress func(done, total int)
 
+	opts      Options
 	mustExist bool
 	user      userStore
 	worktree  worktree
@@ -79,7 +83,7 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	ws := &Workspace{
 		Store:   exporter.Store{ReadOnly: opts.ReadOnly},
 		WorkDir: workDir(opts.WorkDir), Session: cmp.Or(opts.Session, os.Getenv("FIELDNOTES_SESSION")),
-		Now: time.Now, Progress: opts.Progress, warn: opts.Warn, idle: idle,
+		Now: time.Now, Progress: opts.Progress, warn: opts.Warn, idle: idle, opts: opts,
 	}
 	user, err := ws.readSettings(userFile(settingsFile), false)
 	if err != nil {

@@ -22,7 +22,7 @@ func (ws *Workspace) projectStore() string {
 	}
 	here := safefile.Real(ws.WorkDir)
 	top := git.WorkTree(here)
-	if top == "" || found != "" && safefile.Within(top, filepath.Dir(found)) {
+	if top == "" || found != "" && !ws.opts.borrows && safefile.Within(top, filepath.Dir(found)) {
 		return found
 	}
 	main := git.MainCheckout(top)
@@ -36,6 +36,21 @@ func (ws *Workspace) projectStore() string {
 	}
 	ws.worktree = worktree{top, main, found}
 	return borrowed
+}
+
+// MainCheckout is for a git worktree that has a store of its own, as it does if the store is committed. It returns
+// the workspace that it would have without, or nil.
+func (ws *Workspace) MainCheckout() *Workspace {
+	top := git.WorkTree(ws.WorkDir)
+	if ws.WasNamed || ws.worktree.top != "" || top == "" || safefile.IsDir(filepath.Join(top, ".git")) {
+		return nil
+	}
+	opts := ws.opts
+	opts.borrows = true
+	if main, err := Open(opts); err == nil && main.worktree.top != "" {
+		return main
+	}
+	return nil
 }
 
 // moveTrees makes each tree inside the main checkout mean the same place in the worktree.

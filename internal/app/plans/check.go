@@ -2,7 +2,9 @@ package plans
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"fieldnotes/internal/fault"
@@ -55,6 +57,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 		return Checked{}, err
 	}
 	checked := Checked{ID: id, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String()))}
+	unsaved := fmt.Sprintf(unsavedResult, id, pl.ID) + strconv.Itoa(exit)
 	pl, err = pl.change(ctx, func(pl *compared) error {
 		if pl.snapshot == nil {
 			return pl.rootGone()
@@ -63,13 +66,28 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 		return nil
 	})
 	if err != nil {
-		return Checked{}, err
+		return Checked{}, fmt.Errorf("%s, but that was not saved: %w", unsaved, err)
 	}
 	if b := pl.Box(id); b != nil {
 		checked.Status = b.Status
 	}
 	checked.State = pl.state()
 	return checked, nil
+}
+
+// unsavedResult, and then the exit status, is how Check begins to say that it could not save.
+const unsavedResult = "the check of box %s in plan %s ended with exit "
+
+// Unsaved reads, from all that `canvas check` printed, a result that it could not save. An agent's
+// sandbox may keep it from a store outside the project, where the agent's hook can still write.
+func (f *Followed) Unsaved(box, printed string) (output string, exit int, found bool) {
+	lead := fmt.Sprintf(unsavedResult, box, f.ID)
+	at := strings.LastIndex(printed, lead)
+	if at < 0 {
+		return "", 0, false
+	}
+	_, err := fmt.Sscanf(printed[at+len(lead):], "%d,", &exit)
+	return printed[:strings.LastIndexByte(printed[:at], '\n')+1], exit, err == nil
 }
 
 func (pl *compared) rootGone() error {

@@ -1,11 +1,13 @@
 package plans
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"fieldnotes/internal/format/plan"
+	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -60,7 +62,8 @@ func (f *Followed) Veto(paths []string) string {
 		return ""
 	}
 	for _, path := range paths {
-		if rel, inside := f.relative(path); inside {
+		// The box is as much removed in the project's other git worktrees.
+		if rel, inside := f.relative(cmp.Or(git.Counterpart(path, f.Root), path)); inside {
 			if err := f.AllowWrite(rel); err != nil {
 				return err.Error()
 			}

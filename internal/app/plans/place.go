@@ -45,7 +45,7 @@ func locate(ws *workspace.Workspace) (place, error) {
 }
 
 // existing is locate for a plan that must be there. In a subfolder of a project that is no git
-// tree, it finds that project's.
+// tree, it finds that project's, and in a git worktree the one that has followed a chat there.
 func existing(ws *workspace.Workspace) (place, error) {
 	p, err := locate(ws)
 	if err == nil {
@@ -60,6 +60,9 @@ func existing(ws *workspace.Workspace) (place, error) {
 				return c, nil
 			}
 		}
+	}
+	if visiting, found := visitor(ws); found {
+		return visiting, nil
 	}
 	return p, p.absent()
 }

@@ -57,6 +57,9 @@ func isRoot(path string) bool { return filepath.IsAbs(path) && safefile.IsDir(pa
 
 // look compares the tree with the snapshot, and lets the plan draw its conclusions.
 func (pl *compared) look(ctx context.Context) error {
+	if !isRoot(pl.Root) && isRoot(pl.HomeRoot) { // its worktree has been removed
+		pl.MoveHome()
+	}
 	if !isRoot(pl.Root) {
 		pl.snapshot = nil
 		return nil
@@ -82,7 +85,7 @@ func (pl *compared) look(ctx context.Context) error {
 func (pl *compared) scope() snapshot.Options {
 	opts := snapshot.Options{
 		Root: pl.Root, Owner: pl.ID, Wanted: plan.Compile(pl.Globs()),
-		Skip: []string{pl.PlansDir(), pl.path(), pl.Path(records.LocalFolder)},
+		Skip: append(pl.innerWorktrees(), pl.PlansDir(), pl.path(), pl.Path(records.LocalFolder)),
 		Ignore: []string{
 			pl.Dir, pl.Path(records.NotesFolder), pl.Path(records.CatalogueFile), pl.Path(workspace.StateFile),
 		},

@@ -28,6 +28,7 @@ func (c *Plan) Draw(d Drawing) error {
 	}
 	if c.Root != d.Root {
 		c.leaveRoot()
+		c.HomeRoot = ""
 	}
 	samePlan := d.Title == c.Title && !d.Replace
 	if !samePlan {
@@ -72,6 +73,20 @@ func (c *Plan) admit(d Drawing) error {
 		return fmt.Errorf(`this would wipe the plan %q, which may be another chat's and has unfinished boxes (%s); give a "session" of your own, or "replace": true`, c.Title, list(unfinished))
 	}
 	return fit("title", d.Title, maxLabel)
+}
+
+// MoveTo gives the plan another root until MoveHome.
+func (c *Plan) MoveTo(root string) {
+	c.leaveRoot()
+	c.Root, c.HomeRoot = root, cmp.Or(c.HomeRoot, c.Root)
+}
+
+// MoveHome undoes MoveTo, if there was one.
+func (c *Plan) MoveHome() {
+	if c.HomeRoot != "" {
+		c.leaveRoot()
+		c.Root, c.HomeRoot = c.HomeRoot, ""
+	}
 }
 
 // leaveRoot forgets what was true only of the old folder. A failure stays: moving is no way round it.

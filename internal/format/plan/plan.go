@@ -54,6 +54,8 @@ type Plan struct {
 	Drift int `json:"drift"`
 	// DroppedChecks holds, by box, the checks that redraws left out before they had passed. It is our addition.
 	DroppedChecks map[string]string `json:"dropped_checks,omitempty"`
+	// HomeRoot is where the plan goes back to from a git worktree into which it has followed a chat. It is ours too.
+	HomeRoot string `json:"home_root,omitempty"`
 
 	unknown map[string]json.RawMessage
 }

@@ -1,0 +1,64 @@
+package plans
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/workspace"
+)
+
+// Enter takes the plan along into another git worktree of its project, unless it is away already.
+func (f *Followed) Enter(ctx context.Context, worktree string) error {
+	root := git.Counterpart(f.Root, worktree)
+	if f.HomeRoot != "" || !isRoot(root) || root == safefile.Real(f.Root) {
+		return nil
+	}
+	return f.move(ctx, func(pl *compared) { pl.MoveTo(root) })
+}
+
+// Leave brings the plan back, if it is in this worktree.
+func (f *Followed) Leave(ctx context.Context, worktree string) error {
+	if f.HomeRoot == "" || isRoot(f.Root) && !safefile.Within(worktree, f.Root) {
+		return nil
+	}
+	return f.move(ctx, func(pl *compared) { pl.MoveHome() })
+}
+
+func (f *Followed) move(ctx context.Context, move func(*compared)) error {
+	if f.ReadOnly {
+		return nil
+	}
+	pl, err := f.change(ctx, func(pl *compared) error {
+		return pl.reshape(ctx, func() error { move(pl); return nil })
+	})
+	if err == nil {
+		f.Plan = pl.Plan
+	}
+	return err
+}
+
+// visitor finds the plan that has followed a chat into the working folder's worktree.
+func visitor(ws *workspace.Workspace) (_ place, found bool) {
+	for _, store := range []*workspace.Workspace{ws, ws.MainCheckout()} {
+		if store == nil {
+			continue
+		}
+		storedPlans, _ := all(store)
+		for _, c := range storedPlans {
+			if c.HomeRoot != "" && safefile.Within(project(ws), c.Root) && cmp.Or(ws.Session, c.session) == c.session {
+				return c.place, true
+			}
+		}
+	}
+	return place{}, false
+}
+
+// innerWorktrees are other checkouts of the project that lie inside the root, and are no part of it.
+func (pl *compared) innerWorktrees() []string {
+	return slices.DeleteFunc(git.LinkedWorkTrees(pl.Root), func(top string) bool {
+		return safefile.Within(top, pl.Root) || !safefile.Within(pl.Root, top)
+	})
+}
