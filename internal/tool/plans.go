@@ -5,6 +5,7 @@ import (
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
+	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/workspace"
 )
@@ -85,5 +86,8 @@ func getPlan(ctx context.Context, ws *workspace.Workspace, in readInput) (page, 
 func nextInPlan(ctx context.Context, ws *workspace.Workspace, in readInput) (page, error) {
 	next, err := plans.Next(ctx, ws.WithSession(in.Session))
 	next.Ready, next.OpenQuestions = from(next.Ready, in.Offset), from(next.OpenQuestions, in.Offset-len(next.Ready))
+	for i, box := range next.Ready {
+		next.Ready[i].Goal = shell.Runnable(box.Goal)
+	}
 	return page{result: next, items: []string{"ready", "open_questions"}, offset: max(0, in.Offset)}, err
 }

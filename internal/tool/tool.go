@@ -14,6 +14,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
@@ -35,6 +36,7 @@ type Tool struct {
 
 // define completes a tool with its function. In's json and jsonschema tags give the input schema.
 func define[In, Out any](t Tool, run func(context.Context, *workspace.Workspace, In) (Out, error)) Tool {
+	t.Description, t.rest = shell.Runnable(t.Description), shell.Runnable(t.rest)
 	t.input = reflect.TypeFor[In]()
 	t.run = func(ctx context.Context, ws *workspace.Workspace, input []byte) (any, error) {
 		var in In
@@ -58,7 +60,7 @@ func (t Tool) Call(ctx context.Context, ws *workspace.Workspace, input []byte) (
 	}
 	if !on {
 		const next = "carry on without it, or ask them to run `fieldnotes ai on`"
-		return nil, fmt.Errorf("the operator has switched AI access off for %s; %s", ws.Dir, next)
+		return nil, fmt.Errorf("the operator has switched AI access off for %s; %s", ws.Dir, shell.Runnable(next))
 	}
 	result, err := t.run(ctx, ws.ForAgent(), input)
 	if err != nil {
@@ -74,7 +76,7 @@ func (r refusal) Unwrap() error { return r.error }
 
 func (r refusal) Error() string {
 	const kept = MaxReply / 16 // JSON may spend six bytes on one
-	return strings.ToValidUTF8(plain.Ends(r.error.Error(), kept, " … "), "")
+	return strings.ToValidUTF8(plain.Ends(shell.Runnable(r.error.Error()), kept, " … "), "")
 }
 
 // Schema returns the JSON schema of the tool's input.

@@ -5,8 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 )
 
 // Self returns this program's absolute path. If PATH leads to it, that is the path returned: it
@@ -20,4 +22,18 @@ func Self() (path string, onPath bool, err error) {
 		return found, true, nil
 	}
 	return program, false, nil
+}
+
+// Runnable returns our own advice with its commands as they can be run here: where PATH has no
+// fieldnotes, they name this program by its full path.
+func Runnable(advice string) string {
+	if !strings.Contains(advice, "fieldnotes ") {
+		return advice
+	}
+	program, _, err := Self()
+	if _, notOnPath := exec.LookPath("fieldnotes"); notOnPath == nil || err != nil {
+		return advice
+	}
+	word := plain.ShellWord(program) + " "
+	return strings.NewReplacer("`fieldnotes ", "`"+word, ": fieldnotes canvas ", ": "+word+"canvas ").Replace(advice)
 }
