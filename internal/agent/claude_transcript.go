@@ -12,6 +12,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/failures"
 )
 
 var claudeTranscripts = transcripts{
@@ -114,7 +115,7 @@ func (r claudeReader) await(call claudeBlock, record *claudeRecord) error {
 	}
 	event := Event{Chat: record.Session, Call: call.ID, Dir: cmp.Or(record.Dir, filepath.Dir(r.path))}
 	if record.Subagent != "" {
-		event.Chat += " " + record.Subagent // its file is read before or after the chat's, not in step with it
+		event.Chat = failures.SubagentChat(event.Chat, record.Subagent)
 	}
 	in.describe(&event, call.Name == "Bash")
 	if r.waiting[call.ID] = (claudeCall{event, r.offset}); len(r.waiting) > mostWaiting {

@@ -10,6 +10,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/sys/safefile"
 )
 
@@ -30,6 +31,7 @@ const geminiShell = "run_shell_command"
 // geminiRecord is the header, a message, or a change to either.
 type geminiRecord struct {
 	Session string       `json:"sessionId"`
+	Kind    string       `json:"kind"`
 	Type    string       `json:"type"`
 	At      time.Time    `json:"timestamp"`
 	Calls   []geminiCall `json:"toolCalls"`
@@ -80,6 +82,9 @@ func (r *geminiReader) use(line []byte) error {
 		for _, id := range r.Calls {
 			r.told[id] = true
 		}
+	}
+	if record.Kind == "subagent" { // the hooks know it by its parent's id, after which its folder is named
+		record.Session = failures.SubagentChat(filepath.Base(filepath.Dir(r.path)), record.Session)
 	}
 	r.Chat = cmp.Or(r.Chat, record.Session)
 	messages := []geminiRecord{record}

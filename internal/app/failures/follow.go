@@ -70,7 +70,7 @@ func (l *ledger) pass(r *reading, t *trail, repeated []*watch) (worthNote *faile
 		record := l.record(w.ID)
 		record.Try(vain)
 		record.Passed(failed.Pass{
-			At: r.At, Folder: r.Dir, Chat: digest(r.Chat), Steps: steps, Unseen: r.asksGit() && !seen,
+			At: r.At, Folder: r.Dir, Chat: r.wholeChat(), Steps: steps, Unseen: r.asksGit() && !seen,
 		})
 		if record.Note == "" && (w.Retried || len(vain) > 0 || record.Chats() > 1) {
 			worthNote = record
@@ -116,7 +116,7 @@ func (l *ledger) fail(r *reading, t *trail, repeated []*watch) (id string) {
 	if record == nil {
 		return ""
 	}
-	sighting := failed.Sighting{At: r.At, Folder: r.Dir, Chat: digest(r.Chat), Learnt: r.By == Transcript}
+	sighting := failed.Sighting{At: r.At, Folder: r.Dir, Chat: r.wholeChat(), Learnt: r.By == Transcript}
 	if r.Call != "" {
 		sighting.Call = digest(r.Call)
 	}
