@@ -5,11 +5,13 @@
 package agent
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"fieldnotes/internal/agent/setup"
 	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/workspace"
 )
 
 var agents = []descriptor{claude, codex, gemini, hermes}
@@ -22,6 +24,8 @@ type descriptor struct {
 	// shell and writers name the tools that run a command and that write files.
 	shell   string
 	writers []string
+	// watched names the other tools whose events the payload reads.
+	watched []string
 	// payload returns an empty one, into which an event is decoded.
 	payload func() payload
 	// reply returns the object to print for a reaction that is not empty.
@@ -34,6 +38,8 @@ type descriptor struct {
 	transcripts *transcripts
 	// userOnly says that the agent has no settings for a project.
 	userOnly bool
+	// hidesVariables says that our variables reach the agent's hooks, but not its server.
+	hidesVariables bool
 }
 
 // hook is one of an agent's events.
@@ -66,14 +72,33 @@ func Setup(name string, request setup.Request) (setup.Result, error) {
 		return setup.Result{}, err
 	}
 	request.Agent, request.User = name, request.User || a.userOnly
+	if request.Events = a.events(); a.hidesVariables {
+		request.Flags = withVariables(request.Flags)
+	}
+	return setup.Run(request, a.settings)
+}
+
+// withVariables adds, as flags, what the environment says of the store.
+func withVariables(flags []string) []string {
+	for _, set := range [][2]string{{"--store", workspace.Named("")}, {"--config", os.Getenv("FIELDNOTES_CONFIG")}} {
+		if flag, path := set[0], set[1]; path != "" && !slices.Contains(flags, flag) {
+			flags = append(flags, flag, workspace.Expand(path, ""))
+		}
+	}
+	return flags
+}
+
+// events returns the hooks as the agent's settings name them.
+func (a descriptor) events() (events []setup.Event) {
+	tools := strings.Join(slices.Concat([]string{a.shell}, a.writers, a.watched), "|")
 	for _, h := range a.hooks {
 		event := setup.Event{Name: h.name}
 		if h.shellOnly {
 			event.Matcher = "^" + a.shell + "$"
 		} else if h.moment.concernsTool() {
-			event.Matcher = "^(" + a.shell + "|" + strings.Join(a.writers, "|") + ")$"
+			event.Matcher = "^(" + tools + ")$"
 		}
-		request.Events = append(request.Events, event)
+		events = append(events, event)
 	}
-	return setup.Run(request, a.settings)
+	return events
 }

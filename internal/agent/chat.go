@@ -34,7 +34,20 @@ func openChat(ctx context.Context, ws *workspace.Workspace, id string) chat {
 
 func fileName(key string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(key))) }
 
-func (c chat) path(fact string) string { return filepath.Join(c.dir, fileName(fact)) }
+func (c chat) path(fact string) string { return c.file(fileName(fact)) }
+
+func (c chat) file(name string) string { return filepath.Join(c.dir, name) }
+
+// files returns the paths of the chat's files whose names start with prefix, sorted.
+func (c chat) files(prefix string) (paths []string) {
+	entries, _ := os.ReadDir(c.dir) // a chat with no facts has no folder
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), prefix) {
+			paths = append(paths, c.file(entry.Name()))
+		}
+	}
+	return paths
+}
 
 func (c chat) knows(fact string) bool { return safefile.Exists(c.path(fact)) }
 
@@ -64,18 +77,17 @@ func (c chat) takeFile(path string) []byte {
 // postpone keeps a text until takePostponed.
 func (c chat) postpone(text string) error {
 	name := fmt.Sprintf("%s%d-%s", postponed, c.ws.Now().UnixNano(), fileName(text))
-	_, err := c.ws.Claim(c.ctx, filepath.Join(c.dir, name), []byte(text))
+	_, err := c.ws.Claim(c.ctx, c.file(name), []byte(text))
 	return err
 }
 
 // takePostponed returns the oldest most of the postponed texts, once.
 func (c chat) takePostponed(most int) (texts []string) {
-	entries, _ := os.ReadDir(c.dir) // a chat with no facts has no folder
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), postponed) || len(texts) == most {
-			continue
+	for _, path := range c.files(postponed) {
+		if len(texts) == most {
+			break
 		}
-		if text := c.takeFile(filepath.Join(c.dir, entry.Name())); len(text) > 0 {
+		if text := c.takeFile(path); len(text) > 0 {
 			texts = append(texts, string(text))
 		}
 	}

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 var claude = descriptor{
 	name: "claude", shell: "Bash", writers: claudeWriters,
+	watched: []string{"EnterWorktree", "ExitWorktree"},
 	hooks: []hook{
 		{name: "SessionStart", moment: ChatStart},
 		{name: "UserPromptSubmit", moment: Prompt},
@@ -25,7 +27,10 @@ var claude = descriptor{
 		dir := place.Folder(".claude", "CLAUDE_CONFIG_DIR")
 		layout := setup.Layout{
 			Hooks: filepath.Join(dir, "settings.json"), Server: filepath.Join(place.Base, ".mcp.json"), Skills: dir,
-			Next: []string{"Restart Claude Code, trust this folder, and approve the fieldnotes server of .mcp.json."},
+			Next: []string{
+				"Restart Claude Code, trust this folder, and approve the fieldnotes server of .mcp.json.",
+				"Start it in this very folder: in a subfolder it fires no hooks, unless you set it up with --user.",
+			},
 		}
 		if place.User {
 			layout.Server = filepath.Join(place.Folder(".", "CLAUDE_CONFIG_DIR"), ".claude.json")
@@ -37,13 +42,17 @@ var claude = descriptor{
 
 type claudePayload struct {
 	commonKeys
-	Subagent    string `json:"agent_id"`
 	Error       string `json:"error"`
 	Interrupted bool   `json:"is_interrupt"`
 }
 
 func (p *claudePayload) complete(event *Event) {
-	event.Subagent = p.Subagent
+	if event.Moment == AfterTool && event.Subagent == "" {
+		if event.LeftWorktree = p.Tool == "ExitWorktree"; p.Tool == "EnterWorktree" {
+			event.EnteredWorktree = event.Dir
+		}
+	}
+	event.keepTo(os.Getenv("CLAUDE_PROJECT_DIR"))
 	if command := event.finished(); command != nil && p.Name == "PostToolUseFailure" {
 		p.readFailure(command)
 	} else if command != nil {
@@ -90,6 +99,14 @@ func (p *claudePayload) readSuccess(command *Command) {
 type decision struct {
 	Decision string `json:"decision"`
 	Reason   string `json:"reason"`
+}
+
+// plainReply is an objection or the context, and nothing else.
+func plainReply(_ Event, reaction Reaction) any {
+	if reaction.Objection != "" {
+		return decision{"block", reaction.Objection}
+	}
+	return map[string]string{"context": reaction.text()}
 }
 
 // claudeReply leaves out every key that it does not need: Codex fails on one that it does not expect.

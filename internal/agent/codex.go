@@ -1,10 +1,15 @@
 package agent
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
+	"os"
 	"path/filepath"
+	"time"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/sys/safefile"
 )
 
 var codex = descriptor{
@@ -28,12 +33,71 @@ var codex = descriptor{
 	},
 }
 
-type codexPayload struct{ commonKeys }
+type codexPayload struct {
+	commonKeys
+	Transcript string `json:"transcript_path"`
+}
 
-// complete never has an exit status: Codex sends a command's output and nothing else.
+// complete reads a command's outcome from the transcript: the event has no exit status, and of a
+// slow command's output only the last piece.
 func (p *codexPayload) complete(event *Event) {
 	event.NoContext = event.Moment == BeforeTool
-	if command := event.finished(); command != nil {
-		_ = json.Unmarshal(p.Response, &command.Output) // anything else is no output
+	if event.Command != nil { // the event's folder is then the command's own, while the hook starts in the project
+		project, _ := os.Getwd()
+		event.keepTo(project)
 	}
+	command := event.finished()
+	if command == nil {
+		return
+	}
+	_ = json.Unmarshal(p.Response, &command.Output) // anything else is no output
+	if ran := awaitCodexCommand(p.Transcript, p.Call); ran != nil {
+		_ = json.Unmarshal(ran.Output, &command.Output) // without it, the event's has to do
+
+		// A negative status is that of a command which Codex stopped.
+		if command.Unfinished = *ran.Exit < 0; !command.Unfinished {
+			command.Exit = ran.Exit
+		}
+	}
+}
+
+// awaitCodexCommand gives Codex a tenth of the hook's time to record a command, which it does beside the hook.
+func awaitCodexCommand(transcript, call string) *codexItem {
+	if call == "" {
+		return nil
+	}
+	file, _, err := safefile.Open(transcript)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	limit, _ := timeLimit()
+	for end := time.Now().Add(limit / 10); time.Now().Before(end); time.Sleep(5 * time.Millisecond) {
+		for _, size := range []int64{64 << 10, 8 << 20} { // Codex keeps up to a megabyte of output
+			if item := codexCommandIn(tailOf(file, size), call); item != nil {
+				return item
+			}
+		}
+	}
+	return nil
+}
+
+func codexCommandIn(records []byte, call string) *codexItem {
+	for line := range bytes.Lines(records) {
+		var record struct{ Payload struct{ Item codexItem } }
+		if !bytes.Contains(line, []byte(call)) || json.Unmarshal(line, &record) != nil {
+			continue
+		}
+		if item := record.Payload.Item; item.Type == "CommandExecution" && item.ID == call && item.Exit != nil {
+			return &item
+		}
+	}
+	return nil
+}
+
+func tailOf(file *os.File, size int64) []byte {
+	length, _ := file.Seek(0, io.SeekEnd) // what cannot be read has no records
+	tail := make([]byte, min(size, length))
+	read, _ := file.ReadAt(tail, length-int64(len(tail)))
+	return tail[:read]
 }

@@ -41,6 +41,18 @@ type Event struct {
 	Edits []failures.Edit
 	// Command is nil unless the tool is the shell.
 	Command *Command
+	// Delegation is the task of the subagent that the tool starts, if it starts one.
+	Delegation string
+	// HidesSubagents says that the agent does not mark a subagent's events.
+	HidesSubagents bool
+	// ShellKeepsFolder says that a cd holds for the agent's later tools, and that Dir does not follow it.
+	ShellKeepsFolder bool
+	// EnteredWorktree is the git worktree into which the tool has moved the chat. LeftWorktree says that it is back.
+	EnteredWorktree string
+	LeftWorktree    bool
+
+	// input is nil unless the tool is the shell or writes.
+	input *toolInput
 }
 
 // Command is a shell command, and after it has run its outcome.
@@ -51,6 +63,8 @@ type Command struct {
 	Exit *int
 	// Unfinished says that it is still running, or was stopped.
 	Unfinished bool
+	// MovedTo is the folder in which it left the shell, if the agent tells of a change.
+	MovedTo string
 }
 
 // Reaction is the answer to an Event.
@@ -77,10 +91,18 @@ func checkedBox(words []string) string {
 	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return isAmong(word, "--json --") })
 	for i := 1; i+2 < len(words) && words[0] == "fieldnotes"; i++ {
 		if isAmong(words[i], "canvas plan-canvas") && words[i+1] == "check" {
-			return words[i+2]
+			return boxAmong(words[i+2:])
 		}
 	}
 	return ""
+}
+
+// boxAmong skips the --session with which canvas_next words a check.
+func boxAmong(args []string) string {
+	if len(args) > 2 && args[0] == "--session" {
+		return args[2]
+	}
+	return args[0]
 }
 
 func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -9,8 +9,12 @@ import (
 	"fieldnotes/internal/agent/setup"
 )
 
+// geminiDelegator is the tool that starts a subagent. Nothing else tells of one.
+const geminiDelegator = "invoke_agent"
+
 var gemini = descriptor{
 	name: "gemini", shell: geminiShell, writers: geminiWriters,
+	watched: []string{geminiDelegator},
 	hooks: []hook{
 		{name: "SessionStart", moment: ChatStart},
 		{name: "BeforeAgent", moment: Prompt},
@@ -23,9 +27,13 @@ var gemini = descriptor{
 	settings: func(place setup.Place) setup.Layout {
 		dir := filepath.Join(place.Base, ".gemini")
 		file := filepath.Join(dir, "settings.json")
+		next := []string{"Restart Gemini CLI and trust the folder."}
+		if !place.User {
+			next = append(next,
+				"Start it in this very folder: in a subfolder it loads none of this, unless you set it up with --user.")
+		}
 		return setup.Layout{
-			Hooks: file, Server: file, Skills: dir, Milliseconds: true, FailureRefuses: true,
-			Next: []string{"Restart Gemini CLI and trust the folder."},
+			Hooks: file, Server: file, Skills: dir, Milliseconds: true, FailureRefuses: true, Next: next,
 		}
 	},
 }
@@ -34,6 +42,9 @@ type geminiPayload struct{ commonKeys }
 
 func (p *geminiPayload) complete(event *Event) {
 	event.NoContext = event.Moment == BeforeTool
+	if event.HidesSubagents = true; p.Tool == geminiDelegator {
+		event.Delegation = string(p.Input)
+	}
 	var response struct {
 		LLMContent string
 		// ReturnDisplay is the output as the user saw it, or a list of coloured cells.

@@ -3,9 +3,13 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
+	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/sys/safefile"
 )
 
 var hermes = descriptor{
@@ -17,12 +21,14 @@ var hermes = descriptor{
 		{name: "pre_verify", moment: Stop},
 	},
 	payload: func() payload { return new(hermesPayload) },
-	reply:   hermesReply, userOnly: true,
+	reply:   plainReply, userOnly: true, hidesVariables: true,
 	settings: func(place setup.Place) setup.Layout {
-		dir := place.Folder(".hermes", "HERMES_HOME")
+		dir := hermesFolder(place)
 		file := filepath.Join(dir, "config.yaml")
 		return setup.Layout{Hooks: file, Server: file, Skills: dir, Next: []string{
 			"Hermes has only user settings, so this holds in every project.",
+			"It holds for the active profile. For another, run this again with HERMES_HOME set to its folder.",
+			"Hermes hides FIELDNOTES_* variables from the tools, so run this again if you set or change one.",
 			"Restart Hermes, and consent to each hook when it first runs.",
 		}}
 	},
@@ -40,6 +46,7 @@ type hermesPayload struct {
 // complete starts the chat at its first turn: Hermes takes context only before it calls its model.
 func (p *hermesPayload) complete(event *Event) {
 	event.Call, event.NoContext = cmp.Or(p.Call, p.Extra.Call), event.Moment != Prompt
+	event.ShellKeepsFolder = true
 	if event.Moment == Prompt && p.Extra.FirstTurn {
 		event.Moment = ChatStart
 	}
@@ -56,19 +63,28 @@ func hermesOutcome(data []byte, command *Command) {
 	var result struct {
 		Output string `json:"output"`
 		Exit   *int   `json:"exit_code"`
+		Dir    string `json:"cwd"`
 	}
 	if json.Unmarshal(data, &result) != nil {
 		return
 	}
+	command.MovedTo = result.Dir
 	// A negative code is Hermes's own, for a command that it did not run to its end.
 	if command.Output = result.Output; result.Exit != nil && *result.Exit >= 0 {
 		command.Exit = result.Exit
 	}
 }
 
-func hermesReply(_ Event, reaction Reaction) any {
-	if reaction.Objection != "" {
-		return decision{"block", reaction.Objection}
+// hermesFolder returns the folder of the profile in use.
+func hermesFolder(place setup.Place) string {
+	root := place.Folder(".hermes", "HERMES_HOME")
+	if runtime.GOOS == "windows" && os.Getenv("HERMES_HOME") == "" {
+		root = filepath.Join(place.Folder("AppData/Local", "LOCALAPPDATA"), "hermes")
 	}
-	return map[string]string{"context": reaction.text()}
+	active, _ := safefile.Read(filepath.Join(root, "active_profile")) // without it, the root is the profile
+	name := strings.TrimSpace(string(active))
+	if dir := filepath.Join(root, "profiles", name); filepath.IsLocal(name) && safefile.IsDir(dir) {
+		return dir
+	}
+	return root
 }

@@ -25,6 +25,7 @@ type payload interface {
 type commonKeys struct {
 	Name     string          `json:"hook_event_name"`
 	Session  string          `json:"session_id"`
+	Subagent string          `json:"agent_id"`
 	Dir      string          `json:"cwd"`
 	Tool     string          `json:"tool_name"`
 	Call     string          `json:"tool_use_id"`
@@ -37,7 +38,7 @@ func (p *commonKeys) common() *commonKeys { return p }
 // event translates a decoded payload. The Moment is zero for an event that we did not ask for.
 func (a descriptor) event(sent payload) (Event, error) {
 	p := sent.common()
-	event := Event{Name: p.Name, Dir: workspace.Expand(cmp.Or(p.Dir, "."), ""), Call: p.Call}
+	event := Event{Name: p.Name, Dir: workspace.Expand(cmp.Or(p.Dir, "."), ""), Call: p.Call, Subagent: p.Subagent}
 	event.Chat = cmp.Or(p.Session, event.Dir)
 	if at := slices.IndexFunc(a.hooks, func(h hook) bool { return h.name == p.Name }); at >= 0 {
 		event.Moment = a.hooks[at].moment
@@ -68,6 +69,12 @@ type toolInput struct {
 	Content   string        `json:"content"`
 	NewSource string        `json:"new_source"`
 
+	// These are opencode's spellings.
+	PatchText string `json:"patchText"`
+	CamelPath string `json:"filePath"`
+	CamelOld  string `json:"oldString"`
+	CamelNew  string `json:"newString"`
+
 	RunInBackground bool `json:"run_in_background"`
 	IsBackground    bool `json:"is_background"`
 	Background      bool `json:"background"`
@@ -93,19 +100,30 @@ func (s *script) UnmarshalJSON(data []byte) error {
 }
 
 // describe fills in what the event's tool does.
-func (in toolInput) describe(event *Event, isShell bool) {
-	dir := workspace.Expand(cmp.Or(in.DirPath, in.Workdir, "."), event.Dir)
-	edits := patchEdits(in.Patch)
-	if file := cmp.Or(in.FilePath, in.NotebookPath, in.Path); file != "" {
+func (in *toolInput) describe(event *Event, isShell bool) {
+	if event.input = in; isShell {
+		background := in.RunInBackground || in.IsBackground || in.Background
+		event.Command = &Command{Text: string(in.Command), Unfinished: background}
+	}
+	in.locate(event, event.Dir)
+}
+
+// locate fills in where the event's tool runs, and what it writes. Relative paths start at base.
+func (in toolInput) locate(event *Event, base string) {
+	dir := workspace.Expand(cmp.Or(in.DirPath, in.Workdir, "."), base)
+	edits := patchEdits(in.Patch + in.PatchText)
+	if file := cmp.Or(in.FilePath, in.CamelPath, in.NotebookPath, in.Path); file != "" {
 		if len(in.Edits) == 0 {
-			in.Edits = []replacement{{in.Old, cmp.Or(in.New, in.Content, in.NewSource)}}
+			written := cmp.Or(in.New, in.CamelNew, in.Content, in.NewSource)
+			in.Edits = []replacement{{cmp.Or(in.Old, in.CamelOld), written}}
 		}
 		for _, r := range in.Edits {
 			edits = append(edits, failures.Edit{File: file, Old: r.Old, New: r.New})
 		}
 	}
-	if isShell {
-		event.Command = &Command{Text: string(in.Command), Dir: dir, Unfinished: in.RunInBackground || in.IsBackground || in.Background}
+	isShell := event.Command != nil
+	if event.Writes, event.Edits = nil, nil; isShell {
+		event.Command.Dir = dir
 	}
 	if before, _, found := strings.Cut(string(in.Command), "apply_patch"); !isShell || (found && appliesPatch(string(in.Command))) {
 		edits = append(edits, patchEdits(string(in.Command))...)
@@ -127,10 +145,16 @@ func appliesPatch(script string) bool {
 	return calls == nil || slices.ContainsFunc(calls, func(words []string) bool { return words[0] == "apply_patch" })
 }
 
-// patchEdits returns each file that a patch in Codex's format names, with its changed lines.
+// patchEdits returns each file that a patch in Codex's or Hermes's format names, with its changed lines.
 func patchEdits(patch string) (edits []failures.Edit) {
 	var changed strings.Builder
 	for line := range strings.Lines(patch) {
+		if move, found := strings.CutPrefix(line, "*** Move File: "); found {
+			from, to, _ := strings.Cut(move, "->")
+			from, to = strings.TrimSpace(from), strings.TrimSpace(to)
+			edits = append(edits, failures.Edit{File: from}, failures.Edit{File: to})
+			changed.Reset()
+		}
 		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
 			if path, found := strings.CutPrefix(line, header); found {
 				edits, changed = append(edits, failures.Edit{File: strings.TrimSpace(path)}), strings.Builder{}

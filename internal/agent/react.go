@@ -11,6 +11,7 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/secret"
@@ -36,6 +37,10 @@ func react(ctx context.Context, ws *workspace.Workspace, event Event) (Reaction,
 	if on, err := ws.AI(); err != nil || !on {
 		return Reaction{}, err
 	}
+	chat := openChat(ctx, ws, event.Chat)
+	if ws.Exists() {
+		chat.situate(&event)
+	}
 	// Failures are kept first, so that a cold index cannot cost one. The first creates the user's store.
 	var kept failures.Outcome
 	var keepErr error
@@ -45,10 +50,11 @@ func react(ctx context.Context, ws *workspace.Workspace, event Event) (Reaction,
 	if !ws.Exists() {
 		return Reaction{}, keepErr
 	}
-	r := reactor{Event: event, ctx: ctx, ws: ws, chat: openChat(ctx, ws, event.Chat)}
+	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat}
 	reaction := Reaction{Notice: kept.Notice}
 	var planErr, err error
 	r.plan, planErr = plans.Follow(ws, event.Chat)
+	planErr = errors.Join(planErr, r.followWorktree())
 	switch event.Moment {
 	case ChatStart:
 		reaction.Context, err = r.chatStart()
@@ -104,7 +110,7 @@ func (r reactor) chatStart() ([]string, error) {
 func (r reactor) beforeTool() (reaction Reaction, err error) {
 	if r.plan != nil {
 		if veto := r.plan.Veto(r.Writes); veto != "" {
-			return Reaction{Objection: "[fieldnotes] " + veto}, nil
+			return Reaction{Objection: "[fieldnotes] " + shell.Runnable(veto)}, nil
 		}
 		err = r.noteStart()
 	}

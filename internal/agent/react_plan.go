@@ -9,6 +9,7 @@ import (
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
+	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/shellwords"
 )
@@ -27,7 +28,7 @@ func (r reactor) noteStart() error {
 	if r.Command == nil {
 		return nil
 	}
-	start, err := r.plan.Starting(r.ctx, r.Command.Text, r.Command.Dir)
+	start, err := r.starting()
 	if err != nil || start.IsEmpty() {
 		return err
 	}
@@ -48,7 +49,38 @@ func (r reactor) started() (start plans.Start, err error) {
 	if json.Unmarshal(r.chat.take(r.startKey()), &start) == nil {
 		return start, nil
 	}
+	return r.starting()
+}
+
+// starting also watches a lone `canvas check`, which an agent's sandbox may keep from saving its result.
+func (r reactor) starting() (plans.Start, error) {
+	if b := r.checkedAlone(); b != nil {
+		return r.plan.Starting(r.ctx, b.Check, r.plan.Root)
+	}
 	return r.plan.Starting(r.ctx, r.Command.Text, r.Command.Dir)
+}
+
+// checkedAlone returns the box of a command that is nothing but `fieldnotes canvas check BOX`, or nil.
+func (r reactor) checkedAlone() *plan.Box {
+	if !strings.Contains(r.Command.Text, "canvas") {
+		return nil
+	}
+	if calls := shellwords.Calls(r.Command.Text); len(calls) == 1 {
+		return r.plan.Box(checkedBox(calls[0]))
+	}
+	return nil
+}
+
+// saveUnsaved makes the step of a `canvas check` count only if that could not save its result itself.
+func (r reactor) saveUnsaved(b *plan.Box, step *plans.Step) (told []string) {
+	output, exit, unsaved := r.plan.Unsaved(b.ID, step.Output)
+	others := func(attempt plan.Attempt) bool { return !unsaved || attempt.Box != b.ID }
+	step.Start = plans.Start{Attempts: slices.DeleteFunc(step.Attempts, others)}
+	if step.Output, step.Exit = output, &exit; len(step.Attempts) == 0 || r.ws.ReadOnly {
+		return nil
+	}
+	const saved = "[fieldnotes] Plan: the hook has saved exit %d for box %s, so the error about saving does not matter."
+	return []string{fmt.Sprintf(saved, exit, b.ID)}
 }
 
 // advance updates the plan, and returns what the agent should hear of it.
@@ -62,6 +94,9 @@ func (r reactor) advance() (told []string, err error) {
 		if step.Start, err = r.started(); err != nil {
 			return nil, err
 		}
+		if b := r.checkedAlone(); b != nil {
+			told = r.saveUnsaved(b, &step)
+		}
 	}
 	progress, err := r.plan.Advance(r.ctx, step)
 	if err != nil {
@@ -71,7 +106,8 @@ func (r reactor) advance() (told []string, err error) {
 		_, _ = r.chat.put(r.workedOn(box), nil) // a box that cannot be noted holds no stop
 	}
 	if len(progress.NotCounted) > 0 {
-		told = append(told, "[fieldnotes] Plan: "+secret.Excerpt(strings.Join(progress.NotCounted, ". "), 1000)+".")
+		advice := secret.Excerpt(strings.Join(progress.NotCounted, ". "), 1000)
+		told = append(told, "[fieldnotes] Plan: "+shell.Runnable(advice)+".")
 	}
 	if len(progress.Edits) > 0 {
 		told = append(told, "[fieldnotes] The operator edited the plan. In their words:\n- "+strings.Join(progress.Edits, "\n- "))

@@ -80,8 +80,9 @@ func (s settings) serverCameWith(hooks []string, agent string) bool {
 // add puts in what is not there yet, and replaces what an earlier setup wrote for another program
 // or store. A server that the user has written or tuned stays.
 func (s settings) add(text string) (_ string, err error) {
+	outdated := slices.ContainsFunc(s.hooks, s.tree.missesToolOf)
 	stale := func(command string) bool {
-		return len(s.hooks) > 0 && isOurHook(command) && command != s.hooks[0].command
+		return len(s.hooks) > 0 && isOurHook(command) && (outdated || command != s.hooks[0].command)
 	}
 	if text, err = s.format.remove(text, unwanted{s.ownServer && !s.holds(*s.server), stale}); err != nil {
 		return "", err
@@ -95,15 +96,15 @@ func (s settings) add(text string) (_ string, err error) {
 			text, err = s.format.addHook(text, h)
 		}
 	}
-	if err == nil && !s.isComplete(text) {
+	if added, _ := s.format.decode(text); err == nil && !s.isComplete(added) {
 		err = errors.New("it is laid out in a way in which our entries would not be read")
 	}
 	return text, err
 }
 
-func (s settings) isComplete(text string) bool {
-	t, _ := s.format.decode(text)
-	return (s.server == nil || s.serverIn(t) != nil) && !slices.ContainsFunc(s.hooks, func(h hook) bool { return len(ourHooksIn(t.at("hooks", h.event))) == 0 })
+func (s settings) isComplete(t tree) bool {
+	lacks := func(h hook) bool { return len(ourHooksIn(t.at("hooks", h.event))) == 0 || t.missesToolOf(h) }
+	return (s.server == nil || s.serverIn(t) != nil) && !slices.ContainsFunc(s.hooks, lacks)
 }
 
 func (s settings) strip(text string) (string, error) {
