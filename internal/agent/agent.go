@@ -14,7 +14,7 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-var agents = []descriptor{claude, codex, gemini, hermes}
+var agents = []descriptor{claude, codex, gemini, hermes, opencode}
 
 // descriptor is what is particular to one agent.
 type descriptor struct {

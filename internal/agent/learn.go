@@ -161,11 +161,22 @@ func (l *Learnt) walk(root string, kinds []*transcripts) (sources []source) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			l.Problems = append(l.Problems, fault.Unreadable(path, err))
 		} else if info != nil && info.Mode().IsRegular() {
-			sources = append(sources, source{path, info, fitting})
+			sources = append(sources, source{path, fitting[0].latest(path, info), fitting})
 		}
 		return nil // one folder that cannot be read does not hide the others
 	})
 	return sources
+}
+
+// latest describes a transcript's log in its place, if that has changed since.
+func (k *transcripts) latest(path string, info fs.FileInfo) fs.FileInfo {
+	if k.logSuffix == "" {
+		return info
+	}
+	if log, err := os.Stat(path + k.logSuffix); err == nil && !log.ModTime().Before(info.ModTime()) {
+		return log
+	}
+	return info
 }
 
 // kindOf tells by a file's first bytes whose it is.

@@ -24,6 +24,8 @@ type transcripts struct {
 	// folder holds them, at any depth, in files whose names end in suffix.
 	folder func(setup.Place) string
 	suffix string
+	// logSuffix, after a transcript's name, names a file to which the latest changes go first.
+	logSuffix string
 	// signature is among the first bytes of each, and tells whose a file is when no agent was named.
 	// An agent without one gets the files that no other claims.
 	signature string

@@ -29,6 +29,8 @@ type server struct {
 	Args    []string `json:"args"`
 }
 
+func (r Request) server() server { return server{r.Program, append([]string{"mcp"}, r.Flags...)} }
+
 // hookCommand returns the hook that uses the same program and store.
 func (s server) hookCommand(agent string) string {
 	return plain.ShellLine(append([]string{s.Command, "hook", agent}, s.Args[1:]...)...)
@@ -63,6 +65,8 @@ func (p Place) Folder(name, variable string) string {
 type Layout struct {
 	// Hooks and Server are JSON, TOML or YAML files, and may be the same one.
 	Hooks, Server string
+	// Plugin is a file of ours that stands in for both, and PluginSource its text.
+	Plugin, PluginSource string
 	// Skills is the folder that holds the folder "skills".
 	Skills string
 	// Milliseconds is the unit of a hook's timeout, in place of seconds.
@@ -75,8 +79,11 @@ type Layout struct {
 
 // files returns the settings files, each with what belongs in it.
 func (l Layout) files(request Request) []settings {
+	if l.Plugin != "" {
+		return nil
+	}
 	formats := map[string]format{".json": jsonFormat{}, ".toml": tomlFormat{}, ".yaml": yamlFormat{}}
-	tools := &server{request.Program, append([]string{"mcp"}, request.Flags...)}
+	tools := new(request.server())
 	command, timeout := tools.hookCommand(request.Agent), hookSeconds
 	if l.FailureRefuses && runtime.GOOS != "windows" {
 		command += neverFails

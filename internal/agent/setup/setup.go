@@ -15,8 +15,8 @@ import (
 //go:embed SKILL.md
 var skill string
 
-// skillMark tells our skill from one that the user has written or adopted.
-const skillMark = "Installed by fieldnotes setup"
+// ownMark tells our skill or plugin from one that the user has written or adopted.
+const ownMark = "Installed by fieldnotes setup"
 
 // Request says what to do for which agent.
 type Request struct {
@@ -101,11 +101,13 @@ func (l Layout) plan(request Request) (Result, error) {
 		}
 		result.Files = append(result.Files, file)
 	}
-	file, err := l.planSkill(request.Remove)
-	if err != nil {
-		return Result{}, err
+	for _, own := range l.ownFiles(request) {
+		file, err := own.planned(request.Remove)
+		if err != nil {
+			return Result{}, err
+		}
+		result.Files = append(result.Files, file)
 	}
-	result.Files = append(result.Files, file)
 	for i := range result.Files {
 		file := &result.Files[i]
 		if file.Action = file.action(); !request.Print || request.Remove {
@@ -118,17 +120,24 @@ func (l Layout) plan(request Request) (Result, error) {
 	return result, nil
 }
 
-func (l Layout) planSkill(remove bool) (File, error) {
-	path := filepath.Join(l.Skills, "skills", "fieldnotes", "SKILL.md")
-	before, err := readIfThere(path)
-	file := File{Path: path, Content: skill, before: before}
-	switch {
-	case before != nil && !strings.Contains(string(before), skillMark):
-		file.after = before
-	case !remove:
-		file.after = []byte(skill)
+// ownFiles returns the files that hold nothing but what we install.
+func (l Layout) ownFiles(request Request) (files []File) {
+	if l.Plugin != "" {
+		files = append(files, File{Path: l.Plugin, Content: l.plugin(request)})
 	}
-	return file, err
+	return append(files, File{Path: filepath.Join(l.Skills, "skills", "fieldnotes", "SKILL.md"), Content: skill})
+}
+
+// planned replaces or removes one of our own files, unless the user has made it theirs.
+func (f File) planned(remove bool) (_ File, err error) {
+	f.before, err = readIfThere(f.Path)
+	switch {
+	case f.before != nil && !strings.Contains(string(f.before), ownMark):
+		f.after = f.before
+	case !remove:
+		f.after = []byte(f.Content)
+	}
+	return f, err
 }
 
 func readIfThere(path string) ([]byte, error) {
