@@ -130,7 +130,7 @@ linters:
       # These write files that are no part of a store, or are the exporter itself.
       - linters: [forbidigo]
         text: safefile
-        path: ^(exporter/|db/|internal/agent/(setup/|reindex)|internal/app/schedule/|internal/workspace/trust)|_test\.go$
+        path: ^(exporter/|db/|internal/agent/(setup/|reindex|wiring)|internal/app/schedule/|internal/workspace/trust)|_test\.go$
 
 formatters:
   enable:

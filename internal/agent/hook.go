@@ -102,6 +102,8 @@ func (a descriptor) answer(ctx context.Context, where workspace.Options) (reply 
 	if err != nil {
 		return nil, err
 	}
+	ws = storeOf(ctx, ws, event)
+	a.noteHook(ws)
 	reaction, err := react(ctx, ws.ForAgent(), event)
 	if errors.Is(err, errIndexLate) {
 		err = errors.Join(err, reindexLater(ws, where))

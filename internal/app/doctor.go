@@ -55,14 +55,24 @@ func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
 		return Diagnosis{}, err
 	}
 	d.Plans, d.OpenReviews = listed.Plans, census.OpenReviews
-	concerns := d.concerns()
-	d.Healthy = len(concerns) == 0 && d.Counts.OK == d.Checked
-	lead := "All is well: "
-	if !d.Healthy {
-		lead = "Needs attention: "
+	d.Healthy, d.Verdict = true, allIsWell+report.Verdict
+	if d.Counts.OK != d.Checked {
+		d.Healthy, d.Verdict = false, needsAttention+report.Verdict
 	}
-	d.Verdict = lead + strings.Join(append([]string{report.Verdict}, concerns...), "; ")
+	for _, concern := range d.concerns() {
+		d.Concern(concern)
+	}
 	return d, nil
+}
+
+const allIsWell, needsAttention = "All is well: ", "Needs attention: "
+
+// Concern adds to the verdict something that needs the operator.
+func (d *Diagnosis) Concern(concern string) {
+	if d.Healthy {
+		d.Healthy, d.Verdict = false, needsAttention+strings.TrimPrefix(d.Verdict, allIsWell)
+	}
+	d.Verdict += "; " + concern
 }
 
 // concerns names what needs the operator, other than patches.

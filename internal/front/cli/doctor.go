@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"fieldnotes/internal/agent"
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/fault"
@@ -27,7 +28,16 @@ func doctorCommand() *cli.Command {
 			}
 			d, err := app.Doctor(c.ctx(), c.ws)
 			c.exit = exitOf(d.Status)
-			return c.show(d, err, func(p *printer) { p.diagnosis(d) })
+			wirings := agent.Wirings(c.ws)
+			for _, w := range wirings {
+				if w.Problem != "" {
+					d.Concern("trouble with " + w.Agent)
+				}
+			}
+			return c.show(struct {
+				app.Diagnosis
+				Agents []agent.Wiring `json:"agents"`
+			}{d, wirings}, err, func(p *printer) { p.diagnosis(d, wirings) })
 		}),
 	}
 }
@@ -52,7 +62,7 @@ func (p *printer) change(result patches.Result) {
 	p.next(result)
 }
 
-func (p *printer) diagnosis(d app.Diagnosis) {
+func (p *printer) diagnosis(d app.Diagnosis, wirings []agent.Wiring) {
 	p.linef("%s", p.paint(bold, d.Verdict))
 	p.linef("Store %s, %s", shortPath(d.Store), plain.Count(d.Notes, "note"))
 	p.trees(d.Trees)
@@ -80,6 +90,7 @@ func (p *printer) diagnosis(d app.Diagnosis) {
 		p.linef("Plan %s: %s", plan.Title, plain.Facts(fmt.Sprintf("%d of %d done", plan.Done, plan.Steps),
 			plain.Labelled("failed:", plan.Failed...), plain.Labelled("check changed:", plan.Flagged...), plain.Labelled("drift:", plan.Drift...), plan.Warning))
 	}
+	p.wirings(wirings)
 	if d.Index.Healthy {
 		p.linef("Index: healthy")
 	} else {

@@ -14,33 +14,43 @@ import (
 
 func setupCommand() *cli.Command {
 	return &cli.Command{
-		Name: "setup", Category: groupAgents, ArgsUsage: strings.Join(agent.Names(), "|") + "|shell",
-		Usage: "add the tools and hooks to an agent's settings, or watch the shell of every new terminal",
+		Name: "setup", Category: groupAgents, ArgsUsage: "[" + strings.Join(agent.Names(), "|") + "|shell]",
+		Usage:       "add the tools and hooks to an agent's settings, or watch the shell of every new terminal",
+		Description: "Alone, it offers the agents that are installed.",
 		Flags: []cli.Flag{
 			switchFlag("user", "change your own settings, not this folder's"),
 			switchFlag("print", "show what would be added, and change nothing"),
 			switchFlag("remove", "take out what setup added"),
 		},
-		Action: storeless(oneWord, func(c *call) error {
-			request := setup.Request{Flags: c.lastingFlags(), User: c.Bool("user"), Print: c.Bool("print"), Remove: c.Bool("remove")}
-			program, onPath, err := shell.Self()
-			if err != nil {
-				return err
+		Action: storeless(optionalWord, func(c *call) error {
+			if c.NArg() == 0 {
+				return c.in(c.String("store"), offerAgents)
 			}
-			if c.word(0) == "shell" {
-				return c.setupShell(program, request)
-			}
-			// The bare name also works for a colleague who shares the settings.
-			if request.Program = program; onPath {
-				request.Program = "fieldnotes"
-			}
-			result, err := agent.Setup(c.word(0), request)
-			if !request.Remove && !c.Bool("read-only") {
-				result.Next = append(result.Next, failures.Kept)
-			}
-			return c.show(result, err, func(p *printer) { p.setup(result, request.Print) })
+			return c.setUp(c.word(0))
 		}),
 	}
+}
+
+func (c *call) setUp(name string) error {
+	request := setup.Request{
+		Flags: c.lastingFlags(), User: c.Bool("user"), Print: c.Bool("print"), Remove: c.Bool("remove"),
+	}
+	program, onPath, err := shell.Self()
+	if err != nil {
+		return err
+	}
+	if name == "shell" {
+		return c.setupShell(program, request)
+	}
+	// The bare name also works for a colleague who shares the settings.
+	if request.Program = program; onPath {
+		request.Program = "fieldnotes"
+	}
+	result, err := agent.Setup(name, request)
+	if !request.Remove && !c.Bool("read-only") {
+		result.Next = append(result.Next, failures.Kept)
+	}
+	return c.show(result, err, func(p *printer) { p.setup(result, request.Print) })
 }
 
 // lastingFlags repeats the flags that choose the store, so that they hold in any folder.

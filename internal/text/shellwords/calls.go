@@ -40,6 +40,21 @@ func Calls(script string) (calls [][]string) {
 	return calls
 }
 
+// Simple returns the words of a script that is one simple command, without their quotes, and otherwise nil.
+func Simple(script string) []string {
+	if len(script) > longestScript {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil || len(file.Stmts) != 1 {
+		return nil
+	}
+	if call, ok := file.Stmts[0].Cmd.(*syntax.CallExpr); ok {
+		return literals(call.Args)
+	}
+	return nil
+}
+
 // wrapperWords counts the words before the program that does the work.
 func wrapperWords(words []string) (n int) {
 	wrappers := []string{"sudo", "env", "command", "xargs", "exec", "nice", "nohup", "timeout"}
