@@ -2,7 +2,7 @@
 MCP_SDK_VERSION := 1.32.3
 MCP_CLIENT := .tools/mcp-client-$(MCP_SDK_VERSION)
 
-.PHONY: mcp-client-test
+.PHONY: mcp-client-test agent-test
 
 # The script is copied because Node looks for packages beside the file that imports them.
 mcp-client-test: build $(MCP_CLIENT)/installed
@@ -13,3 +13,6 @@ $(MCP_CLIENT)/installed:
 	mkdir -p $(MCP_CLIENT)
 	npm install --prefix $(MCP_CLIENT) --no-package-lock --no-audit --no-fund --ignore-scripts @modelcontextprotocol/sdk@$(MCP_SDK_VERSION)
 	touch $@
+
+agent-test: build
+	GO="$(GO)" .ci/agent-test

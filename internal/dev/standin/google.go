@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // google is the Gemini API.
@@ -44,7 +45,8 @@ func (google) read(body []byte) (request Request, err error) {
 func (google) write(w io.Writer, _ string, reply Reply) {
 	part := fmt.Sprintf(`"text":%s`, quoted(reply.Text))
 	if reply.Tool != "" {
-		part = fmt.Sprintf(`"functionCall":{"name":%q,"args":%s}`, reply.Tool, reply.Input)
+		oneLine := strings.ReplaceAll(reply.Input, "\n", " ")
+		part = fmt.Sprintf(`"functionCall":{"name":%q,"args":%s}`, reply.Tool, oneLine)
 	}
 	const chunk = `{"candidates":[{"content":{"role":"model","parts":[{%s}]},"finishReason":"STOP"}],` +
 		`"usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":2}}`

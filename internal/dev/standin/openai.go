@@ -56,6 +56,9 @@ func (openAI) write(w io.Writer, id string, reply Reply) {
 	case reply.Tool == "":
 		const message = `"type":"message","role":"assistant","content":[{"type":"output_text","text":%s}]`
 		item = fmt.Sprintf(message, quoted(reply.Text))
+	case reply.Tool == "tool_search":
+		item = fmt.Sprintf(`"type":"tool_search_call","call_id":"call_%s","execution":"client","arguments":%s`,
+			id, reply.Input)
 	case json.Valid([]byte(reply.Input)):
 		item = fmt.Sprintf(`"type":"function_call",%s,"arguments":%s`, call, quoted(reply.Input))
 	default:
