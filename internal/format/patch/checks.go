@@ -21,7 +21,9 @@ import (
 // Checks is a checks file.
 type Checks struct {
 	SchemaVersion json.Number `json:"schema_version"`
-	Editions      []Edition   `json:"editions"`
+	// Package is the folder whose version the bounds are about, if that is not the tree's top.
+	Package  string    `json:"package_dir,omitempty"`
+	Editions []Edition `json:"editions"`
 }
 
 // Edition is how a patch looks in a range of the tree's versions.
@@ -29,6 +31,10 @@ type Edition struct {
 	When     Bounds `json:"when"`
 	Targets  []Rule `json:"targets"`
 	Upstream []Rule `json:"upstream,omitempty"`
+	// MadeOn is the version on which the signs were derived.
+	MadeOn string `json:"made_on,omitempty"`
+	// KeptDiff is this edition's diff, once a refresh has given the patch another.
+	KeptDiff *Bytes `json:"kept_diff,omitempty"`
 }
 
 // Bounds are inclusive; an empty one is open.
@@ -47,12 +53,16 @@ const (
 	Lines Match = "lines"
 	// Exact is Lines with all white space and the last line end, for a change to nothing else.
 	Exact Match = "exact"
+	// indented is Lines under a rule's KeepIndent.
+	indented Match = "indented"
 )
 
 // Rule holds the signs of one file.
 type Rule struct {
 	File  string `json:"file"`
 	Match Match  `json:"match,omitempty"`
+	// KeepIndent makes the white space in front of each line a part of a sign that matches Lines.
+	KeepIndent bool `json:"keep_indent,omitempty"`
 	// AtStart and AtEnd tie Contains to an end of the file, where a deletion leaves no other trace.
 	AtStart     bool           `json:"at_start,omitempty"`
 	AtEnd       bool           `json:"at_end,omitempty"`
@@ -126,6 +136,9 @@ func (c Checks) validate() (pointer string, err error) {
 	if len(c.Editions) == 0 {
 		return "/editions", errors.New(`there is none; write {"editions": [{"targets": [{"file": "…", "contains": ["…"]}]}]}`)
 	}
+	if clean, err := CleanPath(c.Package); c.Package != "" && (err != nil || clean != c.Package) {
+		return "/package_dir", errors.New("this is no plain path within the tree; write one such as node_modules/ms")
+	}
 	for i, edition := range c.Editions {
 		at := fmt.Sprintf("/editions/%d", i)
 		if err := edition.When.validate(); err != nil {
@@ -162,6 +175,8 @@ func (r *Rule) validate() (err error) {
 		return fmt.Errorf(`"match" is %q; write "lines" or "exact", or leave it out`, r.Match)
 	case r.Match == Substring && (r.AtStart || r.AtEnd):
 		return errors.New(`"at_start" and "at_end" are about whole lines; add "match": "lines"`)
+	case r.KeepIndent && r.Match != Lines:
+		return errors.New(`"keep_indent" is about whole lines; write "match": "lines"`)
 	case r.Deleted && (r.Created || r.Empty):
 		return errors.New(`a "deleted" file cannot be "created" or "empty" too; keep one`)
 	case r.Deleted && r.Executable != nil:

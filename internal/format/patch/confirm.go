@@ -10,7 +10,7 @@ import (
 // Confirm holds an OK against the diff that the signs came from. A short sign such as "return;"
 // may be written by upstream somewhere else, while the patch's own place stands without it.
 func (d *Diff) Confirm(tree *Tree, v Verdict) Verdict {
-	files, _, err := d.place(tree)
+	files, err := d.place(tree)
 	if v.Status != OK || err != nil {
 		return v
 	}
@@ -36,7 +36,7 @@ func (d *Diff) Confirm(tree *Tree, v Verdict) Verdict {
 	if v.Status == OK {
 		return v
 	}
-	if _, conflict := d.Applies(tree); conflict == nil {
+	if d.Applies(tree) == nil {
 		v.Status, v.Reason = Missing, ""
 	}
 	return v

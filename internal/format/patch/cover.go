@@ -22,7 +22,7 @@ func NewCover() Cover { return Cover{map[string][]Rule{}, map[[2]string]bool{}} 
 func (c Cover) Add(tree *Tree, checks Checks, kept *Diff) {
 	var files []placed
 	if kept != nil {
-		files, _, _ = kept.place(tree) // without it, the signs have to do
+		files, _ = kept.place(tree) // without it, the signs have to do
 	}
 	for _, p := range files {
 		for _, hunk := range p.TextFragments {

@@ -3,6 +3,7 @@ package patch
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -12,7 +13,7 @@ import (
 // is, and never OK where any one change is lost. The tree, patched or not, supplies the rest of
 // each file. The caveats name what the signs leave out.
 func (d *Diff) Derive(tree *Tree) (checks Checks, caveats []string, err error) {
-	files, _, err := d.place(tree)
+	files, err := d.place(tree)
 	if err != nil {
 		return Checks{}, nil, err
 	}
@@ -29,7 +30,7 @@ func (d *Diff) Derive(tree *Tree) (checks Checks, caveats []string, err error) {
 			rules = append(rules, Rule{File: p.from, Deleted: true})
 		}
 		if p.to != "" && p.OldMode != 0 && p.NewMode != 0 && p.OldMode != p.NewMode {
-			if _, err := tree.source.Executable(p.from); errors.Is(err, errors.ErrUnsupported) {
+			if _, err := tree.executable(p.from); errors.Is(err, errors.ErrUnsupported) {
 				caveats = append(caveats, p.name()+": this system has no modes, so only the text is checked")
 			} else {
 				rules[0].Executable = new(p.NewMode&0o100 != 0)
@@ -37,7 +38,9 @@ func (d *Diff) Derive(tree *Tree) (checks Checks, caveats []string, err error) {
 		}
 		targets = append(targets, rules...)
 	}
-	return Checks{SchemaVersion: "1", Editions: []Edition{{Targets: targets}}}, caveats, nil
+	folder := tree.PackageOf(d.Files(tree)...)
+	edition := Edition{Targets: targets, MadeOn: tree.VersionOf(folder).Text}
+	return Checks{SchemaVersion: "1", Package: folder, Editions: []Edition{edition}}, caveats, nil
 }
 
 // derive returns the rules for the file that the diff leaves, if it leaves one.
@@ -70,7 +73,7 @@ func (p placed) derive(tree *Tree) ([]Rule, error) {
 	if len(p.TextFragments) == 0 {
 		return addedFile(p.to, splitLines(f.text))
 	}
-	l, err := layOut(f, p.File)
+	l, err := layOut(f, p)
 	if err != nil {
 		return nil, fmt.Errorf("%w; make the diff again from this tree, with more context (-U10)", err)
 	}
@@ -100,7 +103,11 @@ func (l layout) rules(base Rule) ([]Rule, error) {
 		base.Empty = true
 		return []Rule{base}, nil
 	}
-	byLines, exact := newSigner(l, Lines), sync.OnceValue(func() *signer { return newSigner(l, Exact) })
+	match := Lines
+	if l.indentCarriesMeaning(base.File) {
+		match = indented
+	}
+	byLines, exact := newSigner(l, match), sync.OnceValue(func() *signer { return newSigner(l, Exact) })
 	var rules []Rule
 	for i, change := range l.stretches {
 		if change.hunk == 0 {
@@ -109,8 +116,8 @@ func (l layout) rules(base Rule) ([]Rule, error) {
 		if slices.Equal(change.before, change.after) {
 			return nil, fmt.Errorf("hunk %d changes only line ends or the encoding, and CRLF counts as LF; leave that change out", change.hunk)
 		}
-		var found []Rule
-		if !onlyIndents(change) {
+		found := l.withinLongLines(change)
+		if found == nil && !slices.Equal(match.keys(change.before), match.keys(change.after)) {
 			found = byLines.rules(i, change)
 		}
 		if found == nil {
@@ -121,14 +128,41 @@ func (l layout) rules(base Rule) ([]Rule, error) {
 		}
 		for _, rule := range found {
 			rule.File, rule.Created = base.File, base.Created
+			if rule.Match == indented {
+				rule.Match, rule.KeepIndent = Lines, true
+			}
 			rules = merge(rules, rule)
 		}
 	}
 	return rules, nil
 }
 
-func onlyIndents(change stretch) bool {
-	return slices.Equal(Lines.keys(change.before), Lines.keys(change.after))
+// indentCarriesMeaning knows the languages in which a line's indentation says what block it is in.
+func (l layout) indentCarriesMeaning(name string) bool {
+	const kinds = ".py .pyi .pyw .pyx .yaml .yml .mk .makefile .gnumakefile .bzl .star .nim .gd .coffee .pug .haml " +
+		".slim .sass .styl .hs .elm .fs .fsx .sls"
+	base := strings.ToLower(path.Base(name))
+	for _, template := range []string{".j2", ".jinja", ".tmpl", ".in", ".am"} {
+		base = strings.TrimSuffix(base, template)
+	}
+	if slices.Contains(strings.Fields(kinds), path.Ext("."+base)) {
+		return true
+	}
+	first, _, _ := strings.Cut(l.text(true), "\n")
+	return strings.HasPrefix(first, "#!") && (strings.Contains(first, "python") || strings.Contains(first, "make"))
+}
+
+// text returns the whole file on one side.
+func (l layout) text(applied bool) string {
+	var text strings.Builder
+	for _, s := range l.stretches {
+		if applied {
+			text.WriteString(strings.Join(s.after, ""))
+		} else {
+			text.WriteString(strings.Join(s.before, ""))
+		}
+	}
+	return text.String()
 }
 
 func merge(rules []Rule, rule Rule) []Rule {

@@ -216,7 +216,7 @@ func TestNoLostChangeIsEverOK(t *testing.T) {
 				t.Fatalf("%s\nfrom %q: %s without and %s with it\n%+v", data, now, old.Status, patched.Status, checks)
 			}
 			diff, _ := ParseDiff(data)
-			l, _ := layOut(newFile([]byte(before)), diff.files[0])
+			l, _ := layOut(newFile([]byte(before)), placed{File: diff.files[0]})
 			for range 20 {
 				mix := losing(l, func(int) bool { return random.IntN(3) == 0 })
 				if mix != after && checks.Judge(one(mix)).Status == OK && !checks.Targets()[0].Empty {

@@ -1,7 +1,8 @@
 package patch
 
 import (
-	"cmp"
+	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,23 +17,35 @@ import (
 type Diff struct {
 	files    []*gitdiff.File
 	preamble string
-	crlf     bool
 	git      bool
-	// prefixed says that the parser has taken git's a/ and b/ off the paths.
-	prefixed bool
+	// raw holds each hunk's lines byte for byte, which is how they are written to a file.
+	raw map[*gitdiff.TextFragment][]string
+	// sum identifies the diff's text.
+	sum string
+	// strip is how many leading folders the paths lose, once that is settled.
+	strip *int
+	// known is the side that every tree is taken to have.
+	known knownState
+	// bases holds, by path, the text of the files that the diff was made on.
+	bases map[string][]byte
 }
 
 // ParseDiff reads a diff from git, quilt or diff -u. It refuses one of which a part would be lost.
 func ParseDiff(data []byte) (*Diff, error) {
 	whole := newFile(data)
 	lines := splitLines(strings.TrimSuffix(whole.text, "\n") + "\n")
-	d := &Diff{crlf: whole.crlf, git: slices.ContainsFunc(lines, isGitHeader)}
-	d.prefixed = !addPrefixes(lines) && d.git
+	d := &Diff{git: slices.ContainsFunc(lines, isGitHeader), raw: map[*gitdiff.TextFragment][]string{}}
+	d.sum = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(lines, ""))))
+	raw := splitLines(strings.TrimSuffix(string(textfile.Unmarked(data)), "\n") + "\n")
+	if len(raw) != len(lines) || bytes.IndexByte(data, 0) >= 0 { // saved as UTF-16, or with lone CRs
+		raw = lines
+	}
+	addPrefixes(lines)
 	var err error
 	if d.files, d.preamble, err = gitdiff.Parse(strings.NewReader(strings.Join(lines, ""))); err != nil {
 		return nil, fmt.Errorf("%s; make the diff again with `git diff` or `diff -u`", strings.TrimPrefix(err.Error(), "gitdiff: "))
 	}
-	if err := d.accountFor(lines); err != nil {
+	if err := d.accountFor(lines, raw); err != nil {
 		return nil, err
 	}
 	if len(d.files) == 0 && strings.Contains(whole.text, "\x1b[") {
@@ -52,14 +65,14 @@ func ParseDiff(data []byte) (*Diff, error) {
 func isGitHeader(line string) bool { return strings.HasPrefix(line, "diff --git ") }
 
 // addPrefixes mends the headers of `git diff --no-prefix`, whose first folder the parser would drop.
-func addPrefixes(lines []string) (added bool) {
+func addPrefixes(lines []string) {
 	name := ""
 	for i, line := range lines {
 		switch {
 		case isGitHeader(line):
 			names := strings.TrimSpace(strings.TrimPrefix(line, "diff --git "))
 			if name = names[:len(names)/2]; names == name+" "+name {
-				lines[i], added = "diff --git a/"+name+" b/"+name+"\n", true
+				lines[i] = "diff --git a/" + name + " b/" + name + "\n"
 			} else {
 				name = ""
 			}
@@ -69,7 +82,6 @@ func addPrefixes(lines []string) (added bool) {
 			lines[i] = line[:len("--- ")] + "a/" + line[len("--- "):]
 		}
 	}
-	return added
 }
 
 func (d *Diff) hunks() []*gitdiff.TextFragment {
@@ -80,8 +92,9 @@ func (d *Diff) hunks() []*gitdiff.TextFragment {
 	return all
 }
 
-// accountFor looks for changes that the parser passes over as if they were comments.
-func (d *Diff) accountFor(lines []string) error {
+// accountFor looks for changes that the parser passes over as if they were comments. On the way
+// it takes each hunk's bytes from raw, which has the same lines as they were saved.
+func (d *Diff) accountFor(lines, raw []string) error {
 	hunks := d.hunks()
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimSpace(lines[i])
@@ -95,8 +108,10 @@ func (d *Diff) accountFor(lines []string) error {
 		case len(hunks) == 0 || !strings.HasPrefix(line, fmt.Sprintf("@@ -%d", hunks[0].OldPosition)):
 			return fmt.Errorf("line %d: this hunk cannot be understood; make the diff again with `git diff` or `diff -u`", i+1)
 		}
+		savedWithCRLF := strings.HasSuffix(raw[i], "\r\n")
 		for left := len(hunks[0].Lines); i+1 < len(lines) && (left > 0 || lines[i+1][0] == '\\'); i++ {
 			if lines[i+1][0] != '\\' {
+				d.keepRaw(hunks[0], raw[i+1], savedWithCRLF)
 				left--
 			}
 		}
@@ -113,77 +128,16 @@ func (d *Diff) accountFor(lines []string) error {
 	return nil
 }
 
-// placed is a file of a diff, with its paths in a tree. One is empty if the file is added or deleted.
-type placed struct {
-	*gitdiff.File
-	from, to string
-}
-
-func (p placed) name() string { return cmp.Or(p.to, p.from) }
-
-// place returns the diff's files by their paths in tree, and how many leading folders that drops.
-func (d *Diff) place(tree *Tree) (files []placed, strip int, err error) {
-	strip = d.bestStrip(tree)
-	seen := map[string]bool{}
-	for _, f := range d.files {
-		p := placed{File: f}
-		if !f.IsNew {
-			p.from, err = stripPath(f.OldName, strip)
-		}
-		if !f.IsDelete && err == nil {
-			p.to, err = stripPath(f.NewName, strip)
-		}
-		if err != nil {
-			return nil, 0, err
-		}
-		if seen[p.name()] {
-			return nil, 0, fmt.Errorf("%s is changed twice; give one diff from the first state to the last", p.name())
-		}
-		files, seen[p.name()] = append(files, p), true
+// keepRaw adds the hunk's next line, without its mark and the CR that an editor gave the whole diff.
+func (d *Diff) keepRaw(hunk *gitdiff.TextFragment, line string, savedWithCRLF bool) {
+	if savedWithCRLF {
+		line = strings.Replace(line, "\r\n", "\n", 1)
 	}
-	return files, strip, nil
-}
-
-func stripPath(name string, strip int) (string, error) {
-	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
-	if strip >= len(parts) || slices.Contains(parts, "..") {
-		return CleanPath(name)
+	if strings.ContainsAny(line[:1], " +-") { // a blank line may have lost its space
+		line = line[1:]
 	}
-	return CleanPath(strings.Join(parts[strip:], "/"))
-}
-
-// bestStrip drops the fewest folders with which the changed files are found. Added files
-// have no say, and a deleted one only by its text: a namesake proves nothing.
-func (d *Diff) bestStrip(tree *Tree) int {
-	const deepest = 32
-	best, most := 0, 0
-	if first := cmp.Or(d.files[0].NewName, d.files[0].OldName); !d.git && hasWrapper(first, tree) {
-		best = 1
+	if !strings.HasSuffix(hunk.Lines[len(d.raw[hunk])].Line, "\n") {
+		line = strings.TrimSuffix(line, "\n")
 	}
-	count := func(strip int) (found int) {
-		for _, f := range d.files {
-			name, err := stripPath(f.OldName, strip)
-			if err != nil || f.IsNew || tree.file(name).gone {
-				continue
-			}
-			if text := tree.file(name).text; !f.IsDelete || (text != "" && text == strings.Join(placed{File: f}.whole(false), "")) {
-				found++
-			}
-		}
-		return found
-	}
-	most = count(best)
-	for strip := 0; strip < deepest && (!d.git || most == 0); strip++ {
-		if found := count(strip); found > most {
-			best, most = strip, found
-		}
-	}
-	return best
-}
-
-// hasWrapper reports whether a path starts with a folder, such as b/ or new/, that is not the tree's own.
-func hasWrapper(name string, tree *Tree) bool {
-	top, _, nested := strings.Cut(name, "/")
-	top, err := CleanPath(top)
-	return nested && err == nil && (top == "a" || top == "b" || tree.file(top).gone)
+	d.raw[hunk] = append(d.raw[hunk], line)
 }

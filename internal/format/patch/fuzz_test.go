@@ -45,7 +45,7 @@ func FuzzDiffThatStillAppliesIsNotOK(f *testing.F) {
 			return
 		}
 		diff.Header()
-		_, conflict := diff.Applies(one(text))
+		conflict := diff.Applies(one(text))
 		if checks, err := derive(data, one(text)); err == nil && conflict == nil && checks.Judge(one(text)).Status == OK {
 			t.Errorf("%q applies to %q, and is OK there: %+v", data, text, checks)
 		}

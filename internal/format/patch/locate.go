@@ -20,7 +20,26 @@ type layout struct {
 	stretches []stretch
 	// applied counts the hunks that are in the tree, and fuzzy those whose context has changed.
 	applied, fuzzy int
+	hunks          []fitted
 }
+
+// fitted is a hunk at its spot. Its lines lack the first lead lines, and the last ones, if those did not fit.
+type fitted struct {
+	spot
+	lines []gitdiff.Line
+	lead  int
+	// guessed marks a hunk that fits only with less context, and then in several places.
+	guessed bool
+}
+
+// knownState says which side of a diff a file has, where that does not have to be made out from its text.
+type knownState int
+
+const (
+	eitherState knownState = iota
+	unpatchedState
+	patchedState
+)
 
 // spot is where one side of a hunk stands in a file.
 type spot struct {
@@ -28,46 +47,76 @@ type spot struct {
 	applied    bool
 }
 
+// lostHunk reports a hunk, counted from 1, that has no place in a file.
+type lostHunk struct {
+	number int
+	line   int64
+}
+
+func (h lostHunk) Error() string {
+	return fmt.Sprintf("hunk %d (line %d) fits neither with the change nor without it", h.number, h.line)
+}
+
 // layOut finds each hunk in f, applied or not, and at any distance from the line that it names.
 // The diff library's own Apply knows one direction only, and no distance.
-func layOut(f *file, change *gitdiff.File) (layout, error) {
+func layOut(f *file, change placed) (layout, error) {
 	const mostFuzz = 2
 	ix := f.index(Exact)
-	applied, known := knownSide(f, change)
+	applied, known := change.known == patchedState, change.known != eitherState
+	if !known {
+		applied, known = knownSide(f, change.File)
+	}
+	otherSide := func(s spot) bool { return known && s.applied != applied }
 	var l layout
 	done, shift := 0, 0
 	for i, hunk := range change.TextFragments {
 		var lines []gitdiff.Line
 		var spots []spot
-		expected := 0
+		expected, lead, loose := 0, 0, false
 		for fuzz := 0; len(spots) == 0; fuzz++ {
 			if fuzz > mostFuzz {
-				return l, fmt.Errorf("hunk %d (line %d) fits neither with the change nor without it", i+1, hunk.OldPosition)
+				return l, lostHunk{i + 1, hunk.OldPosition}
 			}
 			// One line of context always stays.
-			lead, trail := min(fuzz, max(0, int(hunk.LeadingContext)-1)), min(fuzz, max(0, int(hunk.TrailingContext)-1))
+			lead, loose = min(fuzz, max(0, int(hunk.LeadingContext)-1)), fuzz > 0
+			trail := min(fuzz, max(0, int(hunk.TrailingContext)-1))
 			lines, expected = hunk.Lines[lead:len(hunk.Lines)-trail], int(hunk.OldPosition-min(1, hunk.OldLines))+lead
-			spots = slices.DeleteFunc(spotsOf(ix, hunk, lines, done, expected+shift, fuzz > 0), func(s spot) bool { return known && s.applied != applied })
-			if len(spots) > 0 && fuzz > 0 {
-				l.fuzzy++
+			spots = slices.DeleteFunc(spotsOf(ix, hunk, lines, done, expected+shift, loose), otherSide)
+			if len(spots) == 0 && !strings.HasSuffix(f.text, "\n") {
+				lines = withoutLastLineEnd(lines)
+				spots = slices.DeleteFunc(spotsOf(ix, hunk, lines, done, expected+shift, loose), otherSide)
 			}
+		}
+		if loose {
+			l.fuzzy++
 		}
 		if slices.Equal(side(lines, false), side(lines, true)) {
 			spots = spots[:1] // only line ends differ
 		}
-		at, ok := choose(spots, expected+shift)
+		at, ok := choose(ix, spots, expected+shift)
 		if !ok {
 			return l, fmt.Errorf("hunk %d (line %d) fits both with the change and without it", i+1, hunk.OldPosition)
 		}
 		if at.applied {
 			l.applied++
 		}
+		guessed := loose && at.end > at.start && len(ix.find(ix.keys[at.start:at.end])) > 1
+		l.hunks = append(l.hunks, fitted{at, lines, lead, guessed})
 		l.keep(ix.keys[done:at.start]...)
 		l.add(lines, i+1)
 		done, shift = at.end, at.end-expected-len(side(lines, false))
 	}
 	l.keep(ix.keys[done:]...)
 	return l, nil
+}
+
+// withoutLastLineEnd mends a hunk from pnpm, which drops the mark that says a file has no final line end.
+func withoutLastLineEnd(lines []gitdiff.Line) []gitdiff.Line {
+	lines = slices.Clone(lines)
+	if last := &lines[len(lines)-1]; last.Line != "\n" {
+		last.Line = strings.TrimSuffix(last.Line, "\n")
+	}
+	return lines
 }
 
 func side(lines []gitdiff.Line, applied bool) []string {
@@ -118,7 +167,7 @@ func knownSide(f *file, change *gitdiff.File) (applied, known bool) {
 
 // choose decides between the two sides of a hunk. A wrong guess could call a lost patch OK, so
 // it makes none that could.
-func choose(spots []spot, expected int) (spot, bool) {
+func choose(ix *lineIndex, spots []spot, expected int) (spot, bool) {
 	if len(spots) == 1 {
 		return spots[0], true
 	}
@@ -126,12 +175,35 @@ func choose(spots []spot, expected int) (spot, bool) {
 	switch {
 	case patched.start == patched.end: // a deletion without context, whose lines are still in place
 		return old, old.start == expected
-	case old.start == old.end || (old.start < patched.end && patched.start < old.end):
+	case old.start == old.end:
 		return spot{}, false
+	case old.start < patched.end && patched.start < old.end:
+		return chooseNested(ix, old, patched, expected)
 	case old.start == expected:
 		return old, true
 	}
 	return patched, patched.start == expected
+}
+
+// chooseNested is for a block that ends like its neighbour, so that the side with the block holds
+// the side without it. The line number tells them apart. In a file that has moved on, a whole
+// block that is there once is not there by chance.
+func chooseNested(ix *lineIndex, old, patched spot, expected int) (spot, bool) {
+	outer, inner := patched, old
+	if old.start < patched.start {
+		outer, inner = old, patched
+	}
+	switch {
+	case outer.start == inner.start || outer.end != inner.end:
+		return spot{}, false
+	case outer.start == expected:
+		return outer, true
+	case inner.start == expected:
+		return inner, true
+	}
+	return outer, slices.ContainsFunc(ix.keys[outer.start:outer.end-(inner.end-inner.start)], func(line string) bool {
+		return weight(line) >= leastWeight && len(ix.places[line]) == 1
+	})
 }
 
 func (l *layout) keep(lines ...string) {

@@ -50,7 +50,7 @@ func measure(t *testing.T, scratch, before, after, later string, count map[strin
 	}
 	count["right"]++
 	diff, _ := ParseDiff(data)
-	l, _ := layOut(newFile([]byte(before)), diff.files[0])
+	l, _ := layOut(newFile([]byte(before)), placed{File: diff.files[0]})
 	for i, change := range l.stretches {
 		if change.hunk == 0 {
 			continue

@@ -3,6 +3,7 @@ package patch
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"fieldnotes/internal/text/textfile"
 )
@@ -42,9 +43,10 @@ func (f *file) look(sign string, rule Rule) sighting {
 	if rule.Match == Substring {
 		return f.lookForText(sign)
 	}
-	if rule.Match == Lines {
-		sign = strings.TrimSpace(sign)
+	if rule.KeepIndent {
+		rule.Match = indented
 	}
+	sign = rule.Match.trim(sign)
 	ix, keys := f.index(rule.Match), rule.Match.keys(splitLines(sign))
 	nothing := func(keys []string) bool {
 		return !slices.ContainsFunc(keys, func(key string) bool { return key != "" })
@@ -55,6 +57,18 @@ func (f *file) look(sign string, rule Rule) sighting {
 		}
 	}
 	return sighting{}
+}
+
+// trim takes from a sign's ends the white space that does not count.
+func (m Match) trim(sign string) string {
+	switch m {
+	case Exact:
+		return sign
+	case indented:
+		blank := sign[:len(sign)-len(strings.TrimLeftFunc(sign, unicode.IsSpace))]
+		return strings.TrimRightFunc(sign[strings.LastIndexByte(blank, '\n')+1:], unicode.IsSpace)
+	}
+	return strings.TrimSpace(sign)
 }
 
 // lookForText prefers a place where the sign's number ends, and then one outside a comment.
@@ -89,8 +103,13 @@ func (f *file) lookForText(sign string) sighting {
 	return sighting{textfile.LineAt(f.text, best), f.lineAround(best), runsOn}
 }
 
+// lineAround returns the line that holds offset, and of a minified line the part from there on.
 func (f *file) lineAround(offset int) string {
-	line, _, _ := strings.Cut(f.text[strings.LastIndexByte(f.text[:offset], '\n')+1:], "\n")
+	start := strings.LastIndexByte(f.text[:offset], '\n') + 1
+	if offset-start > minifiedLength {
+		start = offset
+	}
+	line, _, _ := strings.Cut(f.text[start:], "\n")
 	return strings.TrimSpace(line)
 }
 

@@ -179,10 +179,7 @@ func (s *signer) unwanted(change stretch, added window) []string {
 
 // sign keeps the inner indentation, so that a tool that knows only substrings finds it too.
 func (s *signer) sign(lines []string) string {
-	if s.match == Exact {
-		return strings.Join(lines, "")
-	}
-	return strings.TrimSpace(strings.Join(lines, ""))
+	return s.match.trim(strings.Join(lines, ""))
 }
 
 func weight(lines ...string) (count int) {

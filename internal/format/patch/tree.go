@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"fieldnotes/internal/text/textfile"
 )
@@ -25,6 +26,8 @@ type Source interface {
 type Tree struct {
 	source Source
 	files  map[string]*file
+	// under is the tree on which a draft lies. A draft's files are only those that it has changed.
+	under *Tree
 	// Version finds the version when it is first asked for.
 	Version func() Version
 }
@@ -32,7 +35,7 @@ type Tree struct {
 // NewTree returns the tree that source holds.
 func NewTree(source Source) *Tree {
 	t := &Tree{source: source, files: map[string]*file{}}
-	t.Version = sync.OnceValue(t.findVersion)
+	t.Version = sync.OnceValue(func() Version { return t.findVersion("") })
 	return t
 }
 
@@ -43,6 +46,8 @@ type file struct {
 	crlf bool
 	gone bool
 	err  error
+	// executable is set in a draft that gives the file a mode.
+	executable *bool
 
 	indexes map[Match]*lineIndex
 }
@@ -50,6 +55,9 @@ type file struct {
 func (t *Tree) file(name string) *file {
 	if known, ok := t.files[name]; ok {
 		return known
+	}
+	if t.under != nil {
+		return t.under.file(name)
 	}
 	data, err := t.source.ReadFile(name)
 	f := newFile(data)
@@ -75,7 +83,11 @@ func (m Match) keys(lines []string) []string {
 	}
 	keys := make([]string, len(lines))
 	for i, line := range lines {
-		keys[i] = strings.TrimSpace(line)
+		if m == indented {
+			keys[i] = strings.TrimRightFunc(line, unicode.IsSpace)
+		} else {
+			keys[i] = strings.TrimSpace(line)
+		}
 	}
 	return keys
 }

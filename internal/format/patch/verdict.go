@@ -108,11 +108,16 @@ const (
 	states
 )
 
+// EditionFor returns the place of the edition that serves tree, or -1.
+func (c Checks) EditionFor(tree *Tree) int {
+	return slices.IndexFunc(c.Editions, func(e Edition) bool { return e.When.hold(tree, c.Package) })
+}
+
 // Judge says what is left of the patch in tree.
 func (c Checks) Judge(tree *Tree) Verdict {
-	at := slices.IndexFunc(c.Editions, func(e Edition) bool { return e.When.hold(tree) })
-	if at < 0 && tree.Version().Known() {
-		version := tree.Version()
+	at := c.EditionFor(tree)
+	if at < 0 && tree.VersionOf(c.Package).Known() {
+		version := tree.VersionOf(c.Package)
 		return Undecided(NoEdition, "", 0, fmt.Sprintf("no edition is for version %s (from %s)", version.Text, version.Source))
 	}
 	if at < 0 {
@@ -191,7 +196,7 @@ func (v *Verdict) examine(f *file, rule Rule, wanted, unwanted Role) state {
 		}
 	}
 	for _, sign := range rule.NotContains {
-		seen := f.look(sign, Rule{Match: rule.Match})
+		seen := f.look(sign, Rule{Match: rule.Match, KeepIndent: rule.KeepIndent})
 		v.note(unwanted, rule.File, sign, seen)
 		flawed = flawed || seen.found()
 	}
@@ -207,7 +212,7 @@ func (v *Verdict) examine(f *file, rule Rule, wanted, unwanted Role) state {
 // examineMode is for a target whose signs are all there.
 func (v *Verdict) examineMode(tree *Tree, rule Rule) state {
 	found, detail := partial, "the file is executable, and the patch takes that away"
-	switch executable, err := tree.source.Executable(rule.File); {
+	switch executable, err := tree.executable(rule.File); {
 	case err != nil:
 		found, detail = unreadable, err.Error()
 	case executable == *rule.Executable:

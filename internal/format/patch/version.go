@@ -3,6 +3,8 @@ package patch
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -66,31 +68,59 @@ func (b Bounds) validate() error {
 }
 
 // hold spares a tree the search for its version if there are no bounds.
-func (b Bounds) hold(tree *Tree) bool {
+func (b Bounds) hold(tree *Tree, folder string) bool {
 	if b == (Bounds{}) {
 		return true
 	}
-	v := tree.Version()
+	v := tree.VersionOf(folder)
 	aboveMin := b.Min == "" || CompareVersions(v.Text, b.Min) >= 0
 	return v.Known() && aboveMin && (b.Max == "" || CompareVersions(v.Text, b.Max) <= 0)
 }
 
-func (t *Tree) findVersion() Version {
-	found := func(text, source string) Version {
-		return Version{plain.Shorten(strings.TrimSpace(text), 100), source}
+// findVersion reads the version of the package in a folder, or with no folder that of the tree.
+// A placeholder is returned only if there is nothing better.
+func (t *Tree) findVersion(folder string) Version {
+	var first Version
+	isKnown := func(text, source string) bool {
+		found := Version{plain.Shorten(strings.TrimSpace(text), 100), source}
+		if found.Text != "" && (first.Text == "" || found.Known()) {
+			first = found
+		}
+		return first.Text != "" && (first.Known() || numbers(first.Text) == nil)
 	}
-	if first, _, _ := strings.Cut(strings.TrimSpace(t.file("VERSION").text), "\n"); first != "" {
-		return found(first, "VERSION")
+	name := path.Join(folder, "VERSION")
+	if line, _, _ := strings.Cut(strings.TrimSpace(t.file(name).text), "\n"); isKnown(line, name) {
+		return first
 	}
-	for _, name := range []string{"pyproject.toml", "package.json", "Cargo.toml"} {
-		if version := manifestVersion(name, t.file(name).text); version != "" {
-			return found(version, name)
+	for _, manifest := range []string{"pyproject.toml", "package.json", "Cargo.toml"} {
+		if name := path.Join(folder, manifest); isKnown(manifestVersion(manifest, t.file(name).text), name) {
+			return first
 		}
 	}
-	if tag := t.source.Tag(); tag != "" {
-		return found(tag, "git tag")
+	if folder == "" {
+		isKnown(t.source.Tag(), "git tag")
 	}
-	return Version{}
+	return first
+}
+
+// PackageOf returns the nearest folder that holds all the paths and has a version of its own, or
+// "" if that is the tree's top.
+func (t *Tree) PackageOf(names ...string) string {
+	for folder := path.Clean(names[0]); folder != "."; folder = path.Dir(folder) {
+		outside := func(name string) bool { return !strings.HasPrefix(name+"/", folder+"/") }
+		if !slices.ContainsFunc(names, outside) && t.findVersion(folder).Known() {
+			return folder
+		}
+	}
+	return ""
+}
+
+// VersionOf returns the version of the package in a folder, or with no folder that of the tree.
+func (t *Tree) VersionOf(folder string) Version {
+	if folder == "" {
+		return t.Version()
+	}
+	return cmp.Or(t.under, t).findVersion(folder)
 }
 
 // manifestVersion returns "" for a manifest that is missing or broken, or that has no version.

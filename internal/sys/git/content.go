@@ -44,17 +44,22 @@ const (
 type Edit struct {
 	File   string
 	Change Change
+	// Hidden marks a change that Diff does not show.
+	Hidden bool
+	// Uncertain marks a file that may only have been touched: a filter would have to be run to tell.
+	Uncertain bool
+
+	staged bool
 }
 
-// Edits lists the uncommitted changes, staged or not, below the given paths or else anywhere.
-func (r *Repo) Edits(ctx context.Context, paths ...string) ([]Edit, error) {
+func (r *Repo) status(ctx context.Context, paths []string) ([]Edit, error) {
 	out, err := r.readWorktree(ctx, paths, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
 	var edits []Edit
 	for entry := range strings.SplitSeq(string(out), "\x00") {
 		if len(entry) < len("XY f") {
 			continue
 		}
-		edit := Edit{strings.TrimPrefix(entry[len("XY "):], r.Prefix), Modified}
+		edit := Edit{File: strings.TrimPrefix(entry[len("XY "):], r.Prefix), Change: Modified, staged: entry[0] != ' '}
 		switch code := entry[:2]; {
 		case code == "??":
 			edit.Change = Untracked

@@ -103,6 +103,14 @@ type request struct {
 	settings [][2]string
 }
 
+// failure is a run of git that did not succeed. Its code is -1 if git did not end by itself.
+type failure struct {
+	message string
+	code    int
+}
+
+func (f failure) Error() string { return f.message }
+
 func (r *Repo) run(ctx context.Context, req request) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
@@ -114,7 +122,8 @@ func (r *Repo) run(ctx context.Context, req request) ([]byte, error) {
 	out, err := cmd.Output()
 	if err != nil {
 		first, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
-		return out, fmt.Errorf("git %s failed in %s: %s", req.args[0], r.Dir, cmp.Or(first, err.Error()))
+		message := fmt.Sprintf("git %s failed in %s: %s", req.args[0], r.Dir, cmp.Or(first, err.Error()))
+		return out, failure{message, cmd.ProcessState.ExitCode()}
 	}
 	return out, nil
 }

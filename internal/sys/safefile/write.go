@@ -2,14 +2,12 @@ package safefile
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"fieldnotes/internal/fault"
 )
@@ -78,7 +76,7 @@ func publish(path string, data []byte, like access, move func(temp, path string)
 	if err := MakeDir(dir); err != nil {
 		return err
 	}
-	temp := filepath.Join(dir, strings.Replace(TempPattern, "*", rand.Text()[:10], 1))
+	temp := TempBeside(path)
 	defer os.Remove(temp)
 	if err := writeSynced(temp, data, like); err != nil {
 		return err

@@ -1,0 +1,102 @@
+package patch
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+)
+
+// Stage is one diff of a series, and a tree on which its signs can be derived.
+type Stage struct {
+	Diff *Diff
+	Tree *Tree
+}
+
+// Stages finds, for each diff of a series, the tree as it is just before that diff. The given tree
+// may have all of the series, none of it, or its first part.
+func Stages(series []*Diff, tree *Tree) []Stage {
+	stages := make([]Stage, len(series))
+	counts := []int{len(series), 0}
+	for count := len(series) - 1; count > 0; count-- {
+		counts = append(counts, count)
+	}
+	for _, count := range counts {
+		if stagesAround(count, series, tree, stages) {
+			return stages
+		}
+	}
+	// The diffs are no whole series, so each has to tell by itself whether it is in the tree.
+	for _, d := range slices.Backward(series) {
+		tree = d.Revert(tree, neverMerge).Tree
+	}
+	for i, d := range series {
+		stages[i], tree = Stage{d, tree}, d.Apply(tree, neverMerge).Tree
+	}
+	return stages
+}
+
+// stagesAround fills stages, and reports whether the tree has just the first count diffs.
+func stagesAround(count int, series []*Diff, tree *Tree, stages []Stage) bool {
+	assuming := func(d *Diff, state knownState) *Diff {
+		known := *d
+		known.known = state
+		return &known
+	}
+	// Where the text alone shows the other side, both fit, and the assumed one is a coincidence.
+	moves := func(out, unassumed Outcome) bool {
+		return out.Files != nil && out.Clashes == nil && (unassumed.Files != nil || unassumed.Clashes != nil)
+	}
+	below, above := tree, tree
+	for i, d := range slices.Backward(series[:count]) {
+		stages[i] = Stage{assuming(d, patchedState), below}
+		out := stages[i].Diff.Revert(below, neverMerge)
+		if below = out.Tree; !moves(out, d.Revert(stages[i].Tree, neverMerge)) {
+			return false
+		}
+	}
+	for i := count; i < len(series); i++ {
+		stages[i] = Stage{assuming(series[i], unpatchedState), above}
+		out := stages[i].Diff.Apply(above, neverMerge)
+		if above = out.Tree; !moves(out, series[i].Apply(stages[i].Tree, neverMerge)) {
+			return false
+		}
+	}
+	return true
+}
+
+// SeriesNames returns the patches that a quilt series file lists. Their options are not needed.
+func SeriesNames(text string) (names []string) {
+	for line := range strings.Lines(text) {
+		if words := strings.Fields(line); len(words) > 0 && !strings.HasPrefix(words[0], "#") {
+			names = append(names, words[0])
+		}
+	}
+	return names
+}
+
+// Messages cuts a mailbox into its messages. Any other text is one message.
+func Messages(data []byte) (messages [][]byte) {
+	starts := regexp.MustCompile(`(?m)^From \S+ +\w{3} \w{3} +\d+ [\d:]+ \d{4}\r?$`).FindAllIndex(data, -1)
+	done := 0
+	for _, start := range starts[min(1, len(starts)):] {
+		messages, done = append(messages, data[done:start[0]]), start[0]
+	}
+	return append(messages, data[done:])
+}
+
+// Below returns a diff in git's form with every path moved into a folder.
+func Below(folder string, data []byte) ([]byte, error) {
+	files, preamble, err := gitdiff.Parse(strings.NewReader(strings.TrimSuffix(string(data), "\n") + "\n"))
+	moved := []byte(preamble)
+	for _, f := range files {
+		for _, name := range []*string{&f.OldName, &f.NewName} {
+			if *name != "" {
+				*name = folder + "/" + *name
+			}
+		}
+		moved = append(moved, f.String()...)
+	}
+	return moved, err
+}
