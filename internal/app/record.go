@@ -79,6 +79,9 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	if recorded.Patch != nil && len(draft.Companions) == 0 {
 		ws.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", records.Stem(created.File)+records.ChecksSuffix)
 	}
+	if recorded.Patch != nil {
+		home.RememberTree(ctx)
+	}
 	const mostSimilar, closeEnough = 3, 0.4
 	const mostHits = 10 // one file may give several
 	text := draft.Title + "\n" + draft.Summary + "\n" + draft.Body

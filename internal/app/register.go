@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"fieldnotes/internal/app/notes"
@@ -40,10 +41,16 @@ func (in PatchInput) origin() patches.Origin {
 	return origin
 }
 
+const defaultPatchKind = "bugfix"
+
 // addPatch completes the draft of a patch, and refuses a patch's inputs on any other note.
 func addPatch(ctx context.Context, ws *workspace.Workspace, draft *notes.Draft, in PatchInput) (err error) {
 	origin := in.origin()
+	origin.AllowSecret = draft.AllowSecret
 	meantAsPatch := origin.Given() || in.PatchKind != "" || in.PatchShort != ""
+	if draft.Type == "" && (origin.Diff != nil || origin.FromGit || origin.FromEdits) {
+		in.PatchKind = cmp.Or(in.PatchKind, defaultPatchKind)
+	}
 	if meantAsPatch {
 		draft.Type = cmp.Or(draft.Type, note.TypePatch)
 	}
@@ -63,10 +70,24 @@ func addPatch(ctx context.Context, ws *workspace.Workspace, draft *notes.Draft, 
 		if made, err = patches.NewSurvey(ctx, ws).Register(origin); err != nil {
 			return err
 		}
-		draft.Companions = append(draft.Companions, notes.Companion{Suffix: records.ChecksSuffix, Data: made.Checks})
 	}
-	if made.Diff != nil {
-		draft.Companions = append(draft.Companions, notes.Companion{Suffix: records.DiffSuffix, Data: made.Diff})
+	return describePatch(draft, in, made)
+}
+
+// describePatch adds a patch's files to its draft, and fills in what its diff says of it.
+func describePatch(draft *notes.Draft, in PatchInput, made patches.Registration) error {
+	for _, companion := range []notes.Companion{
+		{Suffix: records.ChecksSuffix, Data: made.Checks},
+		{Suffix: records.DiffSuffix, Data: made.Diff},
+		{Suffix: records.BaseSuffix, Data: made.Base},
+	} {
+		if companion.Data != nil {
+			draft.Companions = append(draft.Companions, companion)
+		}
+	}
+	order := ""
+	if made.Order > 0 {
+		order = strconv.Itoa(made.Order)
 	}
 	header := made.Header
 	lead, _, _ := strings.Cut(header.Description, "\n\n")
@@ -79,7 +100,8 @@ func addPatch(ctx context.Context, ws *workspace.Workspace, draft *notes.Draft, 
 	const longestShort = 60
 	return draft.Set(
 		[2]string{"patch_kind", in.PatchKind}, [2]string{"patch_short", cmp.Or(plain.Fold(in.PatchShort), plain.Shorten(plain.Fold(draft.Title), longestShort))},
-		[2]string{"tree", origin.Tree}, [2]string{"upstream", header.Upstream}, [2]string{"upstream_none_reason", header.NotForwarded},
+		[2]string{"patch_order", order},
+		[2]string{"tree", strings.TrimSpace(in.Tree)}, [2]string{"upstream", header.Upstream}, [2]string{"upstream_none_reason", header.NotForwarded},
 	)
 }
 

@@ -54,7 +54,7 @@ func (f File) Read() (*note.Note, error) {
 // Bundle reads the note's companions and then the note, which is the order in which to write them.
 func (f File) Bundle() ([]dump.File, *fault.Problem) {
 	var files []dump.File
-	for _, part := range []File{f.Beside(ChecksSuffix), f.Beside(DiffSuffix), f} {
+	for _, part := range []File{f.Beside(ChecksSuffix), f.Beside(DiffSuffix), f.Beside(BaseSuffix), f} {
 		data, mode, err := safefile.ReadWithMode(part.Path())
 		if errors.Is(err, fs.ErrNotExist) && part != f {
 			continue

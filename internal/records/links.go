@@ -201,7 +201,8 @@ func (a *Attachments) byName(root *Root) map[string]File {
 
 // IsAttachment reports whether a path below a root may be that of an attachment.
 func IsAttachment(rel string) bool {
-	return !isMarkdown(rel) && !strings.HasSuffix(rel, ChecksSuffix) && !strings.Contains("/"+rel, "/.")
+	isOurs := strings.HasSuffix(rel, ChecksSuffix) || strings.HasSuffix(rel, BaseSuffix)
+	return !isMarkdown(rel) && !isOurs && !strings.Contains("/"+rel, "/.")
 }
 
 func (f File) isCompanion() bool {

@@ -49,10 +49,11 @@ const (
 	CatalogueFile = "INDEX.md"
 	ChecksSuffix  = ".checks.json"
 	DiffSuffix    = ".patch"
+	BaseSuffix    = ".base.json"
 )
 
 // CompanionSuffixes end the names of the files that belong to a note.
-var CompanionSuffixes = []string{ChecksSuffix, DiffSuffix}
+var CompanionSuffixes = []string{ChecksSuffix, DiffSuffix, BaseSuffix}
 
 // Root is a folder that holds records of one kind.
 type Root struct {

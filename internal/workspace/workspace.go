@@ -52,6 +52,8 @@ type Workspace struct {
 	Scope string
 	// WasNamed says that a flag or the environment chose the store, which then stands alone.
 	WasNamed bool
+	// TreeFlags are the flags that a later command must repeat to have the same trees.
+	TreeFlags []string
 	// WorkDir is the caller's working folder, or "" if that is gone.
 	WorkDir string
 	// Session names the plan to work on. If it is empty, the working folder decides.
@@ -65,6 +67,8 @@ type Workspace struct {
 	worktree  worktree
 	warn      func(string)
 	idle      *idleIndex
+
+	mayRememberTree bool
 }
 
 var errNoDataFolder = errors.New("cannot find your data folder; set HOME, or name a store with --store DIR")
@@ -104,6 +108,9 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	}
 	ws.confine(&own)
 	stored := merge(named, own, user)
+	if err := ws.settleTree(opts, &stored); err != nil {
+		return nil, err
+	}
 	ws.moveTrees(&stored)
 	ws.Settings = merge(flags, stored)
 	ws.join()

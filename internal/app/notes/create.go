@@ -103,6 +103,9 @@ func (d Draft) fields(ws *workspace.Workspace) ([]note.Field, error) {
 		return fields, nil
 	}
 	for _, companion := range d.Companions {
+		if companion.Suffix == records.BaseSuffix { // its files were examined before they were put into JSON
+			continue
+		}
 		if err := secret.Refuse("its "+companion.Suffix+" file", string(companion.Data)); err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/textfile"
 	"fieldnotes/internal/workspace"
 )
 
@@ -29,6 +30,8 @@ type Shown struct {
 	Body  string            `json:"body"`
 	// Backlinks lists what links here. Only Get looks for that.
 	Backlinks []Backlink `json:"backlinks,omitzero"`
+	// Diff is a patch's kept diff.
+	Diff string `json:"diff,omitempty"`
 	// Unclassified marks included Markdown whose status and type are only the defaults.
 	Unclassified bool `json:"-"`
 	// Note is the whole file, for a door that lays it out.
@@ -49,6 +52,10 @@ func Get(ctx context.Context, ws *workspace.Workspace, id string) (Shown, error)
 	shown := show(ws, file, n)
 	shown.Backlinks = backlinks(ws, graph, file)
 	if heading == "" {
+		if !file.Root.Foreign {
+			diff, _ := safefile.Read(file.Beside(records.DiffSuffix).Path()) // most notes have none
+			shown.Diff = textfile.Read(diff)
+		}
 		return shown, nil
 	}
 	section, err := n.Section(heading)
@@ -133,7 +140,7 @@ func Ref(ws *workspace.Workspace, store, id string) string {
 
 // isTaken also counts companions that were left behind: they are another note's.
 func isTaken(ws *workspace.Workspace, id string) bool {
-	suffixes := []string{".md", ".MD", ".markdown", records.ChecksSuffix, records.DiffSuffix}
+	suffixes := append([]string{".md", ".MD", ".markdown"}, records.CompanionSuffixes...)
 	return slices.ContainsFunc(suffixes, func(suffix string) bool {
 		return safefile.Exists(ws.Path(records.NotesFolder + "/" + id + suffix))
 	})

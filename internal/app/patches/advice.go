@@ -7,8 +7,6 @@ import (
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/records"
-	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -22,20 +20,79 @@ const (
 	NotKept   Fit = "none"
 )
 
-// fit returns how the kept diff fits tree, and says so in words.
-func (r record) fit(tree *patch.Tree) (Fit, patch.Recipe, string) {
-	diff, err := r.keptDiff()
+const (
+	mostClashes = 3
+	// mostNamed is how many patches a suggested command names.
+	mostNamed = 3
+)
+
+// tryDiff says in a result what `patch apply` would make of the kept diff. It has no files if the
+// diff is in the tree already.
+func (v *Survey) tryDiff(result *Result, r record, tree *patch.Tree) patch.Outcome {
+	diff, err := r.movableDiff(tree)
+	if diff == nil {
+		result.Diff, result.Next = NotKept, noDiff(err)
+		return patch.Outcome{}
+	}
+	out := diff.Apply(v.standingIn(r, tree).after, v.merge)
+	switch result.Diff = Clean; {
+	case out.Clashes != nil:
+		first := out.Clashes[0]
+		result.Diff, result.Conflicts = Conflicts, out.Clashes[:min(len(out.Clashes), mostClashes)]
+		result.Next = fmt.Sprintf("The kept diff conflicts (%s).", strings.TrimPrefix(first.File+": "+first.Why, ": "))
+	case out.Files == nil:
+		result.Next = "The kept diff is in the tree, but its signs no longer match."
+	case out.Merged:
+		result.Next = "The kept diff merges cleanly."
+	default:
+		result.Next = "The kept diff applies cleanly."
+	}
+	return out
+}
+
+func noDiff(unusable error) string {
+	if unusable != nil {
+		return fmt.Sprintf("The kept diff cannot be used (%v).", unusable)
+	}
+	return "No diff was kept."
+}
+
+// portAdvice says what to do about a conflict.
+func (v *Survey) portAdvice(r record, t *tree, out patch.Outcome) string {
+	advice := "Make the edit by hand"
+	if out.Marked != nil {
+		advice += " (--conflicts writes git's markers)"
+	}
+	advice += ", then run `" + v.ownCommand("patch refresh", r.file.ID()) + "`."
+	if needs := v.standingIn(r, t.Tree).needs; needs != nil {
+		advice = "It may need " + listOf(needs) + " first. " + advice
+	}
+	return advice + " If upstream has mended the fault, set the patch's status=fixed-upstream."
+}
+
+// adviseRestoring is for a patch of which all or a part is lost.
+func (v *Survey) adviseRestoring(result *Result, r record, t *tree) {
+	out := v.tryDiff(result, r, t.Tree)
 	switch {
-	case err != nil:
-		return NotKept, patch.Recipe{}, fmt.Sprintf("The kept diff cannot be read (%v).", err)
-	case diff == nil:
-		return NotKept, patch.Recipe{}, "No diff was kept."
+	case result.Diff == Clean && out.Files == nil:
+		result.Next, result.Command = result.Next+" To renew them:", v.ownCommand("patch refresh", result.ID)
+	case result.Diff == Clean:
+		ids := append(v.standingIn(r, t.Tree).needs, result.ID)
+		if len(ids) > mostNamed && result.Status == patch.Missing {
+			result.Next, result.Command = result.Next+" To restore it, and all else that is MISSING:", v.ownCommand("patch apply")
+			return
+		}
+		result.Next, result.Command = result.Next+" To restore the patch:", v.ownCommand("patch apply", ids...)
+	case result.Diff == Conflicts:
+		result.Next += " If upstream has mended the fault, retire the patch. If not, port it by hand: " +
+			"`patch apply --conflicts` marks the places, and `patch refresh` keeps the result. To see the diff:"
+		result.Command = v.ownCommand("patch diff", result.ID)
+	default:
+		result.Next, result.Command = result.Next+" Make the edit again by hand, from the note:", v.ownCommand("show", result.ID)
 	}
-	recipe, err := diff.Applies(tree)
-	if err != nil {
-		return Conflicts, recipe, fmt.Sprintf("The kept diff conflicts (%v).", err)
+	if n, err := r.file.Read(); result.Diff != Clean && err == nil && n.Get("patch_script") != "" {
+		result.Next = "The note names a script, which was not run: " + plain.Shorten(n.Get("patch_script"), 300) + ". " + result.Next
 	}
-	return Clean, recipe, "The kept diff applies cleanly."
 }
 
 // advise says what to do about a result. Its tree is nil only if the status is UNKNOWN.
@@ -45,21 +102,18 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 	case result.Status == patch.Unknown && t != nil && t.isEmpty():
 		result.Next = "The tree " + t.dir + " is an empty folder; mount it, or correct its path"
 	case result.Status == patch.Missing:
-		var recipe patch.Recipe
-		if result.Diff, recipe, result.Next = r.fit(t.Tree); result.Diff == Clean {
-			result.Next, result.Command = result.Next+" To restore the patch:", t.applyCommand(r.file.Beside(records.DiffSuffix).Path(), recipe)
-			return
-		}
-		result.Next, result.Command = result.Next+" Make the edit again by hand, from the note:", v.ownCommand("show", result.ID)
-		if n, err := r.file.Read(); err == nil && n.Get("patch_script") != "" {
-			result.Next = "The note names a script, which was not run: " + plain.Shorten(n.Get("patch_script"), 300) + ". " + result.Next
-		}
+		v.adviseRestoring(result, r, t)
 	case result.Status == patch.Upstreamed && !note.Retired(r.status):
 		result.Next, result.Command = "Upstream has its own fix. To retire the patch:", retire
 	case result.Reason == patch.Conflict:
 		result.Next, result.Command = "Both the patch and upstream's fix are there. If that fix is enough, take the edit out and retire the patch:", retire
 	case result.Reason == patch.Partial:
-		result.Next = "Only a part of the patch is there. Restore the rest, or if the code has moved on, register the patch again or correct " + r.checksPath()
+		if diff, _ := r.movableDiff(t.Tree); diff != nil {
+			v.adviseRestoring(result, r, t)
+		} else {
+			result.Next = "Restore the rest, or if the code has moved on, correct " + r.checksPath()
+		}
+		result.Next = "Only a part of the signs is there. " + result.Next
 	case result.Reason == patch.TargetGone:
 		result.Next = "Find where the code went, make sure that it is patched, and correct the path in " + r.checksPath()
 	case result.Reason == patch.NoEdition:
@@ -72,31 +126,13 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 }
 
 // ownCommand names the store last, so that the line works from any folder and still reads well.
-func (v *Survey) ownCommand(command, id string, more ...string) string {
-	if strings.HasPrefix(id, "-") {
-		return strings.Join(append([]string{plain.ShellLine("fieldnotes", command, "--store", v.ws.Dir, "--", id)}, more...), " ")
+func (v *Survey) ownCommand(command string, words ...string) string {
+	where := []string{"--store", v.ws.Dir}
+	if strings.HasPrefix(command, "patch ") {
+		where = append(where, v.ws.TreeFlags...)
 	}
-	return strings.Join(slices.Concat([]string{plain.ShellLine("fieldnotes", command, id)}, more, []string{plain.ShellLine("--store", v.ws.Dir)}), " ")
-}
-
-func (t *tree) applyCommand(diff string, recipe patch.Recipe) string {
-	strip := fmt.Sprintf("-p%d", recipe.Strip)
-	if !git.Installed() {
-		return plain.ShellLine("patch", "-d", t.dir, strip, "--no-backup-if-mismatch", "-i", diff)
+	if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+		return "fieldnotes " + command + " " + plain.ShellLine(slices.Concat(where, []string{"--"}, words)...)
 	}
-	words := []string{"git", "-C", t.dir, "apply"}
-	// Below a repository's root, git apply would skip every file and report success.
-	if repo, err := git.Enclosing(t.ctx, t.dir); err == nil && repo.Prefix != "" {
-		words = []string{"git", "-C", repo.Top, "apply", "--directory", repo.Prefix}
-	}
-	if recipe.Strip != 1 {
-		words = append(words, strip)
-	}
-	if recipe.CRLF {
-		words = append(words, "--ignore-whitespace")
-	}
-	if recipe.NoContext {
-		words = append(words, "--unidiff-zero")
-	}
-	return plain.ShellLine(append(words, diff)...)
+	return "fieldnotes " + command + " " + plain.ShellLine(slices.Concat(words, where)...)
 }

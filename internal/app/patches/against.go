@@ -77,11 +77,11 @@ func (t *tree) release(ref string) (*patch.Tree, error) {
 }
 
 func (v *Survey) judgeRelease(result *Result, r record, release *patch.Tree) {
-	result.Verdict, result.Version = r.verdictIn(release), release.Version().Text
+	result.Verdict, result.Version = v.standingIn(r, release).Verdict, release.VersionOf(r.checks.Package).Text
 	if result.Status == patch.OK || result.Reason == patch.Conflict || result.Status == patch.Upstreamed {
 		result.Status, result.Reason = patch.Upstreamed, ""
 		result.Next, result.Command = "That release already has it. After the update, retire the patch:", v.ownCommand("set", result.ID, "status=fixed-upstream")
 		return
 	}
-	result.Diff, _, result.Next = r.fit(release)
+	v.tryDiff(result, r, release)
 }

@@ -22,19 +22,7 @@ const mostEvents = 10_000
 func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
 	if !v.ws.ReadOnly && v.ws.Exists() {
 		err := v.ws.Write(v.ctx, func(files *exporter.Files) error {
-			return files.Update(historyFile, func(old []byte) ([]byte, error) {
-				var h history
-				if old != nil && jsonio.Decode(old, &h) != nil {
-					aside := historyFile + v.ws.Now().Format(".damaged-20060102-150405")
-					if err := files.Create(aside, old); err != nil {
-						return nil, err
-					}
-					v.ws.Warnf("%s was damaged; it is kept as %s, and a new history starts", v.historyPath(), aside)
-					h = history{}
-				}
-				news = v.advance(&h, report, edits)
-				return jsonio.MarshalIndent(h, " ")
-			})
+			return v.updateHistory(files, func(h *history) { news = v.advance(h, report, edits) })
 		})
 		if err == nil {
 			return news
@@ -48,14 +36,66 @@ func (v *Survey) Remember(report Report, edits []Edit) (news []Event) {
 	return v.advance(&h, report, edits)
 }
 
+func (v *Survey) updateHistory(files *exporter.Files, change func(*history)) error {
+	return files.Update(historyFile, func(old []byte) ([]byte, error) {
+		var h history
+		if old != nil && jsonio.Decode(old, &h) != nil {
+			aside := historyFile + v.ws.Now().Format(".damaged-20060102-150405")
+			if err := files.Create(aside, old); err != nil {
+				return nil, err
+			}
+			v.ws.Warnf("%s was damaged; it is kept as %s, and a new history starts", v.historyPath(), aside)
+			h = history{}
+		}
+		change(&h)
+		return jsonio.MarshalIndent(h, " ")
+	})
+}
+
+// rememberVerdicts is Remember for a command that holds the lock, and has not looked for edits.
+func (v *Survey) rememberVerdicts(files *exporter.Files) {
+	report, err := v.Verdicts()
+	for i, r := range report.stored {
+		if _, t := v.begin(r); t != nil {
+			report.Patches[i].Version = t.VersionOf(r.checks.Package).Text
+		}
+	}
+	if err == nil {
+		err = v.updateHistory(files, func(h *history) { h.Untold = v.advance(h, report, h.Edits) })
+	}
+	if err != nil {
+		v.ws.Warnf("the history was not written: %v", err)
+	}
+}
+
+// autostashed returns the trees whose edits git has put aside for the length of a pull. Their
+// patches only look lost.
+func (v *Survey) autostashed() (dirs []string) {
+	for _, t := range v.configured() {
+		if repo, err := t.repo(); err == nil && repo.Autostashed() {
+			dirs = append(dirs, t.dir)
+			v.ws.Warnf("git has stashed the edits in %s for now; run `fieldnotes check` once they are back", t.dir)
+		}
+	}
+	return dirs
+}
+
 // advance brings h up to date. A patch that starts out OK, or is retired, is history but not news.
 func (v *Survey) advance(h *history, report Report, edits []Edit) []Event {
-	news := []Event{}
-	for _, event := range slices.Concat(v.treeEvents(h), h.patchEvents(report), h.editEvents(edits)) {
+	news := append([]Event{}, h.Untold...)
+	h.Untold = nil
+	stashed := v.autostashed()
+	isStashed := func(e Edit) bool { return slices.Contains(stashed, e.Tree) }
+	held := slices.DeleteFunc(slices.Clone(h.Edits), func(e Edit) bool { return !isStashed(e) })
+	edits = append(slices.DeleteFunc(slices.Clone(edits), isStashed), held...)
+	for _, event := range slices.Concat(v.treeEvents(h), h.patchEvents(report, stashed), h.editEvents(edits)) {
 		event.Time = v.ws.Now().Format(time.RFC3339)
 		h.Events = append(h.Events, event)
 		if quiet := event.Kind == PatchEvent && (event.Status == "" || (event.Was == "" && event.Status == patch.OK)); !quiet {
-			news = append(news, event)
+			outdated := func(e Event) bool {
+				return e.Kind != EditEvent && e.Kind == event.Kind && e.ID+e.Tree == event.ID+event.Tree
+			}
+			news = append(slices.DeleteFunc(news, outdated), event)
 		}
 	}
 	h.Events = append([]Event{}, h.Events[max(0, len(h.Events)-mostEvents):]...)
@@ -90,11 +130,17 @@ func (v *Survey) treeEvents(h *history) (events []Event) {
 	return events
 }
 
-func (h *history) patchEvents(report Report) (events []Event) {
+func (h *history) patchEvents(report Report, stashed []string) (events []Event) {
 	before := h.Patches
 	h.Patches = map[string]patchState{}
 	for _, result := range report.Patches {
 		was, now := before[result.ID], patchState{result.Status, result.Reason}
+		if slices.Contains(stashed, result.Tree) {
+			if was.Status != "" {
+				h.Patches[result.ID] = was
+			}
+			continue
+		}
 		if h.Patches[result.ID] = now; was == now {
 			continue
 		}

@@ -24,6 +24,8 @@ type Result struct {
 	Version string `json:"version,omitempty"`
 	// Diff says how the kept diff fits a tree that lacks the patch.
 	Diff Fit `json:"diff,omitempty"`
+	// Conflicts are the first places where it does not fit, with what the tree has there now.
+	Conflicts []patch.Clash `json:"conflicts,omitempty"`
 	// Next is what to do, and Command a shell line that does it, for the operator to run or approve.
 	Next    string `json:"next,omitempty"`
 	Command string `json:"command,omitempty"`
@@ -59,13 +61,23 @@ func (v *Survey) Check(id string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	trees := v.configured()
-	if id != "" {
-		trees = nil
-		if t, err := v.treeNamed(stored[0].tree); err == nil {
+	if id == "" {
+		return v.check(stored, v.configured())
+	}
+	return v.check(stored, v.treesOf(stored))
+}
+
+// treesOf returns each configured tree of the patches once.
+func (v *Survey) treesOf(stored []record) (trees []*tree) {
+	for _, r := range stored {
+		if t, err := v.treeNamed(r.tree); err == nil && !slices.Contains(trees, t) {
 			trees = append(trees, t)
 		}
 	}
+	return trees
+}
+
+func (v *Survey) check(stored []record, trees []*tree) (Report, error) {
 	read := map[string]*patch.Tree{}
 	for _, t := range trees {
 		if t.missing != nil {
@@ -77,7 +89,7 @@ func (v *Survey) Check(id string) (Report, error) {
 	for i, r := range stored {
 		var t *tree
 		if results[i], t = v.judge(r); t != nil {
-			results[i].Version = t.Version().Text
+			results[i].Version = t.VersionOf(r.checks.Package).Text
 		}
 		v.advise(&results[i], r, t)
 	}
@@ -121,7 +133,7 @@ func (v *Survey) judge(r record) (Result, *tree) {
 	if t == nil {
 		return result, nil
 	}
-	if result.Verdict = r.verdictIn(t.Tree); result.Status == patch.OK && !slices.ContainsFunc(result.Evidence, wasFound) && t.isEmpty() {
+	if result.Verdict = v.standingIn(r, t.Tree).Verdict; result.Status == patch.OK && !slices.ContainsFunc(result.Evidence, wasFound) && t.isEmpty() {
 		result.Verdict = patch.Undecided(patch.Unreadable, "", 0, "the tree is an empty folder, so a deleted file proves nothing")
 	}
 	return result, t
@@ -133,7 +145,7 @@ func (r record) verdictIn(tree *patch.Tree) patch.Verdict {
 	if verdict.Status != patch.OK || !slices.ContainsFunc(r.checks.Targets(), func(rule patch.Rule) bool { return rule.Match != patch.Substring }) {
 		return verdict
 	}
-	if diff, _ := r.keptDiff(); diff != nil { // lint names a broken one
+	if diff, _ := r.diffFor(tree); diff != nil { // lint names a broken one
 		return diff.Confirm(tree, verdict)
 	}
 	return verdict

@@ -45,6 +45,8 @@ type history struct {
 	Patches map[string]patchState `json:"patches"`
 	Edits   []Edit                `json:"edits"`
 	Events  []Event               `json:"events"`
+	// Untold is the news that `patch apply` and `patch revert` recorded, for the next scheduled run to print.
+	Untold []Event `json:"untold,omitempty"`
 }
 
 type treeState struct {

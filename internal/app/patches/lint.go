@@ -44,9 +44,9 @@ func (v *Survey) Lint() ([]fault.Problem, error) {
 	return found, err
 }
 
-// owner returns the stem of the note that a checks file or a diff belongs to, or "".
+// owner returns the stem of the note that a checks file, a diff or a base belongs to, or "".
 func owner(name string) string {
-	for _, suffix := range []string{records.ChecksSuffix, records.DiffSuffix} {
+	for _, suffix := range records.CompanionSuffixes {
 		if stem, ok := strings.CutSuffix(name, suffix); ok {
 			return stem
 		}
@@ -68,6 +68,10 @@ func (v *Survey) lintChecks(file records.File, n *note.Note) (found []fault.Prob
 	}
 	if _, err := r.keptDiff(); err != nil {
 		found = append(found, fault.Warningf(file.Beside(records.DiffSuffix).Path(), 1, "%v", err))
+	}
+	if _, err := r.withBase(); err != nil {
+		const next = "run `fieldnotes patch refresh` on the patched tree, or delete this file"
+		found = append(found, fault.Warningf(r.basePath(), 1, "%v; %s", err, next))
 	}
 	t, _ := v.treeNamed(r.tree)
 	if name := t.escaping(r.checks); name != "" {

@@ -1,5 +1,5 @@
 // Package patches holds the operations on patches. They read the store's files and the code
-// trees, and never change a tree.
+// trees. Only Apply and Revert change a tree.
 package patches
 
 import (
@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,6 +28,8 @@ type Survey struct {
 	ctx   context.Context
 	ws    *workspace.Workspace
 	trees map[string]*tree
+	// stacks holds each live patch's stack by its id, once one has been asked for.
+	stacks map[string]*stack
 }
 
 // NewSurvey returns a survey that has read nothing yet.
@@ -39,12 +42,18 @@ type record struct {
 	file                records.File
 	title, status, tree string
 	checks              patch.Checks
+	// order is its place among the registrations, or 0, and source the file that it was imported from.
+	order        int
+	date, source string
+	kept
 	// broken says why there are no checks.
 	broken *fault.Problem
 }
 
 func newRecord(file records.File, n *note.Note) record {
 	r := record{file: file, title: n.Title, status: n.Status, tree: strings.TrimSpace(n.Get("tree"))}
+	r.order, _ = strconv.Atoi(strings.TrimSpace(n.Get("patch_order"))) // without one, the date decides
+	r.date, r.source, r.kept = note.SortDate(n.Date), n.Get("patch_source"), newKept(r)
 	path := r.checksPath()
 	if data, err := safefile.Read(path); errors.Is(err, fs.ErrNotExist) {
 		const next = "restore it, or register the patch again with `fieldnotes new --from-git`"
@@ -55,18 +64,6 @@ func newRecord(file records.File, n *note.Note) record {
 		r.broken = new(fault.In(path, err))
 	}
 	return r
-}
-
-// keptDiff returns the patch's diff, or nil and no error if it has none.
-func (r record) keptDiff() (*patch.Diff, error) {
-	data, err := safefile.Read(r.file.Beside(records.DiffSuffix).Path())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return patch.ParseDiff(data)
 }
 
 // isPatch also takes a note with checks whose type is lost or misspelt: it must not drop out unseen.
@@ -115,7 +112,11 @@ func (v *Survey) live() ([]record, error) {
 	if err != nil {
 		return nil, err
 	}
-	return v.liveAmong(files)
+	live, err := v.liveAmong(files)
+	if v.stacks == nil {
+		v.stackUp(live)
+	}
+	return live, err
 }
 
 func (v *Survey) liveAmong(files []records.File) ([]record, error) {

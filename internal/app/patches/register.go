@@ -3,17 +3,15 @@ package patches
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/sys/git"
-	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/textfile"
-	"fieldnotes/internal/workspace"
 )
 
 // Document is a checks file or a diff that the user gave, and what to call it in an error.
@@ -29,57 +27,107 @@ type Origin struct {
 	Tree         string
 	Checks, Diff *Document
 	// FromGit takes the tree's uncommitted edits as the diff: those below Paths, or else all.
-	FromGit bool
-	Paths   []string
+	// FromEdits does so with the edits since `patch start`.
+	FromGit, FromEdits bool
+	Paths              []string
+	// AllowSecret lets the base file keep text that looks like a key.
+	AllowSecret bool
 }
 
 // Given reports whether there is anything to take signs from.
-func (o Origin) Given() bool { return o.Checks != nil || o.Diff != nil || o.FromGit }
+func (o Origin) Given() bool { return o.Checks != nil || o.Diff != nil || o.FromGit || o.FromEdits }
 
-// Registration is what is written beside a new patch's note. Diff is nil if there is none.
+// Registration is what is written beside a new patch's note. Diff and Base are nil if there are none.
 type Registration struct {
-	Checks, Diff []byte
-	Header       patch.Header
+	Checks, Diff, Base []byte
+	Header             patch.Header
+	// Order is its place among the store's patches.
+	Order int
 }
 
 // Register returns the files for a new patch. It writes nothing.
-func (v *Survey) Register(origin Origin) (Registration, error) {
-	t, unusable := v.treeNamed(origin.Tree)
-	if unusable == nil {
-		unusable = t.missing
+func (v *Survey) Register(origin Origin) (made Registration, err error) {
+	t, unusable := v.usableTree(origin.Tree)
+	if unusable != nil && (origin.FromGit || origin.FromEdits || origin.Checks == nil) {
+		return made, fmt.Errorf("signs are derived against the tree, but %w", unusable)
 	}
-	if unusable != nil && (origin.FromGit || origin.Checks == nil) {
-		return Registration{}, fmt.Errorf("signs are derived against the tree, but %w", unusable)
-	}
-	if origin.FromGit {
-		data, err := v.uncommitted(t, origin.Paths)
-		if err != nil {
-			return Registration{}, err
+	if origin.FromGit || origin.FromEdits {
+		if origin.Diff, err = v.editsOf(t, origin); err != nil {
+			return made, err
 		}
-		origin.Diff = &Document{"the uncommitted edits in " + t.dir, data}
 	}
-	var made Registration
 	var diff *patch.Diff
-	var err error
 	if origin.Diff != nil {
 		if diff, err = patch.ParseDiff(origin.Diff.Data); err != nil {
 			return made, fmt.Errorf("%s: %w", origin.Diff.Name, err)
 		}
-		made.Diff, made.Header = applicable(origin.Diff.Data), diff.Header()
 	}
-	if origin.Checks != nil {
-		made.Checks, err = handMade(*origin.Checks, t)
+	if origin.Checks == nil {
+		if made, err = v.derived(diff, origin.Diff.Data, t.Tree, origin.AllowSecret); err != nil {
+			return made, fmt.Errorf("nothing was registered from %s: %w", origin.Diff.Name, err)
+		}
+	} else if made.Checks, err = handMade(*origin.Checks, t); err != nil {
 		return made, err
+	} else if diff != nil {
+		if made.Diff, made.Header = applicable(origin.Diff.Data), diff.Header(); unusable == nil {
+			made.Base = v.baseFile(diff, t.Tree, origin.AllowSecret)
+		}
 	}
-	checks, caveats, err := diff.Derive(t.Tree)
+	earlier, err := v.everyPatch()
+	made.Order = nextOrder(earlier)
+	return made, err
+}
+
+func (v *Survey) editsOf(t *tree, origin Origin) (*Document, error) {
+	paths, err := t.relativeAll(v.ws.WorkDir, origin.Paths)
 	if err != nil {
-		return made, fmt.Errorf("nothing was registered from %s: %w", origin.Diff.Name, err)
+		return nil, err
+	}
+	if origin.FromEdits {
+		data, err := v.sinceStart(t, paths)
+		return &Document{"the edits in " + t.dir, data}, err
+	}
+	data, err := v.uncommitted(t, paths)
+	return &Document{"the uncommitted edits in " + t.dir, data}, err
+}
+
+// derived returns the files for a diff, whose bytes are data.
+func (v *Survey) derived(diff *patch.Diff, data []byte, tree *patch.Tree, allowSecret bool) (Registration, error) {
+	checks, caveats, err := diff.Derive(tree)
+	if err != nil {
+		return Registration{}, err
 	}
 	for _, caveat := range caveats {
 		v.ws.Warnf("%s", caveat)
 	}
+	made := Registration{Diff: applicable(data), Base: v.baseFile(diff, tree, allowSecret), Header: diff.Header()}
 	made.Checks, err = jsonio.MarshalIndent(checks, " ")
 	return made, err
+}
+
+// baseFile returns the text that a later merge needs, or nil. A store is often shared, so a file
+// that has a secret anywhere is left out.
+func (v *Survey) baseFile(diff *patch.Diff, tree *patch.Tree, allowSecret bool) []byte {
+	const mostBytes = 2 << 20 // JSON may make six bytes of one, and a file of the store has a limit
+	base, size := diff.Base(tree), 0
+	for _, name := range slices.Sorted(maps.Keys(base.Files)) {
+		why := ""
+		if text := base.Files[name]; size+len(text) > mostBytes {
+			why = "is too large to keep"
+		} else if !allowSecret && secret.Refuse(name, string(text)) != nil {
+			why = "seems to hold a secret, and is kept only with --allow-secret"
+		} else {
+			size += len(text)
+			continue
+		}
+		delete(base.Files, name)
+		v.ws.Warnf("the whole text of %s %s; without it the patch is applied there, but never merged", name, why)
+	}
+	data, err := jsonio.MarshalIndent(base, " ")
+	if err != nil || len(base.Files) == 0 {
+		return nil
+	}
+	return data
 }
 
 // applicable undoes what keeps git apply from reading a pasted or PowerShell-saved diff.
@@ -103,71 +151,4 @@ func handMade(given Document, t *tree) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %s: %w; name a file within it", given.Name, name, errLeavesTree)
 	}
 	return []byte(strings.TrimRight(textfile.Read(given.Data), "\n") + "\n"), nil
-}
-
-// uncommitted returns the tree's edits as a diff, new files that git does not ignore included.
-func (v *Survey) uncommitted(t *tree, given []string) ([]byte, error) {
-	repo, err := t.repo()
-	if err != nil {
-		return nil, fmt.Errorf("%w; use --from-diff with the output of `diff -u OLD NEW`", err)
-	}
-	paths := make([]string, len(given))
-	for i, name := range given {
-		if paths[i], err = t.relative(v.ws.WorkDir, name); err != nil {
-			return nil, err
-		}
-	}
-	edits, err := v.editsIn(t, repo, paths...)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range paths {
-		if !slices.ContainsFunc(edits, func(e git.Edit) bool { return name == "." || strings.HasPrefix(e.File+"/", name+"/") }) {
-			return nil, fmt.Errorf("%s has no uncommitted edits in %s; check the path, and that git does not ignore it", name, t.dir)
-		}
-	}
-	var tracked []string
-	var diff []byte
-	for _, edit := range edits {
-		if edit.Change != git.Untracked {
-			tracked = append(tracked, edit.File)
-			continue
-		}
-		if data, err := t.ReadFile(strings.TrimSuffix(edit.File, "/")); (err != nil || bytes.IndexByte(data, 0) >= 0) && !slices.Contains(paths, edit.File) {
-			v.ws.Warnf("%s is untracked and not a text file, so it is no part of the patch", edit.File)
-			continue
-		}
-		if len(paths) == 0 {
-			v.ws.Warnf("%s is untracked, and is taken as a part of the patch; name paths after --from-git to choose", edit.File)
-		}
-		added, err := repo.DiffUntracked(t.ctx, edit.File)
-		if err != nil {
-			return nil, err
-		}
-		diff = append(diff, added...)
-	}
-	if tracked != nil {
-		changed, err := repo.Diff(t.ctx, tracked...)
-		if err != nil {
-			return nil, err
-		}
-		diff = append(changed, diff...)
-	}
-	if len(diff) == 0 {
-		return nil, fmt.Errorf("%s has no uncommitted edits; for a committed change, pipe `git show COMMIT` into --from-diff -", t.dir)
-	}
-	return diff, nil
-}
-
-// relative reads a path as one in the tree, unless it leads there from the working directory.
-func (t *tree) relative(workDir, name string) (string, error) {
-	whole := filepath.Join(safefile.Real(workspace.Expand(filepath.Dir(name), workDir)), filepath.Base(name))
-	rel, below := safefile.Below(t.real, whole)
-	if below && (safefile.Exists(whole) || !safefile.Exists(t.path(name))) {
-		name = rel
-	}
-	if filepath.Clean(name) == "." {
-		return ".", nil
-	}
-	return patch.CleanPath(name)
 }

@@ -59,6 +59,15 @@ func (v *Survey) treeNamed(name string) (*tree, error) {
 	return v.open(settings.CoreRoot), nil
 }
 
+// usableTree is treeNamed for a tree that must be there.
+func (v *Survey) usableTree(name string) (*tree, error) {
+	t, err := v.treeNamed(name)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.missing
+}
+
 func (v *Survey) settingsFile() string { return filepath.Join(v.ws.Dir, "config.jsonc") }
 
 // configured returns every tree of the settings once, the main one first.

@@ -19,7 +19,7 @@ type commandLine struct {
 }
 
 // searchWords name groups of commands, but are a search unless one of the group's commands follows.
-var searchWords = []string{"note", "failures"}
+var searchWords = []string{"note", "failures", "patch"}
 
 func (l commandLine) argv() []string {
 	if slices.Contains(l.flags, "--help") || slices.Contains(l.flags, "-h") {

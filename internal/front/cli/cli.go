@@ -44,7 +44,7 @@ func commands(program Program) []*cli.Command {
 	return []*cli.Command{
 		searchCommand(), listCommand(), showCommand(), failuresCommand(),
 		newCommand(), editCommand(), setCommand(), noteCommand(),
-		checkCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
+		checkCommand(), patchCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
 		reviewCommand(), planCommand(), journalCommand(), serveCommand(program.ServeWeb),
 		briefCommand(), runCommand(),

@@ -114,7 +114,11 @@ func (p *printer) uncovered(edits []patches.Edit) {
 	if more := len(edits) - mostListed; more > 0 {
 		p.linef("    %d more; --json lists them", more)
 	}
-	p.linef("  Register one with `fieldnotes new --patch-kind bugfix --title … --summary … --from-git PATH`.")
+	from := "--from-git"
+	if edits[0].Started {
+		from = "--from-edits"
+	}
+	p.linef("  Register one with `fieldnotes new --patch-kind bugfix --title … --summary … %s PATH`.", from)
 }
 
 func (p *printer) leftOut(d app.Diagnosis) {

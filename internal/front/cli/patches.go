@@ -19,6 +19,7 @@ func patchFlags() []cli.Flag {
 		&cli.StringFlag{Name: "patch-short", Category: forPatch, Usage: "a short `NAME`; by default the title, shortened"},
 		&cli.StringFlag{Name: "tree", Category: forPatch, Usage: "the tree's `NAME` in the trees setting"},
 		switchFlag("from-git", "derive the signs from the tree's uncommitted edits: those in each PATH, or all", forPatch),
+		switchFlag("from-edits", "derive the signs from the edits since 'patch start': those in each PATH, or all", forPatch),
 		&cli.StringFlag{Name: "from-diff", Category: forPatch, Usage: "derive the signs from the diff in `FILE`, or - for standard input"},
 		&cli.StringFlag{Name: "checks", Category: forPatch, Usage: "take hand-made signs from `FILE`"},
 	}
@@ -27,7 +28,7 @@ func patchFlags() []cli.Flag {
 func (c *call) patchInput() (app.PatchInput, error) {
 	in := app.PatchInput{
 		PatchKind: c.String("patch-kind"), PatchShort: c.String("patch-short"), Tree: c.String("tree"),
-		Origin: patches.Origin{FromGit: c.Bool("from-git"), Paths: c.Args().Slice()},
+		Origin: patches.Origin{FromGit: c.Bool("from-git"), FromEdits: c.Bool("from-edits"), Paths: c.Args().Slice()},
 	}
 	piped := 0
 	for _, flag := range []string{"body-file", "from-diff", "checks"} {
@@ -38,6 +39,8 @@ func (c *call) patchInput() (app.PatchInput, error) {
 	switch {
 	case piped > 1:
 		return in, errors.New("only one flag can read standard input; give the other a file")
+	case in.Origin.FromEdits && (in.Origin.FromGit || c.IsSet("from-diff")):
+		return in, errors.New("--from-edits is set beside --from-git or --from-diff; give one")
 	case in.Origin.FromGit && c.IsSet("from-diff"):
 		return in, errors.New("--from-git and --from-diff are both set; give one")
 	}
@@ -68,7 +71,7 @@ func onPatches(run func(c *call, survey *patches.Survey, id string) error) cli.A
 		if c.NArg() == 1 && c.word(0) == "" {
 			return errors.New("the id is empty; leave it out to mean every patch")
 		}
-		return run(c, patches.NewSurvey(c.ctx(), c.ws), c.word(0))
+		return run(c, c.survey(), c.word(0))
 	})
 }
 

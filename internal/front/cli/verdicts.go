@@ -22,6 +22,9 @@ func (p *printer) report(report patches.Report, inFull bool) {
 	}
 	p.trees(report.Trees)
 	p.linef("%s", p.paint(bold, report.Verdict))
+	if report.Counts.Missing > 1 && report.Against == "" {
+		p.linef("`fieldnotes patch apply` puts back all that are MISSING.")
+	}
 	switch {
 	case report.Checked == 0:
 		p.linef("Register one with `fieldnotes new --patch-kind bugfix --from-git --title … --summary …`.")
@@ -62,6 +65,7 @@ func (p *printer) result(result patches.Result, inFull bool) {
 }
 
 func (p *printer) next(result patches.Result) {
+	p.clashes(result.Conflicts)
 	if result.Next != "" {
 		p.linef("  %s", result.Next)
 	}

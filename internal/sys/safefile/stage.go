@@ -20,7 +20,7 @@ func Stage(temp, path string, data []byte, executable *bool) error {
 		return failed(path, err)
 	}
 	old, _ := os.Stat(path) // a new file has the usual mode
-	if err := writeSynced(temp, data, old); err != nil || executable == nil {
+	if err := writeSynced(temp, data, accessOf(old)); err != nil || executable == nil {
 		return failed(path, err)
 	}
 	info, err := os.Stat(temp)

@@ -1,0 +1,197 @@
+package patches
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/textfile"
+	"fieldnotes/internal/workspace"
+)
+
+// Candidate is one patch of a folder, a series or a mailbox.
+type Candidate struct {
+	// Name is its file's name, and Source is what its note remembers of that file.
+	Name, Source string
+	// Known is the id of the patch that an earlier import made of it.
+	Known string
+	// Err says why it cannot be registered.
+	Err error
+	Registration
+
+	data []byte
+	diff *patch.Diff
+}
+
+// Candidates returns, in order, what importing the folder or file at from would register. It writes nothing.
+func (v *Survey) Candidates(treeName, from string, allowSecret bool) ([]Candidate, error) {
+	t, err := v.usableTree(treeName)
+	if err != nil {
+		return nil, err
+	}
+	all, err := t.readCandidates(workspace.Expand(from, v.ws.WorkDir))
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := v.everyPatch()
+	if err != nil {
+		return nil, err
+	}
+	order := nextOrder(earlier)
+	earlier = slices.DeleteFunc(earlier, func(r record) bool { return r.tree != treeName })
+	var series []*patch.Diff
+	for i := range all {
+		if c := &all[i]; c.Err == nil {
+			if c.diff, c.Err = patch.ParseDiff(c.data); c.Err == nil {
+				series = append(series, c.diff)
+			}
+		}
+	}
+	stages := patch.Stages(series, t.Tree)
+	for i := range all {
+		c := &all[i]
+		if c.Err != nil {
+			continue
+		}
+		stage := stages[slices.Index(series, c.diff)]
+		c.Source = fmt.Sprintf("%s (%.12s)", c.Name, c.diff.Sum())
+		if c.Known, c.Err = c.among(earlier); c.Known == "" && c.Err == nil {
+			c.Registration, c.Err = v.derived(stage.Diff, c.data, stage.Tree, allowSecret)
+			c.Order, order = order, order+1
+		}
+	}
+	return all, nil
+}
+
+// among finds the patch that was made of the same diff, even if it has been refreshed or retired since.
+func (c Candidate) among(earlier []record) (id string, err error) {
+	for _, r := range earlier {
+		kept, _ := r.keptDiff() // lint names a broken one
+		if r.source == c.Source || (kept != nil && kept.Sum() == c.diff.Sum()) {
+			return r.file.ID(), nil
+		}
+		if strings.HasPrefix(r.source, c.Name+" (") && !note.Retired(r.status) {
+			err = fmt.Errorf("it has changed since it was imported as %s; set that patch's status=obsolete, and import again", r.file.ID())
+		}
+	}
+	return "", err
+}
+
+// everyPatch returns the patches that have signs, the retired ones too.
+func (v *Survey) everyPatch() ([]record, error) {
+	all, _, err := records.Map(v.ctx, v.notesWithChecks(), func(file records.File, n *note.Note) (record, bool) {
+		return newRecord(file, n), true
+	})
+	return all, err
+}
+
+func nextOrder(earlier []record) int {
+	last := 0
+	for _, r := range earlier {
+		last = max(last, r.order)
+	}
+	return last + 1
+}
+
+func (t *tree) readCandidates(from string) (all []Candidate, err error) {
+	dir, names, err := patchFiles(from)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		c := Candidate{Name: name}
+		if !filepath.IsLocal(name) {
+			c.Err = fmt.Errorf("the series names a file outside %s; move it there", dir)
+		} else if c.data, err = safefile.Read(filepath.Join(dir, name)); err != nil {
+			c.Err = fault.Unreadable(filepath.Join(dir, name), err)
+		} else if folder := t.pnpmPackage(name, c.data); folder != "" {
+			c.data, c.Err = patch.Below(folder, c.data)
+		}
+		messages := patch.Messages(c.data)
+		for i, message := range messages {
+			if c.data = message; len(messages) > 1 {
+				c.Name = fmt.Sprintf("%s#%d", name, i+1)
+			}
+			if !isCoverLetter(message) {
+				all = append(all, c)
+			}
+		}
+	}
+	if all == nil {
+		return nil, fmt.Errorf("%s holds no patch; name a folder of .patch files, a quilt series file or a mailbox", from)
+	}
+	return all, nil
+}
+
+func isCoverLetter(message []byte) bool {
+	return regexp.MustCompile(`(?m)^Subject: \[[^]]* 0+/\d+\]`).Match(message)
+}
+
+// patchFiles returns the files that a folder's series lists, or else all its patches by name.
+func patchFiles(from string) (dir string, names []string, err error) {
+	if !safefile.Exists(from) {
+		return "", nil, fault.NotFound("there is no %s; name a folder of patches, a quilt series file or a mailbox", from)
+	}
+	if series := filepath.Join(from, "series"); safefile.Exists(series) {
+		from = series
+	}
+	if safefile.IsDir(from) {
+		entries, err := os.ReadDir(from)
+		if err != nil {
+			return "", nil, fault.Unreadable(from, err)
+		}
+		for _, entry := range entries {
+			if kind := filepath.Ext(entry.Name()); kind == ".patch" || kind == ".diff" {
+				names = append(names, entry.Name())
+			}
+		}
+		return from, names, nil
+	}
+	dir, name := filepath.Split(from)
+	if name != "series" && filepath.Ext(name) != ".series" {
+		return dir, []string{name}, nil
+	}
+	data, err := safefile.Read(from)
+	if err != nil {
+		return "", nil, fault.Unreadable(from, err)
+	}
+	return dir, patch.SeriesNames(textfile.Read(data)), nil
+}
+
+// pnpmPackage returns the folder of the package that a file such as @scope__name@1.2.3.patch is
+// for, or "". The paths in a patch from pnpm start within the package.
+func (t *tree) pnpmPackage(file string, data []byte) string {
+	parts := regexp.MustCompile(`^((?:@[\w.-]+__)?[\w.-]+?)(?:@(\d[\w.+-]*))?\.patch$`).FindStringSubmatch(file)
+	if parts == nil || !strings.HasPrefix(string(data), "diff --git ") || strings.HasPrefix(string(data), "diff --git a/node_modules/") {
+		return ""
+	}
+	name, version := parts[1], parts[2]
+	if strings.HasPrefix(name, "@") {
+		name = strings.Replace(name, "__", "/", 1)
+	}
+	// The second is where pnpm links a package that only other packages depend on.
+	direct, indirect := path.Join("node_modules", name), path.Join("node_modules/.pnpm/node_modules", name)
+	installed := ""
+	for _, folder := range []string{direct, indirect} {
+		if t.VersionOf(folder).Text == version && version != "" {
+			return folder
+		}
+		if safefile.IsDir(t.path(folder)) {
+			installed = cmp.Or(installed, folder)
+		}
+	}
+	if version != "" && safefile.Exists(t.path("package.json")) {
+		return cmp.Or(installed, direct)
+	}
+	return installed
+}

@@ -1,0 +1,250 @@
+package patches
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"fieldnotes/exporter"
+	"fieldnotes/internal/format/patch"
+)
+
+// Effect is what `patch apply` or `patch revert` did with one patch.
+type Effect string
+
+// The effects. Present and Absent say that there was nothing to do.
+const (
+	Applied    Effect = "applied"
+	Merged     Effect = "merged"
+	Present    Effect = "present"
+	Reverted   Effect = "reverted"
+	Absent     Effect = "absent"
+	Conflicted Effect = "conflict"
+	NoDiff     Effect = "no_diff"
+)
+
+// Move is what became of one patch.
+type Move struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Result Effect `json:"result"`
+	// Files are those that changed. After a conflict, they are the ones that got git's markers.
+	Files     []string      `json:"files"`
+	Conflicts []patch.Clash `json:"conflicts,omitempty"`
+	Next      string        `json:"next,omitempty"`
+}
+
+// Moves is the result of `patch apply` or `patch revert`, with the check that follows it.
+type Moves struct {
+	DryRun  bool   `json:"dry_run"`
+	Patches []Move `json:"patches"`
+	Check   Report `json:"check"`
+}
+
+// Request names patches to apply or revert.
+type Request struct {
+	// IDs may be empty for Apply, which then takes every live patch that is MISSING.
+	IDs    []string
+	DryRun bool
+	// Markers has a conflict written into its file.
+	Markers bool
+}
+
+// plan is the trees as they will be. Nothing is written until every patch has had its turn.
+type plan struct {
+	*Survey
+	Request
+	drafts map[*tree]*patch.Tree
+	moves  map[string]Move
+}
+
+// Apply puts patches back, in the order of their registration. Each goes in whole or not at all.
+// It is the operator's: no tool, hook or route calls it.
+func (v *Survey) Apply(request Request) (Moves, error) { return v.move(request, (*plan).applyAll) }
+
+// Revert takes patches out, the last one first.
+func (v *Survey) Revert(request Request) (Moves, error) { return v.move(request, (*plan).revertAll) }
+
+func (v *Survey) move(request Request, decide func(*plan, []record)) (result Moves, err error) {
+	if err := v.ws.Readable(); err != nil {
+		return result, err
+	}
+	run := func(files *exporter.Files) error {
+		p := &plan{v, request, map[*tree]*patch.Tree{}, map[string]Move{}}
+		chosen, err := p.choose()
+		if err != nil {
+			return err
+		}
+		decide(p, chosen)
+		result = Moves{DryRun: request.DryRun, Patches: []Move{}}
+		for _, r := range chosen {
+			if move, made := p.moves[r.file.ID()]; made {
+				result.Patches = append(result.Patches, move)
+			}
+		}
+		after := v
+		if files != nil {
+			if after, err = p.carryOut(files, chosen); err != nil {
+				return err
+			}
+		}
+		if len(request.IDs) == 0 {
+			result.Check, err = after.Check("")
+		} else {
+			result.Check, err = after.check(chosen, after.treesOf(chosen))
+		}
+		return err
+	}
+	if request.DryRun || !v.ws.Exists() {
+		err = run(nil)
+		return result, err
+	}
+	err = v.ws.Write(v.ctx, func(files *exporter.Files) error {
+		if err := v.finishWriting(files); err != nil {
+			return err
+		}
+		return run(files)
+	})
+	return result, err
+}
+
+// choose returns the patches that the request is about, in the order of their registration.
+func (p *plan) choose() (chosen []record, err error) {
+	if len(p.IDs) == 0 {
+		chosen, err = p.live()
+	}
+	for _, id := range p.IDs {
+		r, err := p.named(id)
+		if err != nil {
+			return nil, err
+		}
+		if result, t := p.begin(r); t == nil && !slices.ContainsFunc(p.treesOf([]record{r}), isMissing) {
+			return nil, fmt.Errorf("%s: %s", r.file.ID(), result.Evidence[0].Detail)
+		}
+		chosen = append(chosen, r)
+	}
+	trees := p.treesOf(chosen)
+	if len(p.IDs) == 0 {
+		trees = p.configured()
+	}
+	if at := slices.IndexFunc(trees, isMissing); at >= 0 {
+		return nil, trees[at].missing
+	}
+	slices.SortFunc(chosen, byRegistration)
+	return slices.CompactFunc(chosen, func(a, b record) bool { return a.file.ID() == b.file.ID() }), err
+}
+
+func isMissing(t *tree) bool { return t.missing != nil }
+
+func (p *plan) draft(t *tree) *patch.Tree {
+	if p.drafts[t] == nil {
+		return t.Tree
+	}
+	return p.drafts[t]
+}
+
+// applyAll goes round again while that helps: patches of the first release do not know their order.
+func (p *plan) applyAll(chosen []record) {
+	isOpen := func(r record) bool {
+		move, tried := p.moves[r.file.ID()]
+		return !tried || move.Result == Conflicted
+	}
+	for before := map[*tree]*patch.Tree(nil); before == nil || !maps.Equal(before, p.drafts); {
+		before = maps.Clone(p.drafts)
+		for _, r := range chosen {
+			if _, t := p.begin(r); t != nil && isOpen(r) {
+				p.apply(r, t, false)
+			}
+		}
+	}
+	for _, r := range chosen {
+		if _, t := p.begin(r); p.Markers && p.moves[r.file.ID()].Result == Conflicted {
+			p.apply(r, t, true)
+		}
+	}
+}
+
+func (p *plan) apply(r record, t *tree, markers bool) {
+	s, at := p.stackOf(r)
+	was, now := p.standingIn(r, t.Tree).Status, s.verdict(at, p.draft(t)).Status
+	if len(p.IDs) == 0 && (was == patch.Upstreamed || (was != patch.Missing && now != patch.Missing) || t.isEmpty()) {
+		return
+	}
+	move := Move{ID: r.file.ID(), Title: r.title, Result: Present, Files: []string{}}
+	if now != patch.OK {
+		out := p.try(&move, r, t, (*patch.Diff).Apply)
+		switch {
+		case move.Result == Conflicted && markers && out.Marked != nil:
+			p.drafts[t], move.Files = out.Marked, out.Files
+			move.Next = "Resolve the conflict markers, then run `" + p.ownCommand("patch refresh", move.ID) + "`."
+		case move.Result == Conflicted:
+			move.Next = p.portAdvice(r, t, out)
+		case out.Files != nil && out.Merged:
+			move.Result = Merged
+		case out.Files != nil:
+			move.Result = Applied
+		}
+	}
+	p.moves[move.ID] = move
+}
+
+func (p *plan) revertAll(chosen []record) {
+	for _, r := range slices.Backward(chosen) {
+		_, t := p.begin(r)
+		move := Move{ID: r.file.ID(), Title: r.title, Result: Absent, Files: []string{}}
+		if p.standingIn(r, p.draft(t)).Status != patch.Missing {
+			if out := p.try(&move, r, t, (*patch.Diff).Revert); move.Result == Conflicted {
+				move.Next = "If a later patch changed these lines, name that one too. Otherwise take the edit out by hand."
+			} else if out.Files != nil {
+				move.Result = Reverted
+			}
+		}
+		p.moves[move.ID] = move
+	}
+}
+
+// try moves a patch in its tree's draft, or else says in move why it cannot.
+func (p *plan) try(move *Move, r record, t *tree, do func(*patch.Diff, *patch.Tree, patch.Merger) patch.Outcome) patch.Outcome {
+	diff, err := r.movableDiff(t.Tree)
+	if diff == nil {
+		move.Result, move.Next = NoDiff, noDiff(err)+" Make the change by hand; `"+p.ownCommand("show", move.ID)+"` has the note."
+		return patch.Outcome{}
+	}
+	out := patch.Outcome{Clashes: p.forbidden(t, diff)}
+	if out.Clashes == nil {
+		out = do(diff, p.draft(t), p.merge)
+	}
+	if out.Clashes != nil {
+		move.Result, move.Conflicts = Conflicted, out.Clashes
+	} else if out.Files != nil {
+		p.drafts[t], move.Files = out.Tree, out.Files
+	}
+	return out
+}
+
+// carryOut writes the drafts, and returns a new look at the trees. The verdicts from before and
+// after go into the history.
+func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error) {
+	if len(p.moves) == 0 {
+		return p.Survey, nil
+	}
+	p.rememberVerdicts(files)
+	for _, r := range chosen {
+		if move := p.moves[r.file.ID()]; move.Result == Conflicted {
+			_, t := p.begin(r)
+			if err := p.startPort(t, r, len(move.Files) > 0); err != nil && !errors.Is(err, errLeavesTree) {
+				p.ws.Warnf("the files of %s were not remembered for a port by hand: %v", move.ID, err)
+			}
+		}
+	}
+	if err := p.write(files, p.drafts); err != nil {
+		return nil, err
+	}
+	after := NewSurvey(p.ctx, p.ws)
+	for dir, t := range p.trees {
+		after.open(dir).repo = t.repo
+	}
+	after.rememberVerdicts(files)
+	return after, nil
+}
