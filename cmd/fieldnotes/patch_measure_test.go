@@ -50,7 +50,8 @@ func TestRealCommitsAgainstCherryPick(t *testing.T) {
 			continue
 		}
 		outcome := func(line string) (state string, ok bool) {
-			out, ok := sh("git reset -q --hard " + target + " && git clean -qfdx && { " + line + " >../out 2>&1; code=$?; " +
+			out, ok := sh("git reset -q --hard " + target + " && git clean -qfdx && { " + line +
+				" >../out 2>&1; code=$?; " +
 				"git add -Af && git write-tree; exit $code; }")
 			return out, ok
 		}
@@ -71,7 +72,8 @@ func TestRealCommitsAgainstCherryPick(t *testing.T) {
 				verdict = "nothing changed"
 			}
 			counts[kind+", "+tool[0]+": "+verdict]++
-			if tool[0] != "fieldnotes" || (verdict == "same bytes" && ok) || (!clean && verdict == "nothing changed" && !ok) {
+			if tool[0] != "fieldnotes" || (verdict == "same bytes" && ok) ||
+				(!clean && verdict == "nothing changed" && !ok) {
 				continue
 			}
 			var moves struct{ Patches json.RawMessage }
@@ -82,7 +84,8 @@ func TestRealCommitsAgainstCherryPick(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%4d  %s", counts[name], name)
 	}
-	if 100*counts["git merges, fieldnotes: same bytes"] < 95*counts["git merges"] || counts["git conflicts, fieldnotes: other bytes"] > 0 {
+	if 100*counts["git merges, fieldnotes: same bytes"] < 95*counts["git merges"] ||
+		counts["git conflicts, fieldnotes: other bytes"] > 0 {
 		t.Error("patch apply is too far from git cherry-pick")
 	}
 }
@@ -107,7 +110,8 @@ func lostPatches(tb testing.TB, home string, count int) (diffs []string, reset f
 	}
 	fill(text.String())
 	must(os.Mkdir(filepath.Join(home, "patches"), 0o755))
-	const diff = "--- a/f%d\n+++ b/f%[1]d\n@@ -100,3 +100,3 @@\n setting_99 = 99\n-setting_100 = 100\n+patched = 1\n setting_101 = 101\n"
+	const diff = "--- a/f%d\n+++ b/f%[1]d\n" +
+		"@@ -100,3 +100,3 @@\n setting_99 = 99\n-setting_100 = 100\n+patched = 1\n setting_101 = 101\n"
 	for i := range count {
 		diffs = append(diffs, filepath.Join(home, "patches", fmt.Sprintf("%02d.patch", i)))
 		must(os.WriteFile(diffs[i], fmt.Appendf(nil, diff, i), 0o644))

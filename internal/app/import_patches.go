@@ -50,7 +50,8 @@ func ImportPatches(ctx context.Context, ws *workspace.Workspace, request PatchIm
 	for _, c := range candidates {
 		draft := notes.Draft{Input: notes.Input{Type: note.TypePatch}, AllowSecret: request.AllowSecret}
 		if c.Err == nil && c.Known == "" {
-			c.Header.Title = cmp.Or(c.Header.Title, strings.TrimSuffix(strings.TrimSuffix(path.Base(c.Name), ".patch"), ".diff"))
+			c.Header.Title = cmp.Or(c.Header.Title,
+				strings.TrimSuffix(strings.TrimSuffix(path.Base(c.Name), ".patch"), ".diff"))
 			c.Err = describePatch(&draft, PatchInput{PatchKind: kind, Tree: request.Tree}, c.Registration)
 			c.Err = cmp.Or(c.Err, draft.Set([2]string{"patch_source", c.Source}), draft.Check(ws))
 		}

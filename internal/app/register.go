@@ -101,7 +101,8 @@ func describePatch(draft *notes.Draft, in PatchInput, made patches.Registration)
 	return draft.Set(
 		[2]string{"patch_kind", in.PatchKind}, [2]string{"patch_short", cmp.Or(plain.Fold(in.PatchShort), plain.Shorten(plain.Fold(draft.Title), longestShort))},
 		[2]string{"patch_order", order},
-		[2]string{"tree", strings.TrimSpace(in.Tree)}, [2]string{"upstream", header.Upstream}, [2]string{"upstream_none_reason", header.NotForwarded},
+		[2]string{"tree", strings.TrimSpace(in.Tree)}, [2]string{"upstream", header.Upstream},
+		[2]string{"upstream_none_reason", header.NotForwarded},
 	)
 }
 

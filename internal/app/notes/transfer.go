@@ -169,7 +169,8 @@ func checkBundle(files []dump.File) error {
 		return fmt.Errorf("%q is not the path of a note inside the notes folder, so it was left out", own)
 	}
 	for _, file := range files {
-		if suffix, _ := strings.CutPrefix(file.Path, records.Stem(own)); file.Path != own && (suffix == file.Path || !slices.Contains(records.CompanionSuffixes, suffix)) {
+		if suffix, _ := strings.CutPrefix(file.Path, records.Stem(own)); file.Path != own &&
+			(suffix == file.Path || !slices.Contains(records.CompanionSuffixes, suffix)) {
 			return fmt.Errorf("%q does not belong to the note %q, so both were left out", file.Path, own)
 		}
 		if len(file.Text)+len(file.Base64) > safefile.MaxSize {

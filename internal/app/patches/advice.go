@@ -79,7 +79,8 @@ func (v *Survey) adviseRestoring(result *Result, r record, t *tree) {
 	case result.Diff == Clean:
 		ids := append(v.standingIn(r, t.Tree).needs, result.ID)
 		if len(ids) > mostNamed && result.Status == patch.Missing {
-			result.Next, result.Command = result.Next+" To restore it, and all else that is MISSING:", v.ownCommand("patch apply")
+			result.Next += " To restore it, and all else that is MISSING:"
+			result.Command = v.ownCommand("patch apply")
 			return
 		}
 		result.Next, result.Command = result.Next+" To restore the patch:", v.ownCommand("patch apply", ids...)
@@ -88,16 +89,18 @@ func (v *Survey) adviseRestoring(result *Result, r record, t *tree) {
 			"`patch apply --conflicts` marks the places, and `patch refresh` keeps the result. To see the diff:"
 		result.Command = v.ownCommand("patch diff", result.ID)
 	default:
-		result.Next, result.Command = result.Next+" Make the edit again by hand, from the note:", v.ownCommand("show", result.ID)
+		result.Next += " Make the edit again by hand, from the note:"
+		result.Command = v.ownCommand("show", result.ID)
 	}
 	if n, err := r.file.Read(); result.Diff != Clean && err == nil && n.Get("patch_script") != "" {
-		result.Next = "The note names a script, which was not run: " + plain.Shorten(n.Get("patch_script"), 300) + ". " + result.Next
+		result.Next = "The note names a script, which was not run: " + plain.Shorten(n.Get("patch_script"), 300) +
+			". " + result.Next
 	}
 }
 
 // advise says what to do about a result. Its tree is nil only if the status is UNKNOWN.
 func (v *Survey) advise(result *Result, r record, t *tree) {
-	retire := v.ownCommand("set", result.ID, "status=fixed-upstream")
+	retire := v.retireCommand(result.ID)
 	switch {
 	case result.Status == patch.Unknown && t != nil && t.isEmpty():
 		result.Next = "The tree " + t.dir + " is an empty folder; mount it, or correct its path"
@@ -123,6 +126,12 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 	case result.Reason == patch.Unreadable:
 		result.Next = "Make the file readable within the tree, or correct the path in " + r.checksPath()
 	}
+}
+
+// retireCommand leaves out quotes that the setting does not need.
+func (v *Survey) retireCommand(id string) string {
+	const setting = "status=fixed-upstream"
+	return strings.Replace(v.ownCommand("set", id, setting), plain.ShellWord(setting), setting, 1)
 }
 
 // ownCommand names the store last, so that the line works from any folder and still reads well.

@@ -80,7 +80,8 @@ func (v *Survey) judgeRelease(result *Result, r record, release *patch.Tree) {
 	result.Verdict, result.Version = v.standingIn(r, release).Verdict, release.VersionOf(r.checks.Package).Text
 	if result.Status == patch.OK || result.Reason == patch.Conflict || result.Status == patch.Upstreamed {
 		result.Status, result.Reason = patch.Upstreamed, ""
-		result.Next, result.Command = "That release already has it. After the update, retire the patch:", v.ownCommand("set", result.ID, "status=fixed-upstream")
+		result.Next = "That release already has it. After the update, retire the patch:"
+		result.Command = v.retireCommand(result.ID)
 		return
 	}
 	v.tryDiff(result, r, release)

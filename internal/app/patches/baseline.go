@@ -102,8 +102,9 @@ func (v *Survey) patchesIn(t *tree) []record {
 func (v *Survey) accountedFor(t *tree, b baseline, except string) (old *patch.Tree, inseparable []string) {
 	old = t.With(b.files...)
 	edited := slices.DeleteFunc(b.names(), func(name string) bool { return old.Same(t.Tree, name) })
+	isEdited := func(name string) bool { return slices.Contains(edited, name) }
 	for _, r := range v.patchesIn(t) {
-		if r.file.ID() == except || !slices.ContainsFunc(r.files(t), func(name string) bool { return slices.Contains(edited, name) }) {
+		if r.file.ID() == except || !slices.ContainsFunc(r.files(t), isEdited) {
 			continue
 		}
 		s, at := v.stackOf(r)
@@ -136,14 +137,16 @@ func (v *Survey) accountedFor(t *tree, b baseline, except string) (old *patch.Tr
 func (v *Survey) newEdits(t *tree, b baseline, except string, named []string) (diff []byte, err error) {
 	old, inseparable := v.accountedFor(t, b, except)
 	if inseparable != nil {
-		v.ws.Warnf("the edits of %s could not be told from the new ones, so this patch may hold them too", listOf(inseparable))
+		v.ws.Warnf("the edits of %s could not be told from the new ones, so this patch may hold them too",
+			listOf(inseparable))
 	}
 	for _, name := range b.names() {
 		part, err := patch.Between(old, t.Tree, name)
 		if err != nil {
 			return nil, err
 		}
-		if !bytes.Contains(part, []byte("\n@@")) && bytes.HasSuffix(part, []byte(" differ\n")) && !slices.Contains(named, name) {
+		if !bytes.Contains(part, []byte("\n@@")) && bytes.HasSuffix(part, []byte(" differ\n")) &&
+			!slices.Contains(named, name) {
 			v.ws.Warnf("%s is not a text file, so it is no part of the patch", name)
 			continue
 		}
@@ -186,7 +189,8 @@ func (v *Survey) startedEdits(t *tree) (edits []Edit, err error) {
 		now, _ := t.Content(name)
 		change := map[[2]bool]git.Change{{true, false}: git.Added, {false, true}: git.Deleted, {}: git.Modified}
 		if part, _ := patch.Between(old, t.Tree, name); part != nil {
-			edits = append(edits, Edit{Tree: t.dir, File: name, Change: change[[2]bool{was.Gone, now.Gone}], Started: true})
+			edits = append(edits, Edit{Tree: t.dir, File: name, Change: change[[2]bool{was.Gone, now.Gone}],
+				Started: true})
 		}
 	}
 	return edits, nil

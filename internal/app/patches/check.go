@@ -133,7 +133,8 @@ func (v *Survey) judge(r record) (Result, *tree) {
 	if t == nil {
 		return result, nil
 	}
-	if result.Verdict = v.standingIn(r, t.Tree).Verdict; result.Status == patch.OK && !slices.ContainsFunc(result.Evidence, wasFound) && t.isEmpty() {
+	result.Verdict = v.standingIn(r, t.Tree).Verdict
+	if result.Status == patch.OK && !slices.ContainsFunc(result.Evidence, wasFound) && t.isEmpty() {
 		result.Verdict = patch.Undecided(patch.Unreadable, "", 0, "the tree is an empty folder, so a deleted file proves nothing")
 	}
 	return result, t

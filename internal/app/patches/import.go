@@ -81,7 +81,8 @@ func (c Candidate) among(earlier []record) (id string, err error) {
 			return r.file.ID(), nil
 		}
 		if strings.HasPrefix(r.source, c.Name+" (") && !note.Retired(r.status) {
-			err = fmt.Errorf("it has changed since it was imported as %s; set that patch's status=obsolete, and import again", r.file.ID())
+			err = fmt.Errorf("it has changed since it was imported as %s; "+
+				"set that patch's status=obsolete, and import again", r.file.ID())
 		}
 	}
 	return "", err
@@ -128,7 +129,8 @@ func (t *tree) readCandidates(from string) (all []Candidate, err error) {
 		}
 	}
 	if all == nil {
-		return nil, fmt.Errorf("%s holds no patch; name a folder of .patch files, a quilt series file or a mailbox", from)
+		return nil, fmt.Errorf("%s holds no patch; name a folder of .patch files, a quilt series file or a mailbox",
+			from)
 	}
 	return all, nil
 }
@@ -140,7 +142,8 @@ func isCoverLetter(message []byte) bool {
 // patchFiles returns the files that a folder's series lists, or else all its patches by name.
 func patchFiles(from string) (dir string, names []string, err error) {
 	if !safefile.Exists(from) {
-		return "", nil, fault.NotFound("there is no %s; name a folder of patches, a quilt series file or a mailbox", from)
+		return "", nil, fault.NotFound("there is no %s; name a folder of patches, a quilt series file or a mailbox",
+			from)
 	}
 	if series := filepath.Join(from, "series"); safefile.Exists(series) {
 		from = series
@@ -172,7 +175,8 @@ func patchFiles(from string) (dir string, names []string, err error) {
 // for, or "". The paths in a patch from pnpm start within the package.
 func (t *tree) pnpmPackage(file string, data []byte) string {
 	parts := regexp.MustCompile(`^((?:@[\w.-]+__)?[\w.-]+?)(?:@(\d[\w.+-]*))?\.patch$`).FindStringSubmatch(file)
-	if parts == nil || !strings.HasPrefix(string(data), "diff --git ") || strings.HasPrefix(string(data), "diff --git a/node_modules/") {
+	if parts == nil || !strings.HasPrefix(string(data), "diff --git ") ||
+		strings.HasPrefix(string(data), "diff --git a/node_modules/") {
 		return ""
 	}
 	name, version := parts[1], parts[2]

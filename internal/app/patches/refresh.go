@@ -68,7 +68,8 @@ func (v *Survey) Refresh(port Port) (Refreshed, error) {
 	if err != nil {
 		return Refreshed{}, err
 	}
-	return Refreshed{Kept{r.file.ID(), r.diffPath(), string(data)}, report.Patches[0].Status, report.Patches[0].Reason}, nil
+	return Refreshed{Kept{r.file.ID(), r.diffPath(), string(data)}, report.Patches[0].Status,
+		report.Patches[0].Reason}, nil
 }
 
 // replace writes the checks first: they take in the old diff, so a crash cannot lose it.
@@ -129,13 +130,16 @@ func (v *Survey) ported(r record, t *tree, more []string) ([]byte, error) {
 	}
 	diff, err := v.newEdits(t, b, r.file.ID(), more)
 	if err == nil && diff == nil {
-		err = fmt.Errorf("%s has no edit that could be this patch; make it first, or give it with --from-diff", listOf(names))
+		err = fmt.Errorf("%s has no edit that could be this patch; make it first, or give it with --from-diff",
+			listOf(names))
 	}
 	return diff, err
 }
 
 func (r record) adds(name string) bool {
-	return slices.ContainsFunc(r.checks.Targets(), func(rule patch.Rule) bool { return rule.File == name && rule.Created })
+	return slices.ContainsFunc(r.checks.Targets(), func(rule patch.Rule) bool {
+		return rule.File == name && rule.Created
+	})
 }
 
 // addReverted is for a file whose unpatched text nothing has kept. It can do only if the old diff

@@ -195,7 +195,7 @@ func (p *plan) revertAll(chosen []record) {
 		move := Move{ID: r.file.ID(), Title: r.title, Result: Absent, Files: []string{}}
 		if p.standingIn(r, p.draft(t)).Status != patch.Missing {
 			if out := p.try(&move, r, t, (*patch.Diff).Revert); move.Result == Conflicted {
-				move.Next = "If a later patch changed these lines, name that one too. Otherwise take the edit out by hand."
+				move.Next = "If a later patch changed these lines, name it too. If not, undo the edit by hand."
 			} else if out.Files != nil {
 				move.Result = Reverted
 			}
@@ -204,11 +204,15 @@ func (p *plan) revertAll(chosen []record) {
 	}
 }
 
+// direction is Apply or Revert of a diff.
+type direction func(*patch.Diff, *patch.Tree, patch.Merger) patch.Outcome
+
 // try moves a patch in its tree's draft, or else says in move why it cannot.
-func (p *plan) try(move *Move, r record, t *tree, do func(*patch.Diff, *patch.Tree, patch.Merger) patch.Outcome) patch.Outcome {
+func (p *plan) try(move *Move, r record, t *tree, do direction) patch.Outcome {
 	diff, err := r.movableDiff(t.Tree)
 	if diff == nil {
-		move.Result, move.Next = NoDiff, noDiff(err)+" Make the change by hand; `"+p.ownCommand("show", move.ID)+"` has the note."
+		move.Result, move.Next = NoDiff, noDiff(err)+" Make the change by hand; `"+p.ownCommand("show",
+			move.ID)+"` has the note."
 		return patch.Outcome{}
 	}
 	out := patch.Outcome{Clashes: p.forbidden(t, diff)}

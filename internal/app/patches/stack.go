@@ -81,7 +81,8 @@ func (v *Survey) stackUp(live []record) {
 		own := v.newStack(r)
 		v.stacks[r.file.ID()] = own
 		for _, rule := range r.checks.Targets() {
-			if other, shared := byFile[t.path(rule.File)]; shared && other.tree == r.tree && v.stacks[other.file.ID()] != own {
+			other, shared := byFile[t.path(rule.File)]
+			if shared && other.tree == r.tree && v.stacks[other.file.ID()] != own {
 				joined := v.stacks[other.file.ID()].patches
 				own.patches = append(own.patches, joined...)
 				for _, member := range joined {
@@ -173,7 +174,8 @@ func (s *stack) peel(tree *patch.Tree, count int) []*patch.Tree {
 }
 
 func explained(status patch.Status, r record, why string) patch.Verdict {
-	evidence := patch.Evidence{Role: patch.WholeFile, File: r.checks.Targets()[0].File, Found: status == patch.OK, Detail: why}
+	evidence := patch.Evidence{Role: patch.WholeFile, File: r.checks.Targets()[0].File, Found: status == patch.OK,
+		Detail: why}
 	return patch.Verdict{Status: status, Evidence: []patch.Evidence{evidence}}
 }
 

@@ -59,7 +59,8 @@ func (v *Survey) readStarted(t *tree) (started, error) {
 		err = s.unpack(data)
 	}
 	if err != nil {
-		return s, fmt.Errorf("%s: %w; delete it, and run `fieldnotes patch start` again", v.startedPath(t), fault.Cause(err))
+		return s, fmt.Errorf("%s: %w; delete it, and run `fieldnotes patch start` again", v.startedPath(t),
+			fault.Cause(err))
 	}
 	return s, nil
 }
@@ -148,7 +149,8 @@ func (v *Survey) filesBelow(t *tree, path string) (names []string, err error) {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return fault.Unreadable(found, err)
-		case entry.IsDir() && found != top && (entry.Name() == ".git" || entry.Name() == "node_modules" || found == store):
+		case entry.IsDir() && found != top &&
+			(entry.Name() == ".git" || entry.Name() == "node_modules" || found == store):
 			return fs.SkipDir
 		case entry.Type().IsRegular():
 			rel, _ := filepath.Rel(top, found)
@@ -171,7 +173,8 @@ func (v *Survey) Start(treeName string, given []string) (Started, error) {
 	}
 	for _, path := range paths {
 		if !safefile.Exists(t.path(path)) {
-			return Started{}, fault.NotFound("%s has no %s; check the path, and for a new file name its folder", t.dir, path)
+			return Started{}, fault.NotFound("%s has no %s; check the path, and for a new file name its folder",
+				t.dir, path)
 		}
 	}
 	edits, _ := v.startedEdits(t) // what cannot be read is reported below
@@ -217,7 +220,8 @@ func (v *Survey) start(t *tree, paths []string) (count int, err error) {
 				continue
 			}
 			if size += len(file.Data); size > mostStartedBytes {
-				return 0, fmt.Errorf("%s makes it more than 128 MiB to remember; name only the files that you will edit", path)
+				return 0, fmt.Errorf("%s makes it more than 128 MiB to remember; "+
+					"name only the files that you will edit", path)
 			}
 			s.files[name], count = file, count+1
 		}
@@ -240,7 +244,8 @@ func (v *Survey) startPort(t *tree, r record, afresh bool) error {
 	repo, untracked := t.repo()
 	paths := slices.DeleteFunc(r.files(t), func(name string) bool {
 		_, forbidden := v.writablePath(t, name)
-		return forbidden != nil || (untracked == nil && repo.Tracks(v.ctx, name)) || (!afresh && s.isCurrent(t, s.pathOf(name)))
+		return forbidden != nil || (untracked == nil && repo.Tracks(v.ctx, name)) ||
+			(!afresh && s.isCurrent(t, s.pathOf(name)))
 	})
 	if len(paths) > 0 {
 		_, err = v.start(t, paths)

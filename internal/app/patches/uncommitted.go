@@ -18,7 +18,8 @@ import (
 func (v *Survey) uncommitted(t *tree, paths []string) ([]byte, error) {
 	repo, err := t.repo()
 	if err != nil {
-		return nil, fmt.Errorf("%w; run `fieldnotes patch start PATH` before you edit and use --from-edits, or use --from-diff", err)
+		return nil, fmt.Errorf("%w; "+
+			"run `fieldnotes patch start PATH` before you edit and use --from-edits, or use --from-diff", err)
 	}
 	edits, err := v.editsIn(t, repo, paths...)
 	if err != nil {
@@ -50,12 +51,14 @@ func (v *Survey) uncommitted(t *tree, paths []string) ([]byte, error) {
 			tracked = append(tracked, edit)
 			continue
 		}
-		if data, err := t.ReadFile(strings.TrimSuffix(edit.File, "/")); (err != nil || bytes.IndexByte(data, 0) >= 0) && !slices.Contains(paths, edit.File) {
+		data, err := t.ReadFile(strings.TrimSuffix(edit.File, "/"))
+		if (err != nil || bytes.IndexByte(data, 0) >= 0) && !slices.Contains(paths, edit.File) {
 			v.ws.Warnf("%s is untracked and not a text file, so it is no part of the patch", edit.File)
 			continue
 		}
 		if len(paths) == 0 {
-			v.ws.Warnf("%s is untracked, and is taken as a part of the patch; name paths after --from-git to choose", edit.File)
+			v.ws.Warnf("%s is untracked, and is taken as a part of the patch; name paths after --from-git to choose",
+				edit.File)
 		}
 		added, err := repo.DiffUntracked(t.ctx, edit.File)
 		if err != nil {
@@ -76,7 +79,8 @@ func (v *Survey) uncommitted(t *tree, paths []string) ([]byte, error) {
 			listOf(patched.names()))
 	}
 	if len(diff) == 0 {
-		return nil, fmt.Errorf("%s has no uncommitted edits; for a committed change, pipe `git show COMMIT` into --from-diff -", t.dir)
+		return nil, fmt.Errorf("%s has no uncommitted edits; "+
+			"for a committed change, pipe `git show COMMIT` into --from-diff -", t.dir)
 	}
 	return diff, nil
 }

@@ -70,7 +70,7 @@ func (v *Survey) writablePath(t *tree, name string) (string, error) {
 		return "", errLeavesTree
 	case slices.ContainsFunc(strings.Split(name+"/"+real, "/"), isGit):
 		return "", errors.New("a patch never writes under .git")
-	case safefile.Within(v.ws.Dir, path) && !safefile.Within(v.ws.Dir, filepath.Dir(t.real)):
+	case safefile.Within(v.ws.Dir, path):
 		return "", errors.New("a patch never writes in the store")
 	}
 	return path, nil
@@ -136,7 +136,8 @@ func (v *Survey) replacements(drafts map[*tree]*patch.Tree) (all []replacement, 
 				err = fmt.Errorf("it is the same file as %s", seen[path])
 			}
 			if err != nil {
-				return nil, fmt.Errorf("no file was changed because of %s: %w; name the patches one at a time", change.Name, err)
+				return nil, fmt.Errorf("no file was changed because of %s: %w; name the patches one at a time",
+					change.Name, err)
 			}
 			seen[path] = t.path(change.Name)
 			all = append(all, replacement{
@@ -159,7 +160,8 @@ func putInPlace(all []replacement) error {
 				err = os.Rename(r.tempPath(), r.path)
 			}
 			if err != nil {
-				return fmt.Errorf("cannot replace %s: %w; mend that, and run the command again to finish", r.path, fault.Cause(err))
+				return fmt.Errorf("cannot replace %s: %w; mend that, and run the command again to finish", r.path,
+					fault.Cause(err))
 			}
 		}
 	}

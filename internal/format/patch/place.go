@@ -69,7 +69,8 @@ func (d *Diff) bestStrip(tree *Tree) int {
 			if err != nil || f.IsNew || tree.file(name).gone {
 				continue
 			}
-			if text := tree.file(name).text; !f.IsDelete || (text != "" && text == strings.Join(placed{File: f}.whole(false), "")) {
+			text := tree.file(name).text
+			if !f.IsDelete || (text != "" && text == strings.Join(placed{File: f}.whole(false), "")) {
 				found++
 			}
 		}

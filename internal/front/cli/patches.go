@@ -19,7 +19,8 @@ func patchFlags() []cli.Flag {
 		&cli.StringFlag{Name: "patch-short", Category: forPatch, Usage: "a short `NAME`; by default the title, shortened"},
 		&cli.StringFlag{Name: "tree", Category: forPatch, Usage: "the tree's `NAME` in the trees setting"},
 		switchFlag("from-git", "derive the signs from the tree's uncommitted edits: those in each PATH, or all", forPatch),
-		switchFlag("from-edits", "derive the signs from the edits since 'patch start': those in each PATH, or all", forPatch),
+		switchFlag("from-edits", "derive the signs from the edits since 'patch start': those in each PATH, or all",
+			forPatch),
 		&cli.StringFlag{Name: "from-diff", Category: forPatch, Usage: "derive the signs from the diff in `FILE`, or - for standard input"},
 		&cli.StringFlag{Name: "checks", Category: forPatch, Usage: "take hand-made signs from `FILE`"},
 	}

@@ -34,7 +34,7 @@ func patchCommand() *cli.Command {
 			Name: "refresh", ArgsUsage: "ID [FILE…]", Usage: "after a port by hand, keep today's diff and signs",
 			Description: "It takes the edits in the patch's files, and in each FILE, that no other live patch has.",
 			Flags: []cli.Flag{
-				&cli.StringFlag{Name: "from-diff", Usage: "take the port from the diff in `FILE`, or - for standard input"},
+				&cli.StringFlag{Name: "from-diff", Usage: "take the port from `FILE`, or - for standard input"},
 				allowSecretFlag(),
 			},
 			Action: action(someWords, refreshPatch),
@@ -46,7 +46,8 @@ func patchCommand() *cli.Command {
 			Description: "It can be run again. Exits 1 if a patch was refused.",
 			Flags: []cli.Flag{
 				tree, allowSecretFlag(),
-				&cli.StringFlag{Name: "patch-kind", Usage: "the `KIND`: " + strings.Join(note.PatchKinds, ", "), DefaultText: "bugfix"},
+				&cli.StringFlag{Name: "patch-kind", Usage: "the `KIND`: " + strings.Join(note.PatchKinds, ", "),
+					DefaultText: "bugfix"},
 			},
 			Action: action(oneWord, importPatches),
 		}, {
@@ -143,7 +144,8 @@ func refreshPatch(c *call) error {
 	done, err := c.survey().Refresh(port)
 	return c.show(done, offerAllowSecret(err), func(p *printer) {
 		p.block("", "", done.Diff)
-		p.linef("Refreshed %s with this diff. The patch is %s now.", p.paint(bold, done.ID), p.status(done.Status, done.Reason))
+		p.linef("Refreshed %s with this diff. The patch is %s now.", p.paint(bold, done.ID),
+			p.status(done.Status, done.Reason))
 	})
 }
 

@@ -31,12 +31,14 @@ func Merge(ctx context.Context, ours, base, theirs []byte, ourLabel, theirLabel 
 		}
 	}
 	merged, err := (&Repo{Dir: dir}).run(ctx, request{
-		args:     []string{"merge-file", "-p", "-L", ourLabel, "-L", "base", "-L", theirLabel, "ours", "base", "theirs"},
+		args: []string{"merge-file", "-p", "-L", ourLabel, "-L", "base", "-L", theirLabel, "ours", "base",
+			"theirs"},
 		settings: [][2]string{{"merge.conflictStyle", "merge"}},
 	})
 	// The exit code is the number of conflicts, and a higher one is a failure.
 	const mostConflicts = 127
-	if failed, ok := errors.AsType[failure](err); ok && failed.code > 0 && failed.code <= mostConflicts && len(merged) > 0 {
+	failed, ok := errors.AsType[failure](err)
+	if ok && failed.code > 0 && failed.code <= mostConflicts && len(merged) > 0 {
 		return merged, true, nil
 	}
 	return merged, false, err

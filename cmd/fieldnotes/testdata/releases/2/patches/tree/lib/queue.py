@@ -1,0 +1,5 @@
+def deliver(message):
+    log(message)
+    connect()
+    retry = 2
+    send(message, retry)
