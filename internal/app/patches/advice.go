@@ -77,7 +77,7 @@ func (v *Survey) adviseRestoring(result *Result, r record, t *tree) {
 	case result.Diff == Clean && out.Files == nil:
 		result.Next, result.Command = result.Next+" To renew them:", v.ownCommand("patch refresh", result.ID)
 	case result.Diff == Clean:
-		ids := append(v.standingIn(r, t.Tree).needs, result.ID)
+		ids := slices.Concat(v.standingIn(r, t.Tree).needs, []string{result.ID})
 		if len(ids) > mostNamed && result.Status == patch.Missing {
 			result.Next += " To restore it, and all else that is MISSING:"
 			result.Command = v.ownCommand("patch apply")

@@ -30,6 +30,8 @@ type Survey struct {
 	trees map[string]*tree
 	// stacks holds each live patch's stack by its id, once one has been asked for.
 	stacks map[string]*stack
+	// livePatches is set once all of them have been read.
+	livePatches []record
 }
 
 // NewSurvey returns a survey that has read nothing yet.
@@ -108,6 +110,9 @@ var ErrUnfinished = errors.New("there was no time to read every note, so a patch
 
 // live returns the live patches by id, and then those whose notes cannot be read.
 func (v *Survey) live() ([]record, error) {
+	if v.livePatches != nil {
+		return slices.Clone(v.livePatches), nil
+	}
 	files, err := v.mayBePatches()
 	if err != nil {
 		return nil, err
@@ -115,6 +120,9 @@ func (v *Survey) live() ([]record, error) {
 	live, err := v.liveAmong(files)
 	if v.stacks == nil {
 		v.stackUp(live)
+	}
+	if err == nil {
+		v.livePatches = slices.Clone(live)
 	}
 	return live, err
 }

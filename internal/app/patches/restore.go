@@ -246,6 +246,10 @@ func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error)
 		return nil, err
 	}
 	after := NewSurvey(p.ctx, p.ws)
+	after.livePatches = p.livePatches
+	if p.livePatches != nil {
+		after.stackUp(p.livePatches)
+	}
 	for dir, t := range p.trees {
 		after.open(dir).repo = t.repo
 	}

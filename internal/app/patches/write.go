@@ -59,7 +59,7 @@ func holds(path, hash string) bool {
 // writablePath returns where a file of the tree really is, unless a patch must not write there.
 func (v *Survey) writablePath(t *tree, name string) (string, error) {
 	path := safefile.Real(t.path(name))
-	real, below := safefile.Below(t.real, path)
+	resolved, below := safefile.Below(t.real, path)
 	// Some file systems take these spellings for the same name.
 	isGit := func(part string) bool {
 		part, _, _ = strings.Cut(strings.ToLower(part), ":")
@@ -68,7 +68,7 @@ func (v *Survey) writablePath(t *tree, name string) (string, error) {
 	switch {
 	case !below:
 		return "", errLeavesTree
-	case slices.ContainsFunc(strings.Split(name+"/"+real, "/"), isGit):
+	case slices.ContainsFunc(strings.Split(name+"/"+resolved, "/"), isGit):
 		return "", errors.New("a patch never writes under .git")
 	case safefile.Within(v.ws.Dir, path):
 		return "", errors.New("a patch never writes in the store")
@@ -100,7 +100,7 @@ func (v *Survey) write(files *exporter.Files, drafts map[*tree]*patch.Tree) erro
 	if err != nil {
 		return fmt.Errorf("no file of the tree was changed: %w", err)
 	}
-	const writers = 8 // most of their time is spent waiting for the disk
+	const writers = 32 // most of their time is spent waiting for the disk
 	var staging errgroup.Group
 	staging.SetLimit(writers)
 	for _, r := range all {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 )
 
@@ -206,25 +205,31 @@ func (m *move) edit(f *file, p placed) ([]byte, step, error) {
 // were and stand there only once. It spares the common case a run of git.
 func shifted(now, old, wanted []byte) ([]byte, bool) {
 	const margin = 8
-	index := func(data []byte) *lineIndex {
-		return (&file{text: "\x00\n" + string(data) + "\x00", indexes: map[Match]*lineIndex{}}).index(Exact)
+	// A NUL, which no text has, stands for each end of a file.
+	framed := func(data []byte) string { return "\x00\n" + string(data) + "\x00" }
+	have, base := framed(now), framed(old)
+	before, after := splitLines(base), splitLines(framed(wanted))
+	onlyPlace := func(text, lines string) int {
+		first := strings.Index("\n"+text, "\n"+lines)
+		if first < 0 || strings.Contains(text[first:], "\n"+lines) {
+			return -1
+		}
+		return first
 	}
-	have, before, after := index(now), index(old), index(wanted).keys
-	var out []string
+	var out strings.Builder
 	done := 0
-	for _, run := range differences(before.keys, after) {
-		start := max(0, run.before.start-margin)
-		around := before.keys[start:min(len(before.keys), run.before.end+margin)]
-		places := have.find(around)
-		if len(places) != 1 || len(before.find(around)) != 1 || places[0]+run.before.start-start < done {
+	for _, run := range differences(before, after) {
+		above := strings.Join(before[max(0, run.before.start-margin):run.before.start], "")
+		removed := strings.Join(before[run.before.start:run.before.end], "")
+		around := above + removed + strings.Join(before[run.before.end:min(len(before), run.before.end+margin)], "")
+		at := onlyPlace(have, around)
+		if at < 0 || onlyPlace(base, around) < 0 || at+len(above) < done {
 			return nil, false
 		}
-		at := places[0] + run.before.start - start
-		out = slices.Concat(out, have.keys[done:at], after[run.after.start:run.after.end])
-		done = at + run.before.end - run.before.start
+		out.WriteString(have[done:at+len(above)] + strings.Join(after[run.after.start:run.after.end], ""))
+		done = at + len(above) + len(removed)
 	}
-	text := strings.Join(append(out, have.keys[done:]...), "")
-	return []byte(strings.TrimSuffix(strings.TrimPrefix(text, "\x00\n"), "\x00")), true
+	return []byte(strings.TrimSuffix(strings.TrimPrefix(out.String()+have[done:], "\x00\n"), "\x00")), true
 }
 
 // sides returns the whole file without and with the diff, if the first was kept.

@@ -20,6 +20,14 @@ func hunksBetween(old, now []byte) []byte {
 type difference struct{ before, after window }
 
 func differences(old, now []string) (found []difference) {
+	// What the two share at either end need not be compared.
+	shared := 0
+	for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
+		old, now, shared = old[1:], now[1:], shared+1
+	}
+	for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
+		old, now = old[:len(old)-1], now[:len(now)-1]
+	}
 	asLines := func(items []string) (text []byte) {
 		for _, item := range items {
 			text = append(strconv.AppendQuote(text, item), '\n')
@@ -31,7 +39,8 @@ func differences(old, now []string) (found []difference) {
 		for _, hunk := range f.TextFragments {
 			var l layout
 			l.add(hunk.Lines, 1)
-			before, after := int(hunk.OldPosition-min(1, hunk.OldLines)), int(hunk.NewPosition-min(1, hunk.NewLines))
+			before := shared + int(hunk.OldPosition-min(1, hunk.OldLines))
+			after := shared + int(hunk.NewPosition-min(1, hunk.NewLines))
 			for _, s := range l.stretches {
 				run := difference{window{before, before + len(s.before)}, window{after, after + len(s.after)}}
 				if s.hunk > 0 {

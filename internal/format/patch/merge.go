@@ -40,16 +40,17 @@ func (m *move) threeWay(f *file, p placed, old, wanted []byte) ([]byte, step, er
 		return nil, step{}, errors.New("it is no longer plain text")
 	}
 	asItStands, loose, misfit := m.rewrite(f, p, m.forward)
+	fits := misfit == nil && !loose
 	data, conflicts, err := m.merge(f.data, old, wanted)
 	switch {
-	case errors.Is(err, errors.ErrUnsupported) && misfit == nil && !loose:
+	case errors.Is(err, errors.ErrUnsupported) && fits:
 		return asItStands, step{}, nil
 	case err != nil:
 		return nil, step{}, err
 	case conflicts:
 		return data, step{clashes: clashesIn(p.name(), data)}, nil
 	}
-	return data, step{merged: misfit != nil || loose || !bytes.Equal(data, asItStands)}, nil
+	return data, step{merged: !fits || !bytes.Equal(data, asItStands)}, nil
 }
 
 // clashesIn reads the conflicts of a merged file, and returns at least one.

@@ -100,9 +100,15 @@ type lineIndex struct {
 
 func (f *file) index(match Match) *lineIndex {
 	if f.indexes[match] == nil {
-		ix := &lineIndex{keys: match.keys(splitLines(f.text)), places: map[string][]int{}}
+		ix := &lineIndex{keys: match.keys(splitLines(f.text)), places: make(map[string][]int, strings.Count(f.text, "\n"))}
+		// Most lines occur once, so their lists share one array.
+		numbers := make([]int, len(ix.keys))
 		for at, key := range ix.keys {
-			ix.places[key] = append(ix.places[key], at)
+			if numbers[at] = at; ix.places[key] == nil {
+				ix.places[key] = numbers[at : at+1 : at+1]
+			} else {
+				ix.places[key] = append(ix.places[key], at)
+			}
 		}
 		f.indexes[match] = ix
 	}
