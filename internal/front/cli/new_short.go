@@ -25,7 +25,7 @@ func pipedText() (string, error) {
 
 // isShortForm is true of `new TITLE`, `new --last` and `new` alone.
 func (c *call) isShortForm() bool {
-	return !c.IsSet("title") && !c.Bool("from-git") && !c.IsSet("from-diff")
+	return !c.IsSet("title") && !c.Bool("from-git") && !c.Bool("from-edits") && !c.IsSet("from-diff")
 }
 
 // failureFlag returns the failure that the note is to be made of, if any.
