@@ -37,7 +37,7 @@ func (c content) attach(n *review.Note, change Change) (err error) {
 	return c.countOccurrences(n)
 }
 
-// countOccurrences records a text anchor's lookalikes, and refuses one that has a perfect twin.
+// countOccurrences records a text anchor's lookalikes and setting, and refuses one that has a perfect twin.
 func (c content) countOccurrences(n *review.Note) error {
 	a, scope := n.Anchor, c.text.All()
 	if section, known := c.Section(a.Section); known {
@@ -47,8 +47,12 @@ func (c content) countOccurrences(n *review.Note) error {
 		return fmt.Errorf("the quote %q is found %d times in %s, with the same prefix and suffix; quote more words", plain.Shorten(a.Quote, 100), len(twins), c.subject.content)
 	}
 	// Counts from a text in which the anchor is already lost would vouch for a lookalike.
-	if _, how := c.findText(a, anchor.Counts{}); how == anchor.Exact || how == anchor.Normalized {
+	if span, how := c.findText(*n); how == anchor.Exact || how == anchor.Normalized {
 		n.Occurrences = review.Occurrences(c.text.Count(anchor.Selector{Quote: a.Quote, Prefix: a.Prefix, Suffix: a.Suffix}))
+		n.Setting.Sentence = c.text.SentenceDigest(span)
+		if section, known := c.Section(a.Section); known && c.subject.Kind == review.Document {
+			n.Setting.Headings = c.Headings(section.Start)
+		}
 	}
 	return nil
 }

@@ -147,6 +147,10 @@ func (c Change) edit(e *review.Editor, changed *Changed) error {
 	}
 	if c.Op == Reply {
 		e.Reply(at, c.Author, c.Text)
+		// The agent reads only open notes, and may have closed this one while the reply was being typed.
+		if c.Author == review.Operator && !e.Notes[at].IsOpen() {
+			c.Status = cmp.Or(c.Status, review.Open)
+		}
 	}
 	changed.Status = cmp.Or(c.Status, e.Notes[at].Status)
 	e.SetStatus(at, c.Author, changed.Status)

@@ -3,10 +3,9 @@ package reviews
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
+	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -38,40 +37,43 @@ func (r Review) Digest() string {
 }
 
 func (n PlacedNote) describe(b *strings.Builder) {
-	fmt.Fprintf(b, "\n## %s\n\n- Where: %s\n", plain.Facts(code(n.ID), prose(n.Author), prose(n.Date())), prose(n.Placed.Where))
+	fmt.Fprintf(b, "\n## %s\n\n", plain.Facts(code(n.ID), prose(n.Author), prose(n.Date())))
+	fmt.Fprintf(b, "- Where: %s\n", prose(n.Placed.Where))
 	if n.Placed.Sentence != "" {
 		fmt.Fprintf(b, "- Sentence (%s): %s\n", n.Placed.How, prose(n.Placed.Sentence))
 	}
-	fmt.Fprintf(b, "\n%s", blockQuote(n.Text))
+	if n.Placed.Words != "" {
+		fmt.Fprintf(b, "\nThe words, as they stand now:\n\n%s", fenced(n.Placed.Words))
+	} else if n.Anchor.Kind == review.AtText {
+		fmt.Fprintf(b, "\nThe words, as they were:\n\n%s", fenced(n.Anchor.Quote))
+	}
+	fmt.Fprintf(b, "\nNote:\n\n%s", fenced(n.Text))
 	for _, reply := range n.Replies {
-		fmt.Fprintf(b, "\nReply from %s:\n\n%s", prose(reply.Author), blockQuote(reply.Text))
+		fmt.Fprintf(b, "\nReply from %s:\n\n%s", prose(reply.Author), fenced(reply.Text))
 	}
 }
 
-// prose is plain.Markdown that leaves max_spool_bytes as it can be searched for: between letters
-// or digits an underscore is no markup.
+// prose returns text on one line, and as a code span if Markdown would act on it. It is never escaped,
+// since the agent searches its files for what it reads here.
 func prose(text string) string {
-	unescape := func(name string) string { return strings.ReplaceAll(name, `\_`, "_") }
-	return snakeCase().ReplaceAllStringFunc(plain.Markdown(text), unescape)
+	if plain.Markdown(text) != plain.Line(text) {
+		return code(text)
+	}
+	return plain.Line(text)
 }
 
-// snakeCase is compiled on first use, since every hook pays for what is done at the start.
-var snakeCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\p{Nd}](\\_[\pL\p{Nd}]+)+`) })
+// fenced returns text as a code block that no line of it can close.
+func fenced(text string) string {
+	fence := fenceAround(text, 3)
+	return fence + "\n" + plain.Text(text) + "\n" + fence + "\n"
+}
 
-// blockQuote quotes text so that no line of it becomes a heading, a list or a rule.
-func blockQuote(text string) string {
-	var b strings.Builder
-	for line := range strings.Lines(text) {
-		line = prose(line)
-		rest := strings.TrimLeft(line, "0123456789")
-		if number := line[:len(line)-len(rest)]; number != "" && (strings.HasPrefix(rest+" ", ". ") || strings.HasPrefix(rest+" ", ") ")) {
-			line = number + `\` + rest
-		} else if line != "" && strings.ContainsAny(line[:1], "#+-=") {
-			line = `\` + line
-		}
-		b.WriteString(strings.TrimSpace("> "+line) + "\n")
+// fenceAround returns a run of at least so many backticks that text does not hold.
+func fenceAround(text string, least int) string {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		least = max(least, len(run)+1)
 	}
-	return b.String()
+	return strings.Repeat("`", least)
 }
 
 // code returns text as a code span.
@@ -79,10 +81,7 @@ func code(text string) string {
 	if text = plain.Line(text); text == "" {
 		return ""
 	}
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
+	fence := fenceAround(text, 1)
 	if len(fence) > 1 {
 		text = " " + text + " "
 	}

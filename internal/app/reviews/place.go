@@ -27,6 +27,8 @@ type Placed struct {
 	Where string `json:"where"`
 	// Span is the bytes that a text anchor covers.
 	Span anchor.Span `json:"-"`
+	// Words are those bytes.
+	Words string `json:"-"`
 }
 
 func (c content) place(n review.Note) Placed {
@@ -70,14 +72,18 @@ func found(ok bool, where string) Placed {
 
 func (c content) placeText(n review.Note) Placed {
 	a := n.Anchor
-	span, how := c.findText(a, anchor.Counts(n.Occurrences))
-	section, _ := c.Section(a.Section)
+	span, how := c.findText(n)
+	var section review.Section
+	if homes := c.Homes(a.Section, n.Setting.Headings); len(homes) > 0 {
+		section = homes[0]
+	}
 	if how == anchor.Orphaned {
 		title := cmp.Or(section.Title, a.Section)
 		return Placed{How: how, Section: title, Where: plain.Facts(plain.Labelled("section", quoted(title)), "orphaned: the quote was "+quoted(a.Quote))}
 	}
 	section, _ = c.SectionAt(span.Start)
 	placed := Placed{How: how, Sentence: c.text.Sentence(span), Section: section.Title, Span: span}
+	placed.Words = c.Text[span.Start:span.End]
 	line, quote := "", "on "+quoted(a.Quote)
 	if c.subject.Kind == review.Document {
 		placed.Line = textfile.LineAt(c.Text, span.Start)
@@ -88,41 +94,6 @@ func (c content) placeText(n review.Note) Placed {
 	}
 	placed.Where = plain.Facts(plain.Labelled("section", quoted(section.Title)), line, quote)
 	return placed
-}
-
-// findText looks in the anchor's section. It looks beyond only if no lookalike can be waiting there.
-func (c content) findText(a review.Anchor, then anchor.Counts) (anchor.Span, anchor.How) {
-	selector := anchor.Selector{Quote: textfile.Clean(a.Quote), Prefix: textfile.Clean(a.Prefix), Suffix: textfile.Clean(a.Suffix), Counts: then}
-	named, known := c.Section(a.Section)
-	for _, section := range c.Sections {
-		if known && section.ID == named.ID {
-			if span, how := c.placeIn(section, selector); how != anchor.Orphaned {
-				return span, how
-			}
-		}
-	}
-	if (known && then.Quote != 1) || (a.Section != "" && then.Quote > 1 && c.text.Count(selector).Quote < then.Quote) {
-		return anchor.Span{}, anchor.Orphaned
-	}
-	span, how := c.text.Place(selector, c.text.All())
-	if known && how == anchor.Context { // other words in another section are not the quote, rewritten
-		return anchor.Span{}, anchor.Orphaned
-	}
-	return span, how
-}
-
-// placeIn lets the context, but not the quote, reach beyond the section: a document's does.
-func (c content) placeIn(section review.Section, selector anchor.Selector) (anchor.Span, anchor.How) {
-	scope := anchor.Span{Start: section.Start, End: section.End}
-	if c.subject.Kind == review.Document {
-		scope = anchor.Span{Start: max(0, scope.Start-len(selector.Prefix)), End: min(len(c.Text), scope.End+len(selector.Suffix))}
-	}
-	span, how := c.text.Place(selector, scope)
-	outside := span.Start < section.Start || span.End > section.End
-	if outside || (how == anchor.Context && !c.IsDirectlyIn(section.ID, span.Start)) {
-		return anchor.Span{}, anchor.Orphaned
-	}
-	return span, how
 }
 
 // clock spells seconds as "0:42.5 (42.5 s)".

@@ -105,3 +105,59 @@ func headingID(title string) string {
 	}
 	return strings.Join(words, "-")
 }
+
+// Headings returns the titles of the sections that hold an offset in Text, the outermost first.
+func (c *Content) Headings(offset int) (titles []string) {
+	for _, s := range c.Sections {
+		if s.Start <= offset && offset < s.End {
+			titles = append(titles, s.Title)
+		}
+	}
+	return titles
+}
+
+// Homes returns the sections that may be the one that a note names. A heading's id changes when a namesake
+// is added or removed, so the headings that the note has recorded, if any, come first.
+func (c *Content) Homes(id string, headings []string) []Section {
+	where := func(fits func(Section) bool) []Section {
+		return slices.DeleteFunc(slices.Clone(c.Sections), func(s Section) bool { return !fits(s) })
+	}
+	if len(headings) == 0 {
+		if named, known := c.Section(id); known {
+			return where(func(s Section) bool { return s.ID == named.ID })
+		}
+		return where(func(s Section) bool { return id != "" && headingID(s.Title) == id })
+	}
+	// The outer headings may have been reworded, but the parent is what tells namesakes apart.
+	for ; ; headings = headings[1:] {
+		homes := where(func(s Section) bool {
+			if headingID(s.Title) != headingID(headings[len(headings)-1]) {
+				return false
+			}
+			now := c.Headings(s.Start)
+			return slices.EqualFunc(now[max(0, len(now)-len(headings)):], headings, func(a, b string) bool {
+				return headingID(a) == headingID(b)
+			})
+		})
+		if len(homes) > 0 || len(headings) <= 2 {
+			return homes
+		}
+	}
+}
+
+// InSeries reports whether two lists of headings lead to like parts of a series, such as two releases in a
+// changelog: they differ, and yet end in the same title or part at titles that differ only in their numbers.
+func InSeries(a, b []string) bool {
+	if len(a) == 0 || len(b) == 0 || slices.Equal(a, b) {
+		return false
+	}
+	pattern := func(title string) string {
+		return strings.Join(strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) }), "")
+	}
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] && pattern(a[i]) == pattern(b[i]) {
+			return true
+		}
+	}
+	return len(a) > 1 && pattern(a[len(a)-1]) == pattern(b[len(b)-1])
+}

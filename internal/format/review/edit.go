@@ -54,7 +54,7 @@ func Edit(data []byte, subject Subject, now time.Time, change func(*Editor) erro
 	return edited, nil
 }
 
-// Add appends an open note with n's id, author, text, anchor and occurrences.
+// Add appends an open note with n's id, author, text, anchor, occurrences and setting.
 func (e *Editor) Add(n Note) {
 	e.root.push("notes", struct {
 		ID          string          `json:"id"`
@@ -66,7 +66,8 @@ func (e *Editor) Add(n Note) {
 		Anchor      json.RawMessage `json:"anchor"`
 		Replies     []Reply         `json:"replies"`
 		Occurrences Occurrences     `json:"occurrences,omitzero"`
-	}{n.ID, Open, n.Author, n.Text, e.now, e.now, n.Anchor.Raw(), []Reply{}, n.Occurrences})
+		Setting     Setting         `json:"setting,omitzero"`
+	}{n.ID, Open, n.Author, n.Text, e.now, e.now, n.Anchor.Raw(), []Reply{}, n.Occurrences, n.Setting})
 }
 
 // Index returns the position in Notes of the note with an id.

@@ -88,6 +88,7 @@ type Note struct {
 	Anchor                       Anchor
 	Replies                      []Reply
 	Occurrences                  Occurrences
+	Setting                      Setting
 	// Line is the line of the file that holds the note's text.
 	Line int
 
@@ -100,6 +101,14 @@ type Occurrences struct {
 	Quote  int `json:"quote"`
 	Prefix int `json:"prefix"`
 	Suffix int `json:"suffix"`
+}
+
+// Setting says where a text anchor stood when the note was written. It too is our addition.
+type Setting struct {
+	// Headings are those above the quote in a document, the outermost first.
+	Headings []string `json:"headings,omitempty"`
+	// Sentence is a digest of the sentence or table row that held the quote.
+	Sentence string `json:"sentence,omitempty"`
 }
 
 // IsOpen counts an unknown status as open, so that no note is hidden by a slip.
@@ -194,6 +203,10 @@ func readNote(item node, line int) Note {
 	}
 	for _, reply := range item.get("replies").items() {
 		n.Replies = append(n.Replies, Reply{reply.first("author"), reply.first("text"), reply.first("at")})
+	}
+	n.Setting.Sentence = item.get("setting").first("sentence")
+	for _, heading := range item.get("setting").get("headings").items() {
+		n.Setting.Headings = append(n.Setting.Headings, heading.text())
 	}
 	return n
 }

@@ -2,7 +2,7 @@ package anchor
 
 import (
 	"strings"
-	"unicode"
+	"unicode/utf8"
 )
 
 // side is the folded context on one side of a quote.
@@ -20,10 +20,24 @@ type likeness struct {
 	whole, sentence, outerNear bool
 	// share is the share of the side's words that are close by.
 	share float64
+	// touching counts the side's letters that still run on from the candidate, and kept those in its longest
+	// run that is close by.
+	touching, kept int
+}
+
+// breaks end a sentence or a line.
+const breaks = "\n.!?。"
+
+func (s Selector) sides() (prefix, suffix side) {
+	prefix, suffix = newSide(s.Prefix, true), newSide(s.Suffix, false)
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s.Quote, markup+` "')”’»`))
+	if strings.ContainsRune(breaks, last) {
+		suffix.own, suffix.outer = "", suffix.text
+	}
+	return prefix, suffix
 }
 
 func newSide(raw string, isPrefix bool) side {
-	const breaks = "\n.!?。"
 	s := side{text: normalise(raw), isPrefix: isPrefix}
 	if isPrefix {
 		outer := raw[:len(strings.TrimRightFunc(raw, func(r rune) bool { return !strings.ContainsRune(breaks, r) }))]
@@ -48,16 +62,62 @@ func (s side) compare(beside string) likeness {
 		near, touches = strings.TrimSpace(beside[len(beside)-reach:]), strings.HasSuffix
 	}
 	like := likeness{whole: touches(near, s.text), sentence: touches(near, s.own), outerNear: strings.Contains(near, s.outer)}
+	like.touching = s.touching(near)
 	if like.whole {
-		like.share = 1
+		like.share, like.kept = 1, like.touching
 		return like
 	}
+	like.kept = max(like.touching, s.kept(near))
 	for _, word := range s.words {
 		if strings.Contains(near, word) {
 			like.share += 1 / float64(len(s.words))
 		}
 	}
 	return like
+}
+
+// kept counts the letters in the side's longest run of words that still stands close to the candidate.
+func (s side) kept(near string) (most int) {
+	const inserted, shortestRun = 40, 5
+	size := min(len(near), len(s.text)+inserted)
+	if s.isPrefix {
+		near = near[len(near)-size:]
+	} else {
+		near = near[:size]
+	}
+	words := strings.Fields(s.text)
+	for first := range words {
+		for end := first + 1; end <= len(words); end++ {
+			run := strings.Join(words[first:end], " ")
+			if !strings.Contains(near, run) {
+				break
+			}
+			if len(run) >= shortestRun {
+				most = max(most, letters(run))
+			}
+		}
+	}
+	return most
+}
+
+func (s side) touching(near string) int {
+	size := 0
+	if s.isPrefix {
+		for size < min(len(near), len(s.text)) && near[len(near)-1-size] == s.text[len(s.text)-1-size] {
+			size++
+		}
+		return letters(near[len(near)-size:])
+	}
+	for size < min(len(near), len(s.text)) && near[size] == s.text[size] {
+		size++
+	}
+	return letters(near[:size])
+}
+
+// leftBehind reports whether the side's part of the quote's sentence is still in the text, far from the candidate.
+func (s side) leftBehind(text string, like likeness) bool {
+	const telling = 12
+	return like.share < 0.5 && letters(s.own) >= telling && !like.sentence && strings.Contains(text, s.text)
 }
 
 // vouches reports whether the side is intact, is long enough for that to be no accident, and
@@ -73,7 +133,3 @@ func (s side) displaced(text string, like likeness) bool {
 	const telling = 8
 	return !like.sentence && !like.outerNear && len(s.outer) >= telling && strings.Contains(text, s.outer)
 }
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func hasWord(text string) bool { return strings.ContainsFunc(text, isWordRune) }

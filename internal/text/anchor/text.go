@@ -3,6 +3,7 @@
 package anchor
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -26,6 +27,8 @@ type Text struct {
 	// folded is made on first need; origin gives the offset in raw of each of its bytes, and of its end.
 	folded string
 	origin []int32
+	// seen is the rendered text, made on first need.
+	seen *Text
 }
 
 // NewText prepares valid UTF-8.
@@ -34,11 +37,34 @@ func NewText(raw string) *Text { return &Text{raw: raw} }
 // All returns the span of the whole text.
 func (t *Text) All() Span { return Span{0, len(t.raw)} }
 
-// Find returns where quote stands within scope: as it is, or else but for spacing, quotation marks and case.
+// Find returns where quote stands within scope: as it is but for markup; or else but for spacing, quotation
+// marks and case; or else on the rendered page. Whole words come before parts of words.
 func (t *Text) Find(quote string, scope Span) []Span {
-	if found := findAll(t.raw, quote, scope); len(found) > 0 {
-		return found
+	found, alike := findAll(t.raw, quote, scope), t.findFolded(quote, scope)
+	if len(found) == 1 {
+		// Whoever copied the quote from the page could not tell it from the same words with some in bold.
+		for _, at := range alike {
+			elsewhere := at.End <= found[0].Start || at.Start >= found[0].End
+			if elsewhere && strings.Join(strings.FieldsFunc(t.raw[at.Start:at.End], isMarkup), "") == quote {
+				found = append(found, at)
+			}
+		}
 	}
+	if len(found) == 0 {
+		found = alike
+	}
+	if len(found) == 0 {
+		found = t.rendered().findFolded(quote, scope)
+	}
+	inWord := func(at Span) bool { return t.cutsWord(at.Start) || t.cutsWord(at.End) }
+	if whole := slices.DeleteFunc(slices.Clone(found), inWord); len(whole) > 0 {
+		return whole
+	}
+	return found
+}
+
+// findFolded returns raw spans.
+func (t *Text) findFolded(quote string, scope Span) []Span {
 	found := findAll(t.normal(), normalise(quote), t.toFolded(scope))
 	for i := range found {
 		found[i] = t.toRaw(found[i])
@@ -88,7 +114,11 @@ func (t *Text) normal() string {
 	return t.folded
 }
 
-func (t *Text) toRaw(s Span) Span { return Span{int(t.origin[s.Start]), int(t.origin[s.End])} }
+// toRaw leaves out the markup that follows the span.
+func (t *Text) toRaw(s Span) Span {
+	start, end := int(t.origin[s.Start]), int(t.origin[s.End])
+	return Span{start, start + len(strings.TrimRight(t.raw[start:end], markup))}
+}
 
 func (t *Text) toFolded(s Span) Span {
 	size := len(t.normal())
@@ -99,7 +129,7 @@ func (t *Text) toFolded(s Span) Span {
 // normalise returns text as it stands in a folded document, without outer spaces.
 func normalise(text string) string { return strings.TrimSpace(fold(text, new([]int32))) }
 
-// fold evens out white space, quotation marks, case and the spelling of accents, and appends to
+// fold evens out white space, quotation marks, case, markup and the spelling of accents, and appends to
 // origin the offset that each byte of the result came from.
 func fold(text string, origin *[]int32) string {
 	out := make([]byte, 0, len(text))
@@ -110,7 +140,7 @@ func fold(text string, origin *[]int32) string {
 			letter = norm.NFC.String(text[at : at+size])
 		}
 		for _, r := range letter {
-			if r = foldRune(r); r != ' ' || len(out) == 0 || out[len(out)-1] != ' ' {
+			if r = foldRune(r); !isMarkup(r) && (r != ' ' || len(out) == 0 || out[len(out)-1] != ' ') {
 				out = utf8.AppendRune(out, r)
 			}
 		}

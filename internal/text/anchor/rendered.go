@@ -1,0 +1,63 @@
+package anchor
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// markup holds the signs of emphasis, code, links and escapes, which folding leaves out.
+const markup = "*_`~[]\\"
+
+func isMarkup(r rune) bool { return strings.ContainsRune(markup, r) }
+
+// syntax matches the Markdown that a reader does not see, beyond single signs of markup. Code spans and
+// escapes come first, so that what they hold is passed over.
+var syntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(strings.Join([]string{
+		"(?m:^ *```.*$)", "`[^`\n]+`", `\\.`,
+		`(?m:^[ |:=-]{3,}$)`, // a rule, or the line below a table's head
+		`(?m:^[ \t>]*(?:#{1,6} |[-+*] (?:\[[ xX]\] )?|\d+[.)] |>))`,  // what starts a block
+		`\]\((?:[^()\n]|\([^()\n]*\))*\)`, `\]\[[^\[\]\n]*\]`, `!\[`, // links and images
+		`<[a-z]+:[^<>\s]+>`, `</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>`, `&#?\w+;`, `\|`,
+	}, "|"))
+})
+
+// rendered returns the text as a reader of the page sees it. Hidden bytes are overwritten with markup, and
+// not removed, so that a span there is a span here.
+func (t *Text) rendered() *Text {
+	if t.seen != nil {
+		return t.seen
+	}
+	t.seen = NewText(syntax().ReplaceAllStringFunc(t.raw, func(match string) string {
+		shown := ""
+		switch {
+		case match[0] == '\\' || (match[0] == '`' && !strings.HasPrefix(match, "```")):
+			return match
+		case match[0] == '&':
+			shown = html.UnescapeString(match)
+		case match == "|" || strings.HasPrefix(match, "<br"):
+			shown = " "
+		case match[0] == '<' && strings.Contains(match, ":") && !strings.Contains(match, " "):
+			shown = "*" + match[1:len(match)-1]
+		}
+		if len(shown) > len(match) {
+			return match
+		}
+		return shown + strings.Repeat("*", len(match)-len(shown))
+	}))
+	return t.seen
+}
+
+// linked returns the places, other than the known ones, where a quote stands with some of its words made a link.
+func (t *Text) linked(quote string, scope Span, known []Span) []Span {
+	if !strings.Contains(t.raw[scope.Start:scope.End], "](") {
+		return nil
+	}
+	return slices.DeleteFunc(t.rendered().findFolded(NewText(quote).rendered().raw, scope), func(at Span) bool {
+		overlaps := func(other Span) bool { return at.Start < other.End && other.Start < at.End }
+		return !strings.Contains(t.raw[at.Start:at.End], "](") || slices.ContainsFunc(known, overlaps)
+	})
+}
