@@ -79,6 +79,9 @@ func journalDocuments(src Source) (docs []Document, problem fault.Problem) {
 		}
 		doc := record(Journal, path.Join(project, r.ID), note.SortDate(plain.Head(r.Time, len(time.DateOnly))), number, r.Text, r.Effect)
 		doc.Type, doc.Area, doc.Summary = r.Type, project, plain.Shorten(plain.Fold(r.Effect), note.MaxSummary)
+		if (journal.Line{Raw: line, Record: r}).IsChanged() {
+			doc.Status = "changed"
+		}
 		docs = append(docs, doc)
 	}
 	return docs, problem

@@ -15,7 +15,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
@@ -44,52 +43,42 @@ func (j Journal) eachLine(ctx context.Context, visit func(journal.Line)) error {
 	})
 }
 
-// eachRecord visits the whole records, and counts the torn lines.
-func (j Journal) eachRecord(ctx context.Context, visit func(journal.Line)) (torn int, err error) {
+// eachRecord visits the whole records, and warns of the damage that it returns.
+func (j Journal) eachRecord(ctx context.Context, visit func(journal.Line)) (damage Damage, err error) {
+	previous, tornSince := 0, 0
 	err = j.eachLine(ctx, func(line journal.Line) {
 		if line.Torn {
-			torn++
-		} else {
-			visit(line)
+			damage.Torn, tornSince = damage.Torn+1, tornSince+1
+			return
 		}
+		damage.note(line.Record.ID, line.Flaws(previous, tornSince))
+		previous, tornSince = line.Record.Seq, 0
+		visit(line)
 	})
-	j.warnTorn(torn)
-	return torn, err
-}
-
-func (j Journal) warnTorn(count int) {
-	if count > 0 {
-		j.ws.Warnf("%s: skipped %s; `fieldnotes journal verify` says where", j.logPath(), plain.Count(count, "torn line"))
-	}
-}
-
-// last returns up to limit whole records from the end, oldest first, and counts the torn lines among them.
-func (j Journal) last(ctx context.Context, limit int) (lines []journal.Line, torn int, err error) {
-	err = safefile.ReadLog(ctx, j.logPath(), func(log *io.SectionReader) error {
-		return journal.Backward(log, func(line journal.Line) bool {
-			if line.Torn {
-				torn++
-			} else if len(lines) < limit {
-				lines = append(lines, line)
-			}
-			return len(lines) < limit
-		})
-	})
-	slices.Reverse(lines)
-	return lines, torn, err
+	damage.finish()
+	j.warnOf(damage)
+	return damage, err
 }
 
 // Recent returns up to limit of the working project's last records, from every clone of the
-// store, oldest first. It reads only the ends of the logs and creates nothing.
+// store, oldest first. It reads only the ends of the logs and creates nothing. The error names
+// the records there that are changed or missing.
 func Recent(ctx context.Context, ws *workspace.Workspace, limit int) (records []journal.Record, err error) {
 	own, err := At(ws, "")
 	if err != nil {
 		return nil, err
 	}
 	for _, j := range own.withClones() {
-		lines, _, unread := j.last(ctx, limit)
-		for _, line := range lines {
-			records = append(records, line.Record)
+		end, unread := j.last(ctx, limit)
+		for i, r := range end.records {
+			records = append(records, r.Record)
+			// The repeats that a merge leaves are there for good, and lose nothing.
+			if i > 0 && r.Record.Seq <= end.records[i-1].Record.Seq && !r.IsChanged() {
+				end.records[i].Flaws = nil
+			}
+		}
+		if damage := end.damage(); damage.Flawed > 0 {
+			unread = errors.Join(unread, fmt.Errorf("the journal %s: %s", filepath.Base(j.dir), damage.Warning))
 		}
 		err = errors.Join(err, unread)
 	}
@@ -102,7 +91,7 @@ type Tailed struct {
 	Count   int               `json:"count"`
 	Path    string            `json:"path"`
 	Records []json.RawMessage `json:"records"`
-	Torn    int               `json:"torn_lines,omitempty"`
+	Damage
 }
 
 // Tail returns the last records, oldest first.
@@ -113,10 +102,10 @@ func (j Journal) Tail(ctx context.Context, limit int) (Tailed, error) {
 	if _, err := j.open(ctx); err != nil {
 		return Tailed{}, err
 	}
-	lines, torn, err := j.last(ctx, limit)
-	j.warnTorn(torn)
-	tailed := Tailed{len(lines), j.logPath(), make([]json.RawMessage, len(lines)), torn}
-	for i, line := range lines {
+	end, err := j.last(ctx, limit)
+	tailed := Tailed{len(end.records), j.logPath(), make([]json.RawMessage, len(end.records)), end.damage()}
+	j.warnOf(tailed.Damage)
+	for i, line := range end.records {
 		tailed.Records[i] = line.Raw
 	}
 	return tailed, err
@@ -129,7 +118,7 @@ type Summary struct {
 	ByType     map[string]int `json:"by_type"`
 	LastNoteID *string        `json:"last_note_id"`
 	LastType   *string        `json:"last_type"`
-	Torn       int            `json:"torn_lines,omitempty"`
+	Damage
 }
 
 // Summarise reads the whole log.
@@ -143,7 +132,7 @@ func (j Journal) Summarise(ctx context.Context) (Summary, error) {
 		summary.ByType[name] = 0
 	}
 	var last journal.Record
-	summary.Torn, err = j.eachRecord(ctx, func(line journal.Line) {
+	summary.Damage, err = j.eachRecord(ctx, func(line journal.Line) {
 		last = line.Record
 		summary.Total++
 		summary.ByType[last.Type]++
@@ -159,7 +148,7 @@ func (j Journal) Summarise(ctx context.Context) (Summary, error) {
 type Exported struct {
 	RecordCount int    `json:"record_count"`
 	Path        string `json:"path"`
-	Torn        int    `json:"torn_lines,omitempty"`
+	Damage
 }
 
 // Export writes the session and its records to output, or beside the log if output is empty.
@@ -182,7 +171,7 @@ func (j Journal) Export(ctx context.Context, output string) (Exported, error) {
 		return Exported{}, fault.NotFound("%s is missing; make it again with `fieldnotes journal init`", j.metaPath())
 	}
 	var records []json.RawMessage
-	torn, err := j.eachRecord(ctx, func(line journal.Line) { records = append(records, line.Raw) })
+	damage, err := j.eachRecord(ctx, func(line journal.Line) { records = append(records, line.Raw) })
 	if err != nil {
 		return Exported{}, err
 	}
@@ -190,5 +179,5 @@ func (j Journal) Export(ctx context.Context, output string) (Exported, error) {
 	if err != nil {
 		return Exported{}, err
 	}
-	return Exported{len(records), path, torn}, destination.Replace(path, data)
+	return Exported{len(records), path, damage}, destination.Replace(path, data)
 }

@@ -21,16 +21,23 @@ type Timeline struct {
 	// Project is the journal's folder, and Projects are all of them, the last written first.
 	Project  string
 	Projects []string
-	Records  []journal.Record
-	// Older is the id of the record that comes next, if there is one.
-	Older string
+	Records  []Logged
+	// Older is the record that comes next, if there is one.
+	Older Position
 	Torn  int
 }
 
+// Position names a record. After a merge two may have one id, and the line tells them apart.
+type Position struct {
+	ID string
+	// Line is 0 if it is not known.
+	Line int
+}
+
 // ReadTimeline returns up to limit records of a project's journal, going back from the record
-// with the id from. By default it takes the journal last written, from its end. It creates nothing.
+// at from. By default it takes the journal last written, from its end. It creates nothing.
 func ReadTimeline(
-	ctx context.Context, ws *workspace.Workspace, project, from string, limit int,
+	ctx context.Context, ws *workspace.Workspace, project string, from Position, limit int,
 ) (t Timeline, err error) {
 	if t.Projects, err = projects(ws); err != nil || (project == "" && len(t.Projects) == 0) {
 		return t, err
@@ -41,21 +48,20 @@ func ReadTimeline(
 		return t, fault.NotFound("the store has no journal %q; pick one of those listed on the journal's page", plain.Shorten(project, 60))
 	}
 	path := filepath.Join(ws.Dir, records.JournalFolder, t.Project, journal.LogFile)
+	starts := func(line journal.Line) bool {
+		return from.ID == "" || (line.Record.ID == from.ID && (from.Line == 0 || line.Number == from.Line))
+	}
 	err = safefile.ReadLog(ctx, path, func(log *io.SectionReader) error {
-		return journal.Backward(log, func(line journal.Line) bool {
-			switch {
-			case line.Torn:
-				t.Torn++
-			case len(t.Records) == limit:
-				t.Older = line.Record.ID
-			case len(t.Records) > 0 || from == "" || line.Record.ID == from:
-				t.Records = append(t.Records, line.Record)
-			}
-			return t.Older == "" && ctx.Err() == nil
-		})
+		stretch, next, torn, err := journal.Stretch(log, limit, starts)
+		for _, r := range stretch {
+			t.Records = append(t.Records, Logged{r.Record, r.Flaws})
+		}
+		t.Older, t.Torn = Position{next.Record.ID, next.Number}, torn
+		return err
 	})
-	if err == nil && from != "" && len(t.Records) == 0 {
-		err = fault.NotFound("the journal %s has no record %q; open it from its end", t.Project, plain.Shorten(from, 60))
+	if err == nil && from.ID != "" && len(t.Records) == 0 {
+		const format = "the journal %s has no record %q there; open it from its end"
+		err = fault.NotFound(format, t.Project, plain.Shorten(from.ID, 60))
 	}
 	return t, err
 }

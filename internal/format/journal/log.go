@@ -60,7 +60,10 @@ func Forward(log io.Reader, visit func(Line)) error {
 
 // Backward visits the lines of a log from the last, while visit returns true. It reads little
 // more than the lines that it visits.
-func Backward(log *io.SectionReader, visit func(Line) bool) error {
+func Backward(log *io.SectionReader, visit func(Line) bool) error { return backward(log, 0, visit) }
+
+// backward numbers the lines if it is given the number of the last.
+func backward(log *io.SectionReader, number int, visit func(Line) bool) error {
 	if start, _ := io.ReadAll(io.NewSectionReader(log, 0, 2)); isUTF16(start) {
 		return errUTF16
 	}
@@ -76,10 +79,10 @@ func Backward(log *io.SectionReader, visit func(Line) bool) error {
 			pending = slices.Concat(block, pending)
 			continue
 		}
-		if line, blank := readLine(0, pending[cut+1:]); !blank && !visit(line) {
+		if line, blank := readLine(number, pending[cut+1:]); !blank && !visit(line) {
 			break
 		}
-		pending = pending[:max(cut, 0)]
+		pending, number = pending[:max(cut, 0)], max(0, number-1)
 	}
 	return nil
 }
@@ -124,7 +127,7 @@ func (v *Verifier) Check(line Line) {
 		}
 		return
 	}
-	if line.Record.Checksum != checksum(line.Raw) {
+	if line.IsChanged() {
 		report(BadChecksum, "bad checksum: the record was changed after it was written; restore the line from a copy")
 	}
 	// A torn line may or may not have used up a number.

@@ -58,7 +58,7 @@ func (e Entry) Checked() (Entry, error) {
 
 // NewRecord returns the record that puts a checked entry at seq, and its line without a line end.
 func NewRecord(entry Entry, sessionID string, seq int, now time.Time) (Record, []byte) {
-	r := Record{ID: fmt.Sprintf("n%05d", seq), Time: timestamp(now), SessionID: sessionID, Seq: seq, Entry: entry}
+	r := Record{ID: idOf(seq), Time: timestamp(now), SessionID: sessionID, Seq: seq, Entry: entry}
 	r.Checksum = checksum(compact(r))
 	return r, compact(r)
 }
@@ -77,5 +77,7 @@ func Parse(line []byte) (Record, error) {
 	}
 	return r, nil
 }
+
+func idOf(seq int) string { return fmt.Sprintf("n%05d", seq) }
 
 func timestamp(now time.Time) string { return now.UTC().Format(time.RFC3339) }

@@ -133,7 +133,7 @@ func Run(ctx context.Context, args []string, program Program) int {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
-	report(err, line.wantsJSON() || line.isJournal())
+	report(err, line.answersInJSON())
 	switch {
 	case errors.Is(err, fault.ErrBug):
 		return exitBug

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -18,13 +19,18 @@ const exitJournalRefused = 2
 
 func (l commandLine) isJournal() bool { return len(l.path) > 0 && l.path[0] == "journal" }
 
+// answersInJSON is true of every journal command but the one that is for people.
+func (l commandLine) answersInJSON() bool {
+	return l.wantsJSON() || (l.isJournal() && !slices.Contains(l.path, "log"))
+}
+
 func journalCommand() *cli.Command {
 	return &cli.Command{
 		Name: "journal", Category: groupWork, Usage: "keep an append-only log of a project's decisions",
-		Description: "Every answer is one JSON object, and every refusal exits 2.",
+		Description: "Every answer but that of log is one JSON object, and every refusal exits 2.",
 		Flags:       []cli.Flag{journalDirFlag()},
 		Action: func(ctx *cli.Context) error {
-			const allowed = "allowed: init, append, tail, summary, export, verify"
+			const allowed = "allowed: init, append, tail, summary, export, verify, log"
 			if ctx.NArg() == 0 {
 				return errors.New("the journal needs a command; " + allowed)
 			}
@@ -48,6 +54,7 @@ func journalCommand() *cli.Command {
 				return j.Export(c.ctx(), c.String("output"))
 			}, &cli.StringFlag{Name: "output", Usage: "write to `FILE`, not beside the log"}),
 			journalStep("verify", "name each line that is torn, altered or out of sequence", verifyJournal),
+			journalLogCommand(),
 		},
 	}
 }
@@ -61,12 +68,9 @@ func journalStep(name, usage string, run func(*call, journals.Journal) (any, err
 		Name: name, Usage: usage, Flags: append(flags, journalDirFlag()),
 		Action: action(anyWords, func(c *call) error {
 			if c.NArg() > 0 {
-				return fmt.Errorf("'%s' belongs to no flag; put quotes around a text of several words", plain.Shorten(c.Args().First(), 60))
+				return strayWords(c, name)
 			}
-			if c.IsSet("dir") && c.String("dir") == "" {
-				return errors.New("--dir is empty; name a folder, or leave the flag out")
-			}
-			j, err := journals.At(c.ws, c.String("dir"))
+			j, err := openJournal(c)
 			if err != nil {
 				return err
 			}
@@ -77,6 +81,33 @@ func journalStep(name, usage string, run func(*call, journals.Journal) (any, err
 			return printJournalAnswer(true, name, result)
 		}),
 	}
+}
+
+func openJournal(c *call) (journals.Journal, error) {
+	if c.IsSet("dir") && c.String("dir") == "" {
+		return journals.Journal{}, errors.New("--dir is empty; name a folder, or leave the flag out")
+	}
+	return journals.At(c.ws, c.String("dir"))
+}
+
+// strayWords refuses words that follow no flag, and says what is likely to be missing.
+func strayWords(c *call, command string) error {
+	first := plain.Shorten(c.Args().First(), 60)
+	switch {
+	case command != "append":
+		return fmt.Errorf("'%s' belongs to no flag; see `fieldnotes journal %s --help`", first, command)
+	case c.IsSet("text"):
+		return fmt.Errorf("'%s' belongs to no flag; put quotes around a text of several words", first)
+	}
+	words, kind, missing := c.Args().Slice(), c.String("type"), "--text"
+	if !c.IsSet("type") {
+		kind, missing = "decision", "--type ("+strings.Join(journal.Types, ", ")+") and --text"
+		if len(words) > 1 && slices.Contains(journal.Types, words[0]) {
+			kind, words = words[0], words[1:]
+		}
+	}
+	example := plain.ShellLine("--type", kind, "--text", plain.Shorten(strings.Join(words, " "), 200))
+	return fmt.Errorf("append needs %s; write: fieldnotes journal append %s", missing, example)
 }
 
 // printJournalAnswer prints result, an object with at least one key, after "ok" and "command".

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strconv"
 
 	"fieldnotes/internal/app/journals"
 )
@@ -14,7 +15,8 @@ type journalPage struct {
 
 func (s *site) journalPage(r *http.Request) (any, error) {
 	const recordsPerPage = 100
-	from := r.FormValue("from")
+	line, _ := strconv.Atoi(r.FormValue("line")) // without a line, the newest record with that id is meant
+	from := journals.Position{ID: r.FormValue("from"), Line: line}
 	timeline, err := journals.ReadTimeline(r.Context(), s.ws, r.FormValue("project"), from, recordsPerPage)
-	return journalPage{timeline, from}, err
+	return journalPage{timeline, from.ID}, err
 }

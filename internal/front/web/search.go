@@ -98,7 +98,8 @@ func hitLink(hit app.Hit) string {
 	case records.Plan:
 		return "/canvas/" + url.PathEscape(hit.ID)
 	case records.Journal:
-		return "/journal?" + url.Values{"project": {path.Dir(hit.ID)}, "from": {path.Base(hit.ID)}}.Encode()
+		at := url.Values{"project": {path.Dir(hit.ID)}, "from": {path.Base(hit.ID)}, "line": {strconv.Itoa(hit.Line)}}
+		return "/journal?" + at.Encode()
 	}
 	if hit.Section != "" { // by its line, since two sections may have one heading
 		return fmt.Sprintf("%s?line=%d#%s", noteLink(hit.Ref), hit.Line, sectionAnchor)
