@@ -7,6 +7,7 @@ import (
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
@@ -27,7 +28,7 @@ func planTools() group {
 			Name: "canvas_update",
 			Description: "Change the plan, all or nothing. Each op is add {box}, or has an id: remove, restore, " +
 				"rename {label}, set_files {files}, set_check {check}, set_after, link, unlink {after}, " +
-				"set_status {status}, answer {answer}, move {x,y}, adopt {label?} (of drift).",
+				"set_status {status}, answer {answer}, move {x,y}, adopt {label? or into?} (of drift).",
 			rest: "canvas_get has the whole plan",
 		}, updatePlan),
 		define(Tool{
@@ -39,7 +40,7 @@ func planTools() group {
 		define(Tool{
 			Name: "canvas_next", ReadOnly: true,
 			Description: "List the boxes that are ready, each with a goal to hand to a subagent as it is, and the open " +
-				"questions.",
+				"questions. With unread_edits, call canvas_get first.",
 			rest: "`fieldnotes canvas next` shows all of it",
 		}, nextInPlan),
 	}}
@@ -85,6 +86,10 @@ func getPlan(ctx context.Context, ws *workspace.Workspace, in readInput) (page, 
 // nextInPlan pages through the ready boxes and then the questions, as one list.
 func nextInPlan(ctx context.Context, ws *workspace.Workspace, in readInput) (page, error) {
 	next, err := plans.Next(ctx, ws.WithSession(in.Session))
+	if next.UnreadEdits > 0 {
+		unread := "the operator has edited the plan; read their words with canvas_get before you go on"
+		next.Warning = plain.Facts(next.Warning, unread)
+	}
 	next.Ready, next.OpenQuestions = from(next.Ready, in.Offset), from(next.OpenQuestions, in.Offset-len(next.Ready))
 	for i, box := range next.Ready {
 		next.Ready[i].Goal = shell.Runnable(box.Goal)

@@ -8,6 +8,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
@@ -32,8 +33,10 @@ func Draw(ctx context.Context, ws *workspace.Workspace, drawing plan.Drawing) (D
 		const next = `create it, or give the project's folder as "root"`
 		return Drawn{}, fault.NotFound("the root %s is not a folder; %s", root, next)
 	}
+	var fresh bool
 	draw := func(pl *compared) error {
 		drawing.Root = cmp.Or(root, pl.Root, project(ws))
+		fresh = pl.StartsAnew(drawing)
 		return pl.Draw(drawing)
 	}
 	if !p.exists() {
@@ -43,12 +46,25 @@ func Draw(ctx context.Context, ws *workspace.Workspace, drawing plan.Drawing) (D
 		}
 	}
 	pl, err := p.changeOrStart(ctx, p.blank(), func(pl *compared) error {
-		return unchanged(pl.reshape(ctx, func() error { return draw(pl) }))
+		err := pl.reshape(ctx, func() error { return draw(pl) })
+		if err == nil && fresh {
+			pl.noteBase(ctx)
+		}
+		return unchanged(err)
 	})
 	if err != nil {
 		return Drawn{}, err
 	}
-	return Drawn{pl.state(), pl.session, pl.Revision, pl.Card(), len(pl.Boxes)}, nil
+	drawn := Drawn{pl.state(), pl.session, pl.Revision, pl.Card(), len(pl.Boxes)}
+	var removed []string
+	for _, sketch := range drawing.Boxes {
+		if b := pl.Box(sketch.ID); b != nil && b.Removed {
+			removed = append(removed, b.ID)
+		}
+	}
+	const notDrawn = "not drawn, since the operator removed the box with this id from the plan:"
+	drawn.Warning = plain.Facts(drawn.Warning, plain.Labelled(notDrawn, removed...))
+	return drawn, nil
 }
 
 func unchanged(refusal error) error {
@@ -71,11 +87,13 @@ func Read(ctx context.Context, ws *workspace.Workspace, room int) (View, error) 
 		return View{}, err
 	}
 	var edits []string
+	var dropped string
 	take := func(pl *compared) error {
+		dropped = pl.DroppedNotice()
 		edits = pl.TakeEdits(editsThatFit(pl.Edits, room))
 		return nil
 	}
-	if len(pl.Edits) == 0 || ws.ReadOnly {
+	if !pl.HasUnread() || ws.ReadOnly {
 		err = take(pl)
 	} else {
 		pl, err = pl.change(ctx, take)
@@ -85,6 +103,7 @@ func Read(ctx context.Context, ws *workspace.Workspace, room int) (View, error) 
 	}
 	view := pl.view()
 	view.UserEdits, view.UnreadEdits = edits, len(pl.Edits)
+	view.Warning = plain.Facts(view.Warning, dropped)
 	return view, nil
 }
 

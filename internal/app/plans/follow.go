@@ -166,13 +166,16 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 			pl.revised = pl.revised || step.Exit != nil
 		}
 		if step.TakeEdits {
-			progress.Edits = pl.TakeEdits(editsThatFit(pl.Edits, hookRoom))
+			if dropped := pl.DroppedNotice(); dropped != "" {
+				progress.Edits = []string{"(" + dropped + ")"}
+			}
+			progress.Edits = append(progress.Edits, pl.TakeEdits(editsThatFit(pl.Edits, hookRoom))...)
 		}
 		return nil
 	}
 	var pl *compared
 	var err error
-	if len(step.Attempts)+len(intoDone) > 0 || (step.TakeEdits && len(f.Edits) > 0) {
+	if len(step.Attempts)+len(intoDone) > 0 || (step.TakeEdits && f.HasUnread()) {
 		pl, err = f.change(ctx, edit)
 	} else {
 		pl, err = f.current(ctx)

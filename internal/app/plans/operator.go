@@ -2,8 +2,11 @@ package plans
 
 import (
 	"context"
+	"errors"
+	"path/filepath"
 
 	"fieldnotes/exporter"
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/workspace"
 )
@@ -15,6 +18,8 @@ type Updated struct {
 	// Applied counts the changes.
 	Applied int      `json:"applied"`
 	Changes []string `json:"changes"`
+	// ID is that of the box that the operator has added.
+	ID string `json:"id,omitempty"`
 }
 
 // revise makes a change, which returns a sentence for each of its parts.
@@ -39,16 +44,61 @@ func revise(
 	if err != nil {
 		return Updated{}, err
 	}
-	return Updated{pl.state(), pl.Revision, len(changes), changes}, nil
+	return Updated{pl.state(), pl.Revision, len(changes), changes, ""}, nil
 }
 
 // Edit changes the plan as the operator, and leaves word of it for the agent.
 func Edit(ctx context.Context, ws *workspace.Workspace, edit plan.Edit) (Updated, error) {
-	return revise(ctx, ws, plan.Operator, func(c *plan.Plan) ([]string, error) {
+	var added string
+	change := func(c *plan.Plan) ([]string, error) {
 		sentence, err := c.Edit(edit)
+		if err == nil && edit.Op == "add" {
+			added = c.Boxes[len(c.Boxes)-1].ID
+		}
 		c.Tell(sentence, ws.Settings.KeepEdits)
 		return []string{sentence}, err
+	}
+	var updated Updated
+	_, err := existing(ws)
+	if edit.Op == "add" && errors.Is(err, fault.ErrNotFound) {
+		updated, err = start(ctx, ws, change)
+	} else {
+		updated, err = revise(ctx, ws, plan.Operator, change)
+	}
+	updated.ID = added
+	return updated, err
+}
+
+// start begins a plan for the project, named after it, with the operator's first change.
+func start(ctx context.Context, ws *workspace.Workspace, change func(*plan.Plan) ([]string, error)) (Updated, error) {
+	p, err := locate(ws)
+	if err != nil {
+		return Updated{}, err
+	}
+	blank := func() *compared {
+		pl := p.blank()
+		pl.Root, pl.Title = project(ws), filepath.Base(project(ws))
+		return pl
+	}
+	// Taking the lock would create the store, which a refused change must not.
+	changes, err := change(blank().Plan)
+	if err != nil {
+		return Updated{}, err
+	}
+	pl, err := p.changeOrStart(ctx, blank(), func(pl *compared) error {
+		err := pl.reshape(ctx, func() (err error) {
+			changes, err = change(pl.Plan)
+			return err
+		})
+		if err == nil && pl.Revision == 0 {
+			pl.noteBase(ctx)
+		}
+		return err
 	})
+	if err != nil {
+		return Updated{}, err
+	}
+	return Updated{State: pl.state(), Revision: pl.Revision, Applied: len(changes), Changes: changes}, nil
 }
 
 // Dropped names a plan that was deleted.

@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"fieldnotes/internal/format/plan"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
 // Cautions are what every view of a plan tells its reader.
 type Cautions struct {
-	// Flagged are the boxes whose failing check the agent changed or dropped.
+	// Flagged are the boxes on which the agent got round a failing check or the operator's word.
 	Flagged []string `json:"flagged"`
 	Warning string   `json:"warning,omitempty"`
 }
@@ -20,6 +21,7 @@ func (pl *compared) cautions() Cautions {
 		cautions.Warning = "the root " + pl.Root + " is not there, so the plan is shown as it was stored; " +
 			"bring the folder back, or redraw with another root"
 	}
+	cautions.Warning = plain.Facts(cautions.Warning, pl.DroppedNotice())
 	return cautions
 }
 
@@ -92,6 +94,8 @@ type Upcoming struct {
 	OpenQuestions []OpenQuestion `json:"open_questions"`
 	// Doing are the boxes that were started and have not passed, so an empty Ready is not the end.
 	Doing []string `json:"doing"`
+	// UnreadEdits counts the operator's edits that Read has yet to give.
+	UnreadEdits int `json:"unread_edits,omitempty"`
 	Cautions
 }
 
@@ -101,7 +105,7 @@ func Next(ctx context.Context, ws *workspace.Workspace) (Upcoming, error) {
 	if err != nil {
 		return Upcoming{}, err
 	}
-	next := Upcoming{[]Task{}, []OpenQuestion{}, pl.stepsThatAre(plan.Doing), pl.cautions()}
+	next := Upcoming{[]Task{}, []OpenQuestion{}, pl.stepsThatAre(plan.Doing), len(pl.Edits), pl.cautions()}
 	for _, b := range pl.Where(pl.IsReady) {
 		next.Ready = append(next.Ready, Task{b.ID, b.Label, pl.Goal(b)})
 	}

@@ -20,17 +20,54 @@ type Drawing struct {
 	Replace bool
 }
 
-// Draw makes the plan show d. What the work and the operator have added to it stays.
+// Draw makes the plan show d. What the work and the operator have added to it stays, unless d replaces it.
 func (c *Plan) Draw(d Drawing) error {
 	d.Title = cmp.Or(plain.Fold(d.Title), c.Title)
 	if err := c.admit(d); err != nil {
 		return err
 	}
+	verb := "Redrew"
+	if c.isReplacedBy(d) {
+		c.clear()
+		verb = "Drew"
+	}
 	if c.Root != d.Root {
 		c.leaveRoot()
 		c.HomeRoot = ""
 	}
-	samePlan := d.Title == c.Title && !d.Replace
+	c.record(Agent, "%s the plan %q", verb, d.Title)
+	return c.honouring(Agent, func() error { return c.draw(d) })
+}
+
+// StartsAnew reports whether d is another plan, or has another root.
+func (c *Plan) StartsAnew(d Drawing) bool { return c.isReplacedBy(d) || c.Root != d.Root }
+
+// isReplacedBy reports whether d is another plan. Unless it says so, it must have another title, keep no
+// step, and wipe nothing that waits for the operator or that they have asked for.
+func (c *Plan) isReplacedBy(d Drawing) bool {
+	binds := func(b *Box) bool {
+		drawn := slices.ContainsFunc(d.Boxes, func(s Sketch) bool { return s.ID == b.ID })
+		return (b.IsStep() && drawn) || b.IsFlagged() || (b.IsDrift() && b.RevertAsked)
+	}
+	retitled := cmp.Or(plain.Fold(d.Title), c.Title) != c.Title
+	return d.Replace || (retitled && !slices.ContainsFunc(c.Boxes, binds))
+}
+
+// clear leaves only the history, which says what the operator had yet to see.
+func (c *Plan) clear() {
+	if len(c.Boxes) > 0 {
+		c.record(Agent, "%s", plain.Facts(fmt.Sprintf("Replaced the plan %q", c.Title),
+			plain.Labelled("flagged:", IDs(c.Where((*Box).IsFlagged))...),
+			plain.Labelled("failing:", IDs(c.Where((*Box).failing))...),
+			plain.Labelled("drift:", IDs(c.Where((*Box).IsDrift))...),
+			plain.Labelled("unread edits:", c.Edits...)))
+	}
+	c.Boxes, c.Edits, c.Drift, c.DroppedEdits = nil, []string{}, 0, 0
+	c.DroppedChecks, c.Drifted, c.Adoptions, c.Base = nil, nil, nil, nil
+}
+
+func (c *Plan) draw(d Drawing) error {
+	samePlan := d.Title == c.Title
 	if !samePlan {
 		c.DroppedChecks = nil
 	}
@@ -91,7 +128,7 @@ func (c *Plan) MoveHome() {
 
 // leaveRoot forgets what was true only of the old folder. A failure stays: moving is no way round it.
 func (c *Plan) leaveRoot() {
-	c.Boxes = c.Where(func(b *Box) bool { return b.Kind != Drift })
+	c.Boxes, c.Drifted, c.Adoptions, c.Base = c.Where(func(b *Box) bool { return b.Kind != Drift }), nil, nil, nil
 	for _, b := range c.Boxes {
 		b.Writes, b.Written = 0, []string{}
 		if !b.Removed {
@@ -118,7 +155,11 @@ func (c *Plan) redraw(sketch Sketch, root string) (*Box, error) {
 		return nil, err
 	}
 	if b.Kind != fresh.Kind || b.Answer != "" && !slices.Equal(b.Options, fresh.Options) && !slices.Contains(fresh.Options, b.Answer) {
-		b.Kind, b.Status, b.Answer = fresh.Kind, Todo, ""
+		b.flagAnswer(Agent, "reopened")
+		b.Kind, b.Status, b.Answer, b.AnsweredByAgent = fresh.Kind, Todo, "", false
+	}
+	if b.Label != fresh.Label {
+		b.flagAnswer(Agent, "reworded")
 	}
 	b.Label, b.After, b.Options, b.Removed, b.RemovedByAgent = fresh.Label, fresh.After, fresh.Options, false, false
 	b.replaceFiles(fresh.Files)
@@ -160,5 +201,5 @@ func (b *Box) outlastRedraw() bool {
 		b.remove(Agent)
 		return true
 	}
-	return false
+	return b.hasOperatorsAnswer() || b.AddedByOperator
 }

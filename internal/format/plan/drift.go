@@ -25,11 +25,9 @@ func (c *Plan) addDrift(strays []Write, owners []owner) {
 		case w.Ignored != "":
 		case removed != nil:
 			model := Box{Label: "wrote into removed box " + removed.ID, Trespass: removed.ID}
-			c.driftFor(func(b *Box) bool { return b.Trespass == removed.ID }, model).gather(w.Path)
-		case at >= 0 && known[at].RevertAsked && known[at].Before == hexSum(w.Sum):
-			c.forget(known[at])
+			c.gather(c.driftFor(func(b *Box) bool { return b.Trespass == removed.ID }, model), w)
 		case at >= 0:
-			known[at].noteWrite(w.Path)
+			c.gather(known[at], w)
 		default:
 			fresh = append(fresh, w)
 		}
@@ -49,7 +47,7 @@ func (c *Plan) addDrift(strays []Write, owners []owner) {
 			b = c.newDrift(Box{Label: "wrote " + first.Path, Before: hexSum(first.Before)})
 		}
 		for _, w := range group {
-			b.gather(w.Path)
+			c.gather(b, w)
 		}
 	}
 }
@@ -86,9 +84,15 @@ func commonFolder(writes []Write) string {
 	return folder
 }
 
-// gather notes a write, and lists its file while the list is short.
-func (b *Box) gather(file string) {
-	b.noteWrite(file)
+// gather notes a write in a drift.
+func (c *Plan) gather(b *Box, w Write) {
+	c.track(b, w)
+	b.noteWrite(w.Path)
+	b.listFile(w.Path)
+}
+
+// listFile adds to a drift's files while the list is short.
+func (b *Box) listFile(file string) {
 	if len(b.Files) < mostWritten && !slices.ContainsFunc(b.Files, func(listed string) bool { return within(listed, file) }) {
 		b.Files = append(b.Files, file)
 	}
@@ -111,6 +115,7 @@ func (c *Plan) newDrift(b Box) *Box {
 	b.Kind, b.Status = Drift, Done
 	b.fillDefaults()
 	c.Boxes = append(c.Boxes, &b)
+	c.record(work, "Drift %s: %s", b.ID, b.Label)
 	return &b
 }
 
@@ -119,4 +124,5 @@ func (c *Plan) forget(gone *Box) {
 	for _, b := range c.Boxes {
 		b.After = slices.DeleteFunc(b.After, func(id string) bool { return id == gone.ID })
 	}
+	c.forgetRecords()
 }

@@ -18,6 +18,8 @@ type Actor int
 const (
 	Agent Actor = iota
 	Operator
+	// work stands in the history for what files and checks do.
+	work
 )
 
 const opNames = "add, remove, restore, rename, set_files, set_check, set_after, set_status, answer, move, adopt, link, unlink"
@@ -33,13 +35,22 @@ type Op struct {
 	After  jsonio.Strings `json:"after,omitempty"`
 	Status Status         `json:"status,omitempty"`
 	Answer string         `json:"answer,omitempty"`
+	Into   string         `json:"into,omitempty"`
 	X      *float64       `json:"x,omitempty"`
 	Y      *float64       `json:"y,omitempty"`
 }
 
 // Apply carries out ops in order and returns a sentence for each. Links are checked at the end,
 // so an op may name a box that a later one adds.
-func (c *Plan) Apply(by Actor, ops ...Op) ([]string, error) {
+func (c *Plan) Apply(by Actor, ops ...Op) (changes []string, err error) {
+	err = c.honouring(by, func() (err error) {
+		changes, err = c.applyAll(by, ops)
+		return err
+	})
+	return changes, err
+}
+
+func (c *Plan) applyAll(by Actor, ops []Op) ([]string, error) {
 	if len(ops) == 0 {
 		return nil, fmt.Errorf(`"ops" is empty; give objects whose "op" is one of %s`, opNames)
 	}
@@ -53,6 +64,9 @@ func (c *Plan) Apply(by Actor, ops ...Op) ([]string, error) {
 				err = fmt.Errorf("op %d of %d: %w", i+1, len(ops), err)
 			}
 			return nil, err
+		}
+		if op.Op != "move" {
+			c.record(by, "%s", changes[i])
 		}
 	}
 	for _, b := range c.Boxes {
@@ -68,23 +82,23 @@ func (c *Plan) apply(by Actor, op Op) (string, error) {
 		return "", err
 	}
 	if op.Op == "add" {
-		return c.add(op.Box)
+		return c.add(by, op.Box)
 	}
 	b := c.Box(op.ID)
 	if b == nil {
 		return "", errors.New(c.noBox(op.ID))
 	}
-	if by == Agent && b.removedByOperator() && op.Op != "remove" && op.Op != "move" {
-		return "", fmt.Errorf("the operator removed box %s, so only they can restore or change it; leave it, or ask them to run `fieldnotes canvas restore %[1]s`", b.ID)
+	if err := b.admitFromAgent(op); by == Agent && err != nil {
+		return "", err
 	}
-	change, err := b.apply(by, op, c.Root)
+	change, err := c.applyTo(b, by, op)
 	if err != nil {
 		return "", fmt.Errorf("%s on box %s: %w", op.Op, b.ID, err)
 	}
 	return change, nil
 }
 
-func (c *Plan) add(sketch *Sketch) (string, error) {
+func (c *Plan) add(by Actor, sketch *Sketch) (string, error) {
 	switch {
 	case sketch == nil:
 		return "", errors.New(`add needs "box", an object with an id and a label`)
@@ -97,11 +111,11 @@ func (c *Plan) add(sketch *Sketch) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.Boxes = append(c.Boxes, b)
+	b.AddedByOperator, c.Boxes = by == Operator, append(c.Boxes, b)
 	return fmt.Sprintf("Added box %s: %s", b.ID, b.Label), nil
 }
 
-func (b *Box) apply(by Actor, op Op, root string) (change string, err error) {
+func (c *Plan) applyTo(b *Box, by Actor, op Op) (change string, err error) {
 	switch op.Op {
 	case "remove":
 		b.remove(by)
@@ -113,11 +127,14 @@ func (b *Box) apply(by Actor, op Op, root string) (change string, err error) {
 		b.Removed, b.RemovedByAgent = false, false
 		change = fmt.Sprintf("Restored box %s (%s)", b.ID, b.Label)
 	case "rename":
+		if plain.Fold(op.Label) != b.Label {
+			b.flagAnswer(by, "reworded")
+		}
 		err = b.setLabel(op.Label)
 		change = fmt.Sprintf("Renamed box %s: %s", b.ID, b.Label)
 	case "set_files":
 		if err = needs(op.Files != nil, `"files", a list of paths or globs`); err == nil {
-			err = b.setFiles(root, op.Files)
+			err = b.setFiles(c.Root, op.Files)
 		}
 		change = fmt.Sprintf("Files of box %s: %s", b.ID, cmp.Or(list(b.Files), "none"))
 	case "set_check":
@@ -132,14 +149,13 @@ func (b *Box) apply(by Actor, op Op, root string) (change string, err error) {
 		err = b.setStatus(op.Status)
 		change = fmt.Sprintf("Box %s is %s", b.ID, b.Status)
 	case "answer":
-		err = b.answer(op.Answer)
+		err = b.answer(by, op.Answer)
 		change = fmt.Sprintf("Answer to box %s (%s): %s", b.ID, b.Label, b.Answer)
 	case "move":
 		b.X, b.Y, err = op.X, op.Y, needs(op.X != nil && op.Y != nil, `"x" and "y"`)
 		change = "Moved box " + b.ID
 	case "adopt":
-		err = b.adopt(op.Label)
-		change = fmt.Sprintf("Adopted box %s into the plan: %s", b.ID, b.Label)
+		return c.adopt(b, op)
 	}
 	return change, err
 }
@@ -179,19 +195,11 @@ func (b *Box) setStatus(status Status) error {
 	return nil
 }
 
-func (b *Box) answer(text string) error {
+func (b *Box) answer(by Actor, text string) error {
 	if b.Kind != Question || b.Check != "" {
 		return fmt.Errorf("it is a %s; only a question takes an answer", b.Kind)
 	}
+	b.AnsweredByAgent = by == Agent && !b.hasOperatorsAnswer()
 	b.Answer, b.Status = strings.TrimSpace(text), Done
 	return errors.Join(needs(b.Answer != "", "an answer"), fit("answer", b.Answer, maxText))
-}
-
-func (b *Box) adopt(label string) error {
-	if b.Kind != Drift {
-		return fmt.Errorf("it is a %s; only drift can be adopted", b.Kind)
-	}
-	b.Kind, b.Status, b.Removed, b.RemovedByAgent = Component, Doing, false, false
-	b.RevertAsked, b.Trespass, b.Overflow, b.Before = false, "", false, ""
-	return b.setLabel(cmp.Or(label, b.Label))
 }

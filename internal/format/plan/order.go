@@ -75,12 +75,36 @@ func (c *Plan) Stages() [][]*Box {
 	return slices.DeleteFunc(stages, func(stage []*Box) bool { return len(stage) == 0 })
 }
 
-// Blockers returns the ids that b waits for and that are neither done nor removed.
+// awaited returns the boxes that b waits for, and those that they wait for if through says so.
+func (c *Plan) awaited(b *Box, through func(*Box) bool) (found []*Box) {
+	seen := map[string]bool{}
+	var visit func(*Box)
+	visit = func(b *Box) {
+		for _, id := range b.After {
+			if seen[id] {
+				continue
+			}
+			seen[id] = true
+			if earlier := c.Box(id); earlier != nil {
+				if found = append(found, earlier); through(earlier) {
+					visit(earlier)
+				}
+			}
+		}
+	}
+	visit(b)
+	return found
+}
+
+// predecessors returns the live boxes that b waits for. A removed box hands on what it waited for.
+func (c *Plan) predecessors(b *Box) []*Box {
+	removed := func(b *Box) bool { return b.Removed }
+	return slices.DeleteFunc(c.awaited(b, removed), removed)
+}
+
+// Blockers returns the ids that b waits for and that are not done.
 func (c *Plan) Blockers(b *Box) []string {
-	return slices.DeleteFunc(slices.Clone(b.After), func(id string) bool {
-		earlier := c.Box(id)
-		return earlier == nil || earlier.Removed || earlier.Status == Done
-	})
+	return IDs(slices.DeleteFunc(c.predecessors(b), func(earlier *Box) bool { return earlier.Status == Done }))
 }
 
 // IsReady reports whether work on b can start.

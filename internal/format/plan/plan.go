@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -56,6 +57,13 @@ type Plan struct {
 	DroppedChecks map[string]string `json:"dropped_checks,omitempty"`
 	// HomeRoot is where the plan goes back to from a git worktree into which it has followed a chat. It is ours too.
 	HomeRoot string `json:"home_root,omitempty"`
+	// DroppedEdits counts the unread edits for which Edits had no room. It and the keys below are ours too.
+	DroppedEdits int `json:"dropped_edits,omitempty"`
+	// Drifted holds, by drift, what its files held before, and Adoptions the drifts that were adopted.
+	Drifted   map[string]Sums     `json:"drifted,omitempty"`
+	Adoptions map[string]Adoption `json:"adoptions,omitempty"`
+	Base      *Base               `json:"base,omitempty"`
+	History   []Event             `json:"history,omitempty"`
 
 	unknown map[string]json.RawMessage
 }
@@ -83,10 +91,14 @@ type Box struct {
 
 	// Pass digests the root, the check and the content of the files on which the check passed.
 	Pass string `json:"pass,omitempty"`
-	// Flag says how the agent got round a failing check, until the operator accepts it.
+	// Flag says how the agent got round a failing check or the operator's word, until the operator accepts it.
 	Flag string `json:"flag,omitempty"`
 	// RemovedByAgent marks the only removals that the agent may take back.
 	RemovedByAgent bool `json:"removed_by_agent,omitempty"`
+	// AnsweredByAgent marks the only answers that the agent may change.
+	AnsweredByAgent bool `json:"answered_by_agent,omitempty"`
+	// AddedByOperator marks a box that a redraw does not drop.
+	AddedByOperator bool `json:"added_by_operator,omitempty"`
 	// Trespass names the removed box into whose files this drift went.
 	Trespass string `json:"trespass,omitempty"`
 	// Overflow marks the drift box that takes all that the others have no room for.
@@ -105,15 +117,21 @@ const unixEpoch = 2_208_988_800
 // Time converts t.
 func (t Time) Time() time.Time { return time.Unix(int64(t)-unixEpoch, 0) }
 
+// TimeOf converts a time.
+func TimeOf(t time.Time) Time { return Time(t.Unix() + unixEpoch) }
+
 // New returns an empty plan at revision 0.
 func New(random [5]byte, session string, now time.Time) *Plan {
-	return &Plan{ID: fmt.Sprintf("cv-%x", random), Session: session, Created: Time(now.Unix() + unixEpoch), Edits: []string{}}
+	return &Plan{ID: fmt.Sprintf("cv-%x", random), Session: session, Created: TimeOf(now), Edits: []string{}}
 }
 
 // Revise starts the next revision.
 func (c *Plan) Revise(now time.Time) {
 	c.Revision++
-	c.Updated = Time(now.Unix() + unixEpoch)
+	c.Updated = TimeOf(now)
+	for i, event := range c.History {
+		c.History[i].At = cmp.Or(event.At, c.Updated)
+	}
 }
 
 // Card is the text that shows the plan in a chat.

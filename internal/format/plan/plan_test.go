@@ -173,19 +173,23 @@ func TestAllowWrite(t *testing.T) {
 }
 
 func TestDriftIsBounded(t *testing.T) {
+	var tree []File
 	writes := func(format string, count int) (all []Write) {
 		for i := range count {
 			all = append(all, Write{File: File{Path: fmt.Sprintf(format, i), Sum: 1}})
+			tree = append(tree, all[i].File)
 		}
 		return all
 	}
 	c := drawn(t, Sketch{ID: "a"})
-	c.Observe(slices.Concat(writes("README%d", 1), writes("build/gen/%d/x.js", 3000)), nil)
+	first := slices.Concat(writes("README%d", 1), writes("build/gen/%d/x.js", 3000))
+	c.Observe(first, tree)
 	if got := c.Where((*Box).IsDrift); len(got) != 2 || got[0].Label != "wrote 3000 files in build/gen/" || got[1].Label != "wrote README0" {
 		t.Fatalf("a generated folder and a file gave %v", IDs(got))
 	}
 	for round := range 30 {
-		c.Observe(writes(fmt.Sprint(round, "-%d/x"), 100), nil)
+		more := writes(fmt.Sprint(round, "-%d/x"), 100)
+		c.Observe(more, tree)
 	}
 	counted := 0
 	for _, b := range c.Boxes {
@@ -193,6 +197,34 @@ func TestDriftIsBounded(t *testing.T) {
 	}
 	if got := len(c.Where((*Box).IsDrift)); got != mostDrift+1 || counted != 6001 {
 		t.Errorf("%d drift boxes hold %d writes", got, counted)
+	}
+}
+
+func TestLargeDriftGoesWhenTakenBackOrOwned(t *testing.T) {
+	for _, count := range []int{30, mostTracked + 30} {
+		var writes []Write
+		var tree []File
+		for i := range count {
+			tree = append(tree, File{Path: fmt.Sprint("gen/", i), Sum: 1})
+			writes = append(writes, Write{File: tree[i]})
+		}
+		drifted := func() *Plan {
+			c := drawn(t, Sketch{ID: "a"})
+			c.Observe(writes, tree)
+			return c
+		}
+		c := drifted()
+		if c.Observe(nil, tree[count-1:]); c.Box("drift-1") == nil {
+			t.Errorf("a drift of %d files has gone, though one is left", count)
+		}
+		if c.Observe(nil, nil); count <= mostTracked && c.Box("drift-1") != nil {
+			t.Errorf("a drift of %d new files stays, though all are deleted", count)
+		}
+		c = drifted()
+		c.Box("a").Files = []string{"gen/**"}
+		if c.Observe(nil, tree); c.Box("drift-1") != nil || c.Box("a").Status != Doing {
+			t.Errorf("a drift of %d files stays, though a box owns them", count)
+		}
 	}
 }
 

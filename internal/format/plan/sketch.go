@@ -154,6 +154,10 @@ func (b *Box) remove(by Actor) {
 		return
 	}
 	b.flag(by, "dropped this box while its check was failing")
+	b.flagAnswer(by, "dropped")
+	if by == Agent && b.AddedByOperator && b.Flag == "" {
+		b.Flag = "the agent dropped this box, which you added"
+	}
 	b.Removed, b.RemovedByAgent = true, by == Agent
 }
 

@@ -35,8 +35,8 @@ func (c *Plan) Goal(b *Box) string {
 	if b.Status == Failed && b.CheckExit != nil {
 		lines = append(lines, fmt.Sprintf("The check last failed with exit %d.", *b.CheckExit))
 	}
-	for _, id := range b.After {
-		if earlier := c.Box(id); earlier != nil && !earlier.Removed && earlier.Answer != "" {
+	for _, earlier := range c.predecessors(b) {
+		if earlier.Answer != "" {
 			lines = append(lines, fmt.Sprintf("Decided: %s %s", earlier.Label, earlier.Answer))
 		}
 	}

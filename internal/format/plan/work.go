@@ -57,6 +57,9 @@ func (c *Plan) Observe(writes []Write, tree []File) {
 			}
 			// A removed box must not come back as done.
 			if o.Kind == Component && (!o.Removed || o.Status == Done) {
+				if o.Status != Doing {
+					c.record(work, "Box %s is doing: %s was written", o.ID, w.Path)
+				}
 				o.Status, o.Pass = Doing, ""
 			}
 		}
@@ -65,10 +68,12 @@ func (c *Plan) Observe(writes []Write, tree []File) {
 		}
 	}
 	c.addDrift(strays, owners)
+	c.settleDrift(owners, tree)
 	// This alone keeps "done" true, whatever became of the snapshot or the file.
 	for _, b := range c.Boxes {
 		if b.Check != "" && b.Status == Done && b.Pass != c.proof(b, tree) {
 			b.Status, b.Pass = Doing, ""
+			c.record(work, "Box %s is doing again: its files are not those on which it passed", b.ID)
 		}
 	}
 }
@@ -137,6 +142,8 @@ func (c *Plan) AllowWrite(path string) error {
 type Attempt struct {
 	Box, Check, Root, Proof string
 	Writes                  int
+	// Decisions are the answers that the box waits for.
+	Decisions string
 }
 
 // Begin notes what the check of a box is about to run on.
@@ -150,7 +157,7 @@ func (c *Plan) Begin(id string, tree []File) (Attempt, error) {
 	case b.Check == "":
 		return Attempt{}, fmt.Errorf("box %s has no check; the agent can give it one with set_check", id)
 	}
-	return Attempt{id, b.Check, c.Root, c.proof(b, tree), b.Writes}, nil
+	return Attempt{id, b.Check, c.Root, c.proof(b, tree), b.Writes, c.decisions(b)}, nil
 }
 
 // Finish records how an attempt ended, on a plan that has observed tree. exit is nil if the
@@ -166,12 +173,16 @@ func (c *Plan) Finish(a Attempt, exit *int, output string, tree []File) (whyNot 
 		return "the check or the root was changed while it ran; run it again"
 	}
 	b.CheckExit, b.CheckOutput, b.Pass = exit, strings.TrimSpace(output), ""
+	defer func() { c.record(work, "Box %s is %s: its check exited %d", b.ID, b.Status, *exit) }()
 	switch {
 	case *exit != 0:
 		b.Status = Failed
 	case b.Writes != a.Writes || c.proof(b, tree) != a.Proof:
 		b.Status = Doing
 		return "its files changed while the check ran; run it again"
+	case c.decisions(b) != a.Decisions:
+		b.Status = Doing
+		return "an answer that it waits for changed while the check ran; run it again"
 	default:
 		b.Status, b.Pass = Done, a.Proof
 	}

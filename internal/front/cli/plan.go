@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"strings"
@@ -29,13 +30,22 @@ func planCommand() *cli.Command {
 				Name: "check", ArgsUsage: "BOX", Usage: "run a box's check, record the result and exit with its code",
 				Action: action(oneWord, checkBox),
 			},
+			addBoxCommand(),
+			boxCommand("done", "BOX", "mark a box that has no check as done"),
+			{
+				Name: "diff", ArgsUsage: "BOX", Usage: "show what has changed in a box's files since the plan was drawn",
+				Action: action(oneWord, diffBox),
+			},
+			{Name: "log", Usage: "show what happened to the plan, and when", Action: action(noWords, showPlanLog)},
 			boxCommand("note", "BOX TEXT", "leave the agent a note on a box; '' clears it"),
 			boxCommand("answer", "BOX TEXT", "answer a question"),
-			boxCommand("adopt", "BOX [LABEL]", "make a drift part of the plan"),
+			boxCommand("adopt", "BOX [LABEL]", "make a drift part of the plan",
+				&cli.StringFlag{Name: "into", Usage: "give its files to this `BOX`"}),
+			boxCommand("unadopt", "BOX", "make an adopted drift a drift again"),
 			boxCommand("undo", "BOX", "ask the agent to take a drift back"),
 			boxCommand("remove", "BOX", "take a box out of the plan; the agent cannot bring it back"),
 			boxCommand("restore", "BOX", "bring a removed box back"),
-			boxCommand("accept", "BOX", "accept that the agent changed or dropped a failing check"),
+			boxCommand("accept", "BOX", "accept what the agent did to a flagged box"),
 			{Name: "list", Usage: "list the plans of every session", Action: action(noWords, listPlans)},
 			{Name: "drop", Usage: "delete the plan", Action: action(noWords, dropPlan)},
 		},
@@ -68,12 +78,12 @@ func showNext(c *call) error {
 }
 
 // boxCommand is a command that edits one box. Its words after the first are one text.
-func boxCommand(name, args, usage string) *cli.Command {
+func boxCommand(name, args, usage string, flags ...cli.Flag) *cli.Command {
 	words := map[string]arity{"BOX": oneWord, "BOX [LABEL]": someWords, "BOX TEXT": {2, math.MaxInt}}[args]
 	return &cli.Command{
-		Name: name, ArgsUsage: args, Usage: usage,
+		Name: name, ArgsUsage: args, Usage: usage, Flags: flags,
 		Action: action(words, func(c *call) error {
-			edit := plan.Edit{Op: name, Box: c.word(0), Text: strings.Join(c.Args().Tail(), " ")}
+			edit := plan.Edit{Op: name, Box: c.word(0), Text: strings.Join(c.Args().Tail(), " "), Into: c.String("into")}
 			updated, err := plans.Edit(c.ctx(), c.ws, edit)
 			warn(updated.Warning)
 			return c.show(updated, err, func(p *printer) { p.linef("The agent will read: %s", updated.Changes[0]) })
@@ -86,11 +96,17 @@ func checkBox(c *call) error {
 	if c.Bool("json") {
 		stdout = os.Stderr
 	}
-	checked, err := plans.Check(c.ctx(), c.ws, c.word(0), stdout, os.Stderr)
+	output := plain.EndsBuffer{Head: 256 << 10, Tail: 256 << 10} // the first error and the last
+	checked, err := plans.Check(c.ctx(), c.ws, c.word(0), io.MultiWriter(&output, stdout), io.MultiWriter(&output, os.Stderr))
 	if stopped, ok := errors.AsType[shell.Interrupted](err); ok {
 		err = fmt.Errorf("the check was %w, so no result was recorded; run it again to get one", err)
 		report(err, c.Bool("json"))
 		return exitCode(stopped.ExitCode())
+	}
+	if err == nil && checked.Exit != 0 {
+		if err := c.explain(output.String()); err != nil {
+			warn("no note was looked for: " + err.Error())
+		}
 	}
 	verdict := fmt.Sprintf("box %s is %s (exit %d)", checked.ID, checked.Status, checked.Exit)
 	if checked.NotCounted != "" {

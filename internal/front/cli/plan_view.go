@@ -130,6 +130,9 @@ func (p *printer) upcoming(next plans.Upcoming) {
 	for _, question := range next.OpenQuestions {
 		p.linef("%s %s  %s  %s", p.paint(highlight, "?"), p.paint(bold, question.ID), question.Label, p.paint(dim, plain.Labelled("options:", question.Options...)))
 	}
+	if next.UnreadEdits > 0 {
+		p.linef("%s", p.paint(yellow, "The agent has yet to read "+plain.Count(next.UnreadEdits, "edit")+" of the operator's."))
+	}
 	if rest := plain.Facts(p.paint(yellow, plain.Labelled("doing:", next.Doing...)), p.paint(red, plain.Labelled("FLAGGED:", next.Flagged...))); rest != "" {
 		p.linef("%s", rest)
 	}
@@ -137,7 +140,7 @@ func (p *printer) upcoming(next plans.Upcoming) {
 
 func (p *printer) plans(summaries []plans.Summary) {
 	if len(summaries) == 0 {
-		p.linef("No plans yet. An agent draws one with the tool canvas_draw.")
+		p.linef("No plans yet. An agent draws one with the tool canvas_draw, and you with `fieldnotes canvas add LABEL`.")
 	}
 	for _, s := range summaries {
 		p.linef("%s  %s", p.paint(bold, s.Title), plain.Facts(

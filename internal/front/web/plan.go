@@ -1,7 +1,9 @@
 package web
 
 import (
+	"maps"
 	"net/http"
+	"slices"
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
@@ -17,6 +19,8 @@ type planPage struct {
 	Steps, Done int
 	// Chosen is the box whose details are shown; an empty plan has none.
 	Chosen *plan.Box
+	// Adopted are the drifts whose files the chosen box has taken.
+	Adopted []string
 }
 
 // tile is a box as it is drawn.
@@ -36,6 +40,11 @@ func (s *site) planPage(r *http.Request) (any, error) {
 	}
 	c := view.Plan
 	page := planPage{View: view, Chosen: chosenBox(c, r.FormValue("box"))}
+	for _, id := range slices.Sorted(maps.Keys(c.Adoptions)) {
+		if page.Chosen != nil && c.Adoptions[id].Into == page.Chosen.ID {
+			page.Adopted = append(page.Adopted, id)
+		}
+	}
 	tileOf := func(b *plan.Box) tile { return tile{b, c.IsReady(b), b == page.Chosen} }
 	page.Graph = layOut(c.Stages(), tileOf)
 	for _, b := range c.Boxes {
@@ -69,7 +78,7 @@ func (s *site) editPlan(r *http.Request) (any, error) {
 	if err := s.readChange(r, &edit); err != nil {
 		return nil, err
 	}
-	if err := edit.Check(); err != nil {
+	if err := edit.Validate(); err != nil {
 		return nil, err
 	}
 	ws, err := plans.ByID(s.ws, r.PathValue("id"))

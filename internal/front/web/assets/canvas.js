@@ -37,7 +37,8 @@ document.addEventListener("submit", (event) => {
   const field = event.target.elements.text;
   attempt(async () => {
     const text = submitter.dataset.text ?? field?.value;
-    const { changes } = await post(`/api/canvas/${encodeURIComponent(plan)}`, { op: submitter.value, box: chosen, text });
+    const box = submitter.dataset.drift ?? chosen;
+    const { changes } = await post(`/api/canvas/${encodeURIComponent(plan)}`, { op: submitter.value, box, text });
     if (field) clearDraft(field.id);
     toast(`The agent will read: ${changes[0]}`, 4);
     await refresh();
