@@ -30,7 +30,8 @@ func (u *user) writeJournal(lines []string) {
 
 func TestMergedJournalShowsEachRecordOnce(t *testing.T) {
 	u := newUser(t)
-	u.writeJournal(slices.Concat(journalLines("base", 1, 10), journalLines("ours", 11, 70), journalLines("theirs", 11, 80)))
+	ours, theirs := journalLines("ours", 11, 70), journalLines("theirs", 11, 80)
+	u.writeJournal(slices.Concat(journalLines("base", 1, 10), ours, theirs))
 	s := u.serve()
 	shown := map[string]int{}
 	for path, pages := "/journal", 0; path != "" && pages < 5; pages++ {
@@ -51,7 +52,8 @@ func TestMergedJournalShowsEachRecordOnce(t *testing.T) {
 	for _, text := range []string{"ours20x", "theirs20x"} {
 		link := regexp.MustCompile(`<h2><a href="([^"]+)"`).FindStringSubmatch(s.expect("GET /?q="+text, "", 200).body)
 		page := s.expect("GET "+html.UnescapeString(link[1]), "", 200).body
-		if chosen := regexp.MustCompile(`(?s)chosen">.*?"said">(\w+)<`).FindAllStringSubmatch(page, -1); len(chosen) != 1 || chosen[0][1] != text {
+		chosen := regexp.MustCompile(`(?s)chosen">.*?"said">(\w+)<`).FindAllStringSubmatch(page, -1)
+		if len(chosen) != 1 || chosen[0][1] != text {
 			t.Errorf("the hit for %s opens %q", text, chosen)
 		}
 	}
@@ -64,7 +66,9 @@ func TestChangedAndMissingRecordsShowEverywhere(t *testing.T) {
 	lines[2] = strings.Replace(lines[2], "text5x", "forged", 1)
 	u.writeJournal(lines)
 	const changed, missing = "changed after it was written", "n00002 to n00003 are missing before it"
-	for _, command := range []string{"journal tail", "journal summary", "journal export", "journal log", "journal log --json", "brief"} {
+	for _, command := range []string{
+		"journal tail", "journal summary", "journal export", "journal log", "journal log --json", "brief",
+	} {
 		out := u.run("", strings.Fields(command)...)
 		if out.code != 0 || !strings.Contains(out.stdout, changed) || !strings.Contains(out.stdout, missing) {
 			t.Errorf("%s: %+v", command, out)

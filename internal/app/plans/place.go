@@ -91,7 +91,8 @@ func (p place) snapshotName() string {
 }
 
 func (p place) absent() error {
-	next := "an agent draws one with canvas_draw, you with `fieldnotes canvas add LABEL`, and `fieldnotes canvas list` shows the others"
+	next := "an agent draws one with canvas_draw, you with `fieldnotes canvas add LABEL`, " +
+		"and `fieldnotes canvas list` shows the others"
 	if others := holding(p.Workspace, p.WorkDir); len(others) > 0 {
 		next = "the latest plan for this folder has --session " + plain.ShellWord(others[0].session)
 	}

@@ -48,8 +48,9 @@ func (c content) countOccurrences(n *review.Note) error {
 	}
 	// Counts from a text in which the anchor is already lost would vouch for a lookalike.
 	if span, how := c.findText(*n); how == anchor.Exact || how == anchor.Normalized {
-		n.Occurrences = review.Occurrences(c.text.Count(anchor.Selector{Quote: a.Quote, Prefix: a.Prefix, Suffix: a.Suffix}))
-		n.Setting.Sentence = c.text.SentenceDigest(span)
+		selector := anchor.Selector{Quote: a.Quote, Prefix: a.Prefix, Suffix: a.Suffix}
+		n.Occurrences = review.Occurrences(c.text.Count(selector))
+		n.Setting.Sentence, n.Setting.Lookalike = c.text.SentenceDigest(span), c.text.Lookalike(selector, span, scope)
 		if section, known := c.Section(a.Section); known && c.subject.Kind == review.Document {
 			n.Setting.Headings = c.Headings(section.Start)
 		}

@@ -15,7 +15,7 @@ func (c content) findText(n review.Note) (anchor.Span, anchor.How) {
 	a := n.Anchor
 	selector := anchor.Selector{
 		Quote: textfile.Clean(a.Quote), Prefix: textfile.Clean(a.Prefix), Suffix: textfile.Clean(a.Suffix),
-		Counts: anchor.Counts(n.Occurrences), Sentence: n.Setting.Sentence,
+		Counts: anchor.Counts(n.Occurrences), Sentence: n.Setting.Sentence, Lookalike: n.Setting.Lookalike,
 	}
 	homes := c.Homes(a.Section, n.Setting.Headings)
 	if len(homes) == 0 {
@@ -30,14 +30,17 @@ func (c content) findText(n review.Note) (anchor.Span, anchor.How) {
 			span, how = c.placeIn(home, selector)
 		}
 	}
-	if how == anchor.Exact || how == anchor.Normalized {
+	stands := how == anchor.Exact || how == anchor.Normalized
+	if stands && (selector.Sentence == "" || c.text.InSentence(selector, span)) {
 		return span, how
 	}
 	moved, movedHow := c.text.Moved(selector, c.text.All())
 	switch {
 	case movedHow == anchor.Orphaned || c.inSeries(c.Headings(homes[0].Start), moved):
 		return span, how
-	case how == anchor.Context: // it was either reworded here or moved there
+	case stands && !c.text.InSentence(selector, moved), moved == span:
+		return span, how
+	case how != anchor.Orphaned: // it was either reworded here or moved there
 		return anchor.Span{}, anchor.Orphaned
 	}
 	return moved, movedHow

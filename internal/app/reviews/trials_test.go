@@ -48,7 +48,8 @@ func (d *draft) phrase(size int) string {
 		words := strings.Fields(d.others[d.IntN(len(d.others))])
 		if len(words) > size {
 			at := d.IntN(len(words) - size)
-			if phrase := strings.Join(words[at:at+size], " "); !strings.Contains(strings.ToLower(phrase), strings.ToLower(d.quote)) {
+			phrase := strings.Join(words[at:at+size], " ")
+			if !strings.Contains(strings.ToLower(phrase), strings.ToLower(d.quote)) {
 				return phrase
 			}
 		}

@@ -36,7 +36,9 @@ type Judged struct {
 // Stretch returns up to limit whole records, newest first, from the first line that starts accepts; nil
 // accepts any. next is the record after those, if there is one, and torn counts the lines skipped among them.
 // Lines are numbered only if there is a starts, since that takes a pass over the whole log.
-func Stretch(log *io.SectionReader, limit int, starts func(Line) bool) (records []Judged, next Line, torn int, err error) {
+func Stretch(
+	log *io.SectionReader, limit int, starts func(Line) bool,
+) (records []Judged, next Line, torn int, err error) {
 	lastLine := 0
 	if starts != nil {
 		if lastLine, err = countLines(log); err != nil {

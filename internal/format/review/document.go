@@ -128,21 +128,19 @@ func (c *Content) Homes(id string, headings []string) []Section {
 		}
 		return where(func(s Section) bool { return id != "" && headingID(s.Title) == id })
 	}
+	alike := func(a, b string) bool { return headingID(a) == headingID(b) }
+	last := func(titles []string, count int) []string { return titles[max(0, len(titles)-count):] }
 	// The outer headings may have been reworded, but the parent is what tells namesakes apart.
-	for ; ; headings = headings[1:] {
+	for _, count := range []int{markdown.Deepest * 2, min(2, len(headings))} {
 		homes := where(func(s Section) bool {
-			if headingID(s.Title) != headingID(headings[len(headings)-1]) {
-				return false
-			}
-			now := c.Headings(s.Start)
-			return slices.EqualFunc(now[max(0, len(now)-len(headings)):], headings, func(a, b string) bool {
-				return headingID(a) == headingID(b)
-			})
+			return alike(s.Title, headings[len(headings)-1]) &&
+				slices.EqualFunc(last(c.Headings(s.Start), count), last(headings, count), alike)
 		})
-		if len(homes) > 0 || len(headings) <= 2 {
+		if len(homes) > 0 {
 			return homes
 		}
 	}
+	return nil
 }
 
 // InSeries reports whether two lists of headings lead to like parts of a series, such as two releases in a
@@ -159,5 +157,5 @@ func InSeries(a, b []string) bool {
 			return true
 		}
 	}
-	return len(a) > 1 && pattern(a[len(a)-1]) == pattern(b[len(b)-1])
+	return pattern(a[len(a)-1]) == pattern(b[len(b)-1])
 }

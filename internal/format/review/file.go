@@ -109,6 +109,8 @@ type Setting struct {
 	Headings []string `json:"headings,omitempty"`
 	// Sentence is a digest of the sentence or table row that held the quote.
 	Sentence string `json:"sentence,omitempty"`
+	// Lookalike is how many letters of the context the likest repeat of the quote had too.
+	Lookalike int `json:"lookalike,omitempty"`
 }
 
 // IsOpen counts an unknown status as open, so that no note is hidden by a slip.
@@ -205,6 +207,7 @@ func readNote(item node, line int) Note {
 		n.Replies = append(n.Replies, Reply{reply.first("author"), reply.first("text"), reply.first("at")})
 	}
 	n.Setting.Sentence = item.get("setting").first("sentence")
+	n.Setting.Lookalike, _ = strconv.Atoi(item.get("setting").first("lookalike")) // unknown is 0
 	for _, heading := range item.get("setting").get("headings").items() {
 		n.Setting.Headings = append(n.Setting.Headings, heading.text())
 	}

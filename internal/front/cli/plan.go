@@ -97,7 +97,8 @@ func checkBox(c *call) error {
 		stdout = os.Stderr
 	}
 	output := plain.EndsBuffer{Head: 256 << 10, Tail: 256 << 10} // the first error and the last
-	checked, err := plans.Check(c.ctx(), c.ws, c.word(0), io.MultiWriter(&output, stdout), io.MultiWriter(&output, os.Stderr))
+	out, errOut := io.MultiWriter(&output, stdout), io.MultiWriter(&output, os.Stderr)
+	checked, err := plans.Check(c.ctx(), c.ws, c.word(0), out, errOut)
 	if stopped, ok := errors.AsType[shell.Interrupted](err); ok {
 		err = fmt.Errorf("the check was %w, so no result was recorded; run it again to get one", err)
 		report(err, c.Bool("json"))

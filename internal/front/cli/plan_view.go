@@ -131,7 +131,7 @@ func (p *printer) upcoming(next plans.Upcoming) {
 		p.linef("%s %s  %s  %s", p.paint(highlight, "?"), p.paint(bold, question.ID), question.Label, p.paint(dim, plain.Labelled("options:", question.Options...)))
 	}
 	if next.UnreadEdits > 0 {
-		p.linef("%s", p.paint(yellow, "The agent has yet to read "+plain.Count(next.UnreadEdits, "edit")+" of the operator's."))
+		p.linef("%s", p.paint(yellow, "The agent has yet to read "+plain.Count(next.UnreadEdits, "edit")+" of yours."))
 	}
 	if rest := plain.Facts(p.paint(yellow, plain.Labelled("doing:", next.Doing...)), p.paint(red, plain.Labelled("FLAGGED:", next.Flagged...))); rest != "" {
 		p.linef("%s", rest)

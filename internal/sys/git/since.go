@@ -13,7 +13,8 @@ func (r *Repo) ChangedSince(ctx context.Context, commit string) (tracked, untrac
 		out, err := r.readWorktree(ctx, nil, args...)
 		return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(name string) bool { return name == "" }), err
 	}
-	if tracked, err = names("diff-index", "--name-only", "-z", "--relative", "--ignore-submodules=all", commit); err != nil {
+	tracked, err = names("diff-index", "--name-only", "-z", "--relative", "--ignore-submodules=all", commit)
+	if err != nil {
 		return nil, nil, err
 	}
 	untracked, err = names("ls-files", "-z", "--others", "--exclude-standard")

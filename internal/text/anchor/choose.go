@@ -31,7 +31,7 @@ func (c candidate) share() float64 { return c.before.share + c.after.share }
 func (p placing) candidates(places []Span) (candidates []candidate) {
 	label := p.selector.label()
 	for _, raw := range places {
-		inSentence := p.selector.Sentence != "" && p.digest(raw) == p.selector.Sentence
+		inSentence := p.InSentence(p.selector, raw)
 		if !p.keepsWords(p.selector, raw) || (!inSentence && label != "" && p.isOtherItem(raw.Start, label)) {
 			continue
 		}
@@ -51,7 +51,7 @@ func (p placing) find(candidates []candidate) (Span, bool) {
 		return same[0].Span, true
 	}
 	if intact := those(candidates, candidate.intact); len(intact) > 0 {
-		return intact[0].Span, len(intact) == 1 && !p.isHeir()
+		return intact[0].Span, len(intact) == 1 && !p.isHeir() && p.beatsLookalike(intact[0])
 	}
 	if gap, found := p.between(); found {
 		inside := those(candidates, func(c candidate) bool { return gap.Start <= c.Start && c.End <= gap.End })
@@ -85,10 +85,15 @@ func (p placing) best(candidates []candidate) (Span, bool) {
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.kept(), a.kept()) })
 	if p.standsOut(candidates[0], candidates[1:]) {
-		return candidates[0].Span, true
+		return candidates[0].Span, p.beatsLookalike(candidates[0])
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.share(), a.share()) })
-	return candidates[0].Span, p.trusts(candidates[0], candidates[1:]) && p.hasSomeContext(candidates[0])
+	best := candidates[0]
+	return best.Span, p.trusts(best, candidates[1:]) && p.hasSomeContext(best) && p.beatsLookalike(best)
+}
+
+func (p placing) beatsLookalike(c candidate) bool {
+	return p.selector.Lookalike == 0 || c.kept() > p.selector.Lookalike
 }
 
 // standsOut reports whether one repeat has much of the context, and far more than any other, while none has gone.
@@ -171,5 +176,6 @@ func (p placing) trusts(best candidate, others []candidate) bool {
 	case len(others) > 0:
 		return (sameSentence && best.share() >= 1) || (bothAlike && best.share()-others[0].share() >= 1)
 	}
-	return bothAlike || p.prefix.vouches(best.before, best.after) || p.suffix.vouches(best.after, best.before) || len(p.quote) >= longQuote
+	vouched := p.prefix.vouches(best.before, best.after) || p.suffix.vouches(best.after, best.before)
+	return bothAlike || vouched || len(p.quote) >= longQuote
 }

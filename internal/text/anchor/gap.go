@@ -29,7 +29,8 @@ func (p placing) between() (Span, bool) {
 	}
 	// A neighbour that has become rarer went with the quote, and this is a lookalike's.
 	then, now := p.selector.Counts, p.Count(p.selector)
-	return gaps[0], (now.Prefix >= then.Prefix || !hasWord(p.prefix.text)) && (now.Suffix >= then.Suffix || !hasWord(p.suffix.text))
+	rarer := (now.Prefix < then.Prefix && hasWord(p.prefix.text)) || (now.Suffix < then.Suffix && hasWord(p.suffix.text))
+	return gaps[0], !rarer
 }
 
 // isRewrite tells the quote reworded from another sentence in its place: either its own sentence goes on

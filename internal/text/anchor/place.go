@@ -12,6 +12,8 @@ type Selector struct {
 	Counts Counts
 	// Sentence is the quote's SentenceDigest from that time, or "".
 	Sentence string
+	// Lookalike is what Text.Lookalike gave then.
+	Lookalike int
 }
 
 // Counts says how often each part of a selector occurred. Once a line is deleted, nothing else
@@ -46,10 +48,29 @@ func (t *Text) keepsWords(s Selector, at Span) bool {
 
 // Place finds a selector within scope. The span of an orphan is zero.
 func (t *Text) Place(s Selector, scope Span) (Span, How) {
-	if span, intact := t.Intact(s, scope); intact && (s.Sentence == "" || t.digest(span) == s.Sentence) {
+	if span, intact := t.Intact(s, scope); intact && (s.Sentence == "" || t.InSentence(s, span)) {
 		return span, Exact
 	}
 	return t.search(s, scope, placing.find)
+}
+
+// InSentence reports whether a span stands in the sentence that the selector has recorded.
+func (t *Text) InSentence(s Selector, span Span) bool {
+	return s.Sentence != "" && t.digest(span) == s.Sentence
+}
+
+// Lookalike measures how much of the context of the quote at span its likest repeat within scope has too. A
+// place that later has no more than this may well be that repeat.
+func (t *Text) Lookalike(s Selector, span, scope Span) (most int) {
+	t.search(s, scope, func(p placing, candidates []candidate) (Span, bool) {
+		for _, c := range candidates {
+			if raw := t.toRaw(c.Span); raw.End <= span.Start || raw.Start >= span.End {
+				most = max(most, c.kept())
+			}
+		}
+		return Span{}, false
+	})
+	return most
 }
 
 // Moved finds a quote that has been taken elsewhere within scope, together with its sentence.
