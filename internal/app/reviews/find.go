@@ -90,8 +90,8 @@ func (c content) findAmongNamesakes(
 // parent's heading, or a side that reaches into another line of text.
 func tellingContexts(s anchor.Selector) []anchor.Selector {
 	contexts := []anchor.Selector{s}
-	if strings.Count(s.Prefix, "\n#") > 1 {
-		contexts = append(contexts, anchor.Selector{Prefix: s.Prefix[strings.Index(s.Prefix, "\n#"):], Quote: s.Quote})
+	if _, headings, _ := strings.Cut(s.Prefix, "\n#"); strings.Contains(headings, "\n#") {
+		contexts = append(contexts, anchor.Selector{Prefix: "\n#" + headings, Quote: s.Quote})
 	}
 	telling := func(side string) bool { return strings.Contains(strings.TrimSpace(side), "\n") }
 	if telling(s.Prefix) && !strings.Contains(s.Prefix, "#") {

@@ -72,9 +72,9 @@ func (d *draft) setQuote(quote string) {
 
 // rewriteSentence puts other words in place of the quote's sentence, or of its cell.
 func (d *draft) rewriteSentence() {
-	start := max(strings.LastIndex(d.before, ". "), strings.LastIndex(d.before, "| "), -2) + 2
-	if start == 1 {
-		start = 0
+	start := 0
+	if at := max(strings.LastIndex(d.before, ". "), strings.LastIndex(d.before, "| ")); at >= 0 {
+		start = at + 2
 	}
 	_, rest, _ := strings.Cut(d.quote[len(d.quote)-1:]+d.after, ". ")
 	d.lines[d.at] = d.before[:start] + d.phrase(8) + ". " + rest
@@ -90,9 +90,12 @@ func (d *draft) insertElsewhere(text string) bool {
 
 // section returns the lines between the headings around the quote, and the first of those headings.
 func (d *draft) section() (start, end int) {
-	for start = d.at; start > 0 && !heading.MatchString(d.lines[start]); start-- {
+	start, end = d.at, d.at
+	for start > 0 && !heading.MatchString(d.lines[start]) {
+		start--
 	}
-	for end = d.at; end < len(d.lines) && !heading.MatchString(d.lines[end]); end++ {
+	for end < len(d.lines) && !heading.MatchString(d.lines[end]) {
+		end++
 	}
 	return start, end
 }

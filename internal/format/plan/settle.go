@@ -19,6 +19,10 @@ func (c *Plan) track(b *Box, w Write) {
 	} else if before[w.Path] == "" {
 		before[untracked] = unknownSum
 	}
+	c.keepBeforeDrift(b, before)
+}
+
+func (c *Plan) keepBeforeDrift(b *Box, before Sums) {
 	if c.Drifted == nil {
 		c.Drifted = map[string]Sums{}
 	}
@@ -93,6 +97,7 @@ func (c *Plan) settleDrift(owners []owner, tree []File) {
 			c.forget(b)
 			continue
 		}
+		c.keepBeforeDrift(b, before)
 		for _, path := range slices.Sorted(maps.Keys(before)) {
 			if path != untracked {
 				b.listFile(path)

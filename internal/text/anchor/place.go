@@ -62,7 +62,7 @@ func (t *Text) InSentence(s Selector, span Span) bool {
 // Lookalike measures how much of the context of the quote at span its likest repeat within scope has too. A
 // place that later has no more than this may well be that repeat.
 func (t *Text) Lookalike(s Selector, span, scope Span) (most int) {
-	t.search(s, scope, func(p placing, candidates []candidate) (Span, bool) {
+	t.search(s, scope, func(_ placing, candidates []candidate) (Span, bool) {
 		for _, c := range candidates {
 			if raw := t.toRaw(c.Span); raw.End <= span.Start || raw.Start >= span.End {
 				most = max(most, c.kept())
