@@ -143,7 +143,7 @@ func (p placing) hasSomeContext(c candidate) bool {
 	switch {
 	case p.hasOwnWords(c) || len(p.quote) >= passage:
 		return true
-	case p.prefix.leftBehind(p.folded, c.before) || p.suffix.leftBehind(p.folded, c.after):
+	case p.prefix.leftBehind(p.folded, c.before, c.after) || p.suffix.leftBehind(p.folded, c.after, c.before):
 		return false
 	}
 	least := 14

@@ -114,10 +114,13 @@ func (s side) touching(near string) int {
 	return letters(near[:size])
 }
 
-// leftBehind reports whether the side's part of the quote's sentence is still in the text, far from the candidate.
-func (s side) leftBehind(text string, like likeness) bool {
+// leftBehind reports whether the side is still in the text, and the candidate has come away from it. That
+// counts if it holds much of the quote's sentence, or if it holds none and the other side of that has changed.
+func (s side) leftBehind(text string, like, other likeness) bool {
 	const telling = 12
-	return like.share < 0.5 && letters(s.own) >= telling && !like.sentence && strings.Contains(text, s.text)
+	ownIsAway := letters(s.own) >= telling && like.share < 0.5 && !like.sentence
+	isOtherSentence := s.own == "" && letters(s.text) >= telling && !like.whole && !other.sentence
+	return (ownIsAway || isOtherSentence) && strings.Contains(text, s.text)
 }
 
 // vouches reports whether the side is intact, is long enough for that to be no accident, and
