@@ -30,6 +30,8 @@ type Checked struct {
 	Status plan.Status `json:"status,omitempty"`
 	// NotCounted says why the run proves nothing, if it does not.
 	NotCounted string `json:"not_counted,omitempty"`
+	// Command is the check that ran.
+	Command string `json:"-"`
 }
 
 // Check runs a box's check in the root and records the result. It is the only operation that runs
@@ -56,7 +58,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{ID: id, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String()))}
+	checked := Checked{ID: id, Command: attempt.Check, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String()))}
 	unsaved := fmt.Sprintf(unsavedResult, id, pl.ID) + strconv.Itoa(exit)
 	pl, err = pl.change(ctx, func(pl *compared) error {
 		if pl.snapshot == nil {

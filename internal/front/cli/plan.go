@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -98,16 +99,15 @@ func checkBox(c *call) error {
 	}
 	output := plain.EndsBuffer{Head: 256 << 10, Tail: 256 << 10} // the first error and the last
 	out, errOut := io.MultiWriter(&output, stdout), io.MultiWriter(&output, os.Stderr)
+	started := time.Now()
 	checked, err := plans.Check(c.ctx(), c.ws, c.word(0), out, errOut)
 	if stopped, ok := errors.AsType[shell.Interrupted](err); ok {
 		err = fmt.Errorf("the check was %w, so no result was recorded; run it again to get one", err)
 		report(err, c.Bool("json"))
 		return exitCode(stopped.ExitCode())
 	}
-	if err == nil && checked.Exit != 0 {
-		if err := c.explain(output.String()); err != nil {
-			warn("no note was looked for: " + err.Error())
-		}
+	if err == nil {
+		c.adviseOnCheck(checked, started, output.WholeLines())
 	}
 	verdict := fmt.Sprintf("box %s is %s (exit %d)", checked.ID, checked.Status, checked.Exit)
 	if checked.NotCounted != "" {
@@ -119,6 +119,17 @@ func checkBox(c *call) error {
 		warn(plain.Facts(verdict, plain.Labelled("ready:", checked.Ready...),
 			plain.Labelled("FLAGGED:", checked.Flagged...)))
 	})
+}
+
+// adviseOnCheck treats a check as `run` treats its command. A pass counts too: it may have mended a failure.
+func (c *call) adviseOnCheck(checked plans.Checked, started time.Time, output string) {
+	where, colour := c.options(), newPrinter(nil).colour && isTerminal(os.Stderr)
+	where.Warn = nil // the store has been opened once, with its warnings
+	event := runEvent(nil, started, checked.Exit, output)
+	event.Command = checked.Command
+	if err := advise(c.ctx(), where, event, os.Stderr, colour); err != nil && checked.Exit != 0 {
+		warn(err.Error())
+	}
 }
 
 func listPlans(c *call) error {
