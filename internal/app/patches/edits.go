@@ -32,7 +32,9 @@ func (v *Survey) Uncovered(report Report) (edits []Edit, unasked []string) {
 			unasked = append(unasked, fmt.Sprintf("git stores %s through a filter, which is not run here; "+
 				"`git status` in %s tells an edit from a touch", listOf(uncertain), t.dir))
 		}
-		if err != nil {
+		if err != nil && safefile.Exists(v.startedPath(t)) {
+			unasked = append(unasked, err.Error()+", so only what `patch start` remembered was compared")
+		} else if err != nil {
 			unasked = append(unasked, err.Error())
 		}
 		if err != nil && !errors.Is(err, git.ErrNoRepository) {

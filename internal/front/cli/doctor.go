@@ -78,7 +78,7 @@ func (p *printer) diagnosis(d app.Diagnosis, wirings []agent.Wiring) {
 	p.leftOut(d)
 	p.linef("")
 	for _, why := range d.Unwatched {
-		p.linef("Edits were not looked for: %s", why)
+		p.linef("Edits may have been missed: %s", why)
 	}
 	if d.Lint.Warnings > 0 {
 		p.linef("%s; `fieldnotes lint` lists them", plain.Count(d.Lint.Warnings, "lint warning"))

@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/textfile"
 )
 
@@ -25,7 +26,23 @@ func pipedText() (string, error) {
 
 // isShortForm is true of `new TITLE`, `new --last` and `new` alone.
 func (c *call) isShortForm() bool {
-	return !c.IsSet("title") && !c.Bool("from-git") && !c.Bool("from-edits") && !c.IsSet("from-diff")
+	title, _ := c.titleAndPaths()
+	return !c.IsSet("title") && (title != "" || !c.takesPaths() && !c.IsSet("from-diff"))
+}
+
+func (c *call) takesPaths() bool { return c.Bool("from-git") || c.Bool("from-edits") }
+
+// titleAndPaths divides the words of `new`. Among paths, only a quoted phrase in front is a title,
+// so that a forgotten title does not turn a path into one.
+func (c *call) titleAndPaths() (title string, paths []string) {
+	switch first := c.Args().First(); {
+	case !c.takesPaths():
+		return strings.Join(c.Args().Slice(), " "), nil
+	case !c.IsSet("title") && strings.Contains(first, " ") && !safefile.Exists(first):
+		return first, c.Args().Tail()
+	default:
+		return "", c.Args().Slice()
+	}
 }
 
 // failureFlag returns the failure that the note is to be made of, if any.
@@ -44,7 +61,7 @@ func (c *call) failureFlag() (string, error) {
 // editor. It reports false if the editor's text was left as it was.
 func (c *call) completeShortForm(request *app.NewNote, session *editorSession) (wanted bool, err error) {
 	hasBody := c.IsSet("body") || c.IsSet("body-file")
-	switch request.Title = strings.Join(c.Args().Slice(), " "); {
+	switch request.Title, _ = c.titleAndPaths(); {
 	case request.Failure != "":
 		return true, nil
 	case request.Title != "" && !hasBody:

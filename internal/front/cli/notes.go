@@ -72,7 +72,7 @@ func newCommand() *cli.Command {
 		Name: "new", Category: groupRecord, Usage: "record a note",
 		UsageText: "fieldnotes new TITLE\nfieldnotes new --last | --from-failure ID [TITLE]\n" +
 			"fieldnotes new --title TEXT --summary TEXT [options]\n" +
-			"fieldnotes new --title TEXT --summary TEXT --from-git|--from-edits [PATH…]",
+			"fieldnotes new 'A TITLE' --from-git|--from-edits [PATH…]",
 		Description: "After a TITLE, a pipe is the body. At a terminal, `new` alone opens $EDITOR on a template,\n" +
 			"and so does --title with no body.",
 		Flags: append([]cli.Flag{
@@ -146,7 +146,7 @@ func (c *call) newNote() (app.NewNote, error) {
 	switch request.Failure, err = c.failureFlag(); {
 	case err != nil:
 		return request, err
-	case c.NArg() > 0 && !c.Bool("from-git") && !c.Bool("from-edits") && !c.isShortForm():
+	case c.NArg() > 0 && !c.takesPaths() && !c.isShortForm():
 		return request, fmt.Errorf("%q belongs to no flag; put quotes around a title or summary of several words", c.Args().First())
 	case (!c.IsSet("title") || !c.IsSet("summary")) && !c.IsSet("from-diff") &&
 		!c.isShortForm() && request.Failure == "":

@@ -27,9 +27,10 @@ func patchFlags() []cli.Flag {
 }
 
 func (c *call) patchInput() (app.PatchInput, error) {
+	_, paths := c.titleAndPaths()
 	in := app.PatchInput{
 		PatchKind: c.String("patch-kind"), PatchShort: c.String("patch-short"), Tree: c.String("tree"),
-		Origin: patches.Origin{FromGit: c.Bool("from-git"), FromEdits: c.Bool("from-edits"), Paths: c.Args().Slice()},
+		Origin: patches.Origin{FromGit: c.Bool("from-git"), FromEdits: c.Bool("from-edits"), Paths: paths},
 	}
 	piped := 0
 	for _, flag := range []string{"body-file", "from-diff", "checks"} {

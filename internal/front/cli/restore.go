@@ -152,8 +152,8 @@ func refreshPatch(c *call) error {
 func startPatch(c *call) error {
 	done, err := c.survey().Start(strings.TrimSpace(c.String("tree")), c.Args().Slice())
 	return c.show(done, err, func(p *printer) {
-		p.linef("Remembered %s of %s.", plain.Count(done.Files, "file"), strings.Join(done.Paths, ", "))
-		p.linef("Make your edit, then run `fieldnotes new --from-edits --title … --summary …`.")
+		p.linef("Remembered %s (%s).", strings.Join(done.Paths, ", "), plain.Count(done.Files, "file"))
+		p.linef("Make your edit, then run `fieldnotes new 'A title' --from-edits`.")
 	})
 }
 
