@@ -1,4 +1,9 @@
 // Package importer mirrors a store's files into the index. It only ever reads the files.
+//
+// Each sync stats every file and sums a stamp of size, times and inode into 256 digests. Only the rows
+// behind a digest that differs are compared. A file that changed within the clock's last tick is read again
+// next time. A file whose content is the same is not parsed, and a journal that has only grown is parsed
+// from where the last sync stopped.
 package importer
 
 import (

@@ -6,7 +6,7 @@ import (
 	"fieldnotes/internal/text/terms"
 )
 
-// The constants of the ranking. docs/ranking.md explains them; `make fit` measures a change.
+// The constants of the ranking. `make fit` measures a change.
 
 // BM25F, for a query's words anywhere in a document.
 const (

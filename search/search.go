@@ -1,4 +1,3 @@
-// Package search answers any text, from three words to a pasted log, with ranked documents.
 package search
 
 import (

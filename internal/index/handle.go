@@ -1,5 +1,10 @@
 // Package index is what db, importer and search share about the index without making it public:
 // the connection, and the layout of what is stored.
+//
+// FTS5 holds only which documents have which terms: the driver has no tokenizer API, so Go analyses the
+// text. Damage is noticed where SQLite would not: a posting list must have as many entries as its term's
+// count, and a text must match its checksum. Every process that uses the index holds a shared lock on a
+// side file, and a migration or replacement takes the exclusive one.
 package index
 
 import (

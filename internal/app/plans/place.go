@@ -1,4 +1,9 @@
 // Package plans holds the operations on plans.
+//
+// Every read of a plan first compares its tree with a snapshot, so a write by any editor or shell counts.
+// Losing a snapshot loses the writes since the last read, but cannot make a box keep a pass: a pass digests
+// the root, the check and the content on which it passed. The caches that a check leaves in ignored files
+// do not void it.
 package plans
 
 import (

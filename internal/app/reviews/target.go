@@ -1,4 +1,8 @@
 // Package reviews holds the operations on review notes.
+//
+// A note follows its quote to another section only together with its sentence or table row. It does not
+// move to a section of the same name, or to one whose heading differs only in numbers, such as a
+// changelog's next release.
 package reviews
 
 import (

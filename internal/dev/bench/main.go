@@ -1,5 +1,5 @@
 // Command bench times the built program against ripgrep, git status and the C sqlite3, as whole
-// processes on a warm cache. docs/performance.md has its figures.
+// processes on a warm cache. docs/figures.md has its figures.
 package main
 
 import (

@@ -1,5 +1,5 @@
 // Command eval measures search quality on the project's own faults, and on the labelled sets in
-// the folders that it is given. docs/ranking.md describes their format.
+// the folders that it is given. Package labelled describes their format.
 package main
 
 import (

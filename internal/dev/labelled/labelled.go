@@ -1,5 +1,6 @@
-// Package labelled reads the data on which the ranking is fitted and measured. docs/ranking.md
-// describes its formats.
+// Package labelled reads the data on which the ranking is fitted and measured. A set is a
+// folder with corpus.jsonl (id, title, body) and queries.jsonl (id, text, relevant); an empty "relevant" means
+// that no note fits. A file of outputs has one a line: id, text, and as chunk the lines of its failure.
 package labelled
 
 import (

@@ -1,4 +1,8 @@
 // Package journal is the format of the decision log: its records, their checksums and its two JSON files.
+//
+// A checksum is the first 16 hex digits of SHA-256 over the record without its "checksum". The record is
+// written for that as compact UTF-8 JSON with sorted keys, in which only the quotation mark, the backslash
+// and characters below U+0020 are escaped.
 package journal
 
 import (

@@ -1,4 +1,3 @@
-// Package note is the Markdown note format: it reads every dialect and writes one.
 package note
 
 import (

@@ -1,5 +1,3 @@
-// Package patch is the checks file and its rules: which signs show that a local edit is in a
-// code tree, what they say of a given tree, and how to derive them from a diff.
 package patch
 
 import (

@@ -1,5 +1,3 @@
-// Package anchor finds a quoted passage again after the text around it has been edited. When in
-// doubt it finds nothing: a wrong place is worse than none.
 package anchor
 
 import (

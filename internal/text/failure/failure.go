@@ -2,6 +2,10 @@
 // progress, warnings, stack frames and footers around them. It knows no program: a small fitted
 // model rates each line by its words, its form and its neighbours. Any bytes are a valid output,
 // and the cost is linear in them.
+//
+// The model is a network of 16 hidden units. It sees kinds of words, red, file:line, indentation,
+// repetition, and the distance from the end and from a bad exit. The failure is the lines with a tenth of
+// the best line's weight or more.
 package failure
 
 import (
