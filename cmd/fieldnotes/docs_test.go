@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"net/url"
 	"os"
 	"os/exec"
@@ -11,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"fieldnotes/internal/text/plain"
 )
 
 var (
@@ -18,7 +21,7 @@ var (
 	// A command goes on over the indented lines below it; in a console block, its output follows.
 	shellCommand   = regexp.MustCompile(`(?m)^(\S.*\n(?: +.*\n)*)()`)
 	consoleCommand = regexp.MustCompile(`(?m)^\$ (.*\n(?:    [^ ].*\n)*)((?:[^$\n].*\n|\n)*)`)
-	relativeLink   = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+	relativeLink   = regexp.MustCompile(`\]\(([^):#]*)#?([\w-]*)\)`)
 	// What differs from run to run.
 	reviewID, canvasID = regexp.MustCompile(`\bn_\w{10}\b`), regexp.MustCompile(`\bcv-\w{10}\b`)
 )
@@ -125,14 +128,55 @@ func TestManualsExamplesRunAndItsLinksLead(t *testing.T) {
 			if _, err := exec.LookPath("curl"); err != nil && strings.Contains(string(text), "\ncurl ") {
 				t.Skip("this page's examples need curl")
 			}
-			for _, block := range fencedBlock.FindAllStringSubmatch(string(text), -1) {
-				r.tryBlock(block[1], block[2], string(makefile))
-			}
-			for _, link := range relativeLink.FindAllStringSubmatch(string(text), -1) {
-				if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
-					t.Error(err)
+			if filepath.Base(page) == "tutorial.md" {
+				r.follow(plain.ShellWord(absolute(t, "../../.ci/tutorial")) + " " + plain.ShellWord(absolute(t, page)))
+			} else {
+				for _, block := range fencedBlock.FindAllStringSubmatch(string(text), -1) {
+					r.tryBlock(block[1], block[2], string(makefile))
 				}
 			}
+			for _, link := range relativeLink.FindAllStringSubmatch(string(text), -1) {
+				followLink(t, filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page))), link[2])
+			}
 		})
+	}
+}
+
+func absolute(t *testing.T, path string) string {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func followLink(t *testing.T, file, anchor string) {
+	text, err := os.ReadFile(file)
+	heading := "# " + strings.ReplaceAll(anchor, "-", " ") + "\n"
+	if err != nil {
+		t.Error(err)
+	} else if anchor != "" && !strings.Contains(strings.ToLower(strings.ReplaceAll(string(text), ",", "")), heading) {
+		t.Errorf("%s has no heading for #%s", file, anchor)
+	}
+}
+
+func TestDemoIsWhatTheReadmeShows(t *testing.T) {
+	u := newUser(t)
+	demo := exec.Command("sh", "../../docs/demo.sh")
+	demo.Env = u.env
+	out, err := demo.CombinedOutput()
+	u.must(err)
+	readme, err := os.ReadFile("../../README.md")
+	u.must(err)
+	undated := func(text []byte) string {
+		return regexp.MustCompile(`\d{4}-\d\d-\d\d`).ReplaceAllString(string(text), "")
+	}
+	// The README shows the demo's main lines, in their order.
+	shown, rest := fencedBlock.FindAllStringSubmatch(undated(readme), 2)[1][2], undated(out)
+	for line := range strings.Lines(shown) {
+		var printed bool
+		if _, rest, printed = strings.Cut(rest, line); !printed {
+			t.Fatalf("the README shows %q, but the demo prints\n%s", line, out)
+		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -272,21 +271,5 @@ func TestANewerRecordIsLeftAloneAndADamagedOneReplaced(t *testing.T) {
 	u.write(name, `{"version": 1, "id`)
 	if u.chat("a").ran("make", 2, ledgerError); u.onlyFailure().Count != 1 {
 		t.Errorf("it is %+v", u.onlyFailure())
-	}
-}
-
-func TestDemoIsWhatTheReadmeShows(t *testing.T) {
-	u := newUser(t)
-	demo := exec.Command("sh", "../../docs/demo.sh")
-	demo.Env = u.env
-	out, err := demo.CombinedOutput()
-	u.must(err)
-	readme, err := os.ReadFile("../../README.md")
-	u.must(err)
-	undated := func(text []byte) string {
-		return regexp.MustCompile(`\d{4}-\d\d-\d\d`).ReplaceAllString(string(text), "")
-	}
-	if !strings.Contains(undated(readme), undated(out)) {
-		t.Errorf("the README does not show\n%s", out)
 	}
 }
