@@ -118,7 +118,7 @@ func (p *printer) uncovered(edits []patches.Edit) {
 	if edits[0].Started {
 		from = "--from-edits"
 	}
-	p.linef("  Register one with `fieldnotes new --patch-kind bugfix --title … --summary … %s PATH`.", from)
+	p.linef("  Register one with `fieldnotes new 'A title' %s PATH`.", from)
 }
 
 func (p *printer) leftOut(d app.Diagnosis) {

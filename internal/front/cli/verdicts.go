@@ -27,7 +27,7 @@ func (p *printer) report(report patches.Report, inFull bool) {
 	}
 	switch {
 	case report.Checked == 0:
-		p.linef("Register one with `fieldnotes new --patch-kind bugfix --from-git --title … --summary …`.")
+		p.linef("Register one with `fieldnotes new 'A title' --from-git`.")
 	case report.Counts.OK > 0:
 		p.linef("%s", p.paint(dim, report.Caveat))
 	}
