@@ -1,14 +1,22 @@
-# Tests of the operator's page in a real browser. CHROMIUM names one that is not on PATH.
+# Tests of the operator's page in real browsers. CHROMIUM and FIREFOX name ones that are not on PATH.
 
 GO ?= go
+AXE_VERSION := 4.14.1
+AXE_DIR := .tools/axe-$(AXE_VERSION)
+AXE := $(AXE_DIR)/node_modules/axe-core/axe.min.js
 
-.PHONY: browser-test chromium
+.PHONY: browser-test browsers
 
-browser-test: chromium
-	CGO_ENABLED=0 $(GO) test -count=1 -tags browser -run '^TestBrowser' ./cmd/fieldnotes
+browser-test: browsers $(AXE)
+	AXE="$(CURDIR)/$(AXE)" CGO_ENABLED=0 $(GO) test -count=1 -tags browser -run '^TestBrowser' ./cmd/fieldnotes
 
-chromium:
-	@command -v "$${CHROMIUM:-chromium}" >/dev/null || { \
+browsers:
+	@{ command -v "$${CHROMIUM:-chromium}" && command -v "$${FIREFOX:-firefox-esr}"; } >/dev/null || { \
 		apt-get update -qq && \
-		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core fonts-noto-color-emoji; \
-	} || { echo "Chromium is missing; install it, or name it with CHROMIUM=PATH" >&2; exit 1; }
+		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+			chromium firefox-esr fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei; \
+	} || { echo "Chromium or Firefox is missing; install it, or name it with CHROMIUM=PATH or FIREFOX=PATH" >&2; exit 1; }
+
+$(AXE):
+	mkdir -p $(AXE_DIR)
+	npm install --prefix $(AXE_DIR) --no-package-lock --no-audit --no-fund --ignore-scripts axe-core@$(AXE_VERSION)

@@ -6,19 +6,69 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // tab is a real browser that has been let in by a server.
 type tab struct {
 	*user
+	driver driver
+	// ctx is for what only Chromium can do.
 	ctx    context.Context
 	origin string
+}
+
+// driver is what the main flows ask of any browser.
+type driver interface {
+	open(url string) error
+	run(script string) error
+	text(expression string) (string, error)
+	click(selector string) error
+	press(keys string) error
+	// insert puts text into the focused field in one piece.
+	insert(text string) error
+}
+
+type chromium struct{ ctx context.Context }
+
+func (c chromium) open(url string) error { return chromedp.Do(c.ctx, chromedp.Navigate(url)) }
+
+func (c chromium) run(script string) error {
+	return chromedp.Do(c.ctx, chromedp.Evaluate[chromedp.Void](script))
+}
+
+func (c chromium) text(expression string) (string, error) {
+	return chromedp.Run(c.ctx, chromedp.Evaluate[string](expression, chromedp.EvalAwaitPromise))
+}
+
+func (c chromium) click(selector string) error {
+	return chromedp.Do(c.ctx, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// press sends Enter as a keyboard does, so that it types no line break if the page objects.
+func (c chromium) press(keys string) error {
+	before, after, hasEnter := strings.Cut(keys, kb.Enter)
+	if err := chromedp.Do(c.ctx, chromedp.KeyEvent(before)); err != nil || !hasEnter {
+		return err
+	}
+	enter := input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", Text: kb.Enter, WindowsVirtualKeyCode: 13}
+	if _, err := chromedp.Call(c.ctx, input.DispatchKeyEvent, enter); err != nil {
+		return err
+	}
+	return c.press(after)
+}
+
+func (c chromium) insert(text string) error {
+	_, err := chromedp.Call(c.ctx, input.InsertText, input.InsertTextParams{Text: text})
+	return err
 }
 
 // browse fails the test on any exception or breach of the content policy in the page.
@@ -26,11 +76,11 @@ func (u *user) browse(s *server) *tab {
 	u.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1200, 800),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"))
 	if path := os.Getenv("CHROMIUM"); path != "" {
 		options = append(options, chromedp.ExecPath(path))
 	}
-	ctx, giveUp := context.WithTimeout(context.Background(), 4*time.Minute)
+	ctx, giveUp := context.WithTimeout(context.Background(), 8*time.Minute)
 	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	console, heard := chromedp.Console(ctx), make(chan struct{})
@@ -48,7 +98,12 @@ func (u *user) browse(s *server) *tab {
 		giveUp()
 		<-heard
 	})
-	b := &tab{u, ctx, s.origin}
+	return u.enter(ctx, chromium{ctx}, s)
+}
+
+func (u *user) enter(ctx context.Context, d driver, s *server) *tab {
+	u.Helper()
+	b := &tab{u, d, ctx, s.origin}
 	b.open("/?token=" + s.token)
 	b.until(`location.search === ""`)
 	return b
@@ -61,23 +116,85 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (b *tab) open(path string) {
 	b.Helper()
-	b.do(chromedp.Navigate(b.origin + path))
+	b.must(b.driver.open(b.origin + path))
 }
 
 func (b *tab) eval(script string) {
 	b.Helper()
-	b.do(chromedp.Evaluate[chromedp.Void](script))
+	b.must(b.driver.run(script))
+}
+
+// text returns the value of an expression, or of a promise.
+func (b *tab) text(expression string) string {
+	b.Helper()
+	text, err := b.driver.text("Promise.resolve(" + expression + ").then(String)")
+	b.must(err)
+	return text
+}
+
+// leave runs a script that leads to another page, or reloads this one, and waits until that has loaded.
+func (b *tab) leave(script string) {
+	b.Helper()
+	b.eval(`document.body.dataset.left = true; addEventListener("pagehide", () => delete document.body.dataset.left);
+		setTimeout(() => ` + script + `)`)
+	b.until(`!document.body.dataset.left && document.readyState === "complete"`)
+}
+
+func (b *tab) reload() {
+	b.Helper()
+	b.leave("location.reload()")
+}
+
+func (b *tab) back() {
+	b.Helper()
+	b.leave("history.back()")
+}
+
+// arrives waits until the page at a path has loaded, with its scripts.
+func (b *tab) arrives(path string) {
+	b.Helper()
+	b.until(fmt.Sprintf(`location.pathname.includes(%q) && document.readyState === "complete"`, path))
+}
+
+// comeBack does what the window does when the operator returns to it.
+func (b *tab) comeBack() {
+	b.Helper()
+	b.eval(`dispatchEvent(new Event("focus"))`)
+}
+
+// holds waits until a field has exactly this text.
+func (b *tab) holds(selector, text string) {
+	b.Helper()
+	b.until(fmt.Sprintf(`document.querySelector(%q).value === %q`, selector, text))
+}
+
+// holdAnswers lets each POST reach the server, but keeps its answer until the page calls deliver() or lose().
+func (b *tab) holdAnswers() {
+	b.Helper()
+	b.eval(`{
+		const real = window.fetch;
+		const held = new Promise((resolve, reject) => {
+			window.deliver = () => { window.fetch = real; resolve() };
+			window.lose = () => { window.fetch = real; reject(new TypeError("lost")) };
+		});
+		window.isHeld = false;
+		window.fetch = async (url, options) => {
+			const response = await real(url, options);
+			if (options?.method === "POST") { window.isHeld = true; await held }
+			return response;
+		};
+	}`)
 }
 
 // until waits for a condition, through any navigation.
 func (b *tab) until(condition string) {
 	b.Helper()
 	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(30 * time.Millisecond) {
-		if met, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); err == nil && met {
+		if met, err := b.driver.text("String(Boolean(" + condition + "))"); err == nil && met == "true" {
 			return
 		}
 	}
-	text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText`))
+	text, _ := b.driver.text(`location.href + "\n" + document.body.innerText`)
 	b.Fatalf("never true: %s\n%s", condition, text)
 }
 
@@ -89,7 +206,7 @@ func (b *tab) sees(selector, text string) {
 func (b *tab) click(selector string) {
 	b.Helper()
 	b.sees(selector, "")
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	b.must(b.driver.click(selector))
 }
 
 func (b *tab) tripleClick(selector string) {
@@ -101,7 +218,7 @@ func (b *tab) tripleClick(selector string) {
 
 func (b *tab) press(keys string) {
 	b.Helper()
-	b.do(chromedp.KeyEvent(keys))
+	b.must(b.driver.press(keys))
 }
 
 // shortcut presses a letter as a keyboard does; press would type it even if the page objected.
@@ -115,8 +232,7 @@ func (b *tab) shortcut(letter string) {
 func (b *tab) paste(selector, text string) {
 	b.Helper()
 	b.click(selector)
-	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text})
-	b.must(err)
+	b.must(b.driver.insert(text))
 }
 
 // selectText selects from the last place of first to the end of the last place of last.
@@ -146,8 +262,39 @@ func (b *tab) save(text string) {
 	b.sees(".thread", text)
 }
 
+// picture leaves a screenshot in the folder that SCREENSHOTS names, if it is set.
+func (b *tab) picture(name string) {
+	b.Helper()
+	if dir := os.Getenv("SCREENSHOTS"); dir != "" {
+		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+		b.must(err)
+		b.must(os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o644))
+	}
+}
+
+// shell runs a script as the user, with the program in $0.
+func (u *user) shell(script string) {
+	u.Helper()
+	program := u.command()
+	shell := exec.Command("sh", "-c", script, program.Path)
+	shell.Env, shell.Dir = program.Env, program.Dir
+	if out, err := shell.CombinedOutput(); err != nil {
+		u.Fatalf("%s: %v\n%s", script, err, out)
+	}
+}
+
 func furnishedTab(t *testing.T) (b *tab, pages map[string]string) {
 	u := newUser(t)
 	pages = sitePages(u.furnish())
 	return u.browse(u.serve()), pages
+}
+
+// inBothBrowsers runs one of the main flows in Chromium and in Firefox.
+func inBothBrowsers(t *testing.T, flow func(b *tab, pages map[string]string)) {
+	t.Run("chromium", func(t *testing.T) { flow(furnishedTab(t)) })
+	t.Run("firefox", func(t *testing.T) {
+		u := newUser(t)
+		pages := sitePages(u.furnish())
+		flow(u.enter(t.Context(), u.startFirefox(), u.serve()), pages)
+	})
 }

@@ -259,10 +259,18 @@ func TestBrowserWatchesABoxTurnGreen(t *testing.T) {
 	}
 }
 
-// With SCREENSHOTS set to a folder, this also leaves there a picture of each page.
-func TestBrowserPagesFitBothWidthsAndThemes(t *testing.T) {
+const seriousViolations = `axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => violations
+	.filter(({ impact }) => impact === "serious" || impact === "critical")
+	.flatMap(({ id, nodes }) => nodes.map((node) => id + ": " + node.html + " " + node.failureSummary)).join("\n"))`
+
+func TestBrowserPagesFitAndAreAccessibleInBothWidthsAndThemes(t *testing.T) {
 	b, pages := furnishedTab(t)
-	pages["error"] = "/notes/none"
+	pages["error"], pages["new"], pages["edit"] = "/notes/none", "/new", "/edit/retry"
+	pages["unsure"], pages["list"] = "/?q=spool+rotation+hangs", pages["canvas"]+"?view=list&box=worker"
+	axe, err := os.ReadFile(os.Getenv("AXE"))
+	if err != nil {
+		t.Fatalf("AXE names no copy of axe.min.js (%v); run `make browser-test`", err)
+	}
 	for theme, isDark := range map[string]bool{"light": false, "dark": true} {
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
 		b.must(err)
@@ -272,11 +280,14 @@ func TestBrowserPagesFitBothWidthsAndThemes(t *testing.T) {
 				b.open(path)
 				b.until(`document.documentElement.scrollWidth <= innerWidth`)
 				b.until(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %t`, isDark))
-				if dir := os.Getenv("SCREENSHOTS"); dir != "" {
-					picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-					b.must(err)
-					b.must(os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%s-%d.png", name, theme, width)), picture, 0o644))
+				// Colours depend on the theme and layout on the width, so two of the four cover both.
+				if isDark == (width == 375) {
+					b.eval(string(axe) + ";null")
+					if found := b.text(seriousViolations); found != "" {
+						t.Errorf("%s, %s, %d px:\n%s", name, theme, width, found)
+					}
 				}
+				b.picture(fmt.Sprintf("%s-%s-%d", name, theme, width))
 			}
 		}
 	}

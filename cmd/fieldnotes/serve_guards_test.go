@@ -154,3 +154,37 @@ func TestServeKeepsUsersTextAsText(t *testing.T) {
 	}
 	s.expect("GET /notes/"+url.PathEscape("`<b>`<i>"), "", 404, "<code>&lt;b&gt;</code>&lt;i&gt;")
 }
+
+func TestServeSendsOnlyImagesFromTheConfiguredFolders(t *testing.T) {
+	u := newUser(t)
+	own, outside := u.write("notes/own.png", "Own."), u.write("../private/scan.png", "Hidden.")
+	link := filepath.Join(u.store, "notes", "link.png")
+	u.must(os.Symlink(outside, link))
+	s := u.serve()
+	file := func(path string) string { return "GET /file?path=" + url.QueryEscape(path) }
+	if policies := s.expect(file(own), "", 200, "Own.").Header["Content-Security-Policy"]; policies[1] != "sandbox" {
+		t.Errorf("the policies are %q", policies)
+	}
+	for _, path := range []string{outside, link, filepath.Dir(own) + "/../../private/scan.png"} {
+		s.expect(file(path), "", 403, "outside the configured folders")
+	}
+	s.expect("GET "+s.ask(file(u.write("../private/diary.md", "Hidden.")), "").Header.Get("Location"), "", 403)
+}
+
+func TestServeEditsOnlyTheNoteThatWasRead(t *testing.T) {
+	u := newUser(t)
+	u.write("notes/lock-2.md", "Kept.\n")
+	s := u.serve("--include", filepath.Dir(u.write("../docs/guide.md", "Kept.\n")))
+	const edit = `{"text":"Changed.","version":"old"}`
+	s.expect("POST /api/note/lock", edit, 404)
+	s.expect("POST /api/note/lock-2", edit, 409)
+	s.expect("POST /api/note/lock-2", `{"text":"Changed."}`, 400, "version")
+	s.expect("POST /api/note/docs/guide", edit, 400, "included folder")
+	readOnly := u.serve("--read-only")
+	for _, line := range []string{"POST /api/note/lock-2", "POST /api/note", "GET /new", "GET /edit/lock-2"} {
+		readOnly.expect(line, edit, 403, "--read-only")
+	}
+	if now := u.read("notes/lock-2.md") + u.read("../docs/guide.md"); now != "Kept.\nKept.\n" {
+		t.Errorf("the files hold %q", now)
+	}
+}

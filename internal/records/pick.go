@@ -57,6 +57,12 @@ func prefer(files []File, isBetter func(File) bool) []File {
 	return slices.DeleteFunc(files, func(f File) bool { return !isBetter(f) })
 }
 
+// IsPartOf reports whether name is only a part of an id, and not one of the ways to spell it whole.
+func IsPartOf(id, name string) bool {
+	id, name = terms.Fold(id), terms.Fold(name)
+	return strings.Contains(id, name) && id != name && undated(id) != name
+}
+
 // undated returns an id's slug, so that "spool-lock" is not confused with "spool-lock-2".
 func undated(id string) string {
 	const dated = len("2026-03-03-")

@@ -13,6 +13,9 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
+// ownProject is the folder for the journal of the project that holds the store.
+const ownProject = "project"
+
 // projectName names the working project's journals within the store.
 func projectName(ws *workspace.Workspace) (string, error) {
 	if ws.WorkDir == "" {
@@ -25,7 +28,7 @@ func projectName(ws *workspace.Workspace) (string, error) {
 	// A project's own store travels with it, so the name must survive a move or a clone.
 	if home := safefile.Real(filepath.Dir(ws.Dir)); ws.InProject() {
 		if safefile.Within(project, home) && (project == home || tree != "") {
-			return "project", nil
+			return ownProject, nil
 		}
 		key, _ = safefile.Below(home, project)
 	}

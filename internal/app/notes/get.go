@@ -34,6 +34,8 @@ type Shown struct {
 	Diff string `json:"diff,omitempty"`
 	// Unclassified marks included Markdown whose status and type are only the defaults.
 	Unclassified bool `json:"-"`
+	// Included marks a file that is searched but never written.
+	Included bool `json:"-"`
 	// Note is the whole file, for a door that lays it out.
 	Note *note.Note `json:"-"`
 }
@@ -51,6 +53,7 @@ func Get(ctx context.Context, ws *workspace.Workspace, id string) (Shown, error)
 	}
 	shown := show(ws, file, n)
 	shown.Backlinks = backlinks(ws, graph, file)
+	shown.Included = file.Root.Foreign
 	if heading == "" {
 		if !file.Root.Foreign {
 			diff, _ := safefile.Read(file.Beside(records.DiffSuffix).Path()) // most notes have none

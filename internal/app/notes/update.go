@@ -80,7 +80,7 @@ func Edit(ctx context.Context, ws *workspace.Workspace, id string, edit func(old
 	}
 	shown, err = replace(ctx, ws, file, func(now []byte) ([]byte, error) {
 		if !bytes.Equal(now, old) {
-			return nil, errors.New("it changed while you were editing, so nothing was written")
+			return nil, ErrConflict
 		}
 		return edited, nil
 	})

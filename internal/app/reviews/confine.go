@@ -24,15 +24,21 @@ func Confine(ws *workspace.Workspace, target string) error {
 
 func (l locator) confined(target string) (subject, error) {
 	s, err := l.resolve(target)
-	switch {
-	case err != nil:
-		return subject{}, err
-	case s.Kind == review.Document && !l.holdsDocument(s.content):
-		return subject{}, fmt.Errorf("%s is %w; add its folder with `fieldnotes serve --include DIR`, or use `fieldnotes review`", s.name, ErrOutside)
-	case !safefile.Within(s.fence, s.notes) || (s.Kind != review.Document && !safefile.Within(s.fence, s.content)):
-		return subject{}, fmt.Errorf("%s leads %w through a symbolic link; put the real folder or file there", s.name, ErrOutside)
+	if err == nil {
+		err = l.admit(s)
 	}
-	return s, nil
+	return s, err
+}
+
+func (l locator) admit(s subject) error {
+	switch {
+	case s.Kind == review.Document && !l.holdsDocument(s.content):
+		const next = "add its folder with `fieldnotes serve --include DIR`, or use `fieldnotes review`"
+		return fmt.Errorf("%s is %w; %s", s.name, ErrOutside, next)
+	case !safefile.Within(s.fence, s.notes) || (s.Kind != review.Document && !safefile.Within(s.fence, s.content)):
+		return fmt.Errorf("%s leads %w through a symbolic link; put the real folder or file there", s.name, ErrOutside)
+	}
+	return nil
 }
 
 func (l locator) holdsDocument(file string) bool {

@@ -1,6 +1,7 @@
 package reviews
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -21,6 +22,8 @@ type Cut struct {
 	File string
 	// Take is the take after which the file or its folder is named, if any.
 	Take string
+	// Version changes when the file is rendered anew.
+	Version string
 }
 
 // MediaType returns the content type of a file that a browser may play, or else "".
@@ -58,6 +61,9 @@ func (s subject) cuts(takes []review.Take) (cuts []Cut) {
 			}
 		case isCut(dir, name):
 			cut := Cut{File: name}
+			if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
+				cut.Version = fmt.Sprintf("%x-%x", info.ModTime().UnixNano(), info.Size())
+			}
 			if at := slices.IndexFunc(takes, func(t review.Take) bool { return slices.Contains(parts, t.ID) }); at >= 0 {
 				cut.Take = takes[at].ID
 			}

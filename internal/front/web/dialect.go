@@ -20,6 +20,8 @@ func newMarkdownParser() parser.Parser {
 		parser.WithInlineParsers(util.Prioritized(wikiLinks{}, 199)),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		parser.WithParagraphTransformers(util.Prioritized(tables{}, 200)),
+		parser.WithParagraphTransformers(util.Prioritized(outputs{}, 300)),
+		parser.WithInlineParsers(util.Prioritized(dunders{}, 499)),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 		parser.WithASTTransformers(util.Prioritized(overflow{}, 1)),
 	)

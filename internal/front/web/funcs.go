@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"fieldnotes/internal/app/journals"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/format/note"
@@ -27,23 +28,28 @@ type choice struct {
 
 func templateFuncs(ws *workspace.Workspace) template.FuncMap {
 	return template.FuncMap{
-		"frame":      func(section, title, script string) frame { return frame{section, title, script} },
-		"writable":   func() bool { return !ws.ReadOnly },
-		"shortPath":  func(path string) string { return shortPath(ws, path) },
-		"verdict":    patches.Label,
-		"caveat":     func() string { return patches.Caveat },
-		"retired":    note.Retired,
-		"count":      plain.Count,
-		"shorten":    plain.Shorten,
-		"join":       strings.Join,
-		"moment":     func(stamp string) string { return localTime(stamp, "2 Jan 2006, 15:04") },
-		"localTime":  localTime,
-		"noteLink":   noteLink,
-		"reviewLink": reviewLink,
-		"hitLink":    hitLink,
-		"marked":     marked,
-		"withCode":   withCode,
-		"isSound":    func(file string) bool { return strings.HasPrefix(reviews.MediaType(file), "audio/") },
+		"frame":         func(section, title, script string) frame { return frame{section, title, script} },
+		"writable":      func() bool { return !ws.ReadOnly },
+		"store":         func() string { return ws.Dir },
+		"storeFlag":     func() string { return plain.ShellLine("--store", ws.Dir) },
+		"journalTitles": func(folders []string) map[string]string { return journals.Titles(ws, folders) },
+		"linkBelow":     linkBelow,
+		"markFailure":   markFailure,
+		"shortPath":     func(path string) string { return shortPath(ws, path) },
+		"verdict":       patches.Label,
+		"caveat":        func() string { return patches.Caveat },
+		"retired":       note.Retired,
+		"count":         plain.Count,
+		"shorten":       plain.Shorten,
+		"join":          strings.Join,
+		"moment":        func(stamp string) string { return localTime(stamp, "2 Jan 2006, 15:04") },
+		"localTime":     localTime,
+		"noteLink":      noteLink,
+		"reviewLink":    reviewLink,
+		"hitLink":       hitLink,
+		"marked":        marked,
+		"withCode":      withCode,
+		"isSound":       func(file string) bool { return strings.HasPrefix(reviews.MediaType(file), "audio/") },
 	}
 }
 
@@ -71,4 +77,6 @@ func withCode(message string) template.HTML {
 
 var backticked = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`]*)`") })
 
-func noteLink(id string) string { return (&url.URL{Path: "/notes/" + id}).EscapedPath() }
+func linkBelow(route, id string) string { return (&url.URL{Path: route + id}).EscapedPath() }
+
+func noteLink(id string) string { return linkBelow("/notes/", id) }

@@ -14,6 +14,14 @@ import (
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; " +
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
+// doorstep answers a link from another site, with which a browser sends no cookie. Its own link, to the same address,
+// is from this site.
+const doorstep = `<!doctype html><html lang="en"><meta name="color-scheme" content="light dark">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>Continue · fieldnotes</title>
+<main><h1>You came from another site</h1>
+<p>So that no other site can open your notes, fieldnotes waits for your click.</p>
+<p><a href="">Continue to fieldnotes</a></p></main>`
+
 // gate keeps out other users of the machine and other sites.
 type gate struct {
 	token string
@@ -37,6 +45,10 @@ func (g gate) guard(next http.Handler) http.Handler {
 			refuse(w, r, http.StatusForbidden, "another site may not write here; use the page that `fieldnotes serve` printed")
 		case !g.admit(w, r):
 			header.Set("WWW-Authenticate", "Bearer")
+			if r.Header.Get("Sec-Fetch-Site") == "cross-site" && r.Header.Get("Sec-Fetch-Dest") == "document" {
+				send(w, http.StatusUnauthorized, "text/html; charset=utf-8", []byte(doorstep))
+				return
+			}
 			refuse(w, r, http.StatusUnauthorized, "the token is missing, or from an earlier run; open the address that `fieldnotes serve` printed, or send `Authorization: Bearer TOKEN`")
 		default:
 			ctx, cancel := context.WithTimeout(r.Context(), requestTime)

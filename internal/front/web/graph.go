@@ -4,33 +4,39 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"fieldnotes/internal/format/plan"
 )
 
 // The graph's measures, in pixels.
 const (
-	boxWidth, boxHeight = 176, 84
-	laneWidth           = 8
-	gapX, gapY          = 16, 44
-	graphMargin         = 6
+	boxWidth, boxMargin = 216, 5
+	// A box is as high as its state and id, and the lines of its label.
+	boxFrame, lineHeight = 44, 19
+	laneWidth            = 7
+	gapY                 = 44
+	graphMargin          = 6
 )
 
 // graph is a plan's steps in rows, each below all that it waits for.
 type graph struct {
-	Width, Height       int
-	BoxWidth, BoxHeight int
-	Nodes               []node
-	// Edges are SVG paths.
-	Edges []string
+	Width, Height int
+	BoxWidth      int
+	Nodes         []node
+	Edges         []edge
 }
 
-// MinWidth is how far the graph may shrink to fit a screen and still be read; beyond it, it scrolls.
-func (g graph) MinWidth() int { return g.Width * 3 / 4 }
+// edge is a stretch of an arrow. Lit marks those from and to the chosen box, which a bundle would hide.
+type edge struct {
+	Path string
+	Lit  bool
+}
 
 type node struct {
-	Tile      tile
-	Left, Top int
+	Tile              tile
+	Left, Top, Height int
 }
 
 // slot is a place in a row: a box, or a lane by which an earlier box's arrows pass between the boxes.
@@ -45,13 +51,13 @@ func (s slot) width() int {
 	if s.lane {
 		return laneWidth
 	}
-	return boxWidth
+	return boxWidth + 2*boxMargin
 }
 
 func rowWidth(row []slot) int {
-	width := -gapX
+	width := 0
 	for _, s := range row {
-		width += s.width() + gapX
+		width += s.width()
 	}
 	return width
 }
@@ -77,33 +83,76 @@ func slotRows(stages [][]*plan.Box) [][]slot {
 	return rows
 }
 
-func layOut(stages [][]*plan.Box, tileOf func(*plan.Box) tile) graph {
-	rows := slotRows(stages)
-	g := graph{Height: len(rows)*(boxHeight+gapY) - gapY + 2*graphMargin, BoxWidth: boxWidth, BoxHeight: boxHeight}
-	for _, row := range rows {
-		g.Width = max(g.Width, rowWidth(row)+2*graphMargin)
+// fit breaks the stages into rows of as many boxes as there is room for. It returns the rows and their width.
+func fit(stages [][]*plan.Box, room int) (rows [][]slot, width int) {
+	for most := max(1, room/boxWidth); ; most-- {
+		var broken [][]*plan.Box
+		for _, stage := range stages {
+			broken = slices.AppendSeq(broken, slices.Chunk(stage, most))
+		}
+		rows, width = slotRows(broken), 0
+		for _, row := range rows {
+			width = max(width, rowWidth(row)+2*graphMargin)
+		}
+		if width <= room || most == 1 {
+			return rows, width
+		}
 	}
+}
+
+// rowHeight makes room for the longest label. Only the browser can measure text, so this errs on the high side.
+func rowHeight(row []slot) int {
+	const columns, mostLines = 22, 8
+	lines := 1
+	for _, s := range row {
+		if !s.lane {
+			lines = max(lines, wrappedLines(s.box.Label, columns))
+		}
+	}
+	return boxFrame + lineHeight*min(lines, mostLines)
+}
+
+func wrappedLines(label string, columns int) int {
+	lines, used := 1, 0
+	for word := range strings.FieldsSeq(label) {
+		size := (len(word) + utf8.RuneCountInString(word)) / 2 // a Chinese character has three bytes and two columns
+		if used > 0 && used+size > columns {
+			lines, used = lines+1, 0
+		}
+		lines, used = lines+(used+size-1)/columns, (used+size-1)%columns+2
+	}
+	return lines
+}
+
+func layOut(stages [][]*plan.Box, room int, chosen *plan.Box, tileOf func(*plan.Box) tile) graph {
+	rows, width := fit(stages, room)
+	g, top := graph{Width: width, BoxWidth: boxWidth}, graphMargin
+	isChosenAhead := chosen != nil && chosen.IsStep()
 	var above map[string]int // the middle of each slot in the row above
-	for depth, row := range rows {
+	for _, row := range rows {
 		// Standing below what it waits for keeps a slot's arrows from crossing others.
 		slices.SortStableFunc(row, func(a, b slot) int { return cmp.Compare(a.pull(above), b.pull(above)) })
-		left, top := (g.Width-rowWidth(row))/2, graphMargin+depth*(boxHeight+gapY)
+		left, height := (g.Width-rowWidth(row))/2, rowHeight(row)
 		middles := map[string]int{}
 		for _, s := range row {
 			middle := left + s.width()/2
 			for _, id := range s.from {
+				leadsToChosen := isChosenAhead && (s.box == chosen || s.lane && slices.Contains(chosen.After, id))
+				lit := leadsToChosen || id == chosen.ID
 				if from, drawn := above[id]; drawn && !s.lane {
-					g.Edges = append(g.Edges, curve(from, middle, top)+"m-4 -6l4 6l4 -6")
+					g.Edges = append(g.Edges, edge{curve(from, middle, top) + "m-4 -6l4 6l4 -6", lit})
 				} else if drawn {
-					g.Edges = append(g.Edges, curve(from, middle, top)+fmt.Sprint("v", boxHeight))
+					g.Edges = append(g.Edges, edge{curve(from, middle, top) + fmt.Sprint("v", height), lit})
 				}
 			}
 			if !s.lane {
-				g.Nodes = append(g.Nodes, node{tileOf(s.box), left, top})
+				g.Nodes = append(g.Nodes, node{tileOf(s.box), left + boxMargin, top, height})
 			}
-			middles[s.box.ID], left = middle, left+s.width()+gapX
+			middles[s.box.ID], left = middle, left+s.width()
 		}
-		above = middles
+		isChosenAhead = isChosenAhead && !slices.ContainsFunc(row, func(s slot) bool { return s.box == chosen })
+		g.Height = top + height + graphMargin
+		above, top = middles, top+height+gapY
 	}
 	return g
 }

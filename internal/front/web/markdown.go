@@ -15,7 +15,8 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// markdown renders the text from start to end. HTML in it is shown as text, and an image as a link.
+// markdown renders the text from start to end. HTML in it is shown as text, and an image from
+// elsewhere as a link.
 func (p prose) markdown(start, end int) template.HTML { return p.anchored(start, end, -1) }
 
 // anchored is markdown with sectionAnchor at the offset at, unless that lies before start.
@@ -54,14 +55,47 @@ func (t textRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer
 		ast.KindHTMLBlock, ast.KindRawHTML, ast.KindLink, ast.KindImage, ast.KindAutoLink,
 	} {
 		registry.Register(kind, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-			part := closing(n)
-			if entering {
-				part = t.opening(n, source)
+			part, status := "", ast.WalkContinue
+			before, after := t.copying(n, source)
+			switch picture := t.picture(n, source); {
+			case picture != "" && entering:
+				part, status = picture, ast.WalkSkipChildren
+			case picture != "":
+			case entering:
+				part = before + t.opening(n, source)
+			default:
+				part = closing(n) + after
 			}
 			_, err := w.WriteString(part)
-			return ast.WalkContinue, err
+			return status, err
 		})
 	}
+}
+
+func (t textRenderer) follow(destination []byte) (address string, isOwnImage bool) {
+	return fileLink(t.file, string(util.URLEscape(destination, true)))
+}
+
+// picture returns the element for an image that lies beside the file, and "" for any other node.
+func (t textRenderer) picture(node ast.Node, source []byte) string {
+	if image, ok := node.(*ast.Image); ok {
+		if address, isOwn := t.follow(image.Destination); isOwn {
+			return fmt.Sprintf(`<img src="%s" alt="%s">`, escape(address), escape(wordsOf(node, source)))
+		}
+	}
+	return ""
+}
+
+// wordsOf returns the text within an inline node.
+func wordsOf(node ast.Node, source []byte) string {
+	if n, ok := node.(*ast.Text); ok {
+		return strings.ReplaceAll(string(n.Value(source)), "\n", " ")
+	}
+	var words strings.Builder
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		words.WriteString(wordsOf(child, source))
+	}
+	return words.String()
 }
 
 func (t textRenderer) opening(node ast.Node, source []byte) string {
@@ -73,9 +107,11 @@ func (t textRenderer) opening(node ast.Node, source []byte) string {
 	case *ast.RawHTML:
 		return t.lines(n.Segments)
 	case *ast.Link:
-		return openLink(string(util.URLEscape(n.Destination, true)), "")
+		address, _ := t.follow(n.Destination)
+		return openLink(address, "")
 	case *ast.Image:
-		return openLink(string(util.URLEscape(n.Destination, true)), ` class="image"`)
+		address, _ := t.follow(n.Destination)
+		return openLink(address, ` class="image"`)
 	case *ast.AutoLink:
 		address, label := string(n.URL(source)), string(n.Label(source))
 		if n.AutoLinkType == ast.AutoLinkEmail {

@@ -32,17 +32,38 @@ var dialect = map[string]string{
 }
 
 func TestMarkdown(t *testing.T) {
-	s := &site{markdown: newMarkdownParser()}
+	s := &site{server: &server{markdown: newMarkdownParser()}}
 	for source, want := range dialect {
-		if got := strings.ReplaceAll(string(s.rendered(source)), "\n", ""); got != want {
+		if got := strings.ReplaceAll(string(s.renderedIn("", source)), "\n", ""); got != want {
 			t.Errorf("%q gives\n%s, want\n%s", source, got, want)
 		}
 	}
 }
 
+func TestOutputKeepsItsLinesAndProseDoesNot(t *testing.T) {
+	s := &site{server: &server{markdown: newMarkdownParser()}}
+	for source, isOutput := range map[string]bool{
+		"2026-03-03 09:00:01 start\n2026-03-03 09:00:02 *stop*":        true,
+		"NAME   READY   STATUS\nweb    0/1     Pending":                true,
+		"main.go:3:1: undefined: x\nFAIL\tshop [build failed]":         true,
+		"java.lang.NullPointerException\n\tat a.B.c(B.java:1)":         true,
+		"It stops.  Then it starts.  Then it stops.\nSo it goes.":      false,
+		"The log says so at\n09:00:01 every day.":                      false,
+		"ERROR is the level that\nwe page on, and\nWARN is only kept.": false,
+	} {
+		if page := string(s.renderedIn("", source)); strings.HasPrefix(page, "<pre>") != isOutput {
+			t.Errorf("%q gives %s", source, page)
+		}
+	}
+	const want = "<p>Run __main__.py, <strong>not that</strong></p>\n"
+	if page := s.renderedIn("", "Run __main__.py, __not that__"); page != want {
+		t.Errorf("got %s", page)
+	}
+}
+
 func TestShortRowsOfAWideTableDoNotSwellThePage(t *testing.T) {
 	source := strings.Repeat("|a", 1000) + "\n" + strings.Repeat("|-", 1000) + strings.Repeat("\nrow", 1000)
-	page := string((&site{markdown: newMarkdownParser()}).rendered(source))
+	page := string((&site{server: &server{markdown: newMarkdownParser()}}).renderedIn("", source))
 	if len(page) > 10*len(source) || strings.Count(page, "row") != 1000 {
 		t.Errorf("%d bytes became %d, with %d rows", len(source), len(page), strings.Count(page, "row"))
 	}
@@ -55,7 +76,7 @@ func FuzzDocumentUnderReview(f *testing.F) {
 		f.Add(source, 2, 9)
 	}
 	f.Add("---\nid: tolls\ntitle: \"tolls\"\n---\nText.\n", 22, 25)
-	s := &site{markdown: newMarkdownParser()}
+	s := &site{server: &server{markdown: newMarkdownParser()}}
 	harmless := strings.Fields(`a blockquote br code del details em h1 h2 h3 h4 h5 h6 hr li mark ol p pre span strong
 		summary table tbody td th thead tr ul`)
 	tags, runs := regexp.MustCompile(`</?([^\s>]*)`), regexp.MustCompile(`data-at="(\d+)"(?: data-note="n")?>([^<]*)`)
@@ -63,7 +84,7 @@ func FuzzDocumentUnderReview(f *testing.F) {
 		if !utf8.ValidString(source) || strings.Contains(source, "\r") || strings.HasPrefix(source, "\ufeff") {
 			t.Skip("a file's text is decoded before it gets here")
 		}
-		page := string(s.prose(source, map[string]anchor.Span{"n": {Start: start, End: end}}).document("a.md"))
+		page := string(s.prose("", source, map[string]anchor.Span{"n": {Start: start, End: end}}).document("a.md"))
 		for _, tag := range tags.FindAllStringSubmatch(page, -1) {
 			if !slices.Contains(harmless, tag[1]) {
 				t.Errorf("<%s> in %s", tag[1], page)

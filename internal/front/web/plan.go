@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
@@ -13,7 +15,12 @@ func (s *site) plansPage(r *http.Request) (any, error) { return plans.List(r.Con
 
 type planPage struct {
 	plans.View
-	Graph graph
+	// Graph is empty if the steps are shown as a List.
+	Graph  graph
+	List   []tile
+	IsList bool
+	// Failed, Drift and Questions are the boxes that need the operator.
+	Failed, Drift, Questions []*plan.Box
 	// Outside are the drift, the notes and the removed boxes.
 	Outside     []tile
 	Steps, Done int
@@ -46,7 +53,17 @@ func (s *site) planPage(r *http.Request) (any, error) {
 		}
 	}
 	tileOf := func(b *plan.Box) tile { return tile{b, c.IsReady(b), b == page.Chosen} }
-	page.Graph = layOut(c.Stages(), tileOf)
+	if page.IsList = r.FormValue("view") == "list"; page.IsList {
+		for _, b := range slices.Concat(c.Stages()...) {
+			page.List = append(page.List, tileOf(b))
+		}
+	} else {
+		const usualRoom, mostRoom = 740, 8000
+		room, _ := strconv.Atoi(r.FormValue("room")) // only the page's script knows it
+		page.Graph = layOut(c.Stages(), min(cmp.Or(room, usualRoom), mostRoom), page.Chosen, tileOf)
+	}
+	page.Failed = c.Where(hasFailed)
+	page.Drift, page.Questions = c.Where((*plan.Box).IsDrift), c.Where((*plan.Box).IsOpenQuestion)
 	for _, b := range c.Boxes {
 		if !b.IsStep() {
 			page.Outside = append(page.Outside, tileOf(b))
@@ -58,6 +75,8 @@ func (s *site) planPage(r *http.Request) (any, error) {
 	}
 	return page, nil
 }
+
+func hasFailed(b *plan.Box) bool { return b.IsStep() && b.Status == plan.Failed }
 
 // chosenBox returns the box with this id, or else the one that most needs the operator.
 func chosenBox(c *plan.Plan, id string) *plan.Box {

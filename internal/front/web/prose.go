@@ -17,18 +17,25 @@ import (
 // its byte offset, so that a selection in the browser leads back to the file's own bytes.
 type prose struct {
 	parser parser.Parser
-	text   string
+	// file is where the text is from, or "". Its relative links start there.
+	file string
+	text string
+	// copies puts a Copy button on each command.
+	copies bool
 	// highlights are by the id of their note, and nil unless the text is under review.
 	highlights map[string]anchor.Span
 	noteIDs    []string
 }
 
-func (s *site) prose(text string, highlights map[string]anchor.Span) prose {
-	return prose{s.markdown, text, highlights, slices.Sorted(maps.Keys(highlights))}
+func (s *site) prose(file, text string, highlights map[string]anchor.Span) prose {
+	copies := file != "" && highlights == nil
+	return prose{s.markdown, file, text, copies, highlights, slices.Sorted(maps.Keys(highlights))}
 }
 
-// rendered returns Markdown that is not under review as HTML.
-func (s *site) rendered(text string) template.HTML { return s.prose(text, nil).markdown(0, len(text)) }
+// renderedIn returns Markdown of a file that is not under review as HTML.
+func (s *site) renderedIn(file, text string) template.HTML {
+	return s.prose(file, text, nil).markdown(0, len(text))
+}
 
 func escape(text string) string { return html.EscapeString(text) }
 
@@ -59,10 +66,14 @@ func (p prose) run(start, end int, shown string) string {
 	if shown != p.text[start:end] {
 		place += fmt.Sprintf(` data-end="%d"`, end) // it can only be selected whole
 	}
+	var ids []string
 	for _, id := range p.noteIDs {
 		if span := p.highlights[id]; span.Start < end && start < span.End {
-			return fmt.Sprintf(`<mark %s data-note="%s">%s</mark>`, place, escape(id), escape(shown))
+			ids = append(ids, id)
 		}
+	}
+	if ids != nil {
+		return fmt.Sprintf(`<mark %s data-note="%s">%s</mark>`, place, escape(strings.Join(ids, " ")), escape(shown))
 	}
 	return fmt.Sprintf(`<span %s>%s</span>`, place, escape(shown))
 }

@@ -77,11 +77,11 @@ func (s *site) reviewPage(r *http.Request) (any, error) {
 		return len(c.Text)
 	}
 	slices.SortStableFunc(page.Open, func(a, b reviews.PlacedNote) int { return cmp.Compare(position(a), position(b)) })
-	switch text := s.prose(c.Text, highlights); reading.Subject.Kind {
+	switch reading.Subject.Kind {
 	case review.Document:
-		page.Document = text.document(reading.Target)
+		page.Document = s.prose(reading.Target, c.Text, highlights).document(reading.Target)
 	case review.Article:
-		page.Parts = text.parts(c.Sections)
+		page.Parts = s.prose("", c.Text, highlights).parts(c.Sections)
 	}
 	return page, nil
 }

@@ -12,8 +12,6 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/find"
-	"fieldnotes/internal/app/notes"
-	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/records"
 )
 
@@ -45,7 +43,7 @@ func (s *site) searchPage(r *http.Request) (any, error) {
 		Choices: []choice{{"kind", f.Kind, records.Kinds}, {"type", f.Type, records.Types()}, {"status", f.Status, records.Statuses()}},
 	}
 	if answer.Query != "" && len(answer.Hits) > 0 {
-		page.Fix = s.rendered(answer.Hits[0].Fix)
+		page.Fix = s.renderedIn(answer.Hits[0].Path, answer.Hits[0].Fix)
 	}
 	if answer.Total > len(answer.Hits) && request.Limit < mostHits {
 		page.More = min(4*request.Limit, mostHits)
@@ -116,32 +114,4 @@ func marked(hit app.Hit) template.HTML {
 		done = mark.End
 	}
 	return template.HTML(out.String() + escape(hit.Snippet[done:]))
-}
-
-type notePage struct {
-	notes.Shown
-	HTML template.HTML
-	// Patch is nil unless the note is a live patch.
-	Patch *patches.Result
-	// Joined marks a note of the user's store on a project's page. Reviewing it would quote it in the project.
-	Joined bool
-}
-
-func (s *site) notePage(r *http.Request) (any, error) {
-	shown, err := notes.Get(r.Context(), s.ws, r.PathValue("id"))
-	if err != nil {
-		return nil, err
-	}
-	line, _ := strconv.Atoi(r.URL.Query().Get("line")) // without a line, no section is marked
-	holder := s.ws.Holder(shown.Store)
-	page := notePage{Shown: shown, HTML: s.noteBody(shown, line), Joined: holder != s.ws}
-	survey := patches.NewSurvey(r.Context(), holder)
-	if result, live := survey.VerdictOf(shown.Path); live {
-		// Only a check gives the next step, and it refuses a tree that is not there.
-		if report, err := survey.Check(shown.ID); err == nil {
-			result = report.Patches[0]
-		}
-		page.Patch = &result
-	}
-	return page, nil
 }

@@ -23,7 +23,7 @@ func (s *site) noteBody(shown notes.Shown, line int) template.HTML {
 	}
 	switch {
 	case shown.Note.IsMarkdown():
-		return s.prose(body, nil).anchored(0, len(body), at)
+		return s.prose(shown.Path, body, nil).anchored(0, len(body), at)
 	case at < 0:
 		return template.HTML("<pre>" + escape(body) + "</pre>")
 	}

@@ -7,10 +7,10 @@ import (
 	"crypto/rand"
 	"embed"
 	"fmt"
-	"html/template"
 	"net"
 	"net/http"
 	"path"
+	"sync"
 	"time"
 
 	"github.com/yuin/goldmark/parser"
@@ -31,32 +31,46 @@ const (
 	stopTime    = time.Second
 )
 
-// site is one run of the server.
-type site struct {
-	ws       *workspace.Workspace
-	pages    *template.Template
-	markdown parser.Parser
+// server is one run, and what its requests share.
+type server struct {
+	// open reads the settings afresh.
+	open func() (*workspace.Workspace, error)
+	// first is the store as it was at the start. It frames the error when the settings have been broken since.
+	first *workspace.Workspace
+	// templates holds a *template.Template for each store's folder that the settings have named.
+	templates sync.Map
 	// running ends when the server is asked to stop.
 	running context.Context
 	// searching holds the one search that is under way.
 	searching chan struct{}
+	repeats   repeats
+	markdown  parser.Parser
+}
+
+// site is the server as one request sees it.
+type site struct {
+	*server
+	ws *workspace.Workspace
 }
 
 // Serve listens on addr, which must be loopback, tells ready the address to open, and serves
 // until ctx ends.
-func Serve(ctx context.Context, ws *workspace.Workspace, addr string, ready func(url string) error) error {
-	if err := ws.Readable(); err != nil {
+func Serve(ctx context.Context, where workspace.Options, addr string, ready func(url string) error) error {
+	where.Warn = eachOnce(where.Warn)
+	site := &server{
+		open: workspace.Opener(where), running: ctx, searching: make(chan struct{}, 1), markdown: newMarkdownParser(),
+	}
+	var err error
+	if site.first, err = site.open(); err != nil {
 		return err
 	}
-	pages, err := template.New("").Funcs(templateFuncs(ws)).ParseFS(files, "templates/*.html")
-	if err != nil {
+	if err := site.first.Readable(); err != nil {
 		return err
 	}
 	listener, err := listen(addr)
 	if err != nil {
 		return err
 	}
-	site := &site{ws, pages, newMarkdownParser(), ctx, make(chan struct{}, 1)}
 	gate := gate{token: rand.Text(), addr: listener.Addr().(*net.TCPAddr)}
 	server := &http.Server{
 		Handler: gate.guard(site.routes()), MaxHeaderBytes: maxHeader,
@@ -79,6 +93,16 @@ func Serve(ctx context.Context, ws *workspace.Workspace, addr string, ready func
 	return nil
 }
 
+// eachOnce keeps a warning about the settings from being repeated with every request.
+func eachOnce(warn func(string)) func(string) {
+	var said sync.Map
+	return func(message string) {
+		if _, isOld := said.LoadOrStore(message, true); !isOld {
+			warn(message)
+		}
+	}
+}
+
 func listen(addr string) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(addr)
 	if err != nil {
@@ -97,41 +121,48 @@ func listen(addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-func (s *site) routes() http.Handler {
+func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]handler{
-		"GET /{$}":               s.page("search", s.searchPage),
-		"POST /{$}":              s.page("search", s.searchPage), // a long paste does not fit an address
-		"GET /notes/{id...}":     s.page("note", s.notePage),
-		"GET /patches":           s.page("patches", s.patchesPage),
-		"GET /reviews":           s.page("reviews", s.reviewsPage),
-		"GET /reviews/{note}":    s.redirectToNote,
-		"GET /review":            s.page("review", s.reviewPage),
-		"GET /media":             s.serveCut,
-		"GET /canvas":            s.page("plans", s.plansPage),
-		"GET /canvas/{id}":       s.page("plan", s.planPage),
-		"GET /journal":           s.page("journal", s.journalPage),
-		"GET /api/notes":         api(s.getNotes),
-		"POST /api/notes":        api(s.changeNotes),
-		"GET /api/notes/context": s.serveDigest,
-		"GET /api/notes/anchor":  api(s.selectText),
-		"POST /api/canvas/{id}":  api(s.editPlan),
-		"GET /assets/{name}":     serveAsset,
-		"/":                      noRoute,
+		"GET /{$}":               page("search", (*site).searchPage),
+		"POST /{$}":              page("search", (*site).searchPage), // a long paste does not fit an address
+		"GET /notes/{id...}":     page("note", (*site).notePage),
+		"GET /file":              (*site).serveFile,
+		"GET /new":               page("new", (*site).newPage),
+		"POST /new":              page("new", (*site).newPage),
+		"GET /edit/{id...}":      page("edit", (*site).editPage),
+		"POST /preview":          page("preview", (*site).previewPage),
+		"GET /patches":           page("patches", (*site).patchesPage),
+		"GET /reviews":           page("reviews", (*site).reviewsPage),
+		"GET /reviews/{note}":    (*site).redirectToNote,
+		"GET /review":            page("review", (*site).reviewPage),
+		"GET /media":             (*site).serveCut,
+		"GET /canvas":            page("plans", (*site).plansPage),
+		"GET /canvas/{id}":       page("plan", (*site).planPage),
+		"GET /journal":           page("journal", (*site).journalPage),
+		"POST /api/note":         api(once((*site).recordNote)),
+		"POST /api/note/{id...}": api(once((*site).rewriteNote)),
+		"GET /api/notes":         api((*site).getNotes),
+		"POST /api/notes":        api(once((*site).changeNotes)),
+		"GET /api/notes/context": (*site).serveDigest,
+		"GET /api/notes/anchor":  api((*site).selectText),
+		"POST /api/canvas/{id}":  api(once((*site).editPlan)),
+		"/":                      (*site).noRoute,
 	} {
 		mux.Handle(pattern, s.reporting(handle))
 	}
+	mux.HandleFunc("GET /assets/{name}", s.serveAsset) // an error page needs them, whatever the settings are
 	return mux
 }
 
-func serveAsset(w http.ResponseWriter, r *http.Request) error {
+func (s *server) serveAsset(w http.ResponseWriter, r *http.Request) {
 	name := "assets/" + r.PathValue("name")
 	data, err := files.ReadFile(name)
 	if err != nil {
-		return noRoute(w, r)
+		s.reporting((*site).noRoute)(w, r)
+		return
 	}
 	// Named here, because the machine's own table may call a script plain text.
 	types := map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
 	send(w, http.StatusOK, types[path.Ext(name)], data)
-	return nil
 }

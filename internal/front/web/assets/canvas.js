@@ -1,29 +1,49 @@
 // Following a plan live, and the operator's edits to its boxes.
-import { $, attempt, clearDraft, post, refresh, toast } from "./site.js";
+import { $, toast } from "./dom.js";
+import { Drafts } from "./drafts.js";
+import { loadWith, onRefresh, refresh, settled } from "./live.js";
+import { fetchPage, post } from "./request.js";
+import { attempt } from "./site.js";
 
 const pause = 1000;
+const drafts = new Drafts(location.pathname);
+
+function addressWith(key, value) {
+  const address = new URL(location);
+  address.searchParams.set(key, value);
+  return address;
+}
+const choose = (key, value) => history.replaceState(null, "", addressWith(key, value));
+
+// Left to itself, the server would turn to another box while this one is being read.
+if ($("#box")?.dataset.chosen) choose("box", $("#box").dataset.chosen);
+
+// The server lays the graph out for the room that there is.
+loadWith((signal) => fetchPage(addressWith("room", $("#graph")?.clientWidth ?? 0), { signal }));
 
 // Each look waits for the last, so a large tree slows the page and never piles up requests.
 async function follow() {
-  if (!document.hidden) await refresh().catch((error) => toast(error.message, 3));
+  await settled();
+  if (!document.hidden) await refresh();
   setTimeout(follow, pause);
 }
-setTimeout(follow, pause);
+follow();
 
-const choose = (id) => history.replaceState(null, "", `?${new URLSearchParams({ box: id })}`);
+// A check's output opens at its failure, or else at its end, and then stays where the reader puts it.
+const opened = new WeakMap();
+onRefresh(() => {
+  const output = $(".output");
+  if (!output || opened.get(output) === output.textContent) return;
+  opened.set(output, output.textContent);
+  output.scrollTop = ($("mark", output)?.offsetTop ?? output.scrollHeight) - output.clientHeight / 3;
+});
 
-// Left to itself, the server would turn to another box while this one is being read.
-if ($("#box")?.dataset.chosen) choose($("#box").dataset.chosen);
-
-const board = $(".board");
-if (board) board.scrollLeft = (board.scrollWidth - board.clientWidth) / 2;
-
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("[data-box]");
-  if (!link || event.ctrlKey || event.metaKey) return;
+document.addEventListener("click", async (event) => {
+  const { box, view } = event.target.closest("a[data-box], a[data-view]")?.dataset ?? {};
+  if (!(box || view) || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  choose(link.dataset.box);
-  refresh().then(() => $("#box").focus(), (error) => toast(error.message));
+  choose(box ? "box" : "view", box ?? view);
+  if ((await refresh()) && box) $("#box").focus();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -32,15 +52,17 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
+  const { target: form, submitter } = event;
   const { plan, chosen } = $("#box").dataset;
-  const { submitter } = event;
-  const field = event.target.elements.text;
-  attempt(async () => {
-    const text = submitter.dataset.text ?? field?.value;
-    const box = submitter.dataset.drift ?? chosen;
-    const { changes } = await post(`/api/canvas/${encodeURIComponent(plan)}`, { op: submitter.value, box, text });
-    if (field) clearDraft(field.id);
+  const field = form.elements.text;
+  const { box = chosen, text = field?.value } = submitter.dataset;
+  const edit = { op: submitter.value, box, text };
+  const send = (key) => post(`/api/canvas/${encodeURIComponent(plan)}`, edit, key);
+  attempt(form, async () => {
+    const name = field?.dataset.draft;
+    const { changes } = await (name ? drafts.once(name, edit, send) : send());
     toast(`The agent will read: ${changes[0]}`, 4);
-    await refresh();
+    // A note's field goes on showing the note, so it keeps its draft until the page has the saved one.
+    if ((await refresh()) && name && drafts.get(name) === edit.text) drafts.sent(name, edit.text);
   });
 });

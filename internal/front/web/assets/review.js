@@ -1,105 +1,104 @@
 // Leaving, answering and closing review notes.
-import { $, $$, attempt, clearDraft, copy, isTyping, post, refresh, request, takeStrandedDrafts, toast } from "./site.js";
+import { Composer } from "./composer.js";
+import { $, $$, isTyping, toast } from "./dom.js";
+import { Drafts } from "./drafts.js";
+import { onRefresh, refresh } from "./live.js";
+import { post, request } from "./request.js";
 import { selectedPassage } from "./selection.js";
+import { attempt, copy } from "./site.js";
 
 const subject = location.search;
-const composer = $("#composer"); // missing under --read-only
-let anchor, opener;
+const drafts = new Drafts($("#threads").dataset.file);
+const composer = $("#composer") && new Composer(drafts); // missing under --read-only
 
-// reload moves a half-written reply to the composer if its note has been deleted.
-async function reload() {
-  await refresh();
-  const stranded = takeStrandedDrafts();
-  if (!stranded.length) return;
-  $("#draft").value = [$("#draft").value, ...stranded].join("\n\n").trim();
-  if (composer.hidden) compose("the whole, since the note that you were answering has been deleted", { kind: "whole" });
-}
-
-// reloadOnConflict shows what another writer did, and leaves what was typed for a second try.
-async function reloadOnConflict(sending, message) {
+// refreshOnConflict shows what another writer did, and leaves what was typed for a second try.
+async function refreshOnConflict(sending, message) {
   try {
     return await sending;
   } catch (error) {
     if (error.status !== 409) throw error;
-    await reload();
+    await refresh();
     throw new Error(message);
   }
 }
 
-async function change(operation) {
-  const changed = await reloadOnConflict(
-    post(`/api/notes${subject}`, { ...operation, token: $("#threads").dataset.token }),
+// change applies an operation. One that has a text also has the name of its draft.
+async function change(operation, name) {
+  const send = (key) => post(`/api/notes${subject}`, { ...operation, token: $("#threads").dataset.token }, key);
+  const changed = await refreshOnConflict(
+    operation.text ? drafts.once(name, operation, send) : send(),
     "The notes had changed, so they were reloaded. What you typed is kept: look, then send it again.",
   );
   if (changed.warning) toast(`Saved, but ${changed.warning}.`);
   return changed;
 }
 
-function compose(about, chosen, range) {
-  anchor = chosen;
-  opener = document.activeElement;
-  $("#about").textContent = `On ${about}`;
-  if ($("#quote")) $("#quote").hidden = chosen.kind !== "whole";
-  CSS.highlights?.set("drafting", range ? new Highlight(range) : new Highlight());
-  composer.hidden = false;
-  $("#annotate").hidden = true;
-  $("#draft").focus();
-}
-
-function closeComposer() {
-  if (composer.contains(document.activeElement)) opener?.focus({ preventScroll: true });
-  composer.hidden = true;
-  CSS.highlights?.delete("drafting");
-}
-
-async function composeOnSelection() {
+function composeOnSelection() {
   const passage = selectedPassage();
-  if (!passage) return compose("the whole", { kind: "whole" });
-  const query = new URLSearchParams({ start: passage.start, end: passage.end, version: $("#text").dataset.version });
-  const response = await reloadOnConflict(request(`/api/notes/anchor${subject}&${query}`), "The text had changed, so it was reloaded. Select the words again.");
-  compose(`“${passage.range.toString().trim()}”`, (await response.json()).anchor, passage.range);
+  if (!passage) return composer.open({ about: "the whole", anchor: { kind: "whole" } });
+  const { start, end, range } = passage;
+  const about = `“${range.toString().trim()}”`;
+  const query = new URLSearchParams({ start, end, version: $("#text").dataset.version });
+  attempt($("#annotate"), async () => {
+    const answer = await refreshOnConflict(
+      request(`/api/notes/anchor${subject}&${query}`),
+      "The text had changed, so it was reloaded. Select the words again.",
+    );
+    composer.open({ about, anchor: JSON.parse(answer).anchor }, range);
+  });
 }
 
 function composeOnPart(button) {
   const { anchor: kind, id, about } = button.dataset;
-  if (kind === "whole") return attempt(composeOnSelection);
-  if (kind !== "moment") return compose(about, { kind, [kind]: id });
+  if (kind === "whole") return composeOnSelection();
+  if (kind !== "moment") return composer.open({ about, anchor: { kind, [kind]: id } });
   const video = $("video", button.closest("figure"));
   video.pause();
   const t = Math.round(video.currentTime * 100) / 100;
   const { file, take } = video.dataset;
-  compose(`second ${t} of ${file}`, { kind, file, t, take: take || undefined });
+  composer.open({ about: `second ${t} of ${file}`, anchor: { kind, file, t, take: take || undefined } });
 }
 
-async function saveNote() {
-  const quote = anchor.kind === "whole" && $("#quote")?.value.trim();
-  const saved = await change({ op: "add", text: $("#draft").value, ...(quote ? { quote } : { anchor }) });
-  composer.reset();
-  closeComposer();
-  await reload();
-  document.getElementById(`note-${saved.id}`)?.focus();
+function saveNote() {
+  const { name, operation } = composer.read();
+  attempt(composer.form, async () => {
+    const { id } = await change(operation, name);
+    const isClosed = composer.saved(name, operation);
+    const focused = document.activeElement;
+    await refresh();
+    if (isClosed && [focused, document.body].includes(document.activeElement)) threadOf(id)?.focus();
+  });
 }
 
-async function changeThread(form, action) {
+function changeThread(form, action) {
   const { id } = form.closest(".thread").dataset;
-  const field = form.elements.text;
-  const text = field.value.trim();
-  if (action === "delete") {
-    if (!confirm("Delete this note and its replies for good?")) return;
-    await change({ op: "delete", id });
-  } else if (action === "reply") {
-    await change({ op: "reply", id, text });
-  } else {
-    await change({ op: text ? "reply" : "status", id, text, status: action });
-  }
-  clearDraft(field.id);
-  await reload();
+  const { value: text, dataset: { draft } } = form.elements.text;
+  if (action === "delete" && !confirm("Delete this note and its replies for good?")) return;
+  const operation = { delete: { op: "delete", id }, reply: { op: "reply", id, text } }[action] ??
+    { op: text.trim() ? "reply" : "status", id, text, status: action };
+  attempt(form, async () => {
+    await change(operation, draft);
+    drafts.sent(draft, text);
+    await refresh();
+  });
 }
 
+const threadOf = (id) => document.getElementById(`note-${id}`);
+const notesOn = (mark) => mark.dataset.note.split(" ");
+let chosen;
+
+// choose lights up a note's passage, and returns its start.
 function choose(id) {
-  const marks = $$("#text mark");
-  for (const mark of marks) mark.classList.toggle("chosen", mark.dataset.note === id);
-  return marks.find((mark) => mark.dataset.note === id);
+  chosen = id;
+  return $$("#text mark").filter((mark) => mark.classList.toggle("chosen", notesOn(mark).includes(id)))[0];
+}
+onRefresh(() => choose(chosen));
+
+// Where passages overlap, each click goes on to the next note.
+function showNoteOn(mark) {
+  const ids = notesOn(mark);
+  choose(ids[(ids.indexOf(chosen) + 1) % ids.length]);
+  threadOf(chosen).focus();
 }
 
 function seek({ file, second }) {
@@ -114,32 +113,33 @@ document.addEventListener("click", ({ target }) => {
   if (dataset.anchor) composeOnPart(target);
   else if (dataset.second) seek(dataset);
   else if ("show" in dataset) choose(target.closest(".thread").dataset.id)?.scrollIntoView({ block: "center" });
-  else if (dataset.note && getSelection().isCollapsed) {
-    choose(dataset.note);
-    document.getElementById(`note-${dataset.note}`).focus();
-  }
+  else if (dataset.note && getSelection().isCollapsed) showNoteOn(target);
 });
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  attempt(() => (event.target === composer ? saveNote() : changeThread(event.target, event.submitter.value)));
+  if (event.target === composer.form) saveNote();
+  else changeThread(event.target, event.submitter.value);
 });
 
-$("#brief").addEventListener("click", () => attempt(async () => copy(await (await request(`/api/notes/context${subject}`)).text())));
-
-// The agent answers while the operator is in another window.
-// Not through attempt, which would swallow the click that brings the operator back.
-addEventListener("focus", () => reload().catch((error) => toast(error.message)));
+$("#brief").addEventListener("click", ({ target }) => {
+  attempt(target, async () => copy(await request(`/api/notes/context${subject}`)));
+});
 
 if (composer) {
+  onRefresh(() => {
+    for (const name of drafts.names("reply-").filter((name) => !document.getElementById(name))) {
+      composer.adopt(drafts.get(name), "the note that you were answering has been deleted");
+      drafts.set(name);
+    }
+  });
   document.addEventListener("selectionchange", () => ($("#annotate").hidden = !selectedPassage()));
   $("#annotate").addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
-  $("#annotate").addEventListener("click", () => attempt(composeOnSelection));
-  $("#cancel").addEventListener("click", closeComposer);
+  $("#annotate").addEventListener("click", composeOnSelection);
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") closeComposer();
+    if (event.key === "Escape" && !event.isComposing) composer.close();
     if (event.key !== "n" || event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
     event.preventDefault();
-    attempt(composeOnSelection);
+    composeOnSelection();
   });
 }

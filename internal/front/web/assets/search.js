@@ -1,74 +1,105 @@
 // Results as you type, and the arrow keys among them.
-import { $, $$, fetchPage, toast } from "./site.js";
+import { $, $$ } from "./dom.js";
+import { loadWith, refresh, settled } from "./live.js";
+import { fetchPage } from "./request.js";
+import "./site.js";
 
 const form = $("#search");
 const box = $("#q");
+const results = $("#results");
 const hits = () => $$(".hit h2 a");
 const longestAddress = 8000;
 const pause = 90;
-let timer, pending;
+let limit = new URLSearchParams(location.search).get("limit");
+let timer;
 
-box.setSelectionRange(box.value.length, box.value.length);
+const query = () => new URLSearchParams([...new FormData(form), ["limit", limit]].filter(([, value]) => value));
 
-// search reports whether the results now shown are those of the form.
-async function search(submitter) {
+// The history entry holds the whole query, and the address as much of it as fits.
+function remember(place) {
+  const shown = query();
+  const asked = shown.toString();
+  if (asked.length > longestAddress) shown.delete("q");
+  history.replaceState({ asked, place }, "", shown.size ? `/?${shown}` : "/");
+}
+
+// From a change of the query until its answer, the results are busy. If no answer comes, they are hidden.
+loadWith((signal) => fetchPage("/", { method: "POST", body: query(), signal }));
+
+async function search() {
   clearTimeout(timer);
-  pending?.abort();
-  pending = new AbortController();
-  const query = new URLSearchParams([...new FormData(form, submitter)].filter(([, value]) => value));
-  try {
-    const page = await fetchPage("/", { method: "POST", body: query, signal: pending.signal });
-    $("#results").replaceWith($("#results", page));
-  } catch (error) {
-    if (error.name !== "AbortError") toast(error.message);
-    return false;
-  }
-  const text = query.toString();
-  history.replaceState(null, "", text && text.length < longestAddress ? `/?${text}` : "/");
-  return true;
+  timer = null;
+  remember();
+  results.ariaBusy = "true";
+  const isShown = await refresh();
+  if (!timer) results.ariaBusy = null;
+  return isShown;
 }
 
 form.addEventListener("input", () => {
+  limit = null;
+  results.ariaBusy = "true";
   clearTimeout(timer);
   timer = setTimeout(search, pause);
 });
 
 form.addEventListener("submit", async (event) => {
+  if (event.submitter?.hasAttribute("formaction")) return;
   event.preventDefault();
+  const isMore = event.submitter?.name === "limit";
   const shown = hits().length;
-  if ((await search(event.submitter)) && event.submitter) hits()[shown]?.focus();
+  if (isMore) limit = event.submitter.value;
+  if ((await search()) && isMore) hits()[shown]?.focus();
 });
 
-// The link itself holds only the start of a long paste.
 document.addEventListener("click", (event) => {
+  const hit = event.target.closest(".hit");
+  if (hit) remember({ hit: hit.id, scroll: scrollY });
   if (event.target.id !== "unfiltered") return;
-  event.preventDefault();
+  event.preventDefault(); // the link itself holds only the start of a long paste
   for (const filter of $$(".filters [name]")) filter.value = "";
   box.focus();
   search();
 });
 
-box.addEventListener("keydown", async (event) => {
-  if (event.isComposing || event.shiftKey || event.ctrlKey || event.metaKey) return;
-  if (event.key === "Enter") {
-    event.preventDefault();
-    if (await search()) hits()[0]?.click();
-  } else if (event.key === "ArrowDown" && !box.value.includes("\n", box.selectionEnd)) {
-    event.preventDefault();
-    hits()[0]?.focus();
-  }
-});
-
-document.addEventListener("keydown", (event) => {
+function move(key) {
   const all = hits();
-  const at = all.indexOf(event.target);
-  const next = { ArrowDown: all[at + 1], ArrowUp: all[at - 1] ?? box, Escape: box }[event.key];
-  if (at < 0 || !next) return;
+  const at = all.indexOf(document.activeElement);
+  if (key === "Enter") all[Math.max(at, 0)]?.click();
+  else ({ ArrowDown: all[at + 1], ArrowUp: all[at - 1] ?? box, Escape: box })[key]?.focus();
+}
+
+function isMove({ target, key, isComposing, shiftKey, ctrlKey, metaKey }) {
+  if (isComposing || shiftKey || ctrlKey || metaKey) return false;
+  if (target !== box) return hits().includes(target) && ["ArrowDown", "ArrowUp", "Escape", "Enter"].includes(key);
+  return key === "Enter" || (key === "ArrowDown" && !box.value.includes("\n", box.selectionEnd));
+}
+
+// Keys wait, in their order, for the results of the query that was there when they were pressed.
+let moves = Promise.resolve();
+document.addEventListener("keydown", (event) => {
+  if (!isMove(event)) return;
   event.preventDefault();
-  next.focus();
+  if (timer || $("#stale").textContent) search();
+  moves = moves.then(settled).then((isShown) => isShown && !timer && move(event.key));
 });
 
-// Going back restores a paste that was too long for the address, but not its results.
-addEventListener("pageshow", () => {
-  if (box.value !== box.defaultValue) search();
-});
+// A reload, or the way back, brings the query and the place in the list.
+async function resume({ asked, place } = {}) {
+  if (asked !== undefined && asked !== query().toString()) {
+    const values = new URLSearchParams(asked);
+    for (const field of $$("[name]", form)) field.value = values.get(field.name) ?? "";
+    limit = values.get("limit");
+    await search();
+  }
+  const hit = place && document.getElementById(place.hit);
+  if (hit) {
+    $("h2 a", hit).focus({ preventScroll: true });
+    scrollTo(0, place.scroll);
+    remember(place);
+  } else {
+    box.focus({ preventScroll: true });
+    box.setSelectionRange(box.value.length, box.value.length);
+  }
+}
+resume(history.state ?? undefined);

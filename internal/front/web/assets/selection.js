@@ -1,6 +1,6 @@
 // From a selection in the rendered text to bytes of the file. The server gives each run of text
 // its offset in data-at; JavaScript counts UTF-16 units, so lengths within a run are converted.
-import { $, $$ } from "./site.js";
+import { $, $$ } from "./dom.js";
 
 const byteLength = (text) => new TextEncoder().encode(text).length;
 

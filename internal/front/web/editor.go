@@ -1,0 +1,136 @@
+package web
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"html/template"
+	"net/http"
+	"strings"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/secret"
+	"fieldnotes/internal/text/textfile"
+)
+
+type newPage struct {
+	notes.Input
+	Choices []choice
+	// Address leads back to this page and its draft. Pasted says that it does not bring what is filled in.
+	Address string
+	Pasted  bool
+}
+
+func (s *site) newPage(r *http.Request) (any, error) {
+	if err := s.writable(); err != nil {
+		return nil, err
+	}
+	if err := r.ParseForm(); err != nil {
+		return nil, unreadBody(err)
+	}
+	page := newPage{
+		Input: notes.Input{Body: note.Template}, Address: r.URL.RequestURI(),
+		Choices: []choice{{"type", note.DefaultType, note.Types}, {"status", note.DefaultStatus, note.Statuses}},
+	}
+	if paste := r.PostForm.Get("q"); paste != "" {
+		sum := sha256.Sum256([]byte(paste))
+		page.Input, page.Pasted, page.Address = noteOfPaste(paste), true, fmt.Sprintf("/new?paste=%x", sum[:6])
+	}
+	return page, nil
+}
+
+// noteOfPaste starts a note with a paste's failure as its symptom.
+func noteOfPaste(paste string) notes.Input {
+	const linesAround = 2
+	paste = secret.Mask(textfile.Clean(paste))
+	symptom := strings.Trim(cmp.Or(failure.Read(paste).Around(linesAround), failure.Digest(paste)), "\n")
+	fence := "```"
+	for strings.Contains(symptom, fence) {
+		fence += "`"
+	}
+	heading, rest, _ := strings.Cut(note.Template, "\n")
+	return notes.Input{Body: fmt.Sprintf("%s\n\n%s\n%s\n%[2]s\n%[4]s", heading, fence, symptom, rest)}
+}
+
+// saved says where a note that was written can be read.
+type saved struct {
+	ID   string `json:"id"`
+	Page string `json:"page"`
+}
+
+func (s *site) recordNote(r *http.Request) (any, error) {
+	var body struct {
+		notes.Input
+		AllowSecret bool `json:"allow_secret"`
+	}
+	if err := s.readChange(r, &body); err != nil {
+		return nil, err
+	}
+	draft, err := app.Prepare(r.Context(), s.ws, app.NewNote{Input: body.Input, AllowSecret: body.AllowSecret})
+	if err != nil {
+		return nil, err
+	}
+	created, err := notes.Create(r.Context(), s.ws, draft)
+	return saved{created.ID, noteLink(created.ID)}, err
+}
+
+type editPage struct {
+	notes.Source
+	// Name is the note's id as the address has it.
+	Name string
+}
+
+func (s *site) editPage(r *http.Request) (any, error) {
+	if err := s.writable(); err != nil {
+		return nil, err
+	}
+	if _, err := s.addressedNote(r); err != nil {
+		return nil, err
+	}
+	source, err := notes.ReadSource(s.ws, r.PathValue("id"))
+	return editPage{source, r.PathValue("id")}, err
+}
+
+func (s *site) rewriteNote(r *http.Request) (any, error) {
+	var rewrite notes.Rewrite
+	if err := s.readChange(r, &rewrite); err != nil {
+		return nil, err
+	}
+	if rewrite.Version == "" {
+		return nil, errors.New(`there is no "version"; send that of the text which you edited`)
+	}
+	if _, err := s.addressedNote(r); err != nil {
+		return nil, err
+	}
+	shown, err := rewrite.Apply(r.Context(), s.ws, r.PathValue("id"))
+	return saved{shown.ID, noteLink(r.PathValue("id"))}, err
+}
+
+type previewPage struct {
+	Title, Summary string
+	HTML           template.HTML
+	// Broken is what cannot be read in the frontmatter.
+	Broken []string
+}
+
+// previewPage shows either the fields of a new note, or the whole text of the file at a path.
+func (s *site) previewPage(r *http.Request) (any, error) {
+	if err := r.ParseForm(); err != nil {
+		return nil, unreadBody(err)
+	}
+	get := func(key string) string { return textfile.Clean(r.PostForm.Get(key)) }
+	page, body := previewPage{Title: get("title"), Summary: get("summary")}, get("body")
+	if r.PostForm.Has("text") {
+		n := note.Parse("", []byte(get("text")))
+		page.Title, page.Summary, body = n.Title, n.Summary, n.Body
+		for _, problem := range n.Broken {
+			page.Broken = append(page.Broken, fmt.Sprintf("Line %d: %s", problem.Line, problem.Message))
+		}
+	}
+	page.HTML = s.renderedIn(get("path"), note.WithoutTitle(body, page.Title))
+	return page, nil
+}

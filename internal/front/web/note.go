@@ -1,0 +1,56 @@
+package web
+
+import (
+	"html/template"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/records"
+)
+
+type notePage struct {
+	notes.Shown
+	HTML template.HTML
+	// Patch is nil unless the note is a live patch.
+	Patch *patches.Result
+	// Joined marks a note of the user's store on a project's page. Reviewing it would quote it in the project.
+	Joined bool
+	// Ref is the id by which to ask for it from here.
+	Ref string
+}
+
+func (s *site) notePage(r *http.Request) (any, error) {
+	shown, err := s.addressedNote(r)
+	if err != nil {
+		return nil, err
+	}
+	line, _ := strconv.Atoi(r.URL.Query().Get("line")) // without a line, no section is marked
+	holder := s.ws.Holder(shown.Store)
+	page := notePage{Shown: shown, HTML: s.noteBody(shown, line), Joined: holder != s.ws}
+	page.Ref = notes.Ref(s.ws, shown.Store, shown.ID)
+	survey := patches.NewSurvey(r.Context(), holder)
+	if result, live := survey.VerdictOf(shown.Path); live {
+		// Only a check gives the next step, and it refuses a tree that is not there.
+		if report, err := survey.Check(shown.ID); err == nil {
+			result = report.Patches[0]
+		}
+		page.Patch = &result
+	}
+	return page, nil
+}
+
+// addressedNote takes no part of an id for the whole, as a command does: the address of a note that is gone would
+// then show another.
+func (s *site) addressedNote(r *http.Request) (notes.Shown, error) {
+	name := r.PathValue("id")
+	shown, err := notes.Get(r.Context(), s.ws, name)
+	if err == nil && records.IsPartOf(shown.ID, strings.TrimPrefix(name, records.UserMark)) {
+		err = fault.NotFound("no note has the id %q, so it may have been deleted or renamed; the nearest id is `%s`",
+			name, shown.ID)
+	}
+	return shown, err
+}
