@@ -267,6 +267,7 @@ func TestBrowserPagesFitAndAreAccessibleInBothWidthsAndThemes(t *testing.T) {
 	b, pages := furnishedTab(t)
 	pages["error"], pages["new"], pages["edit"] = "/notes/none", "/new", "/edit/retry"
 	pages["unsure"], pages["list"] = "/?q=spool+rotation+hangs", pages["canvas"]+"?view=list&box=worker"
+	pages["failure"], pages["failures"] = "/failures/"+b.mendAFailure(), "/failures"
 	axe, err := os.ReadFile(os.Getenv("AXE"))
 	if err != nil {
 		t.Fatalf("AXE names no copy of axe.min.js (%v); run `make browser-test`", err)

@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"html/template"
@@ -10,7 +9,9 @@ import (
 	"strings"
 
 	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/secret"
@@ -23,6 +24,8 @@ type newPage struct {
 	// Address leads back to this page and its draft. Pasted says that it does not bring what is filled in.
 	Address string
 	Pasted  bool
+	// Failure is the id of the kept failure that the note is made of, if any.
+	Failure string
 }
 
 func (s *site) newPage(r *http.Request) (any, error) {
@@ -36,24 +39,32 @@ func (s *site) newPage(r *http.Request) (any, error) {
 		Input: notes.Input{Body: note.Template}, Address: r.URL.RequestURI(),
 		Choices: []choice{{"type", note.DefaultType, note.Types}, {"status", note.DefaultStatus, note.Statuses}},
 	}
-	if paste := r.PostForm.Get("q"); paste != "" {
-		sum := sha256.Sum256([]byte(paste))
-		page.Input, page.Pasted, page.Address = noteOfPaste(paste), true, fmt.Sprintf("/new?paste=%x", sum[:6])
+	paste, id := textfile.Clean(r.PostForm.Get("q")), r.URL.Query().Get("failure")
+	if paste != "" {
+		id = failure.Read(paste).Fingerprint()
+		page.Body, page.Pasted, page.Address = bodyOfPaste(paste), true, "/new?paste="+id
+	}
+	if id == "" {
+		return page, nil
+	}
+	// A paste of a failure that was kept brings its steps too.
+	draft, err := app.Prepare(r.Context(), s.ws, app.NewNote{Failure: id, AllowSecret: true})
+	if err == nil {
+		page.Input, page.Failure = draft.Input, draft.Failure
+		page.Pasted, page.Address = false, "/new?failure="+draft.Failure
+	} else if paste == "" {
+		return nil, err
 	}
 	return page, nil
 }
 
-// noteOfPaste starts a note with a paste's failure as its symptom.
-func noteOfPaste(paste string) notes.Input {
+// bodyOfPaste starts a note with a paste's failure as its symptom.
+func bodyOfPaste(paste string) string {
 	const linesAround = 2
-	paste = secret.Mask(textfile.Clean(paste))
-	symptom := strings.Trim(cmp.Or(failure.Read(paste).Around(linesAround), failure.Digest(paste)), "\n")
-	fence := "```"
-	for strings.Contains(symptom, fence) {
-		fence += "`"
-	}
+	paste = secret.Mask(paste)
+	symptom := cmp.Or(failure.Read(paste).Around(linesAround), failure.Digest(paste))
 	heading, rest, _ := strings.Cut(note.Template, "\n")
-	return notes.Input{Body: fmt.Sprintf("%s\n\n%s\n%s\n%[2]s\n%[4]s", heading, fence, symptom, rest)}
+	return heading + "\n\n" + failed.Fenced("", symptom) + "\n" + rest
 }
 
 // saved says where a note that was written can be read.
@@ -65,7 +76,9 @@ type saved struct {
 func (s *site) recordNote(r *http.Request) (any, error) {
 	var body struct {
 		notes.Input
-		AllowSecret bool `json:"allow_secret"`
+		// Failure is only marked as noted: what it fills in is in the body already.
+		Failure     string `json:"failure"`
+		AllowSecret bool   `json:"allow_secret"`
 	}
 	if err := s.readChange(r, &body); err != nil {
 		return nil, err
@@ -74,7 +87,13 @@ func (s *site) recordNote(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	created, err := notes.Create(r.Context(), s.ws, draft)
+	if body.Failure != "" {
+		// A failure that has been forgotten meanwhile must not cost the note.
+		if record, err := failures.Get(s.ws, body.Failure); err == nil {
+			draft.Failure = record.ID
+		}
+	}
+	created, err := app.Record(r.Context(), s.ws, draft)
 	return saved{created.ID, noteLink(created.ID)}, err
 }
 

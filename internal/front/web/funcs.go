@@ -33,6 +33,8 @@ func templateFuncs(ws *workspace.Workspace) template.FuncMap {
 		"store":         func() string { return ws.Dir },
 		"storeFlag":     func() string { return plain.ShellLine("--store", ws.Dir) },
 		"journalTitles": func(folders []string) map[string]string { return journals.Titles(ws, folders) },
+		"hitName":       hitName,
+		"colouredDiff":  colouredDiff,
 		"linkBelow":     linkBelow,
 		"markFailure":   markFailure,
 		"shortPath":     func(path string) string { return shortPath(ws, path) },

@@ -91,8 +91,8 @@ func hitLink(hit app.Hit) string {
 	switch hit.Kind {
 	case records.Review:
 		return "/reviews/" + url.PathEscape(hit.ID)
-	case records.Failure: // it has no page of its own
-		return "/?" + url.Values{"kind": {records.Failure}, "q": {hit.ID}}.Encode()
+	case records.Failure:
+		return "/failures/" + url.PathEscape(hit.ID)
 	case records.Plan:
 		return "/canvas/" + url.PathEscape(hit.ID)
 	case records.Journal:

@@ -13,11 +13,9 @@ const isEdit = "version" in form.dataset;
 const values = () => Object.fromEntries(new FormData(form));
 const pause = 150;
 
-// What was filled in from a paste becomes a draft, under an address that a reload can ask for.
-if ("pasted" in form.dataset) {
-  for (const field of $$("[data-draft]")) drafts.set(field.dataset.draft, field.value);
-  history.replaceState(null, "", address);
-}
+// A page that was made from a paste gets an address that a reload can ask for, and its body becomes a draft.
+if (address) history.replaceState(null, "", address);
+if ("pasted" in form.dataset) drafts.set("body", form.elements.body.value);
 
 let timer, previewing;
 async function preview() {

@@ -1,8 +1,8 @@
 // Results as you type, and the arrow keys among them.
-import { $, $$ } from "./dom.js";
+import { $, $$, toast } from "./dom.js";
 import { loadWith, refresh, settled } from "./live.js";
-import { fetchPage } from "./request.js";
-import "./site.js";
+import { fetchPage, post } from "./request.js";
+import { attempt } from "./site.js";
 
 const form = $("#search");
 const box = $("#q");
@@ -60,6 +60,19 @@ document.addEventListener("click", (event) => {
   for (const filter of $$(".filters [name]")) filter.value = "";
   box.focus();
   search();
+});
+
+// A verdict is about the text in the box, so the hit must be an answer to that text.
+document.addEventListener("click", ({ target }) => {
+  const { note } = target.dataset;
+  if (!note) return;
+  if (results.ariaBusy) return toast("These results are of an earlier text. Look at the new ones, then click again.");
+  const verdict = { note, output: box.value, confirmed: target.value === "confirm" };
+  attempt(target, async () => {
+    await post("/api/verdict", verdict);
+    toast(`From now on this note ${verdict.confirmed ? "is" : "is never"} the sure answer to this failure.`, 4);
+    await search();
+  });
 });
 
 function move(key) {

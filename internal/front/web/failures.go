@@ -1,0 +1,54 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/failures"
+	"fieldnotes/internal/format/failed"
+)
+
+type failuresPage struct {
+	Failures []*failed.Record
+	// More counts those that cost too little to be shown.
+	More int
+	// IsOne says that the address names a single failure.
+	IsOne bool
+}
+
+func (s *site) failuresPage(*http.Request) (any, error) {
+	const most = 100
+	all, err := failures.List(s.ws)
+	return failuresPage{Failures: all[:min(len(all), most)], More: max(0, len(all)-most)}, err
+}
+
+func (s *site) failurePage(r *http.Request) (any, error) {
+	record, err := failures.Get(s.ws, r.PathValue("id"))
+	return failuresPage{Failures: []*failed.Record{record}, IsOne: true}, err
+}
+
+// hitName returns the name under which a hit is judged. A section goes by its line, since two may have one heading.
+func hitName(hit app.Hit) string {
+	if hit.Section != "" {
+		return fmt.Sprintf("%s#L%d", hit.Ref, hit.Line)
+	}
+	return hit.Ref
+}
+
+func (s *site) judgeHit(r *http.Request) (any, error) {
+	var body struct {
+		Note      string `json:"note"`
+		Output    string `json:"output"`
+		Confirmed *bool  `json:"confirmed"`
+	}
+	if err := s.readChange(r, &body); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(body.Output) == "" || body.Confirmed == nil {
+		return nil, errors.New(`a verdict needs the failure's "output", and "confirmed" as true or false`)
+	}
+	return app.Judge(r.Context(), s.ws, app.Judgement{Note: body.Note, Output: body.Output, Confirmed: *body.Confirmed})
+}
