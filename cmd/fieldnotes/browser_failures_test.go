@@ -16,7 +16,7 @@ func (u *user) mendAFailure() (id string) {
 	const script = `cd shop && git init -q && git add . && git commit -qm start
 		build() { "$0" run -- sh -c 'grep -q wal app.conf || { echo "` + ledgerFault + `"; exit 3; }'; }
 		build; build; echo 'ledger = wal' > app.conf; build`
-	u.shell(script)
+	u.script(script)
 	return result[struct{ Failures []struct{ ID string } }](u, "", "failures", "list").Failures[0].ID
 }
 

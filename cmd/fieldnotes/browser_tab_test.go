@@ -272,8 +272,8 @@ func (b *tab) picture(name string) {
 	}
 }
 
-// shell runs a script as the user, with the program in $0.
-func (u *user) shell(script string) {
+// script runs a shell script as the user, with the program in $0.
+func (u *user) script(script string) {
 	u.Helper()
 	program := u.command()
 	shell := exec.Command("sh", "-c", script, program.Path)

@@ -156,7 +156,7 @@ func TestBrowserHelpsANewUser(t *testing.T) {
 	b := u.browse(s)
 	b.sees(".store", store)
 	b.picture("empty")
-	u.shell(`fieldnotes() { "$0" "$@"; }; ` + b.text(`document.querySelector(".empty pre").textContent`))
+	u.script(`fieldnotes() { "$0" "$@"; }; ` + b.text(`document.querySelector(".empty pre").textContent`))
 	b.comeBack()
 	b.sees(".hit", "What went wrong")
 
