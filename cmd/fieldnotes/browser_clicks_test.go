@@ -95,7 +95,7 @@ func TestBrowserNeitherDoublesNorLosesAClickOnABox(t *testing.T) {
 	u := newUser(t)
 	plan := u.drawUploadPlan()
 	b := u.browse(u.serve())
-	b.open("/canvas/" + plan + "?box=drift-1")
+	b.openPlan("/canvas/" + plan + "?box=drift-1")
 	b.clickAt(b.aim("#adopt"), 1)
 	b.until(`!document.querySelector("#adopt")`)
 	b.rests()

@@ -90,3 +90,19 @@ func TestBrowserResendsWithoutADuplicate(t *testing.T) {
 		t.Error(index)
 	}
 }
+
+func TestBrowserKeepsWhatWasWrittenOnAPaste(t *testing.T) {
+	u := newUser(t)
+	b := u.browse(u.serve())
+	record := func() {
+		b.click("#record")
+		b.arrives("/new")
+		b.sees("#rendered pre", ledgerFault)
+	}
+	b.paste("#q", ledgerFault)
+	record()
+	b.paste("[name=body]", "It needs WAL.")
+	b.back()
+	record()
+	b.sees("[name=body]", "It needs WAL.")
+}

@@ -14,7 +14,7 @@ func (u *user) mendAFailure() (id string) {
 	u.Helper()
 	u.write("../shop/app.conf", "ledger = off\n")
 	const script = `cd shop && git init -q && git add . && git commit -qm start
-		build() { "$0" run -- sh -c 'grep -q wal app.conf || { echo "` + ledgerFault + `"; exit 3; }'; }
+		build() { fieldnotes --store ../store run -- sh -c 'grep -q wal app.conf || { echo "` + ledgerFault + `"; exit 3; }'; }
 		build; build; echo 'ledger = wal' > app.conf; build`
 	u.script(script)
 	return result[struct{ Failures []struct{ ID string } }](u, "", "failures", "list").Failures[0].ID
@@ -62,6 +62,6 @@ func TestBrowserObeysAVerdict(t *testing.T) {
 		t.Errorf("the command line finds %+v", found)
 	}
 	b.open("/notes/quoted")
-	b.click(".colophon dd a")
+	b.click("#backlinks a")
 	b.arrives("/notes/other")
 }

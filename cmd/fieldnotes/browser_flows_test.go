@@ -3,6 +3,8 @@
 package main
 
 import (
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -92,7 +94,7 @@ func (b *tab) reviewsAPassage(article string) {
 }
 
 func (b *tab) steersAPlan(canvas string) {
-	b.open(canvas)
+	b.openPlan(canvas)
 	b.click("#tile-sweep")
 	b.paste("#note-sweep", "Nightly")
 	b.write("../uploader/sweep.go", "package main\n")
@@ -114,6 +116,11 @@ func TestBrowserRefusesANewSecret(t *testing.T) {
 	b.paste("[name=text]", newKey)
 	b.click("#editor .primary")
 	b.sees("#refusal", "line 4")
+	u.write("notes/keys.md", "# Keys\n\n"+oldKey+"\n\nTheirs.\n")
+	b.comeBack()
+	b.sees("#theirs", "Theirs.")
+	b.inspect("conflict")
+	u.write("notes/keys.md", "# Keys\n\n"+oldKey+"\n")
 	if strings.Contains(u.read("notes/keys.md"), newKey) {
 		t.Error("the secret was written")
 	}
@@ -124,4 +131,24 @@ func TestBrowserRefusesANewSecret(t *testing.T) {
 	b.open("/new")
 	b.press("Leak" + kb.Tab + newKey + kb.Enter)
 	b.sees("#refusal", "nothing was written")
+}
+
+func TestBrowserWritesInTheUsersStoreFromAProject(t *testing.T) {
+	u := newUser(t)
+	u.write("../shop/kept", "")
+	u.script("cd shop && fieldnotes init")
+	serve := exec.Command(binary, "serve")
+	serve.Dir, serve.Env = filepath.Join(u.home, "shop"), u.env
+	b := u.browse(startServer(t, serve))
+	b.open("/new")
+	b.press("Everywhere" + kb.Tab + "A fault of the tool.")
+	b.eval(`document.querySelector("[name=store]").value = "user"`)
+	b.click("#editor .primary")
+	b.sees(".facts", "your store")
+	b.click("#edit")
+	b.arrives("/edit/")
+	b.paste("[name=text]", "Amended.")
+	b.click("#editor .primary")
+	b.sees(".prose", "Amended.")
+	u.script("grep -q Amended .local/share/fieldnotes/notes/*-everywhere.md && ! grep -rq Everywhere shop")
 }

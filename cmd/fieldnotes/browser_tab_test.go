@@ -49,8 +49,10 @@ func (c chromium) text(expression string) (string, error) {
 	return chromedp.Run(c.ctx, chromedp.Evaluate[string](expression, chromedp.EvalAwaitPromise))
 }
 
+// click comes from elsewhere, as a hand does. The page drops a click on what has just slid under a resting pointer.
 func (c chromium) click(selector string) error {
-	return chromedp.Do(c.ctx, chromedp.Click(chromedp.CSS(selector)))
+	away := chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0)
+	return chromedp.Do(c.ctx, away, chromedp.Click(chromedp.CSS(selector)))
 }
 
 // press sends Enter as a keyboard does, so that it types no line break if the page objects.
@@ -272,12 +274,11 @@ func (b *tab) picture(name string) {
 	}
 }
 
-// script runs a shell script as the user, with the program in $0.
+// script runs a shell script in the user's home folder.
 func (u *user) script(script string) {
 	u.Helper()
-	program := u.command()
-	shell := exec.Command("sh", "-c", script, program.Path)
-	shell.Env, shell.Dir = program.Env, program.Dir
+	shell := exec.Command("sh", "-c", script)
+	shell.Env, shell.Dir = u.env, u.home
 	if out, err := shell.CombinedOutput(); err != nil {
 		u.Fatalf("%s: %v\n%s", script, err, out)
 	}

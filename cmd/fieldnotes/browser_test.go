@@ -8,13 +8,11 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -227,69 +225,5 @@ func TestBrowserNotesAMomentOfACut(t *testing.T) {
 	b.save("Start earlier.")
 	if n := b.lastNote("harbour/film"); n.Anchor.Entry != "e1" || n.Placed.How != "exact" {
 		t.Errorf("%+v", n)
-	}
-}
-
-func TestBrowserWatchesABoxTurnGreen(t *testing.T) {
-	b, pages := furnishedTab(t)
-	b.open(pages["canvas"])
-	const isGreen = `(([r, g, b]) => g > 1.4 * r && g > 1.4 * b)(getComputedStyle(document.querySelector("#tile-sweep")).borderColor.match(/\d+/g))`
-	b.click("#tile-sweep")
-	b.paste("#note-sweep", "Nightly")
-	b.write("../uploader/sweep.go", "package main\n")
-	b.sees("#tile-sweep", "doing")
-	b.until("!" + isGreen)
-	b.run("", "canvas", "check", "sweep")
-	b.until(isGreen)
-	b.press(", please" + kb.Tab + kb.Enter)
-	b.sees("#tile-sweep", "noted")
-	b.write("../uploader/sweep.go", "package main // edited after it passed\n")
-	b.sees("#tile-sweep", "doing")
-
-	for _, step := range []struct{ box, button, state string }{
-		{"keep", "answer", "done"}, {"docs", "remove", "removed"}, {"docs", "restore", "todo"}, {"drift-1", "undo", "You asked"}, {"drift-1", "adopt", "doing"},
-	} {
-		b.click("#tile-" + step.box)
-		b.sees("#box .facts code", step.box)
-		b.click("#box [value=" + step.button + "]")
-		b.sees("#box", step.state)
-	}
-	if edits := result[planView](b.user, "", "canvas").UserEdits; len(edits) != 6 || !slices.Contains(edits, "Note on box sweep: Nightly, please") {
-		t.Errorf("the agent will read %q", edits)
-	}
-}
-
-const seriousViolations = `axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => violations
-	.filter(({ impact }) => impact === "serious" || impact === "critical")
-	.flatMap(({ id, nodes }) => nodes.map((node) => id + ": " + node.html + " " + node.failureSummary)).join("\n"))`
-
-func TestBrowserPagesFitAndAreAccessibleInBothWidthsAndThemes(t *testing.T) {
-	b, pages := furnishedTab(t)
-	pages["error"], pages["new"], pages["edit"] = "/notes/none", "/new", "/edit/retry"
-	pages["unsure"], pages["list"] = "/?q=spool+rotation+hangs", pages["canvas"]+"?view=list&box=worker"
-	pages["failure"], pages["failures"] = "/failures/"+b.mendAFailure(), "/failures"
-	axe, err := os.ReadFile(os.Getenv("AXE"))
-	if err != nil {
-		t.Fatalf("AXE names no copy of axe.min.js (%v); run `make browser-test`", err)
-	}
-	for theme, isDark := range map[string]bool{"light": false, "dark": true} {
-		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
-		b.must(err)
-		for _, width := range []int64{1200, 375} {
-			b.do(chromedp.EmulateViewport(width, 760))
-			for name, path := range pages {
-				b.open(path)
-				b.until(`document.documentElement.scrollWidth <= innerWidth`)
-				b.until(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %t`, isDark))
-				// Colours depend on the theme and layout on the width, so two of the four cover both.
-				if isDark == (width == 375) {
-					b.eval(string(axe) + ";null")
-					if found := b.text(seriousViolations); found != "" {
-						t.Errorf("%s, %s, %d px:\n%s", name, theme, width, found)
-					}
-				}
-				b.picture(fmt.Sprintf("%s-%s-%d", name, theme, width))
-			}
-		}
 	}
 }

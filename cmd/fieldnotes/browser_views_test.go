@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,44 +38,6 @@ func TestBrowserShowsTheSubjectThatAReplySpeaksOf(t *testing.T) {
 	b.write(report, strings.ReplaceAll(b.read(report), "the harbour master", "the lock keeper"))
 	b.comeBack()
 	b.sees("[id^=cite-]", "the lock keeper")
-}
-
-func TestBrowserShowsALargePlanWhole(t *testing.T) {
-	u := newUser(t)
-	const check = `seq -f 'compiling part %g' 60; echo 'error: cannot open depot.db: permission denied'; ` +
-		`seq -f 'cleaning %g' 40; false`
-	boxes := []string{fmt.Sprintf(`{"id":"first","label":"Start","check":%q}`, check)}
-	for i := range 39 {
-		after := "first"
-		if i >= 13 {
-			after = fmt.Sprint("step-", i-13)
-		}
-		boxes = append(boxes, fmt.Sprintf(`{"id":"step-%d","after":[%q],"label":"Move the billing service's `+
-			`nightly reconciliation onto the new queue, and keep its retries"}`, i, after))
-	}
-	u.draw(strings.Join(boxes, ","))
-	u.run("", "canvas", "check", "first")
-	u.write("../stray.txt", "drift")
-	b := u.browse(u.serve())
-	b.do(chromedp.EmulateViewport(1800, 900))
-	b.open("/canvas")
-	b.click(".hit a")
-	b.sees("#summary", "1 failed")
-	b.sees("#summary", "1 drift")
-	b.sees("#tile-step-38", "step-38")
-	const allWhole = `[...document.querySelectorAll("#graph .tile")].filter((tile) =>
-		tile.scrollHeight <= tile.clientHeight && tile.getBoundingClientRect().width >= 200).length === 40 &&
-		(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth)(document.querySelector(".board"))`
-	b.until(`document.querySelector(".drawing").clientWidth > 1100 && ` + allWhole)
-	b.picture("large-plan")
-	b.click("#failed")
-	b.sees(".output mark", "permission denied")
-	b.until(`((output, mark) => output.scrollTop > 0 && mark.offsetTop > output.scrollTop &&
-		mark.offsetTop < output.scrollTop + output.clientHeight)(...document.querySelectorAll(".output, .output mark"))`)
-	b.do(chromedp.EmulateViewport(375, 760))
-	b.click("[data-view=list]")
-	b.sees(".steps", "after step-25")
-	b.until(allWhole)
 }
 
 func TestBrowserFollowsLinksAndNeverAGuess(t *testing.T) {
@@ -138,7 +101,6 @@ func TestBrowserShowsOutputAsItWasPrinted(t *testing.T) {
 	b.do(chromedp.EmulateViewport(375, 760))
 	b.open("/notes/log")
 	b.sees("pre", log)
-	b.picture("output")
 	b.until(`document.querySelector("td").clientWidth > 100 && document.documentElement.scrollWidth <= innerWidth`)
 	b.until(`document.querySelectorAll("pre code")[1].getClientRects().length === 2`)
 	b.eval(`navigator.clipboard.writeText = async (text) => { window.copied = text }; null`)
@@ -146,6 +108,7 @@ func TestBrowserShowsOutputAsItWasPrinted(t *testing.T) {
 		b.click(button)
 		b.until(fmt.Sprintf(`window.copied === %q`, command))
 	}
+	b.inspect("output")
 }
 
 func TestBrowserHelpsANewUser(t *testing.T) {
@@ -155,8 +118,7 @@ func TestBrowserHelpsANewUser(t *testing.T) {
 	s := u.serve("--store", store)
 	b := u.browse(s)
 	b.sees(".store", store)
-	b.picture("empty")
-	u.script(`fieldnotes() { "$0" "$@"; }; ` + b.text(`document.querySelector(".empty pre").textContent`))
+	u.script(b.text(`document.querySelector(".empty pre").textContent`))
 	b.comeBack()
 	b.sees(".hit", "What went wrong")
 
@@ -176,6 +138,55 @@ func TestBrowserHelpsANewUser(t *testing.T) {
 	u.must(b.driver.open(strings.Replace(elsewhere.URL, "127.0.0.1", "localhost", 1)))
 	b.click("a")
 	b.sees("h1", "another site")
+	b.inspect("doorstep")
 	b.click("a")
 	b.sees(".hit", "A guide")
+}
+
+// keepAPatch registers an edit together with its diff.
+func (u *user) keepAPatch() (id string) {
+	u.Helper()
+	tree := filepath.Dir(u.write("../relay/relay.py", "import os\nworkers = 1\nqueue = []\n"))
+	u.script("cd relay && git init -q && git add . && git commit -qm start")
+	u.write("../relay/relay.py", "import os\nworkers = os.cpu_count() or 2\nqueue = []\n")
+	return result[struct{ ID string }](u, "", "--core-root", tree, "new", "--patch-kind", "bugfix", "--from-git",
+		"--title", "Use every core", "--summary", "One worker cannot keep up.").ID
+}
+
+func TestBrowserShowsAPatchsDiff(t *testing.T) {
+	u := newUser(t)
+	u.keepAPatch()
+	b := u.browse(u.serve("--core-root", filepath.Join(u.home, "relay")))
+	b.open("/patches")
+	b.click("article h2 a")
+	b.sees("#diff del", "-workers = 1")
+	b.sees("#diff ins", "+workers = os.cpu_count() or 2")
+	u.script("cd relay && git checkout -q .")
+	b.comeBack()
+	b.sees(".facts", "MISSING")
+	b.sees(".command", "patch apply")
+	b.inspect("patch")
+	if now := u.read("../relay/relay.py"); strings.Contains(now, "cpu_count") {
+		t.Errorf("looking at the patch has applied it: %q", now)
+	}
+}
+
+func TestBrowserShowsAJournalsDamage(t *testing.T) {
+	u := newUser(t)
+	lines := slices.Delete(journalLines("text", 1, 14), 1, 11)
+	lines[2] = strings.Replace(lines[2], "text13x", "forged", 1)
+	u.writeJournal(lines)
+	u.write("../shop/kept", "")
+	u.script("cd shop && fieldnotes --store ../store journal append --type decision --text Elsewhere.")
+	b := u.browse(u.serve())
+	b.paste("#q", "forged")
+	b.sees(".hit .badge", "changed")
+	b.click(".hit a")
+	b.sees(".timeline .chosen", "changed after it was written")
+	b.sees(".timeline li:not(.chosen)", "n00002 to n00011 are missing before it")
+	b.until(`document.querySelectorAll(".timeline .notice").length === 2`)
+	b.inspect("damage")
+	b.until(`document.querySelector(".tabs a:not([aria-current])").textContent === "shop"`)
+	b.click(".tabs a:not([aria-current])")
+	b.sees(".timeline", "Elsewhere.")
 }

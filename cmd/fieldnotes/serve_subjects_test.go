@@ -27,4 +27,7 @@ func TestOperatorPlansOverHTTP(t *testing.T) {
 	s.expect(edit, `{"op":"unadopt","box":"drift-1"}`, 200)
 	s.expect(edit, `{"op":"done","box":"docs"}`, 200)
 	s.expect(page, "", 200, "tile is-drift", "1 of 2 done")
+	s.expect("GET /api/canvas/"+id+"/log", "", 200, `"by":"operator","text":"Box docs is done"`)
+	s.expect("GET /api/canvas/"+id+"/diff?box=docs", "", 400, "nothing to compare with")
+	s.expect(page+"&view=diff", "", 200, "nothing to compare with", "1 of 2 done")
 }

@@ -28,10 +28,15 @@ func Log(ctx context.Context, ws *workspace.Workspace) (History, error) {
 	if err != nil {
 		return History{}, err
 	}
-	history := History{pl.ID, []Event{}}
-	for _, e := range pl.History {
+	return History{pl.ID, Timed(ws, pl.History)}, nil
+}
+
+// Timed gives each of a plan's events its time.
+func Timed(ws *workspace.Workspace, stored []plan.Event) []Event {
+	events := []Event{}
+	for _, e := range stored {
 		at := cmp.Or(e.At, plan.TimeOf(ws.Now())) // an event that could not be saved has no time
-		history.Events = append(history.Events, Event{at.Time().UTC(), e.By, e.Text})
+		events = append(events, Event{at.Time().UTC(), e.By, e.Text})
 	}
-	return history, nil
+	return events
 }

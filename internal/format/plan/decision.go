@@ -62,7 +62,7 @@ func (c *Plan) honouring(by Actor, change func() error) error {
 		for _, b := range c.Boxes {
 			if then, wasDone := decided[b]; wasDone && b.Status == Done && then != c.decisions(b) {
 				b.Status, b.Pass = Doing, ""
-				c.record(work, "Box %s is doing again: an answer that it waited for has changed", b.ID)
+				c.recordWork(b, "Box %s is doing again: an answer that it waited for has changed", b.ID)
 			}
 		}
 	}

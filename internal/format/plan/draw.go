@@ -26,8 +26,8 @@ func (c *Plan) Draw(d Drawing) error {
 	if err := c.admit(d); err != nil {
 		return err
 	}
-	verb := "Redrew"
-	if c.isReplacedBy(d) {
+	verb, anew := "Redrew", c.isReplacedBy(d)
+	if anew {
 		c.clear()
 		verb = "Drew"
 	}
@@ -35,7 +35,7 @@ func (c *Plan) Draw(d Drawing) error {
 		c.leaveRoot()
 		c.HomeRoot = ""
 	}
-	c.record(Agent, "%s the plan %q", verb, d.Title)
+	c.record(Agent, Event{Text: fmt.Sprintf("%s the plan %q", verb, d.Title), Anew: anew})
 	return c.honouring(Agent, func() error { return c.draw(d) })
 }
 
@@ -56,11 +56,11 @@ func (c *Plan) isReplacedBy(d Drawing) bool {
 // clear leaves only the history, which says what the operator had yet to see.
 func (c *Plan) clear() {
 	if len(c.Boxes) > 0 {
-		c.record(Agent, "%s", plain.Facts(fmt.Sprintf("Replaced the plan %q", c.Title),
+		c.record(Agent, Event{Text: plain.Facts(fmt.Sprintf("Replaced the plan %q", c.Title),
 			plain.Labelled("flagged:", IDs(c.Where((*Box).IsFlagged))...),
 			plain.Labelled("failing:", IDs(c.Where((*Box).failing))...),
 			plain.Labelled("drift:", IDs(c.Where((*Box).IsDrift))...),
-			plain.Labelled("unread edits:", c.Edits...)))
+			plain.Labelled("unread edits:", c.Edits...))})
 	}
 	c.Boxes, c.Edits, c.Drift, c.DroppedEdits = nil, []string{}, 0, 0
 	c.DroppedChecks, c.Drifted, c.Adoptions, c.Base = nil, nil, nil, nil

@@ -115,7 +115,7 @@ func (c *Plan) newDrift(b Box) *Box {
 	b.Kind, b.Status = Drift, Done
 	b.fillDefaults()
 	c.Boxes = append(c.Boxes, &b)
-	c.record(work, "Drift %s: %s", b.ID, b.Label)
+	c.recordWork(&b, "Drift %s: %s", b.ID, b.Label)
 	return &b
 }
 

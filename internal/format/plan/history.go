@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"fieldnotes/internal/text/plain"
 )
@@ -15,15 +16,38 @@ type Event struct {
 	// By is "agent", "operator", or "work" for what the files and the checks have done.
 	By   string `json:"by"`
 	Text string `json:"text"`
+	// Boxes are those that it is about. An event with none is about the whole plan.
+	Boxes []string `json:"boxes,omitempty"`
+	// Anew marks the drawing of a clean plan, whose boxes are not the earlier ones even if their ids are.
+	Anew bool `json:"anew,omitempty"`
 }
 
 func (a Actor) String() string { return [...]string{"agent", "operator", "work"}[a] }
 
 // record adds an event, which gets its time from Revise.
-func (c *Plan) record(by Actor, format string, args ...any) {
-	text := plain.Shorten(fmt.Sprintf(format, args...), longestEvent)
-	c.History = append(c.History, Event{By: by.String(), Text: text})
+func (c *Plan) record(by Actor, event Event) {
+	event.By, event.Text = by.String(), plain.Shorten(event.Text, longestEvent)
+	event.Boxes = slices.DeleteFunc(event.Boxes, func(id string) bool { return id == "" })
+	c.History = append(c.History, event)
 	c.History = c.History[max(0, len(c.History)-mostEvents):]
+}
+
+// recordWork adds what the files or a check have done to a box.
+func (c *Plan) recordWork(b *Box, format string, args ...any) {
+	c.record(work, Event{Text: fmt.Sprintf(format, args...), Boxes: []string{b.ID}})
+}
+
+// HistoryOf returns what has happened to a box, and to the whole plan since it was drawn.
+func (c *Plan) HistoryOf(id string) (events []Event) {
+	for _, event := range c.History {
+		if event.Anew {
+			events = nil
+		}
+		if len(event.Boxes) == 0 || slices.Contains(event.Boxes, id) {
+			events = append(events, event)
+		}
+	}
+	return events
 }
 
 // Base is the state of a git tree when the plan was first drawn.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -34,8 +35,9 @@ func (c *Plan) Edit(e Edit) (sentence string, err error) {
 	op := Op{Op: e.Op, ID: e.Box, Answer: e.Text, Label: e.Text, Into: e.Into}
 	switch e.Op {
 	case "note", "undo", "accept", "unadopt":
+		adopter := c.Adoptions[e.Box].Into
 		sentence, err = c.editAsOperator(e)
-		c.record(Operator, "%s", sentence)
+		c.record(Operator, Event{Text: sentence, Boxes: slices.Compact([]string{e.Box, adopter})})
 		return sentence, err
 	case "add":
 		if strings.TrimSpace(e.Text) == "" {

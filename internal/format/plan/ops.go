@@ -40,6 +40,14 @@ type Op struct {
 	Y      *float64       `json:"y,omitempty"`
 }
 
+// boxes returns the ids of the boxes that an op changes.
+func (op Op) boxes() []string {
+	if op.Op == "add" {
+		return []string{op.Box.ID}
+	}
+	return []string{op.ID, op.Into}
+}
+
 // Apply carries out ops in order and returns a sentence for each. Links are checked at the end,
 // so an op may name a box that a later one adds.
 func (c *Plan) Apply(by Actor, ops ...Op) (changes []string, err error) {
@@ -66,7 +74,7 @@ func (c *Plan) applyAll(by Actor, ops []Op) ([]string, error) {
 			return nil, err
 		}
 		if op.Op != "move" {
-			c.record(by, "%s", changes[i])
+			c.record(by, Event{Text: changes[i], Boxes: op.boxes()})
 		}
 	}
 	for _, b := range c.Boxes {

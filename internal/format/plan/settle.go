@@ -93,7 +93,7 @@ func (c *Plan) settleDrift(owners []owner, tree []File) {
 			continue
 		}
 		if len(before) == 0 || (len(before) == 1 && before[untracked] != "" && b.isOwned(owners, tree)) {
-			c.record(work, "Drift %s has gone: its files are as they were, or a box owns them", b.ID)
+			c.recordWork(b, "Drift %s has gone: its files are as they were, or a box owns them", b.ID)
 			c.forget(b)
 			continue
 		}

@@ -58,7 +58,7 @@ func (c *Plan) Observe(writes []Write, tree []File) {
 			// A removed box must not come back as done.
 			if o.Kind == Component && (!o.Removed || o.Status == Done) {
 				if o.Status != Doing {
-					c.record(work, "Box %s is doing: %s was written", o.ID, w.Path)
+					c.recordWork(o.Box, "Box %s is doing: %s was written", o.ID, w.Path)
 				}
 				o.Status, o.Pass = Doing, ""
 			}
@@ -73,7 +73,7 @@ func (c *Plan) Observe(writes []Write, tree []File) {
 	for _, b := range c.Boxes {
 		if b.Check != "" && b.Status == Done && b.Pass != c.proof(b, tree) {
 			b.Status, b.Pass = Doing, ""
-			c.record(work, "Box %s is doing again: its files are not those on which it passed", b.ID)
+			c.recordWork(b, "Box %s is doing again: its files are not those on which it passed", b.ID)
 		}
 	}
 }
@@ -173,7 +173,7 @@ func (c *Plan) Finish(a Attempt, exit *int, output string, tree []File) (whyNot 
 		return "the check or the root was changed while it ran; run it again"
 	}
 	b.CheckExit, b.CheckOutput, b.Pass = exit, strings.TrimSpace(output), ""
-	defer func() { c.record(work, "Box %s is %s: its check exited %d", b.ID, b.Status, *exit) }()
+	defer func() { c.recordWork(b, "Box %s is %s: its check exited %d", b.ID, b.Status, *exit) }()
 	switch {
 	case *exit != 0:
 		b.Status = Failed

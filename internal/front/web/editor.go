@@ -21,9 +21,11 @@ import (
 type newPage struct {
 	notes.Input
 	Choices []choice
-	// Address leads back to this page and its draft. Pasted says that it does not bring what is filled in.
-	Address string
-	Pasted  bool
+	// Address leads back to this page and its draft. It does not bring the body that was made of a paste, so that
+	// comes as Pasted, to start the draft with.
+	Address, Pasted string
+	// HasUserStore says that the note may go to the user's store instead of the project's.
+	HasUserStore bool
 	// Failure is the id of the kept failure that the note is made of, if any.
 	Failure string
 }
@@ -36,13 +38,13 @@ func (s *site) newPage(r *http.Request) (any, error) {
 		return nil, unreadBody(err)
 	}
 	page := newPage{
-		Input: notes.Input{Body: note.Template}, Address: r.URL.RequestURI(),
+		Input: notes.Input{Body: note.Template}, Address: r.URL.RequestURI(), HasUserStore: s.ws.Joined() != nil,
 		Choices: []choice{{"type", note.DefaultType, note.Types}, {"status", note.DefaultStatus, note.Statuses}},
 	}
 	paste, id := textfile.Clean(r.PostForm.Get("q")), r.URL.Query().Get("failure")
 	if paste != "" {
 		id = failure.Read(paste).Fingerprint()
-		page.Body, page.Pasted, page.Address = bodyOfPaste(paste), true, "/new?paste="+id
+		page.Pasted, page.Address = bodyOfPaste(paste), "/new?paste="+id
 	}
 	if id == "" {
 		return page, nil
@@ -51,7 +53,7 @@ func (s *site) newPage(r *http.Request) (any, error) {
 	draft, err := app.Prepare(r.Context(), s.ws, app.NewNote{Failure: id, AllowSecret: true})
 	if err == nil {
 		page.Input, page.Failure = draft.Input, draft.Failure
-		page.Pasted, page.Address = false, "/new?failure="+draft.Failure
+		page.Pasted, page.Address = "", "/new?failure="+draft.Failure
 	} else if paste == "" {
 		return nil, err
 	}
@@ -78,12 +80,14 @@ func (s *site) recordNote(r *http.Request) (any, error) {
 		notes.Input
 		// Failure is only marked as noted: what it fills in is in the body already.
 		Failure     string `json:"failure"`
+		User        bool   `json:"user"`
 		AllowSecret bool   `json:"allow_secret"`
 	}
 	if err := s.readChange(r, &body); err != nil {
 		return nil, err
 	}
-	draft, err := app.Prepare(r.Context(), s.ws, app.NewNote{Input: body.Input, AllowSecret: body.AllowSecret})
+	request := app.NewNote{Input: body.Input, User: body.User, AllowSecret: body.AllowSecret}
+	draft, err := app.Prepare(r.Context(), s.ws, request)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +98,7 @@ func (s *site) recordNote(r *http.Request) (any, error) {
 		}
 	}
 	created, err := app.Record(r.Context(), s.ws, draft)
-	return saved{created.ID, noteLink(created.ID)}, err
+	return saved{created.ID, noteLink(notes.Ref(s.ws, created.Store, created.ID))}, err
 }
 
 type editPage struct {

@@ -39,6 +39,10 @@ func (s *site) notePage(r *http.Request) (any, error) {
 			result = report.Patches[0]
 		}
 		page.Patch = &result
+		// After a refresh, a tree of an older version is served by a diff of its own.
+		if kept, err := survey.Diff(shown.ID); err == nil {
+			page.Diff = kept.Diff
+		}
 	}
 	return page, nil
 }

@@ -19,7 +19,9 @@ const choose = (key, value) => history.replaceState(null, "", addressWith(key, v
 if ($("#box")?.dataset.chosen) choose("box", $("#box").dataset.chosen);
 
 // The server lays the graph out for the room that there is.
-loadWith((signal) => fetchPage(addressWith("room", $("#graph")?.clientWidth ?? 0), { signal }));
+const boardFrame = 18;
+const room = () => ($("#view") ? $("#view").offsetWidth - boardFrame : 0);
+loadWith((signal) => fetchPage(addressWith("room", room()), { signal }));
 
 // Each look waits for the last, so a large tree slows the page and never piles up requests.
 async function follow() {
@@ -43,7 +45,8 @@ document.addEventListener("click", async (event) => {
   if (!(box || view) || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   choose(box ? "box" : "view", box ?? view);
-  if ((await refresh()) && box) $("#box").focus();
+  // In a narrow window, what was asked for is out of sight.
+  if (await refresh()) $(box ? "#box" : "#view").focus();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -56,7 +59,7 @@ document.addEventListener("submit", (event) => {
   const { plan, chosen } = $("#box").dataset;
   const field = form.elements.text;
   const { box = chosen, text = field?.value } = submitter.dataset;
-  const edit = { op: submitter.value, box, text };
+  const edit = { op: submitter.value, box, text, into: form.elements.into?.value };
   const send = (key) => post(`/api/canvas/${encodeURIComponent(plan)}`, edit, key);
   attempt(form, async () => {
     const name = field?.dataset.draft;

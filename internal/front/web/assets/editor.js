@@ -7,15 +7,17 @@ import { fetchPage, post } from "./request.js";
 import { attempt } from "./site.js";
 
 const form = $("#editor");
-const { route, address, path = "" } = form.dataset;
+const { route, address, pasted, path = "" } = form.dataset;
 const drafts = new Drafts(address ?? path);
 const isEdit = "version" in form.dataset;
 const values = () => Object.fromEntries(new FormData(form));
 const pause = 150;
 
-// A page that was made from a paste gets an address that a reload can ask for, and its body becomes a draft.
+// A page that was made from a paste gets an address that a reload can ask for, and its body becomes a draft,
+// unless one was begun for this failure before.
 if (address) history.replaceState(null, "", address);
-if ("pasted" in form.dataset) drafts.set("body", form.elements.body.value);
+if (pasted) drafts.set("body", drafts.get("body") ?? pasted);
+drafts.fill();
 
 let timer, previewing;
 async function preview() {
@@ -75,7 +77,8 @@ form.addEventListener("submit", (event) => {
   const choice = event.submitter.id;
   if (choice === "overwrite") drafts.set("version", form.dataset.version);
   const version = drafts.get("version") ?? form.dataset.version;
-  const note = { ...values(), version, allow_secret: choice === "anyway" };
+  const { store, ...fields } = values();
+  const note = { ...fields, version, user: store === "user" || undefined, allow_secret: choice === "anyway" };
   attempt(form, () => save(note));
 });
 

@@ -9,7 +9,14 @@ let position, press, release, surprise;
 const isNear = (event, { x, y }) => Math.hypot(event.clientX - x, event.clientY - y) <= tremor;
 const buttonAt = ({ x, y }) => document.elementFromPoint(x, y)?.closest("button");
 
+// Whoever has moved the pointer since the page changed has aimed anew.
+function follow(event) {
+  position = { x: event.clientX, y: event.clientY };
+  if (surprise && !isNear(event, surprise)) surprise = null;
+}
+
 addEventListener("pointerdown", (event) => {
+  follow(event); // a finger does not hover
   // The menu of a select swallows the release.
   if (event.button === 0 && !event.target.closest("select")) press ??= new Promise((resolve) => (release = resolve));
 }, true);
@@ -22,7 +29,7 @@ for (const type of ["pointerup", "pointercancel", "contextmenu"]) addEventListen
 addEventListener("blur", endPress);
 addEventListener("pointermove", (event) => {
   if (!event.buttons) endPress();
-  position = { x: event.clientX, y: event.clientY };
+  follow(event);
 }, true);
 
 // betweenClicks makes a change to the document once no button is held, and notes what it puts under the pointer.
@@ -38,7 +45,7 @@ export async function betweenClicks(change) {
 addEventListener("click", (event) => {
   if (!event.detail || !event.target.closest("button")) return; // a key's click has no count
   const isRepeat = event.detail > 1;
-  const isSurprised = surprise && isNear(event, surprise) && event.timeStamp - surprise.at < reactionTime;
+  const isSurprised = surprise && event.timeStamp - surprise.at < reactionTime;
   if (!isRepeat && !isSurprised) return;
   event.preventDefault();
   event.stopImmediatePropagation();

@@ -1,0 +1,134 @@
+//go:build browser
+
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// openPlan waits until the graph has been laid out for the window, since that moves its boxes.
+func (b *tab) openPlan(path string) {
+	b.Helper()
+	b.open(path)
+	b.until(`performance.getEntriesByType("resource").some(({ name }) => name.includes("room="))`)
+}
+
+func TestBrowserWatchesABoxTurnGreen(t *testing.T) {
+	b, pages := furnishedTab(t)
+	b.openPlan(pages["canvas"])
+	const isGreen = `(([r, g, b]) => g > 1.4 * r && g > 1.4 * b)(getComputedStyle(document.querySelector("#tile-sweep")).borderColor.match(/\d+/g))`
+	b.click("#tile-sweep")
+	b.paste("#note-sweep", "Nightly")
+	b.write("../uploader/sweep.go", "package main\n")
+	b.sees("#tile-sweep", "doing")
+	b.until("!" + isGreen)
+	b.run("", "canvas", "check", "sweep")
+	b.until(isGreen)
+	b.press(", please" + kb.Tab + kb.Enter)
+	b.sees("#tile-sweep", "noted")
+	b.write("../uploader/sweep.go", "package main // edited after it passed\n")
+	b.sees("#tile-sweep", "doing")
+
+	for _, step := range []struct{ box, button, state string }{
+		{"keep", "answer", "done"}, {"docs", "remove", "removed"}, {"docs", "restore", "todo"}, {"drift-1", "undo", "You asked"}, {"drift-1", "adopt", "doing"},
+	} {
+		b.click("#tile-" + step.box)
+		b.sees("#box .facts code", step.box)
+		b.click("#box [value=" + step.button + "]")
+		b.sees("#box", step.state)
+	}
+	if edits := result[planView](b.user, "", "canvas").UserEdits; len(edits) != 6 || !slices.Contains(edits, "Note on box sweep: Nightly, please") {
+		t.Errorf("the agent will read %q", edits)
+	}
+}
+
+func TestBrowserShowsALargePlanWhole(t *testing.T) {
+	u := newUser(t)
+	const check = `seq -f 'compiling part %g' 60; echo 'error: cannot open depot.db: permission denied'; ` +
+		`seq -f 'cleaning %g' 40; false`
+	boxes := []string{fmt.Sprintf(`{"id":"first","label":"Start","check":%q}`, check)}
+	for i := range 39 {
+		after := "first"
+		if i >= 13 {
+			after = fmt.Sprint("step-", i-13)
+		}
+		boxes = append(boxes, fmt.Sprintf(`{"id":"step-%d","after":[%q],"label":"Move the billing service's `+
+			`nightly reconciliation onto the new queue, and keep its retries"}`, i, after))
+	}
+	u.draw(strings.Join(boxes, ","))
+	u.run("", "canvas", "check", "first")
+	u.write("../stray.txt", "drift")
+	b := u.browse(u.serve())
+	b.do(chromedp.EmulateViewport(1800, 900))
+	b.open("/canvas")
+	b.click(".hit a")
+	b.sees("#summary", "1 failed")
+	b.sees("#summary", "1 drift")
+	b.sees("#tile-step-38", "step-38")
+	const allWhole = `[...document.querySelectorAll("#view .tile")].filter((tile) =>
+		tile.scrollHeight <= tile.clientHeight && tile.getBoundingClientRect().width >= 200).length === 40 &&
+		(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth)(document.querySelector(".board"))`
+	b.until(`document.querySelector(".drawing").clientWidth > 1100 && ` + allWhole)
+	b.until(`[...document.querySelectorAll(".tile b")].every((b) => parseFloat(getComputedStyle(b).fontSize) >= 14)`)
+	b.picture("large-plan")
+	b.click("#failed")
+	b.sees(".output mark", "permission denied")
+	b.until(`((output, mark) => output.scrollTop > 0 && mark.offsetTop > output.scrollTop &&
+		mark.offsetTop < output.scrollTop + output.clientHeight)(...document.querySelectorAll(".output, .output mark"))`)
+	b.do(chromedp.EmulateViewport(375, 760))
+	b.click("[data-view=list]")
+	b.sees(".steps", "after step-25")
+	b.until(allWhole)
+}
+
+func TestBrowserShowsABoxsDiffAndPast(t *testing.T) {
+	u := newUser(t)
+	const fault = "capstand: error: cannot thread reel 7: tension arm jammed"
+	u.write("notes/arm.md", "# Free the arm\n\n```\n"+fault+"\n```\n")
+	u.write("../shop/reel.sql", "-- old\nkept\n")
+	u.script("cd shop && git init -q && git add . && git commit -qm start")
+	draw := func(replace bool) string {
+		return result[struct {
+			ID string `json:"canvas_id"`
+		}](u, fmt.Sprintf(`{"title":"Reels","root":"%s/shop","replace":%t,"boxes":[{"id":"other","label":"Other"},
+			{"id":"reel","label":"Thread it","files":["reel.sql"],"check":"echo '%s'; false"}]}`, u.home, replace, fault),
+			"tool", "canvas_draw", "-").ID
+	}
+	plan := draw(false)
+	u.write("../shop/reel.sql", "<b>new</b>\nkept\n")
+	u.write("../shop/stray.txt", "strayed\n")
+	u.run("", "canvas", "check", "reel")
+	u.run("", "canvas", "note", "other", "Elsewhere.")
+	b := u.browse(u.serve())
+	b.openPlan("/canvas/" + plan + "?box=reel")
+	b.sees("#explained a[href='/notes/arm']", "Free the arm")
+	const events = `[...document.querySelectorAll("#box .events li")].map((li) => li.lastChild.data).join("|")`
+	b.until(events + ` === 'Box reel is failed: its check exited 1|Box reel is doing: reel.sql was written|` +
+		`Drew the plan "Reels"'`)
+	b.click("#changes")
+	b.sees("#view del", "--- old")
+	b.sees("#view ins", "+<b>new</b>")
+	b.until(`!document.querySelector("#view").textContent.includes("strayed")`)
+	b.inspect("diff")
+
+	b.click("#tile-drift-1")
+	b.sees("#view ins", "+strayed")
+	b.eval(`document.querySelector("[name=into]").value = "reel"`)
+	b.click("#adopt-into")
+	b.sees("#box .events", "Adopted box drift-1 into box reel")
+	b.sees("#view", "2 files changed")
+	b.click("#unadopt-drift-1")
+	b.sees("#card-reel .events", "Took back the adoption")
+	b.click("[data-view=log]")
+	b.sees("#view", "Note on box other: Elsewhere.")
+
+	// A box of a new plan does not inherit the past of its namesake.
+	draw(true)
+	b.until(events + ` === 'Drew the plan "Reels"'`)
+}
