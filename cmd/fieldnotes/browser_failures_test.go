@@ -14,7 +14,9 @@ func (u *user) mendAFailure() (id string) {
 	u.Helper()
 	u.write("../shop/app.conf", "ledger = off\n")
 	const script = `cd shop && git init -q && git add . && git commit -qm start
-		build() { fieldnotes --store ../store run -- sh -c 'grep -q wal app.conf || { echo "` + ledgerFault + `"; exit 3; }'; }
+		build() {
+			fieldnotes --store ../store run -- sh -c 'grep -q wal app.conf || { echo "` + ledgerFault + `"; exit 3; }'
+		}
 		build; build; echo 'ledger = wal' > app.conf; build`
 	u.script(script)
 	return result[struct{ Failures []struct{ ID string } }](u, "", "failures", "list").Failures[0].ID
@@ -30,7 +32,6 @@ func TestBrowserMakesANoteOfAFailure(t *testing.T) {
 	b.arrives("/failures/" + id)
 	b.open("/failures")
 	b.sees(".failure", "seen 2 times")
-	b.click(".remedy summary")
 	b.sees(".remedy ins", "+ledger = wal")
 	b.click(".failure .button")
 	b.arrives("/new")

@@ -22,7 +22,8 @@ func (b *tab) openPlan(path string) {
 func TestBrowserWatchesABoxTurnGreen(t *testing.T) {
 	b, pages := furnishedTab(t)
 	b.openPlan(pages["canvas"])
-	const isGreen = `(([r, g, b]) => g > 1.4 * r && g > 1.4 * b)(getComputedStyle(document.querySelector("#tile-sweep")).borderColor.match(/\d+/g))`
+	const isGreen = `(([r, g, b]) => g > 1.4 * r && g > 1.4 * b)(
+		getComputedStyle(document.querySelector("#tile-sweep")).borderColor.match(/\d+/g))`
 	b.click("#tile-sweep")
 	b.paste("#note-sweep", "Nightly")
 	b.write("../uploader/sweep.go", "package main\n")
@@ -36,14 +37,16 @@ func TestBrowserWatchesABoxTurnGreen(t *testing.T) {
 	b.sees("#tile-sweep", "doing")
 
 	for _, step := range []struct{ box, button, state string }{
-		{"keep", "answer", "done"}, {"docs", "remove", "removed"}, {"docs", "restore", "todo"}, {"drift-1", "undo", "You asked"}, {"drift-1", "adopt", "doing"},
+		{"keep", "answer", "done"}, {"docs", "remove", "removed"}, {"docs", "restore", "todo"},
+		{"drift-1", "undo", "You asked"}, {"drift-1", "adopt", "doing"},
 	} {
 		b.click("#tile-" + step.box)
 		b.sees("#box .facts code", step.box)
-		b.click("#box [value=" + step.button + "]")
-		b.sees("#box", step.state)
+		b.click(":is(#options, #decisions) [value=" + step.button + "]")
+		b.sees("#box :is(.badge, .notice)", step.state)
 	}
-	if edits := result[planView](b.user, "", "canvas").UserEdits; len(edits) != 6 || !slices.Contains(edits, "Note on box sweep: Nightly, please") {
+	edits := result[planView](b.user, "", "canvas").UserEdits
+	if len(edits) != 6 || !slices.Contains(edits, "Note on box sweep: Nightly, please") {
 		t.Errorf("the agent will read %q", edits)
 	}
 }
@@ -97,8 +100,8 @@ func TestBrowserShowsABoxsDiffAndPast(t *testing.T) {
 		return result[struct {
 			ID string `json:"canvas_id"`
 		}](u, fmt.Sprintf(`{"title":"Reels","root":"%s/shop","replace":%t,"boxes":[{"id":"other","label":"Other"},
-			{"id":"reel","label":"Thread it","files":["reel.sql"],"check":"echo '%s'; false"}]}`, u.home, replace, fault),
-			"tool", "canvas_draw", "-").ID
+			{"id":"reel","label":"Thread it","files":["reel.sql"],"check":"echo '%s'; false"}]}`,
+			u.home, replace, fault), "tool", "canvas_draw", "-").ID
 	}
 	plan := draw(false)
 	u.write("../shop/reel.sql", "<b>new</b>\nkept\n")

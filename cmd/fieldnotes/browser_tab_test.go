@@ -134,12 +134,15 @@ func (b *tab) text(expression string) string {
 	return text
 }
 
+// isLoaded holds once the page's scripts have run.
+const isLoaded = `document.readyState === "complete"`
+
 // leave runs a script that leads to another page, or reloads this one, and waits until that has loaded.
 func (b *tab) leave(script string) {
 	b.Helper()
 	b.eval(`document.body.dataset.left = true; addEventListener("pagehide", () => delete document.body.dataset.left);
 		setTimeout(() => ` + script + `)`)
-	b.until(`!document.body.dataset.left && document.readyState === "complete"`)
+	b.until(`!document.body.dataset.left && ` + isLoaded)
 }
 
 func (b *tab) reload() {
@@ -155,12 +158,13 @@ func (b *tab) back() {
 // arrives waits until the page at a path has loaded, with its scripts.
 func (b *tab) arrives(path string) {
 	b.Helper()
-	b.until(fmt.Sprintf(`location.pathname.includes(%q) && document.readyState === "complete"`, path))
+	b.until(fmt.Sprintf(`location.pathname.includes(%q) && %s`, path, isLoaded))
 }
 
 // comeBack does what the window does when the operator returns to it.
 func (b *tab) comeBack() {
 	b.Helper()
+	b.until(isLoaded)
 	b.eval(`dispatchEvent(new Event("focus"))`)
 }
 
@@ -208,6 +212,7 @@ func (b *tab) sees(selector, text string) {
 func (b *tab) click(selector string) {
 	b.Helper()
 	b.sees(selector, "")
+	b.until(isLoaded)
 	b.must(b.driver.click(selector))
 }
 

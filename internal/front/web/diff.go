@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 
 	"fieldnotes/internal/text/plain"
@@ -13,20 +14,19 @@ import (
 func colouredDiff(diff string) template.HTML {
 	const mostBytes = 256 << 10
 	var out strings.Builder
-	shown, inHunk := plain.Head(diff, mostBytes), false
-	for line := range strings.Lines(shown) {
-		// Within a hunk, "--- x" is the removal of a line that starts with two dashes.
-		inHunk = strings.HasPrefix(line, "@@") || (inHunk && !strings.HasPrefix(line, "diff "))
-		switch {
-		case inHunk && line[0] == '+':
-			out.WriteString("<ins>" + escape(line) + "</ins>")
-		case inHunk && line[0] == '-':
-			out.WriteString("<del>" + escape(line) + "</del>")
-		case inHunk && line[0] != '@':
-			out.WriteString(escape(line))
-		default:
-			out.WriteString("<b>" + escape(line) + "</b>")
+	shown := plain.Head(diff, mostBytes)
+	lines := slices.Collect(strings.Lines(shown))
+	// Alone, "--- x" is the removal of a line that starts with two dashes.
+	namesFile := func(at int) bool {
+		return at >= 0 && at+1 < len(lines) &&
+			strings.HasPrefix(lines[at], "--- ") && strings.HasPrefix(lines[at+1], "+++ ")
+	}
+	for at, line := range lines {
+		tag := map[byte]string{'+': "ins", '-': "del", ' ': "span"}[line[0]]
+		if tag == "" || namesFile(at) || namesFile(at-1) {
+			tag = "b"
 		}
+		fmt.Fprintf(&out, "<%s>%s</%[1]s>", tag, escape(line))
 	}
 	block := `<pre class="diff"><code>` + out.String() + "</code></pre>"
 	if left := strings.Count(diff[len(shown):], "\n"); len(shown) < len(diff) {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/format/failed"
+	"fieldnotes/internal/text/failure"
 )
 
 type failuresPage struct {
@@ -47,7 +47,8 @@ func (s *site) judgeHit(r *http.Request) (any, error) {
 	if err := s.readChange(r, &body); err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(body.Output) == "" || body.Confirmed == nil {
+	// Without a failure in the output, Judge would take the last one that was kept.
+	if failure.Read(body.Output).Fingerprint() == "" || body.Confirmed == nil {
 		return nil, errors.New(`a verdict needs the failure's "output", and "confirmed" as true or false`)
 	}
 	return app.Judge(r.Context(), s.ws, app.Judgement{Note: body.Note, Output: body.Output, Confirmed: *body.Confirmed})

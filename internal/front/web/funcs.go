@@ -28,31 +28,40 @@ type choice struct {
 
 func templateFuncs(ws *workspace.Workspace) template.FuncMap {
 	return template.FuncMap{
-		"frame":         func(section, title, script string) frame { return frame{section, title, script} },
-		"writable":      func() bool { return !ws.ReadOnly },
-		"store":         func() string { return ws.Dir },
-		"storeFlag":     func() string { return plain.ShellLine("--store", ws.Dir) },
-		"journalTitles": func(folders []string) map[string]string { return journals.Titles(ws, folders) },
-		"hitName":       hitName,
-		"colouredDiff":  colouredDiff,
-		"linkBelow":     linkBelow,
-		"markFailure":   markFailure,
-		"shortPath":     func(path string) string { return shortPath(ws, path) },
-		"verdict":       patches.Label,
-		"caveat":        func() string { return patches.Caveat },
-		"retired":       note.Retired,
-		"count":         plain.Count,
-		"shorten":       plain.Shorten,
-		"join":          strings.Join,
-		"moment":        func(stamp string) string { return localTime(stamp, "2 Jan 2006, 15:04") },
-		"localTime":     localTime,
-		"noteLink":      noteLink,
-		"reviewLink":    reviewLink,
-		"hitLink":       hitLink,
-		"marked":        marked,
-		"withCode":      withCode,
-		"isSound":       func(file string) bool { return strings.HasPrefix(reviews.MediaType(file), "audio/") },
+		"frame":          func(section, title, script string) frame { return frame{section, title, script} },
+		"writable":       func() bool { return !ws.ReadOnly },
+		"store":          func() string { return ws.Dir },
+		"storeFlag":      func() string { return plain.ShellLine("--store", ws.Dir) },
+		"namedStoreFlag": func() string { return namedStoreFlag(ws) },
+		"journalTitles":  func(folders []string) map[string]string { return journals.Titles(ws, folders) },
+		"hitName":        hitName,
+		"colouredDiff":   colouredDiff,
+		"linkBelow":      linkBelow,
+		"markFailure":    markFailure,
+		"shortPath":      func(path string) string { return shortPath(ws, path) },
+		"verdict":        patches.Label,
+		"caveat":         func() string { return patches.Caveat },
+		"retired":        note.Retired,
+		"count":          plain.Count,
+		"shorten":        plain.Shorten,
+		"join":           strings.Join,
+		"moment":         func(stamp string) string { return localTime(stamp, "2 Jan 2006, 15:04") },
+		"localTime":      localTime,
+		"noteLink":       noteLink,
+		"reviewLink":     reviewLink,
+		"hitLink":        hitLink,
+		"marked":         marked,
+		"withCode":       withCode,
+		"isSound":        func(file string) bool { return strings.HasPrefix(reviews.MediaType(file), "audio/") },
 	}
+}
+
+// namedStoreFlag is for commands on failures, which a store keeps only if it was named.
+func namedStoreFlag(ws *workspace.Workspace) string {
+	if !ws.WasNamed {
+		return ""
+	}
+	return " " + plain.ShellLine("--store", ws.Dir)
 }
 
 // localTime spells a stored time in this machine's zone, or leaves it as it is if it is none.

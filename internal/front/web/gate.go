@@ -15,12 +15,12 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // doorstep answers a link from another site, with which a browser sends no cookie. Its own link, to the same address,
-// is from this site.
+// is from this site, and so is the request for its styles.
 const doorstep = `<!doctype html><html lang="en"><meta name="color-scheme" content="light dark">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>Continue · fieldnotes</title>
-<main><h1>You came from another site</h1>
+<link rel="stylesheet" href="/assets/site.css"><main><div class="empty"><h1>You came from another site</h1>
 <p>So that no other site can open your notes, fieldnotes waits for your click.</p>
-<p><a href="">Continue to fieldnotes</a></p></main>`
+<p><a href="">Continue to fieldnotes</a></p></div></main>`
 
 // gate keeps out other users of the machine and other sites.
 type gate struct {

@@ -16,7 +16,7 @@ function addressWith(key, value) {
 const choose = (key, value) => history.replaceState(null, "", addressWith(key, value));
 
 // Left to itself, the server would turn to another box while this one is being read.
-if ($("#box")?.dataset.chosen) choose("box", $("#box").dataset.chosen);
+onRefresh(() => $("#box")?.dataset.chosen && choose("box", $("#box").dataset.chosen));
 
 // The server lays the graph out for the room that there is.
 const boardFrame = 18;
@@ -64,6 +64,7 @@ document.addEventListener("submit", (event) => {
   attempt(form, async () => {
     const name = field?.dataset.draft;
     const { changes } = await (name ? drafts.once(name, edit, send) : send());
+    if (edit.into) choose("box", edit.into);
     toast(`The agent will read: ${changes[0]}`, 4);
     // A note's field goes on showing the note, so it keeps its draft until the page has the saved one.
     if ((await refresh()) && name && drafts.get(name) === edit.text) drafts.sent(name, edit.text);

@@ -69,6 +69,7 @@ async function save(note) {
     if (error.status === 409) await refresh();
     $("#refusal").textContent = error.message;
     $("#anyway").hidden = error.status !== 422;
+    $($("#conflict")?.hidden === false ? "#conflict" : "#saving").scrollIntoView({ block: "nearest" });
   }
 }
 
