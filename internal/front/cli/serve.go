@@ -15,7 +15,7 @@ type webServer func(ctx context.Context, where workspace.Options, addr string, r
 
 func serveCommand(serve webServer) *cli.Command {
 	return &cli.Command{
-		Name: "serve", Category: groupWork, Usage: "search, review and follow plans in a browser",
+		Name: "serve", Category: groupWork, Usage: "search, write, review and follow plans in a browser",
 		Description: "Prints an address that holds this run's token, and serves until Ctrl-C.",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "addr", Value: "127.0.0.1:0", Usage: "listen on the loopback `HOST:PORT`; port 0 picks a free one"}},
 		Action: storeless(noWords, func(c *call) error {
