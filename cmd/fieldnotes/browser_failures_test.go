@@ -27,7 +27,7 @@ func TestBrowserMakesANoteOfAFailure(t *testing.T) {
 	id := u.mendAFailure()
 	b := u.browse(u.serve())
 	b.paste("#q", ledgerFault)
-	b.sees(".hit.sure", "app.conf")
+	b.sees(".hit.sure .fix pre", "edit app.conf")
 	b.click(".hit.sure a")
 	b.arrives("/failures/" + id)
 	b.open("/failures")

@@ -83,7 +83,8 @@ func TestBrowserShowsALargePlanWhole(t *testing.T) {
 	b.click("#failed")
 	b.sees(".output mark", "permission denied")
 	b.until(`((output, mark) => output.scrollTop > 0 && mark.offsetTop > output.scrollTop &&
-		mark.offsetTop < output.scrollTop + output.clientHeight)(...document.querySelectorAll(".output, .output mark"))`)
+		mark.offsetTop < output.scrollTop + output.clientHeight)(
+		...document.querySelectorAll(".output, .output mark"))`)
 	b.do(chromedp.EmulateViewport(375, 760))
 	b.click("[data-view=list]")
 	b.sees(".steps", "after step-25")

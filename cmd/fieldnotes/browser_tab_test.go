@@ -77,7 +77,8 @@ func (c chromium) insert(text string) error {
 func (u *user) browse(s *server) *tab {
 	u.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1200, 800),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"))
 	if path := os.Getenv("CHROMIUM"); path != "" {
 		options = append(options, chromedp.ExecPath(path))
@@ -89,7 +90,8 @@ func (u *user) browse(s *server) *tab {
 	go func() {
 		defer close(heard)
 		for message, err := range console {
-			if err == nil && (message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy")) {
+			if err == nil && (message.Type == chromedp.ConsoleException ||
+				strings.Contains(message.Text, "Content Security Policy")) {
 				u.Errorf("the console says: %s", message.Text)
 			}
 		}
@@ -206,7 +208,8 @@ func (b *tab) until(condition string) {
 
 func (b *tab) sees(selector, text string) {
 	b.Helper()
-	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && (e.matches("textarea") ? e.value : e.textContent).includes(%q))`, selector, text))
+	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() &&
+		(e.matches("textarea") ? e.value : e.textContent).includes(%q))`, selector, text))
 }
 
 func (b *tab) click(selector string) {
@@ -218,9 +221,10 @@ func (b *tab) click(selector string) {
 
 func (b *tab) tripleClick(selector string) {
 	b.Helper()
-	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(`(({x, y}) => [x, y])(document.querySelector(%q).getBoundingClientRect())`, selector)))
+	corner := fmt.Sprintf(`(({x, y}) => [x, y])(document.querySelector(%q).getBoundingClientRect())`, selector)
+	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](corner))
 	b.must(err)
-	b.do(chromedp.MouseClickXY(at[0]+10, at[1]+10, chromedp.ClickCount(3)))
+	b.clickAt(point{at[0] + 10, at[1] + 10}, 3)
 }
 
 func (b *tab) press(keys string) {
@@ -231,7 +235,8 @@ func (b *tab) press(keys string) {
 // shortcut presses a letter as a keyboard does; press would type it even if the page objected.
 func (b *tab) shortcut(letter string) {
 	b.Helper()
-	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: letter, Text: letter})
+	key := input.DispatchKeyEventParams{Type: "keyDown", Key: letter, Text: letter}
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, key)
 	b.must(err)
 }
 
@@ -247,7 +252,8 @@ func (b *tab) selectText(first, last string) {
 	b.Helper()
 	b.eval(fmt.Sprintf(`{
 		const find = (text) => {
-			const node = [...document.querySelectorAll("#text [data-at]")].findLast(run => run.textContent.includes(text)).firstChild;
+			const node = [...document.querySelectorAll("#text [data-at]")]
+				.findLast(run => run.textContent.includes(text)).firstChild;
 			return [node, node.data.lastIndexOf(text)];
 		};
 		const [end, at] = find(%[2]q);

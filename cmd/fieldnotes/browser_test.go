@@ -78,8 +78,9 @@ func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 	b.click("#annotate")
 	b.save("Which spring?")
 	b.sees("#text mark", "closed until")
-	if n := b.lastNote("harbour/tolls"); n.Placed.How != "exact" || n.Author != "operator" || n.Anchor.Section != "plans" ||
-		n.Anchor.Quote != "closed until" || !strings.HasSuffix(n.Anchor.Prefix, "👩‍🔧 West quay: ") {
+	if n := b.lastNote("harbour/tolls"); n.Placed.How != "exact" || n.Author != "operator" ||
+		n.Anchor.Section != "plans" || n.Anchor.Quote != "closed until" ||
+		!strings.HasSuffix(n.Anchor.Prefix, "👩‍🔧 West quay: ") {
 		t.Errorf("%+v", n)
 	}
 
@@ -87,11 +88,14 @@ func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 	b.tripleClick("#text p:not(.lead)")
 	b.click("#annotate")
 	b.save("How much?")
-	if n := b.lastNote("harbour/tolls"); n.Anchor.Section != "summary" || n.Anchor.Quote != "Small boats carry most of the cost." {
+	if n := b.lastNote("harbour/tolls"); n.Anchor.Section != "summary" ||
+		n.Anchor.Quote != "Small boats carry most of the cost." {
 		t.Errorf("%+v", n)
 	}
 
-	b.write("notes/odd.md", "---\r\ntitle: Odd\r\n---\r\n# Top 🎉\r\n\r\n🇬🇧 é 𝒳 very **bold** R&amp;D \\* and\r\n`code` here.\r\n\r\n- see <https://example.com/a> now\r\n\r\n| a |\r\n|---|\r\n| 😀 cell `x\\|y` |\r\n\r\n```\r\n😀\tfenced line\r\n```\r\n")
+	b.write("notes/odd.md", "---\r\ntitle: Odd\r\n---\r\n# Top 🎉\r\n\r\n"+
+		"🇬🇧 é 𝒳 very **bold** R&amp;D \\* and\r\n`code` here.\r\n\r\n- see <https://example.com/a> now\r\n\r\n"+
+		"| a |\r\n|---|\r\n| 😀 cell `x\\|y` |\r\n\r\n```\r\n😀\tfenced line\r\n```\r\n")
 	b.open("/review?document=odd")
 	for i, test := range []struct {
 		first, last, quote string
@@ -107,10 +111,28 @@ func TestBrowserSelectionIsPlacedExactly(t *testing.T) {
 		b.selectText(test.first, test.last)
 		b.shortcut("n")
 		b.save(fmt.Sprint("Note ", i))
-		if n := b.lastNote("odd"); n.Placed.How != "exact" || n.Anchor.Quote != test.quote || n.Placed.Line != test.line {
+		if n := b.lastNote("odd"); n.Placed.How != "exact" || n.Anchor.Quote != test.quote ||
+			n.Placed.Line != test.line {
 			t.Errorf("want %+v, got %+v", test, n)
 		}
 	}
+}
+
+func TestBrowserNeverMovesANoteToALookalike(t *testing.T) {
+	b, _ := reviewedTab(t)
+	const money, fixed = "## Money\n\n%s\n\n", "## %s\n\n### Fixed\n\nMinor bug fixes.\n\n"
+	b.write("notes/doc.md", fmt.Sprintf(money+fixed, "The firm has never paid its share.", "1.1"))
+	b.reload()
+	for _, quote := range []string{"never", "Minor bug fixes."} {
+		b.selectText(quote, quote)
+		b.click("#annotate")
+		b.save("On " + quote)
+	}
+	b.write("notes/doc.md", fmt.Sprintf(money+fixed+fixed+"Come whenever.\n", "Nothing is owed.", "1.2", "1.1"))
+	b.comeBack()
+	b.sees(".placed-orphaned", "On never")
+	b.until(`document.querySelectorAll("#text mark").length === 1 &&
+		document.querySelector("#text h2:nth-of-type(3) ~ p mark").textContent === "Minor bug fixes."`)
 }
 
 func TestBrowserKeepsWhatWasTypedOnAConflict(t *testing.T) {
@@ -164,7 +186,8 @@ func TestBrowserLoadsNothingThatANoteNames(t *testing.T) {
 	var asked atomic.Int32
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked.Add(1) }))
 	defer elsewhere.Close()
-	u.write("notes/odd.md", strings.ReplaceAll(`![chart](THERE/a.png) <img src="THERE/b.png" onerror="window.ran = true">
+	u.write("notes/odd.md", strings.ReplaceAll(`![chart](THERE/a.png)
+<img src="THERE/b.png" onerror="window.ran = true">
 
 <script>window.ran = true</script><link rel="stylesheet" href="THERE/c.css">
 `, "THERE", elsewhere.URL))
@@ -192,7 +215,9 @@ func TestBrowserWorksAThreadByKeyboard(t *testing.T) {
 	b.press(kb.Tab + kb.Tab + "Count again." + kb.Tab + kb.Enter)
 	b.sees(".reply", "Count again.")
 
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetPermission, browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: "granted"})
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetPermission, browser.SetPermissionParams{
+		Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: "granted",
+	})
 	b.must(err)
 	b.press(kb.Tab + kb.Enter)
 	b.sees(".thread.closed", "resolved")
@@ -201,9 +226,9 @@ func TestBrowserWorksAThreadByKeyboard(t *testing.T) {
 
 	b.click("#brief")
 	b.sees("#toast", "Copied")
-	brief, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`navigator.clipboard.readText()`, chromedp.EvalAwaitPromise))
-	if want := b.run("", "review", "harbour/quays").stdout; err != nil || brief != want {
-		t.Errorf("copied %q, %v; want %q", brief, err, want)
+	brief := b.text(`navigator.clipboard.readText()`)
+	if want := b.run("", "review", "harbour/quays").stdout; brief != want {
+		t.Errorf("copied %q; want %q", brief, want)
 	}
 	b.eval(`window.confirm = () => true`)
 	b.click(`.thread [value=delete]`)
@@ -218,7 +243,8 @@ func TestBrowserNotesAMomentOfACut(t *testing.T) {
 	b.until(`document.querySelector("video").currentTime === 1.5`)
 	b.click("[data-anchor=moment]")
 	b.save("Louder.")
-	if a := b.lastNote("harbour/film").Anchor; a.Kind != "moment" || a.File != "takes/t1.wav" || a.T != 1.5 || a.Take != "t1" {
+	if a := b.lastNote("harbour/film").Anchor; a.Kind != "moment" || a.File != "takes/t1.wav" || a.T != 1.5 ||
+		a.Take != "t1" {
 		t.Errorf("%+v", a)
 	}
 	b.click("[data-anchor=entry]")

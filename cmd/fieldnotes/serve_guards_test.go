@@ -168,6 +168,7 @@ func TestServeSendsOnlyImagesFromTheConfiguredFolders(t *testing.T) {
 	for _, path := range []string{outside, link, filepath.Dir(own) + "/../../private/scan.png"} {
 		s.expect(file(path), "", 403, "outside the configured folders")
 	}
+	s.expect(file(filepath.Dir(own)+"/gone.md"), "", 404, "gone.md, which is not there")
 	s.expect("GET "+s.ask(file(u.write("../private/diary.md", "Hidden.")), "").Header.Get("Location"), "", 403)
 }
 
@@ -184,6 +185,9 @@ func TestServeEditsOnlyTheNoteThatWasRead(t *testing.T) {
 	for _, line := range []string{"POST /api/note/lock-2", "POST /api/note", "GET /new", "GET /edit/lock-2"} {
 		readOnly.expect(line, edit, 403, "--read-only")
 	}
+	const verdict = `{"note":"lock-2","confirmed":true,"output":`
+	readOnly.expect("POST /api/verdict", verdict+`"error: locked"}`, 403, "--read-only")
+	s.expect("POST /api/verdict", verdict+`"\u001b[0m"}`, 400, `needs the failure's`)
 	if now := u.read("notes/lock-2.md") + u.read("../docs/guide.md"); now != "Kept.\nKept.\n" {
 		t.Errorf("the files hold %q", now)
 	}

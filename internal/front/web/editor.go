@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
+	"slices"
 	"strings"
 
 	"fieldnotes/internal/app"
@@ -37,9 +38,11 @@ func (s *site) newPage(r *http.Request) (any, error) {
 	if err := r.ParseForm(); err != nil {
 		return nil, unreadBody(err)
 	}
+	// A patch is registered from the edits in its tree, which the command line does.
+	types := slices.DeleteFunc(slices.Clone(note.Types), func(t string) bool { return t == note.TypePatch })
 	page := newPage{
 		Input: notes.Input{Body: note.Template}, Address: r.URL.RequestURI(), HasUserStore: s.ws.Joined() != nil,
-		Choices: []choice{{"type", note.DefaultType, note.Types}, {"status", note.DefaultStatus, note.Statuses}},
+		Choices: []choice{{"type", note.DefaultType, types}, {"status", note.DefaultStatus, note.Statuses}},
 	}
 	paste, id := textfile.Clean(r.PostForm.Get("q")), r.URL.Query().Get("failure")
 	if paste != "" {

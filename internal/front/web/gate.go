@@ -29,6 +29,7 @@ type gate struct {
 }
 
 func (g gate) guard(next http.Handler) http.Handler {
+	const openPrinted = "open the address that `fieldnotes serve` printed"
 	origins := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
@@ -40,16 +41,17 @@ func (g gate) guard(next http.Handler) http.Handler {
 		header.Set("Cache-Control", "no-store")
 		switch {
 		case !g.isOwnHost(r.Host):
-			refuse(w, r, http.StatusForbidden, "this server answers only to its loopback address; open the address that `fieldnotes serve` printed")
+			refuse(w, r, http.StatusForbidden, "this server answers only to its loopback address; "+openPrinted)
 		case origins.Check(r) != nil:
-			refuse(w, r, http.StatusForbidden, "another site may not write here; use the page that `fieldnotes serve` printed")
+			refuse(w, r, http.StatusForbidden, "another site may not write here; "+openPrinted)
 		case !g.admit(w, r):
 			header.Set("WWW-Authenticate", "Bearer")
 			if r.Header.Get("Sec-Fetch-Site") == "cross-site" && r.Header.Get("Sec-Fetch-Dest") == "document" {
 				send(w, http.StatusUnauthorized, "text/html; charset=utf-8", []byte(doorstep))
 				return
 			}
-			refuse(w, r, http.StatusUnauthorized, "the token is missing, or from an earlier run; open the address that `fieldnotes serve` printed, or send `Authorization: Bearer TOKEN`")
+			refuse(w, r, http.StatusUnauthorized, "the token is missing, or from an earlier run; "+openPrinted+
+				", or send `Authorization: Bearer TOKEN`")
 		default:
 			ctx, cancel := context.WithTimeout(r.Context(), requestTime)
 			defer cancel()
@@ -70,7 +72,9 @@ func (g gate) admit(w http.ResponseWriter, r *http.Request) bool {
 	// Browsers share cookies among ports, so two servers need two names.
 	name := fmt.Sprint("fieldnotes-", g.addr.Port)
 	if g.isToken(r.URL.Query().Get("token")) {
-		http.SetCookie(w, &http.Cookie{Name: name, Value: g.token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		http.SetCookie(w, &http.Cookie{
+			Name: name, Value: g.token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode,
+		})
 		return true
 	}
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {

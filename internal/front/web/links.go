@@ -43,6 +43,8 @@ func (s *site) serveFile(w http.ResponseWriter, r *http.Request) error {
 		address := reviewLink(review.Document, path)
 		if at := slices.IndexFunc(files, func(f records.File) bool { return isLinkTo(f, path) }); at >= 0 {
 			address = noteLink(notes.Ref(s.ws, files[at].Root.Store(), files[at].ID()))
+		} else if !safefile.Exists(path) {
+			return fault.NotFound("the link leads to %s, which is not there; mend the link", path)
 		}
 		http.Redirect(w, r, address, http.StatusSeeOther)
 		return nil

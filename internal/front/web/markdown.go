@@ -54,22 +54,24 @@ func (t textRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer
 		ast.KindText, ast.KindCodeSpan, ast.KindCodeBlock, ast.KindFencedCodeBlock,
 		ast.KindHTMLBlock, ast.KindRawHTML, ast.KindLink, ast.KindImage, ast.KindAutoLink,
 	} {
-		registry.Register(kind, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-			part, status := "", ast.WalkContinue
-			before, after := t.copying(n, source)
-			switch picture := t.picture(n, source); {
-			case picture != "" && entering:
-				part, status = picture, ast.WalkSkipChildren
-			case picture != "":
-			case entering:
-				part = before + t.opening(n, source)
-			default:
-				part = closing(n) + after
-			}
-			_, err := w.WriteString(part)
-			return status, err
-		})
+		registry.Register(kind, t.render)
 	}
+}
+
+func (t textRenderer) render(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	part, status := "", ast.WalkContinue
+	before, after := t.copying(n, source)
+	switch picture := t.picture(n, source); {
+	case picture != "" && entering:
+		part, status = picture, ast.WalkSkipChildren
+	case picture != "":
+	case entering:
+		part = before + t.opening(n, source)
+	default:
+		part = closing(n) + after
+	}
+	_, err := w.WriteString(part)
+	return status, err
 }
 
 func (t textRenderer) follow(destination []byte) (address string, isOwnImage bool) {
@@ -117,7 +119,8 @@ func (t textRenderer) opening(node ast.Node, source []byte) string {
 		if n.AutoLinkType == ast.AutoLinkEmail {
 			address = "mailto:" + label
 		}
-		if at := t.base + n.Pos() + len("<"); n.Pos() >= 0 && at <= len(t.text) && strings.HasPrefix(t.text[at:], label) {
+		at := t.base + n.Pos() + len("<")
+		if n.Pos() >= 0 && at <= len(t.text) && strings.HasPrefix(t.text[at:], label) {
 			return openLink(address, "") + string(t.literal(at, at+len(label)))
 		}
 		return openLink(address, "") + escape(label)

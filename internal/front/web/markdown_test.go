@@ -23,12 +23,15 @@ var dialect = map[string]string{
 	"> |a|\n> |-|\n\n- |b|\n  |-|": `<blockquote><table><thead><tr><th>a</th></tr></thead></table></blockquote>` +
 		`<ul><li><table><thead><tr><th>b</th></tr></thead></table></li></ul>`,
 
-	"a | b\n|-|":                        `<p>a | b|-|</p>`,
-	"`a \\| b`":                         `<p><code>a \| b</code></p>`,
-	"~~old *way*~~ ~/a ~/b x~~~y~~~":    `<p><del>old <em>way</em></del> ~/a ~/b x~~~y~~~</p>`,
-	"<b>x</b> &amp; ![map](m.png)":      `<p>&lt;b&gt;x&lt;/b&gt; &amp; <a href="m.png" rel="noreferrer" class="image">map</a></p>`,
-	"[a](javascript:x) <a@example.com>": `<p><a>a</a> <a href="mailto:a@example.com" rel="noreferrer">a@example.com</a></p>`,
-	"<div>\n😀\n</div>\n\n\tcode <i>\n":  `<pre><code>&lt;div&gt;😀&lt;/div&gt;</code></pre><pre><code>code &lt;i&gt;</code></pre>`,
+	"a | b\n|-|":                     `<p>a | b|-|</p>`,
+	"`a \\| b`":                      `<p><code>a \| b</code></p>`,
+	"~~old *way*~~ ~/a ~/b x~~~y~~~": `<p><del>old <em>way</em></del> ~/a ~/b x~~~y~~~</p>`,
+	"<b>x</b> &amp; ![map](m.png)": `<p>&lt;b&gt;x&lt;/b&gt; &amp; ` +
+		`<a href="m.png" rel="noreferrer" class="image">map</a></p>`,
+	"[a](javascript:x) <a@example.com>": `<p><a>a</a> ` +
+		`<a href="mailto:a@example.com" rel="noreferrer">a@example.com</a></p>`,
+	"<div>\n😀\n</div>\n\n\tcode <i>\n": `<pre><code>&lt;div&gt;😀&lt;/div&gt;</code></pre>` +
+		`<pre><code>code &lt;i&gt;</code></pre>`,
 }
 
 func TestMarkdown(t *testing.T) {

@@ -58,7 +58,8 @@ func (s *site) patchesPage(r *http.Request) (any, error) {
 func cardOf(result patches.Result, stops []stop) patchCard {
 	const mostStops = 11
 	card := patchCard{Result: result}
-	if last := len(stops) - 1; last >= 0 && stops[last].Version == result.Version && stops[last].Status == result.Status {
+	last := len(stops) - 1
+	if last >= 0 && stops[last].Version == result.Version && stops[last].Status == result.Status {
 		card.Since, stops = stops[last].Time, stops[:last]
 	}
 	card.Earlier = max(0, len(stops)-mostStops)
@@ -80,7 +81,8 @@ func stopsOf(id string, events []patches.Event) (stops []stop) {
 			if carried && sameRun(stops[len(stops)-1].Time, event.Time) {
 				stops = stops[:len(stops)-1] // that version did change the verdict
 			}
-			stops, tree, carried = append(stops, stop{event.Version, event.Time, event.Status, event.Reason}), event.Tree, false
+			stops = append(stops, stop{event.Version, event.Time, event.Status, event.Reason})
+			tree, carried = event.Tree, false
 		}
 	}
 	return stops

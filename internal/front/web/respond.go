@@ -135,7 +135,8 @@ func statusOf(err error) int {
 }
 
 func (*site) noRoute(_ http.ResponseWriter, r *http.Request) error {
-	return fault.NotFound("there is no route %s %s; start again from the search page, or see docs/web.md", r.Method, plain.Shorten(r.URL.Path, 200))
+	return fault.NotFound("there is no route %s %s; start again from the search page, or see docs/web.md",
+		r.Method, plain.Shorten(r.URL.Path, 200))
 }
 
 func unreadBody(err error) error {

@@ -108,8 +108,8 @@ func (p prose) document(file string) template.HTML {
 			open = " open"
 		}
 	}
-	return heading + `<details class="frontmatter"` + open + "><summary>Frontmatter</summary><pre>" + p.literal(0, len(strings.TrimRight(header, "\n"))) +
-		"</pre></details>" + p.markdown(len(header), len(p.text))
+	return heading + `<details class="frontmatter"` + open + "><summary>Frontmatter</summary><pre>" +
+		p.literal(0, len(strings.TrimRight(header, "\n"))) + "</pre></details>" + p.markdown(len(header), len(p.text))
 }
 
 // lineEnd returns the offset at which a line ends, counting lines from 1.
@@ -128,7 +128,8 @@ func (p prose) parts(sections []review.Section) (parts []part) {
 		case section.ID == "title" || section.ID == "subtitle":
 			parts = append(parts, part{ID: section.ID, Body: p.literal(section.Start, section.End)})
 		default:
-			parts = append(parts, part{ID: section.ID, Title: section.Title, Body: p.markdown(section.Start, section.End)})
+			body := p.markdown(section.Start, section.End)
+			parts = append(parts, part{ID: section.ID, Title: section.Title, Body: body})
 		}
 	}
 	return parts

@@ -18,7 +18,9 @@ var errNoSubject = errors.New("name one subject, with ?article=SITE/REPORT, ?pro
 // targetOf returns the target that the address names.
 func targetOf(r *http.Request) (target string, err error) {
 	query := r.URL.Query()
-	for key, prefix := range map[string]string{"article": reviews.ArticlePrefix, "project": reviews.ProjectPrefix, "document": reviews.DocumentPrefix} {
+	for key, prefix := range map[string]string{
+		"article": reviews.ArticlePrefix, "project": reviews.ProjectPrefix, "document": reviews.DocumentPrefix,
+	} {
 		if !query.Has(key) {
 			continue
 		}

@@ -40,15 +40,26 @@ func (s *site) searchPage(r *http.Request) (any, error) {
 	f := request.Filters
 	page := searchPage{
 		Request: request, Answer: answer, Filtered: f.Kind+f.Type+f.Status+f.Area+f.Since != "" || len(f.Tag) > 0,
-		Choices: []choice{{"kind", f.Kind, records.Kinds}, {"type", f.Type, records.Types()}, {"status", f.Status, records.Statuses()}},
+		Choices: []choice{
+			{"kind", f.Kind, records.Kinds}, {"type", f.Type, records.Types()},
+			{"status", f.Status, records.Statuses()},
+		},
 	}
 	if answer.Query != "" && len(answer.Hits) > 0 {
-		page.Fix = s.renderedIn(answer.Hits[0].Path, answer.Hits[0].Fix)
+		page.Fix = s.fixOf(answer.Hits[0])
 	}
 	if answer.Total > len(answer.Hits) && request.Limit < mostHits {
 		page.More = min(4*request.Limit, mostHits)
 	}
 	return page, nil
+}
+
+// fixOf shows the steps of a kept failure as they are, since they are commands and not Markdown.
+func (s *site) fixOf(hit app.Hit) template.HTML {
+	if hit.Kind == records.Failure && hit.Fix != "" {
+		return template.HTML("<pre>" + escape(hit.Fix) + "</pre>")
+	}
+	return s.renderedIn(hit.Path, hit.Fix)
 }
 
 func searchRequest(r *http.Request) (request find.Request, err error) {
@@ -58,7 +69,9 @@ func searchRequest(r *http.Request) (request find.Request, err error) {
 	get := func(key string) string { return strings.TrimSpace(r.Form.Get(key)) }
 	request = find.Request{
 		Query: strings.ReplaceAll(r.Form.Get("q"), "\r\n", "\n"), Limit: defaultHits,
-		Filters: find.Filters{Kind: get("kind"), Type: get("type"), Status: get("status"), Area: get("area"), Since: get("since")},
+		Filters: find.Filters{
+			Kind: get("kind"), Type: get("type"), Status: get("status"), Area: get("area"), Since: get("since"),
+		},
 	}
 	for _, tag := range strings.Split(strings.Join(r.Form["tag"], ","), ",") {
 		if tag = strings.TrimSpace(tag); tag != "" {
@@ -110,7 +123,8 @@ func marked(hit app.Hit) template.HTML {
 	var out strings.Builder
 	done := 0
 	for _, mark := range hit.Marks {
-		fmt.Fprintf(&out, "%s<mark>%s</mark>", escape(hit.Snippet[done:mark.Start]), escape(hit.Snippet[mark.Start:mark.End]))
+		fmt.Fprintf(&out, "%s<mark>%s</mark>",
+			escape(hit.Snippet[done:mark.Start]), escape(hit.Snippet[mark.Start:mark.End]))
 		done = mark.End
 	}
 	return template.HTML(out.String() + escape(hit.Snippet[done:]))

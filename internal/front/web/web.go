@@ -112,7 +112,8 @@ func listen(addr string) (net.Listener, error) {
 		host = "127.0.0.1"
 	}
 	if !net.ParseIP(host).IsLoopback() {
-		return nil, fmt.Errorf("--addr %q is not a loopback address; use 127.0.0.1:%s, and `ssh -L` to reach it from another machine", addr, port)
+		return nil, fmt.Errorf("--addr %q is not a loopback address; "+
+			"use 127.0.0.1:%s, and `ssh -L` to reach it from another machine", addr, port)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {
@@ -168,6 +169,8 @@ func (s *server) serveAsset(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// Named here, because the machine's own table may call a script plain text.
-	types := map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
+	types := map[string]string{
+		".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml",
+	}
 	send(w, http.StatusOK, types[path.Ext(name)], data)
 }
