@@ -36,7 +36,8 @@ func once(write view) view {
 		}
 		result, err := write(s, r)
 		if err == nil {
-			s.repeats.done = append(done[max(0, len(done)+1-remembered):], doneWrite{key, result})
+			done = append(done, doneWrite{key, result})
+			s.repeats.done = done[max(0, len(done)-remembered):]
 		}
 		return result, err
 	}
