@@ -143,6 +143,21 @@ func TestBrowserHelpsANewUser(t *testing.T) {
 	b.sees(".hit", "A guide")
 }
 
+func TestBrowserEmptyPagesGiveCommandsThatWork(t *testing.T) {
+	u := newUser(t)
+	u.write("../shop/app.conf", "ledger = off\n")
+	u.script("cd shop && git init -q && git add . && git commit -qm start && echo 'ledger = wal' > app.conf")
+	b := u.browse(u.serve())
+	for page, then := range map[string]string{
+		"/patches": "What it mends", "/canvas": "0 of 1 done", "/journal": "What you chose",
+	} {
+		b.open(page)
+		u.script("cd shop && " + b.text(`document.querySelector(".empty [data-copy]").dataset.copy`))
+		b.comeBack()
+		b.sees(".card, .timeline", then)
+	}
+}
+
 // keepAPatch registers an edit together with its diff.
 func (u *user) keepAPatch() (id string) {
 	u.Helper()

@@ -1,17 +1,21 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/text/plain"
 )
 
 type patchesPage struct {
 	patches.Report
 	Cards    []patchCard
 	Warnings []string
+	// TreeFlag names the tree for the command that registers a first patch.
+	TreeFlag string
 }
 
 type patchCard struct {
@@ -31,7 +35,7 @@ type stop struct {
 }
 
 func (s *site) patchesPage(r *http.Request) (any, error) {
-	var page patchesPage
+	page := patchesPage{TreeFlag: plain.ShellLine("--core-root", cmp.Or(s.ws.Settings.CoreRoot, "."))}
 	var err error
 	survey := patches.NewSurvey(r.Context(), s.ws)
 	if page.Report, err = survey.Check(""); err != nil {
