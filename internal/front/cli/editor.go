@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"runtime"
+	"syscall"
 
 	"mvdan.cc/sh/v3/shell"
 
@@ -39,7 +41,11 @@ func (e *editorSession) edit(text []byte) ([]byte, error) {
 	if !isTerminal(os.Stdout) {
 		editor.Stdout = os.Stderr // stdout is for our result
 	}
+	// These keys are the editor's to answer, and the terminal signals us as well.
+	keys := make(chan os.Signal, 1)
+	signal.Notify(keys, os.Interrupt, syscall.SIGQUIT)
 	failure := editor.Run()
+	signal.Stop(keys)
 	edited, err := safefile.Read(e.path)
 	e.typed = !bytes.Equal(edited, text)
 	if failure != nil {
