@@ -157,7 +157,7 @@ func putInPlace(all []replacement) error {
 			if deleting && r.New == "" {
 				err = os.Remove(r.path)
 			} else if !deleting && r.New != "" {
-				err = os.Rename(r.tempPath(), r.path)
+				err = safefile.Rename(r.tempPath(), r.path)
 			}
 			if err != nil {
 				return fmt.Errorf("cannot replace %s: %w; mend that, and run the command again to finish", r.path,

@@ -16,7 +16,7 @@ func ReplacePrivate(path string, data []byte, modified time.Time) error {
 	_, err := Claim(temp, data, 0o700)
 	if err == nil {
 		_ = os.Chtimes(temp, time.Time{}, modified) // some file systems refuse
-		err = os.Rename(temp, path)
+		err = Rename(temp, path)
 	}
 	if err != nil {
 		_ = os.Remove(temp)

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"fieldnotes/internal/fault"
 )
 
@@ -30,8 +32,12 @@ func Replace(path string, data []byte) error {
 	if err == nil && old.Mode().Perm()&0o222 == 0 {
 		return fmt.Errorf("cannot write %s: the file is read-only; make it writable first", path)
 	}
-	return failed(path, publish(target, data, accessOf(old), os.Rename))
+	return failed(path, publish(target, data, accessOf(old), Rename))
 }
+
+// Rename is os.Rename, tried again for a moment on Windows, where it fails while a hook or a virus
+// scanner has either file open.
+func Rename(from, to string) error { return robustio.Rename(from, to) }
 
 // Create is Replace for a new file. If the name is taken, the error matches fs.ErrExist.
 func Create(path string, data []byte) error { return CreateWithMode(path, data, 0) }
@@ -47,7 +53,7 @@ func CreateWithMode(path string, data []byte, mode fs.FileMode) error {
 		if _, err := os.Lstat(path); err == nil {
 			return fs.ErrExist
 		}
-		return os.Rename(temp, path)
+		return Rename(temp, path)
 	}))
 }
 
