@@ -13,7 +13,7 @@ import (
 
 // Merge appends other notes to the one that is kept, and puts them in the trash.
 func Merge(
-	ctx context.Context, ws *workspace.Workspace, reviews Reviews, keep string, others []string,
+	ctx context.Context, ws *workspace.Workspace, dependants Dependants, keep string, others []string,
 ) (Rearranged, error) {
 	files, err := wholeIDs(ws, append([]string{keep}, others...)...)
 	if err != nil {
@@ -26,7 +26,7 @@ func Merge(
 				other.ID(), plain.ShellWord(other.ID()))
 		}
 	}
-	return rearrange(ctx, ws, reviews, files[1:], files[0], (*rearrangement).merge)
+	return rearrange(ctx, ws, dependants, files[1:], files[0], (*rearrangement).merge)
 }
 
 func (r *rearrangement) merge() error {

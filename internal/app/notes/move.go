@@ -24,7 +24,7 @@ type Destination struct {
 
 // Move renames a note, or takes it to the other store, with all that belongs to it.
 func Move(
-	ctx context.Context, ws *workspace.Workspace, reviews Reviews, id string, to Destination,
+	ctx context.Context, ws *workspace.Workspace, dependants Dependants, id string, to Destination,
 ) (Rearranged, error) {
 	if to.Store != "" && ws.Joined() == nil {
 		return Rearranged{}, fmt.Errorf("%s stands alone, so there is no other store to move a note to; run this in "+
@@ -43,7 +43,7 @@ func Move(
 	if err != nil {
 		return Rearranged{}, err
 	}
-	return rearrange(ctx, ws, reviews, files, heir, (*rearrangement).move)
+	return rearrange(ctx, ws, dependants, files, heir, (*rearrangement).move)
 }
 
 func (to Destination) fileFor(ws *workspace.Workspace, file records.File) (records.File, error) {

@@ -23,12 +23,16 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-// Reviews is what the operations that rearrange notes need of the review notes on them. Paths are absolute.
-type Reviews struct {
-	// File returns the file of the review notes on a document, or "".
-	File func(ws *workspace.Workspace, path string) string
-	// Copy adds the review notes on one document to those on another.
-	Copy func(ctx context.Context, from *workspace.Workspace, old string, to *workspace.Workspace, path string) error
+// Dependants are the records of other subjects that name a note, and so must follow it. Paths are absolute.
+type Dependants struct {
+	// ReviewFile returns the file of the review notes on a document, or "".
+	ReviewFile func(ws *workspace.Workspace, path string) string
+	// CopyReviews adds the review notes on one document to those on another.
+	CopyReviews func(
+		ctx context.Context, from *workspace.Workspace, old string, to *workspace.Workspace, path string,
+	) error
+	// RepointFailures makes the kept failures name the heir, or no note if its Root is nil.
+	RepointFailures func(ctx context.Context, ws *workspace.Workspace, old, heir records.File) error
 }
 
 // Rearranged says what Remove, Move or Merge did.
@@ -49,9 +53,9 @@ type Rearranged struct {
 // a note goes after its other files, so a kill loses nothing and the same command finishes the work.
 type rearrangement struct {
 	Rearranged
-	ctx     context.Context
-	ws      *workspace.Workspace
-	reviews Reviews
+	ctx        context.Context
+	ws         *workspace.Workspace
+	dependants Dependants
 	// writers hold the locks of the stores, by records.Root.Store.
 	writers map[string]*exporter.Files
 	graph   *records.Graph
@@ -119,12 +123,12 @@ func isSameFile(a, b records.File) bool {
 
 // rearrange runs work under the locks of the stores that it may write, with the links as they are then.
 func rearrange(
-	ctx context.Context, ws *workspace.Workspace, reviews Reviews,
+	ctx context.Context, ws *workspace.Workspace, dependants Dependants,
 	leaving []records.File, heir records.File, work func(*rearrangement) error,
 ) (Rearranged, error) {
 	r := &rearrangement{
 		Rearranged: Rearranged{Removed: []string{}, Relinked: []string{}, Dangling: []string{}, Trash: []Trashed{}},
-		ctx:        ctx, ws: ws, reviews: reviews, heir: heir,
+		ctx:        ctx, ws: ws, dependants: dependants, heir: heir,
 		writers: map[string]*exporter.Files{}, copied: map[string]string{},
 	}
 	subject := heir
@@ -260,12 +264,16 @@ func (r *rearrangement) finish() error {
 		if r.heir.Root == nil {
 			break
 		}
-		if err := r.reviews.Copy(r.ctx, r.holder(page.File), page.Path(), r.holder(r.heir), r.heir.Path()); err != nil {
+		err := r.dependants.CopyReviews(r.ctx, r.holder(page.File), page.Path(), r.holder(r.heir), r.heir.Path())
+		if err != nil {
 			return fmt.Errorf("%w; nothing is lost, and the same command finishes the work", err)
 		}
 	}
 	r.relinkOthers()
 	for _, page := range r.leaving {
+		if err := r.dependants.RepointFailures(r.ctx, r.ws, page.File, r.heir); err != nil {
+			r.ws.Warnf("kept failures may still name %s: %v", page.ID(), err)
+		}
 		for _, name := range r.belongings(page) {
 			if err := r.writer(page.File).Remove(name); err != nil {
 				return err
@@ -283,7 +291,7 @@ func (r *rearrangement) finish() error {
 // belongings names the files that leave a store with a note, and the note itself last.
 func (r *rearrangement) belongings(page *records.Page) (names []string) {
 	holder := r.holder(page.File)
-	if name, below := safefile.Below(holder.Dir, r.reviews.File(holder, page.Path())); below {
+	if name, below := safefile.Below(holder.Dir, r.dependants.ReviewFile(holder, page.Path())); below {
 		names = append(names, name)
 	}
 	if r.heir.Root == nil || r.heir.Root.Joined != page.Root.Joined {

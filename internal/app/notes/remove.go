@@ -25,12 +25,12 @@ type Trashed struct {
 }
 
 // Remove puts a note in its store's trash, with all that belongs to it.
-func Remove(ctx context.Context, ws *workspace.Workspace, reviews Reviews, id string) (Rearranged, error) {
+func Remove(ctx context.Context, ws *workspace.Workspace, dependants Dependants, id string) (Rearranged, error) {
 	files, err := wholeIDs(ws, id)
 	if err != nil {
 		return Rearranged{}, err
 	}
-	return rearrange(ctx, ws, reviews, files, records.File{}, func(r *rearrangement) error {
+	return rearrange(ctx, ws, dependants, files, records.File{}, func(r *rearrangement) error {
 		if err := r.copyToTrash(); err != nil {
 			return err
 		}
