@@ -45,9 +45,14 @@ linters:
             - { pkg: fieldnotes/exporter, desc: doors go through app }
             - { pkg: fieldnotes/search, desc: doors go through app }
             - { pkg: fieldnotes/internal/index, desc: doors go through app }
+        agent:
+          list-mode: lax
+          files: ["**/internal/agent/**", "!$test"]
+          deny:
+            - { pkg: fieldnotes/internal/tool, desc: the doctor's tool asks how the agents are wired }
         below-doors:
           list-mode: lax
-          files: ["**/internal/tool/**", "**/internal/app/**", "**/internal/workspace/**", "!$test"]
+          files: ["**/internal/app/**", "**/internal/workspace/**", "!$test"]
           deny:
             - { pkg: fieldnotes/internal/front, desc: operations do not know their doors }
             - { pkg: fieldnotes/internal/agent, desc: operations do not know their doors }
@@ -130,7 +135,7 @@ linters:
       # These write files that are no part of a store, or are the exporter itself.
       - linters: [forbidigo]
         text: safefile
-        path: ^(exporter/|db/|internal/agent/(setup/|reindex|wiring)|internal/app/schedule/|internal/workspace/trust)|_test\.go$
+        path: ^(exporter/|db/|internal/agent/(setup/|later|wiring)|internal/app/schedule/|internal/workspace/trust)|_test\.go$
 
 formatters:
   enable:

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app"
 	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
@@ -32,6 +34,24 @@ type Wiring struct {
 	LastHook *time.Time `json:"last_hook"`
 	// Problem says what is wrong, and what to do.
 	Problem string `json:"problem,omitempty"`
+}
+
+// Diagnosis is the doctor's, with how each agent is wired.
+type Diagnosis struct {
+	app.Diagnosis
+	Agents []Wiring `json:"agents"`
+}
+
+// Doctor is app.Doctor, and counts an agent's broken wiring among what needs the operator.
+func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
+	found, err := app.Doctor(ctx, ws)
+	d := Diagnosis{found, Wirings(ws)}
+	for _, w := range d.Agents {
+		if w.Problem != "" {
+			d.Concern("trouble with " + w.Agent)
+		}
+	}
+	return d, err
 }
 
 // Wirings returns the agents that are installed or wired. It starts none of them.

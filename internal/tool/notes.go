@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"fieldnotes/internal/agent"
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
@@ -168,8 +169,8 @@ func checkPatches(ctx context.Context, ws *workspace.Workspace, in checkInput) (
 	return report, err
 }
 
-func doctor(ctx context.Context, ws *workspace.Workspace, _ struct{}) (app.Diagnosis, error) {
-	diagnosis, err := app.Doctor(ctx, ws)
+func doctor(ctx context.Context, ws *workspace.Workspace, _ struct{}) (agent.Diagnosis, error) {
+	diagnosis, err := agent.Doctor(ctx, ws)
 	if !fits(diagnosis) {
 		putWorstFirst(diagnosis.Patches)
 	}

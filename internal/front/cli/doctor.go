@@ -26,18 +26,9 @@ func doctorCommand() *cli.Command {
 			if c.Bool("changes") {
 				return watch(c)
 			}
-			d, err := app.Doctor(c.ctx(), c.ws)
+			d, err := agent.Doctor(c.ctx(), c.ws)
 			c.exit = exitOf(d.Status)
-			wirings := agent.Wirings(c.ws)
-			for _, w := range wirings {
-				if w.Problem != "" {
-					d.Concern("trouble with " + w.Agent)
-				}
-			}
-			return c.show(struct {
-				app.Diagnosis
-				Agents []agent.Wiring `json:"agents"`
-			}{d, wirings}, err, func(p *printer) { p.diagnosis(d, wirings) })
+			return c.show(d, err, func(p *printer) { p.diagnosis(d.Diagnosis, d.Agents) })
 		}),
 	}
 }
