@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 	"strconv"
@@ -83,10 +85,20 @@ func Hook(ctx context.Context, name string, where workspace.Options) error {
 	return nil
 }
 
+// readEvent keeps only the ends of the long strings of a vast event. Nothing more of an output is searched.
+func readEvent(input io.Reader) ([]byte, error) {
+	const keptAtEachEnd = 1 << 20
+	data, err := io.ReadAll(io.LimitReader(input, safefile.MaxSize+1))
+	if err != nil || len(data) <= safefile.MaxSize {
+		return data, err
+	}
+	return jsonio.Abridge(io.MultiReader(bytes.NewReader(data), input), keptAtEachEnd, safefile.MaxSize)
+}
+
 func (a descriptor) answer(ctx context.Context, where workspace.Options) (reply []byte, err error) {
 	defer fault.Recover(&err)
 	p := a.payload()
-	data, err := safefile.ReadStream(os.Stdin)
+	data, err := readEvent(os.Stdin)
 	if err == nil {
 		err = jsonio.Decode(data, p)
 	}
@@ -104,10 +116,7 @@ func (a descriptor) answer(ctx context.Context, where workspace.Options) (reply 
 	}
 	ws = storeOf(ctx, ws, event)
 	a.noteHook(ws)
-	reaction, err := react(ctx, ws.ForAgent(), event)
-	if errors.Is(err, errIndexLate) {
-		err = errors.Join(err, reindexLater(ws, where))
-	}
+	reaction, err := react(ctx, ws.ForAgent(), where, event)
 	if reaction.Objection == "" && len(reaction.Context) == 0 && reaction.Notice == "" {
 		return nil, err
 	}

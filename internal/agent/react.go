@@ -33,7 +33,7 @@ type reactor struct {
 
 // react answers an agent's event. One part's failure does not silence
 // the others, so the Reaction holds even with an error.
-func react(ctx context.Context, ws *workspace.Workspace, event Event) (Reaction, error) {
+func react(ctx context.Context, ws *workspace.Workspace, where workspace.Options, event Event) (Reaction, error) {
 	if on, err := ws.AI(); err != nil || !on {
 		return Reaction{}, err
 	}
@@ -64,6 +64,12 @@ func react(ctx context.Context, ws *workspace.Workspace, event Event) (Reaction,
 		reaction, err = r.beforeTool()
 	case Stop:
 		reaction.Objection, err = r.stop()
+	}
+	if r.plan != nil && r.plan.NeedsCatchUp() {
+		planErr = errors.Join(planErr, catchUpLater(ws, where, r.plan.Plan.Session))
+	}
+	if errors.Is(err, errIndexLate) {
+		err = errors.Join(err, reindexLater(ws, where))
 	}
 	err = errors.Join(keepErr, planErr, err, r.deliver(&reaction))
 	return reaction, err
@@ -121,7 +127,7 @@ func (r reactor) beforeTool() (reaction Reaction, err error) {
 	return Reaction{Context: mentions}, errors.Join(err, patchErr)
 }
 
-// afterStep searches while it updates the plan, so that a cold index cannot cost a check's result.
+// afterStep searches while it updates the plan, so that neither can cost the other its time.
 func (r reactor) afterStep(kept failures.Outcome) ([]string, error) {
 	found := make(chan recollection, 1)
 	seen, _ := r.observed()
@@ -142,7 +148,7 @@ func (r reactor) afterStep(kept failures.Outcome) ([]string, error) {
 		result.err = errIndexLate
 	}
 	answer := &result.Answer
-	if answer.Confident && r.ctx.Err() == nil && r.chat.isNews("recalled "+r.Subagent+" "+identity(&answer.Hits[0])) {
+	if answer.Confident && r.chat.isNews("recalled "+r.Subagent+" "+identity(&answer.Hits[0])) {
 		told = slices.Insert(told, 0, recalled(seen.Command, answer))
 	}
 	if result.Offer != nil {

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,9 +100,6 @@ func (r reactor) advance() (told []string, err error) {
 		}
 	}
 	progress, err := r.plan.Advance(r.ctx, step)
-	if err != nil {
-		return nil, err
-	}
 	for _, box := range r.boxesWorkedOn(step, progress) {
 		_, _ = r.chat.put(r.workedOn(box), nil) // a box that cannot be noted holds no stop
 	}
@@ -112,7 +110,7 @@ func (r reactor) advance() (told []string, err error) {
 	if len(progress.Edits) > 0 {
 		told = append(told, "[fieldnotes] The operator edited the plan. In their words:\n- "+strings.Join(progress.Edits, "\n- "))
 	}
-	return told, nil
+	return told, err
 }
 
 // boxesWorkedOn returns the boxes that the event's tool wrote to or checked.
@@ -144,7 +142,7 @@ func (r reactor) stop() (string, error) {
 		return "", nil
 	}
 	view, err := r.plan.Compared(r.ctx)
-	if err != nil {
+	if err != nil && !errors.Is(err, plans.ErrBehind) {
 		return "", err
 	}
 	failed := view.Plan.Where(func(b *plan.Box) bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"fieldnotes/internal/fault"
@@ -59,17 +58,25 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 		return Checked{}, err
 	}
 	checked := Checked{ID: id, Command: attempt.Check, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String()))}
-	unsaved := fmt.Sprintf(unsavedResult, id, pl.ID) + strconv.Itoa(exit)
-	pl, err = pl.change(ctx, func(pl *compared) error {
-		if pl.snapshot == nil {
-			return pl.rootGone()
-		}
-		checked.NotCounted, pl.revised = pl.Finish(attempt, &exit, checked.Output, pl.tree), true
-		return nil
-	})
-	if err != nil {
-		return Checked{}, fmt.Errorf("%s, but that was not saved: %w", unsaved, err)
+	result := report{Plan: pl.ID, Attempts: []plan.Attempt{attempt}, Exit: &exit, Output: checked.Output}
+	var submitted string
+	if !isRoot(pl.Root) {
+		err = pl.rootGone()
+	} else if !pl.exists() {
+		err = pl.absent()
+	} else {
+		submitted, err = pl.submit(ctx, result)
 	}
+	if err != nil {
+		return Checked{}, fmt.Errorf(unsavedResult+"%d, but that was not saved: %w", id, pl.ID, exit, err)
+	}
+	if pl, err = pl.open(ctx); err != nil {
+		return Checked{}, err
+	}
+	for _, refused := range pl.refusals[submitted] {
+		checked.NotCounted = refused.why
+	}
+	pl = pl.savedIfPossible(ctx)
 	if b := pl.Box(id); b != nil {
 		checked.Status = b.Status
 	}

@@ -3,9 +3,10 @@ package plans
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"strings"
 
+	"fieldnotes/exporter"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/sys/safefile"
@@ -13,7 +14,11 @@ import (
 )
 
 // Followed is the plan that a chat works on, as its file has it.
-type Followed struct{ stored }
+type Followed struct {
+	stored
+	// ranOutOfTime says that a look at the tree had to be given up.
+	ranOutOfTime bool
+}
 
 // Follow finds a chat's plan: by the chat's id, else by the door's or the project's session,
 // else the latest whose root holds the working directory. It returns nil if there is none.
@@ -38,17 +43,19 @@ func followIn(ws *workspace.Workspace, chat string) (*Followed, error) {
 		}
 	}
 	if !p.exists() {
-		near := holding(ws, ws.WorkDir)
-		if len(near) == 0 {
+		var found bool
+		if p, found = latestHolding(ws, ws.WorkDir, projectPrefix); !found {
+			p, found = latestHolding(ws, ws.WorkDir, "")
+		}
+		if !found {
 			return nil, nil
 		}
-		p = near[max(0, slices.IndexFunc(near, func(p place) bool { return strings.HasPrefix(p.session, projectPrefix) }))]
 	}
 	c, err := p.read()
 	if err != nil {
 		return nil, err
 	}
-	return &Followed{stored{p, c}}, nil
+	return &Followed{stored: stored{p, c}}, nil
 }
 
 // relative returns a path as the boxes name it, or false if it lies outside the root.
@@ -78,9 +85,20 @@ func (f *Followed) Owns(b *plan.Box, path string) bool {
 	return inside && plan.Compile(b.Files).Cover(rel, "")
 }
 
-// Compared returns the plan compared with its tree. It writes nothing.
+// Compared returns the plan compared with its tree. It writes nothing. With ErrBehind, the View
+// holds all the same, but knows only of the results of checks.
 func (f *Followed) Compared(ctx context.Context) (View, error) {
-	pl, err := f.open(ctx)
+	var pl *compared
+	err := f.inTime(ctx, func(ctx context.Context) (err error) {
+		pl, err = f.open(ctx)
+		return err
+	})
+	if errors.Is(err, ErrBehind) {
+		if pl, err = f.load(); err == nil {
+			pl.takeInReports()
+			return pl.view(), ErrBehind
+		}
+	}
 	if err != nil {
 		return View{}, err
 	}
@@ -101,17 +119,32 @@ func (s Start) IsEmpty() bool { return len(s.Attempts)+len(s.NotCounted) == 0 }
 func (f *Followed) Starting(ctx context.Context, command, dir string) (Start, error) {
 	ids, whyNot := f.Proves(plan.Command{Text: command, Dir: dir, Resolve: safefile.Real})
 	start := Start{NotCounted: whyNot}
-	if len(ids) == 0 {
+	if len(ids) == 0 || !isRoot(f.Root) {
 		return start, nil
 	}
-	pl, err := f.current(ctx)
-	if err != nil || pl.snapshot == nil {
+	pl, err := f.load()
+	if err != nil {
 		return start, err
 	}
+	// Only the files of these boxes are read, so that slow work elsewhere in the tree costs no result.
+	var files []string
+	for _, b := range pl.Where(func(b *plan.Box) bool { return slices.Contains(ids, b.ID) }) {
+		files = append(files, b.Files...)
+	}
+	scope := pl.scope()
+	scope.Wanted, scope.OnlyWanted = plan.Compile(files), true
+	ctx, cancel := leavingTime(ctx)
+	defer cancel()
+	unseen := pl.lookAt(ctx, scope)
+	f.ranOutOfTime = f.ranOutOfTime || errors.Is(unseen, context.DeadlineExceeded)
+	pl.takeInReports()
 	for _, id := range ids {
 		attempt, err := pl.Begin(id, pl.tree)
 		if err != nil {
 			return start, err
+		}
+		if unseen != nil {
+			attempt.Proof = ""
 		}
 		start.Attempts = append(start.Attempts, attempt)
 	}
@@ -138,56 +171,98 @@ type Progress struct {
 	Edits      []string
 }
 
-// Advance brings the plan up to date after a step. A step that changes nothing takes no lock.
+// Advance brings the plan up to date after a step. A step that changes nothing takes no lock. The
+// Progress holds even with an error, and the result of a check is kept before anything can be slow.
 func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 	progress := Progress{NotCounted: step.NotCounted}
 	if f.ReadOnly {
 		return progress, nil
 	}
-	intoDone := slices.DeleteFunc(slices.Clone(step.Writes), func(path string) bool {
-		return !slices.ContainsFunc(f.Boxes, func(b *plan.Box) bool { return b.IsStep() && b.Status == plan.Done && f.Owns(b, path) })
-	})
-	edit := func(pl *compared) error {
-		for _, path := range intoDone {
-			// The snapshot leaves out ignored files, which may be caches. This one was written on purpose.
-			rel, _ := f.relative(path)
-			if pl.snapshot != nil && !slices.ContainsFunc(pl.tree, func(file plan.File) bool { return file.Path == rel }) {
-				pl.Observe([]plan.Write{{File: plan.File{Path: rel, Sum: 1}}}, pl.tree)
-				pl.revised = true
-			}
+	var submitted string
+	var err error
+	if r := f.reportOf(step); len(r.Attempts)+len(r.Writes) > 0 {
+		if submitted, err = f.submit(ctx, r); err != nil {
+			return progress, err
 		}
-		for _, attempt := range step.Attempts {
-			if pl.snapshot == nil {
-				return pl.rootGone()
-			}
-			if why := pl.Finish(attempt, step.Exit, maskedEnd(step.Output), pl.tree); why != "" {
-				progress.NotCounted = append(progress.NotCounted, "the check of box "+attempt.Box+" does not count: "+why)
-			}
-			pl.revised = pl.revised || step.Exit != nil
-		}
-		if step.TakeEdits {
-			if dropped := pl.DroppedNotice(); dropped != "" {
-				progress.Edits = []string{"(" + dropped + ")"}
-			}
-			progress.Edits = append(progress.Edits, pl.TakeEdits(editsThatFit(pl.Edits, hookRoom))...)
-		}
+	}
+	var edits []string
+	takesEdits := step.TakeEdits && f.HasUnread()
+	takeEdits := func(pl *compared) error {
+		edits = pl.takeEditsForHook()
 		return nil
 	}
-	var pl *compared
-	var err error
-	if len(step.Attempts)+len(intoDone) > 0 || (step.TakeEdits && f.HasUnread()) {
-		pl, err = f.change(ctx, edit)
-	} else {
-		pl, err = f.current(ctx)
+	err = f.inTime(ctx, func(ctx context.Context) error {
+		pl, err := f.open(ctx)
+		if err != nil {
+			return err
+		}
+		progress.add(f.Plan, pl, submitted)
+		if takesEdits {
+			_, err = pl.change(ctx, takeEdits)
+		} else {
+			_, err = pl.saved(ctx)
+		}
+		return err
+	})
+	if errors.Is(err, ErrBehind) && takesEdits {
+		err = f.changeUnseen(ctx, takeEdits)
 	}
-	if err != nil {
-		return Progress{}, err
+	if err == nil {
+		progress.Edits = edits
 	}
-	progress.Written = plan.IDs(pl.Where(func(b *plan.Box) bool {
-		before := f.Box(b.ID)
-		return before != nil && b.Writes > before.Writes
+	return progress, err
+}
+
+func (f *Followed) reportOf(step Step) report {
+	r := report{Plan: f.ID, Attempts: step.Attempts, Exit: step.Exit}
+	if len(r.Attempts) > 0 {
+		r.Output = maskedEnd(step.Output)
+	}
+	passMayWait := len(step.Writes) > 0 && len(f.reports()) > 0
+	for _, path := range step.Writes {
+		undoes := func(b *plan.Box) bool {
+			return b.IsStep() && (b.Status == plan.Done || passMayWait) && f.Owns(b, path)
+		}
+		if slices.ContainsFunc(f.Boxes, undoes) {
+			rel, _ := f.relative(path)
+			r.Writes = append(r.Writes, rel)
+		}
+	}
+	return r
+}
+
+func (p *Progress) add(before *plan.Plan, now *compared, submitted string) {
+	for _, refused := range now.refusals[submitted] {
+		p.NotCounted = append(p.NotCounted, "the check of box "+refused.box+" does not count: "+refused.why)
+	}
+	p.Written = plan.IDs(now.Where(func(b *plan.Box) bool {
+		old := before.Box(b.ID)
+		return old != nil && b.Writes > old.Writes
 	}))
-	return progress, nil
+}
+
+func (pl *compared) takeEditsForHook() (edits []string) {
+	if dropped := pl.DroppedNotice(); dropped != "" {
+		edits = []string{"(" + dropped + ")"}
+	}
+	return append(edits, pl.TakeEdits(editsThatFit(pl.Edits, hookRoom))...)
+}
+
+// changeUnseen edits the plan as it is stored, and leaves the tree and the reports to the next look.
+func (f *Followed) changeUnseen(ctx context.Context, edit func(*compared) error) error {
+	ctx, cancel := leavingTime(ctx)
+	defer cancel()
+	return f.Write(ctx, func(files *exporter.Files) error {
+		pl, err := f.load()
+		if err != nil {
+			return err
+		}
+		pl.waiting = nil
+		if err := edit(pl); err != nil {
+			return err
+		}
+		return pl.save(files)
+	})
 }
 
 // hookRoom is how many bytes of edits one hook passes on: agents cut what is longer.

@@ -123,6 +123,9 @@ func Drop(ctx context.Context, ws *workspace.Workspace) (dropped Dropped, err er
 		if err := ws.Replace(p.path(), nil); err != nil {
 			return err
 		}
+		p.discard(p.reports())
+		p.Discard(p.reportsDir())
+		p.Discard(p.catchUpLock())
 		return files.Remove(p.snapshotName())
 	})
 	return dropped, err

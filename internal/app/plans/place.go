@@ -11,11 +11,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
@@ -60,10 +62,8 @@ func existing(ws *workspace.Workspace) (place, error) {
 		return p, err
 	}
 	if here := project(ws); p.session == projectSession(here) && git.WorkTree(here) == "" {
-		for _, c := range holding(ws, here) {
-			if strings.HasPrefix(c.session, projectPrefix) {
-				return c, nil
-			}
+		if above, found := latestHolding(ws, here, projectPrefix); found {
+			return above, nil
 		}
 	}
 	if visiting, found := visitor(ws); found {
@@ -98,8 +98,8 @@ func (p place) snapshotName() string {
 func (p place) absent() error {
 	next := "an agent draws one with canvas_draw, you with `fieldnotes canvas add LABEL`, " +
 		"and `fieldnotes canvas list` shows the others"
-	if others := holding(p.Workspace, p.WorkDir); len(others) > 0 {
-		next = "the latest plan for this folder has --session " + plain.ShellWord(others[0].session)
+	if other, found := latestHolding(p.Workspace, p.WorkDir, ""); found {
+		next = "the latest plan for this folder has --session " + plain.ShellWord(other.session)
 	}
 	return fault.NotFound("there is no plan for the session %s in %s; %s", p.session, p.PlansDir(), next)
 }
@@ -145,15 +145,48 @@ func all(ws *workspace.Workspace) (storedPlans []stored, problems []fault.Proble
 	return storedPlans, problems
 }
 
-// holding returns the plans whose root is dir or above it, the last changed first.
-func holding(ws *workspace.Workspace, dir string) (places []place) {
-	storedPlans, _ := all(ws)
-	for _, c := range storedPlans {
-		if filepath.IsAbs(c.Root) && safefile.Within(c.Root, dir) {
-			places = append(places, c.place)
+// latestHolding returns the plan that was written last of those whose session starts with prefix
+// and whose root is dir or above it. Every hook asks this, so no other plan is read whole.
+func latestHolding(ws *workspace.Workspace, dir, prefix string) (_ place, found bool) {
+	type dated struct {
+		place
+		written time.Time
+	}
+	var candidates []dated
+	names, _ := records.Entries(ws.PlansDir()) // `canvas list` tells of any trouble
+	for _, name := range names {
+		if session, named := plan.SessionOf(name); named && strings.HasPrefix(session, prefix) {
+			if info, err := os.Stat(filepath.Join(ws.PlansDir(), name)); err == nil {
+				candidates = append(candidates, dated{place{ws, session}, info.ModTime()})
+			}
 		}
 	}
-	return places
+	slices.SortStableFunc(candidates, func(a, b dated) int { return b.written.Compare(a.written) })
+	holding := map[string]bool{}
+	holds := func(root string) bool {
+		if _, known := holding[root]; !known {
+			holding[root] = filepath.IsAbs(root) && safefile.Within(root, dir)
+		}
+		return holding[root]
+	}
+	for _, candidate := range candidates {
+		if root, known := candidate.peekRoot(); known && !holds(root) {
+			continue
+		}
+		if c, err := candidate.read(); err == nil && holds(c.Root) {
+			return candidate.place, true
+		}
+	}
+	return place{}, false
+}
+
+func (p place) peekRoot() (root string, known bool) {
+	file, _, err := safefile.Open(p.path())
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	return plan.PeekRoot(io.LimitReader(file, safefile.MaxSize))
 }
 
 // ByID returns the workspace for the session whose plan has this id.

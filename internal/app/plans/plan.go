@@ -29,25 +29,42 @@ type compared struct {
 	tree         []plan.File
 	// revised says that the plan has changed, and not only its unread edits.
 	revised bool
+	// waiting are the reports that the file does not have yet, and refusals what came of each, by its path.
+	waiting  []report
+	refusals map[string][]refusal
+	// seen is an earlier look of this process, whose reading need not be repeated. It may be nil.
+	seen *snapshot.Snapshot
 }
 
-// open reads the plan and brings it up to date. It saves nothing.
-func (p place) open(ctx context.Context) (*compared, error) {
-	// The snapshot is read first and written last, so that neither a writer at work nor a crash
-	// can hide a write: at worst one is seen twice.
+// load reads the plan, its snapshot and its reports, and does not look at the tree.
+func (p place) load() (*compared, error) {
+	// The snapshot and the reports are read first and written last, so that neither a writer at work
+	// nor a crash can hide a write or a result: at worst one is seen twice.
 	saved, _ := safefile.Read(p.Path(p.snapshotName())) // without it, this look is the first
+	waiting := p.reports()
 	c, err := p.read()
 	if err != nil {
 		return nil, err
 	}
-	pl := &compared{place: p, Plan: c, snapshot: snapshot.Decode(saved)}
-	if pl.stored, err = c.Encode(); err != nil {
+	pl := &compared{place: p, Plan: c, snapshot: snapshot.Decode(saved), waiting: waiting}
+	pl.stored, err = c.Encode()
+	return pl, err
+}
+
+// open reads the plan and brings it up to date. It saves nothing.
+func (p place) open(ctx context.Context) (*compared, error) { return p.reopen(ctx, nil) }
+
+func (p place) reopen(ctx context.Context, seen *snapshot.Snapshot) (*compared, error) {
+	pl, err := p.load()
+	if err != nil {
 		return nil, err
 	}
+	pl.seen = seen
 	if err := pl.look(ctx); err != nil {
 		return nil, err
 	}
-	now, err := c.Encode()
+	pl.takeInReports()
+	now, err := pl.Encode()
 	pl.revised = !bytes.Equal(now, pl.stored)
 	return pl, err
 }
@@ -64,7 +81,11 @@ func (pl *compared) look(ctx context.Context) error {
 		pl.snapshot = nil
 		return nil
 	}
-	now, err := snapshot.Take(ctx, pl.scope(), pl.snapshot)
+	return pl.lookAt(ctx, pl.scope())
+}
+
+func (pl *compared) lookAt(ctx context.Context, scope snapshot.Options) error {
+	now, err := snapshot.Take(ctx, scope, pl.snapshot)
 	if err != nil {
 		return err
 	}
@@ -84,7 +105,7 @@ func (pl *compared) look(ctx context.Context) error {
 // too, for a store that is the root.
 func (pl *compared) scope() snapshot.Options {
 	opts := snapshot.Options{
-		Root: pl.Root, Owner: pl.ID, Wanted: plan.Compile(pl.Globs()),
+		Root: pl.Root, Owner: pl.ID, Wanted: plan.Compile(pl.Globs()), Seen: pl.seen,
 		Skip: append(pl.innerWorktrees(), pl.PlansDir(), pl.path(), pl.Path(records.LocalFolder)),
 		Ignore: []string{
 			pl.Dir, pl.Path(records.NotesFolder), pl.Path(records.CatalogueFile), pl.Path(workspace.StateFile),
@@ -96,24 +117,43 @@ func (pl *compared) scope() snapshot.Options {
 	return opts
 }
 
-// current returns the plan as it is now, and saves what it has learnt if it can. An unchanged
-// plan takes no lock.
+// current returns the plan as it is now, and saves what it has learnt if it can.
 func (p place) current(ctx context.Context) (*compared, error) {
 	pl, err := p.open(ctx)
-	if err != nil || !pl.revised && !pl.saveSnapshot || p.ReadOnly {
-		return pl, err
-	}
-	saved, err := p.change(ctx, func(*compared) error { return nil })
 	if err != nil {
-		p.Warnf("the status is up to date but was not saved: %v", err)
+		return nil, err
+	}
+	return pl.savedIfPossible(ctx), nil
+}
+
+func (pl *compared) savedIfPossible(ctx context.Context) *compared {
+	saved, err := pl.saved(ctx)
+	if err != nil {
+		pl.Warnf("the status is up to date but was not saved: %v", err)
+		return pl
+	}
+	return saved
+}
+
+// saved saves what the look has learnt. An unchanged plan takes no lock.
+func (pl *compared) saved(ctx context.Context) (*compared, error) {
+	if !pl.revised && !pl.saveSnapshot && len(pl.waiting) == 0 || pl.ReadOnly {
 		return pl, nil
 	}
-	return saved, nil
+	return pl.change(ctx, func(*compared) error { return nil })
 }
 
 // change edits the up-to-date plan under the store's lock. If edit fails, nothing is saved.
 func (p place) change(ctx context.Context, edit func(*compared) error) (*compared, error) {
 	return p.changeOrStart(ctx, nil, edit)
+}
+
+// change is that of place, for a caller that has just looked.
+func (pl *compared) change(ctx context.Context, edit func(*compared) error) (*compared, error) {
+	if !pl.exists() { // the store may have gone during a long look, and must not come back
+		return nil, pl.absent()
+	}
+	return pl.changeLocked(ctx, nil, pl.snapshot, edit)
 }
 
 // blank returns a plan that has no file yet.
@@ -123,11 +163,25 @@ func (p place) blank() *compared {
 	return &compared{place: p, Plan: plan.New(random, p.session, p.Now())}
 }
 
-// changeOrStart is change, which starts from pl if there is no file.
-func (p place) changeOrStart(ctx context.Context, pl *compared, edit func(*compared) error) (_ *compared, err error) {
+// changeOrStart is change, which starts from blank if there is no file. It looks before it takes
+// the lock, so that no other writer waits while many files or a huge one are read.
+func (p place) changeOrStart(ctx context.Context, blank *compared, edit func(*compared) error) (*compared, error) {
+	if !p.exists() || p.ReadOnly {
+		return p.changeLocked(ctx, blank, nil, edit)
+	}
+	pl, err := p.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.changeLocked(ctx, blank, pl.snapshot, edit)
+}
+
+func (p place) changeLocked(
+	ctx context.Context, pl *compared, seen *snapshot.Snapshot, edit func(*compared) error,
+) (_ *compared, err error) {
 	err = p.Write(ctx, func(files *exporter.Files) error {
 		if p.exists() {
-			pl, err = p.open(ctx)
+			pl, err = p.reopen(ctx, seen)
 		} else if pl == nil {
 			err = p.absent()
 		}
@@ -185,5 +239,6 @@ func (pl *compared) save(files *exporter.Files) error {
 			pl.Warnf("the snapshot of %s was not saved, so writes there may be missed or counted twice: %v", pl.Root, err)
 		}
 	}
+	pl.discard(pl.waiting)
 	return nil
 }

@@ -3,6 +3,7 @@ package plans
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"fieldnotes/internal/sys/git"
@@ -31,11 +32,22 @@ func (f *Followed) move(ctx context.Context, move func(*compared)) error {
 	if f.ReadOnly {
 		return nil
 	}
-	pl, err := f.change(ctx, func(pl *compared) error {
-		return pl.reshape(ctx, func() error { move(pl); return nil })
+	var moved *compared
+	err := f.inTime(ctx, func(ctx context.Context) (err error) {
+		moved, err = f.change(ctx, func(pl *compared) error {
+			return pl.reshape(ctx, func() error { move(pl); return nil })
+		})
+		return err
 	})
+	if errors.Is(err, ErrBehind) {
+		err = f.changeUnseen(ctx, func(pl *compared) error {
+			move(pl)
+			moved, pl.revised = pl, true
+			return nil
+		})
+	}
 	if err == nil {
-		f.Plan = pl.Plan
+		f.Plan = moved.Plan
 	}
 	return err
 }

@@ -65,6 +65,9 @@ func (d dialect) completion(app *cli.App) string {
 	add := func(path string, below []*cli.Command, flags []cli.Flag, arguments string) {
 		var words []string
 		for _, c := range below {
+			if c.Hidden {
+				continue
+			}
 			words = append(words, c.Name)
 			for _, name := range c.Names() {
 				fmt.Fprintf(&steps, d.step, path, name, strings.TrimSpace(path+" "+c.Name))

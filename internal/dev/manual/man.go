@@ -81,7 +81,9 @@ func roff(text string) string {
 // eachCommand visits a command before those below it. Its path is its name after theirs above it.
 func eachCommand(commands []*cli.Command, above string, visit func(path string, c *cli.Command)) {
 	for _, c := range commands {
-		visit(above+c.Name, c)
-		eachCommand(c.Subcommands, above+c.Name+" ", visit)
+		if !c.Hidden {
+			visit(above+c.Name, c)
+			eachCommand(c.Subcommands, above+c.Name+" ", visit)
+		}
 	}
 }

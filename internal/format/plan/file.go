@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"fieldnotes/internal/text/jsonio"
 )
@@ -59,6 +61,24 @@ func Parse(data []byte) (*Plan, error) {
 		return nil, err
 	}
 	return &c, nil
+}
+
+// PeekRoot reads a plan's file only as far as its root. It reports false if Parse has to tell.
+func PeekRoot(file io.Reader) (root string, found bool) {
+	decoder := json.NewDecoder(file)
+	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+		return "", false
+	}
+	for {
+		// All that we write before the root is text.
+		key, err := decoder.Token()
+		if err != nil || decoder.Decode(&root) != nil {
+			return "", false
+		}
+		if key == "root" {
+			return root, !strings.ContainsRune(root, utf8.RuneError)
+		}
+	}
 }
 
 func (b *Box) fillDefaults() {

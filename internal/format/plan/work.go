@@ -140,8 +140,10 @@ func (c *Plan) AllowWrite(path string) error {
 
 // Attempt is the state of a box when its check started. Another process may finish it.
 type Attempt struct {
-	Box, Check, Root, Proof string
-	Writes                  int
+	Box, Check, Root string
+	// Proof is empty if the box's files could not be read in time. Then only a failure counts.
+	Proof  string
+	Writes int
 	// Decisions are the answers that the box waits for.
 	Decisions string
 }
@@ -177,6 +179,9 @@ func (c *Plan) Finish(a Attempt, exit *int, output string, tree []File) (whyNot 
 	switch {
 	case *exit != 0:
 		b.Status = Failed
+	case a.Proof == "":
+		b.Status = Doing
+		return fmt.Sprintf("its files could not be read in time; run `fieldnotes canvas check %s`", a.Box)
 	case b.Writes != a.Writes || c.proof(b, tree) != a.Proof:
 		b.Status = Doing
 		return "its files changed while the check ran; run it again"

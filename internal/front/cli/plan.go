@@ -49,6 +49,10 @@ func planCommand() *cli.Command {
 			boxCommand("accept", "BOX", "accept what the agent did to a flagged box"),
 			{Name: "list", Usage: "list the plans of every session", Action: action(noWords, listPlans)},
 			{Name: "drop", Usage: "delete the plan", Action: action(noWords, dropPlan)},
+			{
+				Name: "catch-up", Hidden: true, Usage: "for hooks: bring the plan up to date, however long that takes",
+				Action: action(noWords, func(c *call) error { return plans.CatchUp(c.ctx(), c.ws) }),
+			},
 		},
 	}
 }

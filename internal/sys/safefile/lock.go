@@ -33,6 +33,17 @@ func LockShared(ctx context.Context, path string) (unlock func(), err error) {
 	return take(ctx, path, 0o666, (*flock.Flock).TryRLockContext)
 }
 
+// IsLocked reports whether somebody holds the exclusive lock on the file at path.
+func IsLocked(path string) bool {
+	if !Exists(path) {
+		return false
+	}
+	lock := flock.New(path)
+	free, err := lock.TryRLock()
+	_ = lock.Unlock() // closing the file lets go in any case
+	return !free && err == nil
+}
+
 type attempt = func(*flock.Flock, context.Context, time.Duration) (bool, error)
 
 func take(ctx context.Context, path string, mode fs.FileMode, try attempt) (func(), error) {

@@ -33,6 +33,9 @@ type walker struct {
 	running  sync.WaitGroup
 	files    atomic.Int64
 
+	onlyWanted bool
+	seen       *Snapshot // may be nil
+
 	mu  sync.Mutex // guards now and err
 	err error
 }
@@ -85,6 +88,9 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *gitignore.
 				continue
 			}
 		}
+		if w.ctx.Err() != nil {
+			return nil
+		}
 		file := File{Path: join(rel, item.Name()), Ignored: ignored}
 		if slices.Contains(w.skip, file.Path) {
 			continue
@@ -103,7 +109,8 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *gitignore.
 			// Its files count as ignored, since they are also seen under their real paths.
 			inner = append(inner, File{Path: file.Path, Ignored: file.Path})
 		}
-		if !item.Type().IsRegular() && !isLink || file.Ignored != "" && !w.wanted.Cover(file.Path, file.Ignored) {
+		mustBeWanted := file.Ignored != "" || w.onlyWanted
+		if !item.Type().IsRegular() && !isLink || mustBeWanted && !w.wanted.Cover(file.Path, file.Ignored) {
 			continue
 		}
 		if e, written, there := w.look(dir, item, file, old); there {
@@ -159,7 +166,10 @@ func (w *walker) look(dir *scan.Folder, item fs.DirEntry, file File, old entry) 
 			return e, false, true
 		}
 		var read bool
-		if e.sum, read = w.contentSum(w.abs(file.Path), file); !read {
+		if e.sum, read = w.seen.sumOf(file.Path, e.stamp); !read {
+			e.sum, read = w.contentSum(w.abs(file.Path), file)
+		}
+		if !read {
 			e.sum, e.flags = e.stamp|1, unread
 		} else if stat.Recent {
 			e.flags = unsettled
@@ -179,6 +189,29 @@ func (w *walker) look(dir *scan.Folder, item fs.DirEntry, file File, old entry) 
 	return e, written, true
 }
 
+// sumOf returns the sum of a file that was read when it had this stamp.
+func (s *Snapshot) sumOf(path string, stamp uint64) (sum uint64, read bool) {
+	slash := strings.LastIndexByte(path, '/')
+	if s == nil || s.folders[path[:max(0, slash)]] == nil {
+		return 0, false
+	}
+	e, found := s.folders[path[:max(0, slash)]].find(path[slash+1:])
+	return e.sum, found && e.stamp == stamp && e.flags&(unsettled|unread) == 0
+}
+
+// stoppable ends the reading of a huge file when its context ends.
+type stoppable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (s stoppable) Read(data []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.Reader.Read(data)
+}
+
 func (w *walker) contentSum(path string, file File) (sum uint64, read bool) {
 	source, info, err := safefile.Open(path)
 	if err != nil {
@@ -190,7 +223,7 @@ func (w *walker) contentSum(path string, file File) (sum uint64, read bool) {
 	}
 	digest := xxhash.NewWithSeed(uint64(info.Mode() & 0o100))
 	// The limit sizes the buffer, and ends the reading of a file that keeps growing.
-	_, err = io.Copy(digest, io.LimitReader(source, info.Size()))
+	_, err = io.Copy(digest, io.LimitReader(stoppable{w.ctx, source}, info.Size()))
 	return digest.Sum64() | 1, err == nil
 }
 

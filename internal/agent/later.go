@@ -27,20 +27,29 @@ func reindexLater(ws *workspace.Workspace, where workspace.Options) error {
 	if first, err := safefile.Claim(stamp, nil, 0o700); !first || err != nil {
 		return err
 	}
+	// Read-only, because a hook has no business rewriting INDEX.md.
+	return detach(ws, where, "reindex", "--read-only")
+}
+
+// catchUpLater leaves to another process the look at a plan's tree for which the hook had no time.
+func catchUpLater(ws *workspace.Workspace, where workspace.Options, session string) error {
+	return detach(ws, where, "canvas", "catch-up", "--session="+session)
+}
+
+// detach starts a command of ours on the hook's store, and does not wait for it.
+func detach(ws *workspace.Workspace, where workspace.Options, args ...string) error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	// Read-only, because a hook has no business rewriting INDEX.md.
-	config := workspace.Expand(cmp.Or(where.Config, os.Getenv("FIELDNOTES_CONFIG")), "")
-	args := []string{"reindex", "--read-only", "--config", config}
+	args = append(args, "--config", workspace.Expand(cmp.Or(where.Config, os.Getenv("FIELDNOTES_CONFIG")), ""))
 	if ws.WasNamed { // naming any other would leave the user's store out
 		args = append(args, "--store", ws.Dir)
 	}
 	for _, dir := range where.Include {
 		args = append(args, "--include", workspace.Expand(dir, ""))
 	}
-	reindex := exec.Command(program, args...)
-	reindex.Dir = ws.WorkDir
-	return shell.Detach(reindex)
+	command := exec.Command(program, args...)
+	command.Dir = ws.WorkDir
+	return shell.Detach(command)
 }
