@@ -1,27 +1,30 @@
 package main
 
 import (
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
 )
 
-// fullDisk runs a command with the home folder copied to a file system that is then filled up,
-// and copies the store back afterwards.
-const fullDisk = `set -e
-mkdir -p "$HOME.copy" && cp -a "$HOME/." "$HOME.copy"
-mount -t tmpfs -o size=4m none "$HOME" && cp -a "$HOME.copy/." "$HOME" && cd "$HOME"
-cat /dev/zero >ballast 2>/dev/null || true
+// fullDisk runs a command with the home folder copied to a file system that is then filled up to
+// all but some bytes, and copies the folder back afterwards.
+const fullDisk = `set -e; here=$PWD
+cp -a "$HOME" "$HOME.copy"
+mount -t tmpfs -o size=4m none "$HOME" && cp -a "$HOME.copy/." "$HOME" && cd "$here"
+cat /dev/zero >"$HOME/ballast" 2>/dev/null || truncate -s -%d "$HOME/ballast"
 "$@" && code=0 || code=$?
-cd / && rm -r "$HOME.copy" && cp -a "$HOME/store" "$HOME.copy" && umount "$HOME"
-rm -r "$HOME/store" && mv "$HOME.copy" "$HOME/store"
+cd / && rm -r "$HOME.copy" "$HOME/ballast" && cp -a "$HOME" "$HOME.copy" && umount "$HOME"
+rm -r "$HOME" && mv "$HOME.copy" "$HOME"
 exit $code`
 
-func (u *user) onFullDisk() {
+func (u *user) onFullDisk() { u.onDiskWithRoom(0) }
+
+func (u *user) onDiskWithRoom(bytes int) {
 	if exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "none", u.home).Run() != nil {
 		u.Skip("this needs a mount namespace of its own")
 	}
-	u.under(fullDisk, "unshare", "-rm")
+	u.under(fmt.Sprintf(fullDisk, bytes), "unshare", "-rm")
 }
 
 func TestFaultFullDiskRefusesAWriteAndLosesNothing(t *testing.T) {

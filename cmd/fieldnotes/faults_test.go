@@ -27,6 +27,9 @@ type killer struct {
 	kills  int
 	// input is each command's standard input.
 	input string
+	// exit is that of a command that succeeds, and mayTalk lets it write to standard error.
+	exit    int
+	mayTalk bool
 }
 
 func newKiller(u *user) *killer {
@@ -45,12 +48,12 @@ func (k *killer) survives(args ...string) bool {
 	switch {
 	case !cmd.ProcessState.Exited():
 		k.kills, k.reach = k.kills+1, k.reach*11/10
-	case err != nil || stderr.Len() > 0:
+	case cmd.ProcessState.ExitCode() != k.exit || stderr.Len() > 0 && !k.mayTalk:
 		k.Fatalf("%.60q after %d kills: %v: %s", args, k.kills, err, &stderr)
 	default:
 		k.reach = k.reach * 3 / 4
 	}
-	return err == nil
+	return cmd.ProcessState.Exited()
 }
 
 func TestFaultKilledWriterLosesNothingAndBlocksNobody(t *testing.T) {

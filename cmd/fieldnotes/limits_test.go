@@ -20,10 +20,12 @@ func TestFaultEveryLimitRefusesByNameUnderAMemoryCap(t *testing.T) {
 		vast   = "" // a file that stands for 8 GiB
 		patch  = "---\ntitle: P\ntype: patch\n---\n"
 		canvas = "plan-canvas/61.json"
+		kept   = "local/failures/0123456789ab.json"
 	)
 	deep := strings.Repeat("[", 8<<20)
 	words := strings.Fields
 	note := words("new --title T --summary S")
+	learn := words("failures learn --from in --json")
 	register := words("new --title T --summary S --type patch --patch-kind bugfix --core-root .")
 	for _, c := range []struct {
 		name, file, content string
@@ -57,10 +59,35 @@ func TestFaultEveryLimitRefusesByNameUnderAMemoryCap(t *testing.T) {
 		{"deep frontmatter", "notes/a.md", "---\nk: " + deep + "\n---\nzebra", words("search zebra"), "", "a.md", 0},
 		{"deep TOML", "notes/a.md", "+++\nk = " + deep + "\n+++\nzebra", words("search zebra"), "", "a.md", 0},
 		{"a deep manifest", "../Cargo.toml", "k = " + deep, words("check --core-root ."), "", "MISSING", 2},
+		{"a note, removed", "notes/a.md", vast, words("note rm a"), "", "16 MiB", 1},
+		{"a note, merged", "notes/a.md", vast, words("note merge p a"), "", "16 MiB", 1},
+		{"a diff, moved", "notes/p.patch", vast, words("note mv p q"), "", "16 MiB", 1},
+		{"a diff, applied", "notes/p.patch", vast, words("patch apply --core-root ."), "", "16 MiB", 2},
+		{"a diff, imported", "../in/a.patch", vast, words("patch import in --core-root ."), "", "16 MiB", 1},
+		{"a series", "../in/series", vast, words("patch import in --core-root ."), "", "16 MiB", 1},
+		{"a file to remember", "../in/a", vast, words("patch start in --core-root ."), "", "16 MiB", 0},
+		{"a failure", kept, vast, words("failures list"), "", "16 MiB", 0},
+		{"a deep failure", kept, deep, words("failures list"), "", "limit of 100", 0},
+		{"verdicts", "local/verdicts.json", vast, words("search x"), "", "16 MiB", 0},
+		{"a transcript's line", "../in/a.jsonl", strings.Repeat("x", 300<<20), learn, "", `"huge":1`, 0},
+		{"a deep transcript", "../in/a.jsonl", deep[1:] + "\n", learn, "", `"unknown":1`, 0},
+		{"an event", "", "", words("hook claude"), failure("c", strings.Repeat("ok\n", 75<<20)), "are now kept", 0},
+		{"an event of many parts", "", "", words("hook claude"), strings.Repeat("[1],", 75<<20), "16 MiB", 0},
+		{"a plan, added to", canvas, vast, words("canvas add A --session a"), "", "16 MiB", 1},
+		{"a label", "", "", words("canvas add " + strings.Repeat("é", 5000)), "", "limit", 1},
+		{"Claude's settings", "../" + claudeSettings, vast, words("setup claude"), "", "16 MiB", 1},
+		{"Codex's settings", "../" + codexSettings, vast, words("setup codex"), "", "16 MiB", 1},
+		{"Gemini's settings", "../" + geminiSettings, vast, words("setup gemini"), "", "16 MiB", 1},
+		{"Hermes's settings", "../" + hermesSettings, vast, words("setup hermes"), "", "16 MiB", 1},
+		{"opencode's plugin", "../.opencode/plugins/fieldnotes.js", vast, words("setup opencode"), "", "16 MiB", 1},
+		{"a start-up file", "../.bashrc", vast, words("setup shell"), "", "16 MiB", 1},
+		{"Claude's deep settings", "../" + claudeSettings, deep, words("setup claude"), "", "limit of 100", 1},
+		{"Codex's deep settings", "../" + codexSettings, "k = " + deep, words("setup codex"), "", "levels deep", 1},
+		{"Hermes's deep settings", "../" + hermesSettings, "k: " + deep, words("setup hermes"), "", "config.yaml", 1},
 		{"a query", "", "", words("search -"), strings.Repeat("spool lock\n", 25<<20), "1 MiB", 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			u := newUser(t)
+			u := newUser(t).patient()
 			u.write("notes/p.md", patch)
 			u.write("notes/p.checks.json", `{"editions": [{"targets": [{"file": "target", "contains": ["x"], "created": true}]}]}`)
 			if c.file != "" {

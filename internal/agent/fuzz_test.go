@@ -3,9 +3,15 @@ package agent
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"fieldnotes/internal/app/failures"
+	"fieldnotes/internal/dev/labelled"
+	madeup "fieldnotes/internal/dev/transcripts"
 )
 
 func FuzzEventsNameOnlyAbsolutePaths(f *testing.F) {
@@ -37,5 +43,48 @@ func FuzzOutputCannotMakeGeminisFailureAPass(f *testing.F) {
 		if command.Exit == nil && exit != 0 || command.Exit != nil && *command.Exit != int(exit) || !strings.Contains(output, command.Output) {
 			t.Errorf("%q with exit %d reads as %+v", output, exit, command)
 		}
+	})
+}
+
+func FuzzTranscriptIsReadToItsEndAndOnlyOnce(f *testing.F) {
+	for _, name := range madeup.Agents {
+		c := madeup.Chat{Agent: name, ID: "a", Dir: "/srv", At: time.Unix(1e9, 0)}
+		f.Add(c.Start() + c.Step(labelled.Step{Sh: "make", Exit: 2, Output: "error: x"}) +
+			c.Step(labelled.Step{Edit: "f", Old: "a", New: "b"}))
+	}
+	path, shared := filepath.Join(f.TempDir(), "a.jsonl"), new(buffers)
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := os.Create(path)
+		if err == nil {
+			defer file.Close()
+			_, err = file.WriteString(text + "\n")
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, a := range []descriptor{claude, codex, gemini} {
+			tr := transcript{path: path, file: file, buffers: shared, advance: func(int64) {}, emit: func(failures.Event) {}}
+			tr.Size = int64(len(text) + 1)
+			if err := a.transcripts.read(&tr); err != nil || tr.End != tr.Size {
+				t.Fatalf("%s read %d bytes of %q: %v", a.name, tr.End, text, err)
+			}
+			tr.emit = func(e failures.Event) { t.Errorf("%s read %+v again in %q", a.name, e, text) }
+			if err := a.transcripts.read(&tr); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
+
+func FuzzOpencodesCallIsToldOnlyOnce(f *testing.F) {
+	const part = `{"tool":%q,"callID":"c","state":{"status":"completed","input":%s,"output":"x",` +
+		`"metadata":{"exit":2},"time":{"end":5000}}}`
+	f.Add(fmt.Appendf(nil, part, "bash", `{"command":"make","workdir":"sub"}`))
+	f.Add(fmt.Appendf(nil, part, "apply_patch", `{"patchText":"*** Update File: f\n-a\n+b"}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		tr := transcript{emit: func(failures.Event) {}}
+		_ = useOpencodePart(&tr, Event{Dir: "/srv"}, data, 0)
+		tr.emit = func(e failures.Event) { t.Errorf("%s was told again as %+v", data, e) }
+		_ = useOpencodePart(&tr, Event{Dir: "/srv"}, data, max(0, tr.Latest.UnixMilli()))
 	})
 }

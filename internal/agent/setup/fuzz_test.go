@@ -2,6 +2,8 @@ package setup
 
 import (
 	"bytes"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"fieldnotes/internal/text/textfile"
@@ -28,5 +30,41 @@ func FuzzSetupTwiceIsSetupOnce(f *testing.F) {
 			t.Errorf("%q became %q, and then %q, %v", data, once, twice, err)
 		}
 		_, _ = s.edited(once, s.strip) // it may refuse, but not hang or crash
+	})
+}
+
+func FuzzStartUpFileComesBackAsItWas(f *testing.F) {
+	f.Add([]byte("alias l=ls\r\n" + blockEnd))
+	f.Add([]byte("a\n" + blockStart + "\nold\n" + blockEnd + createdMark + "\nb"))
+	path := filepath.Join(f.TempDir(), ".bashrc")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		edit := func(old []byte, remove bool) ([]byte, error) {
+			if err := os.WriteFile(path, old, 0o600); err != nil {
+				t.Fatal(err)
+			}
+			file, err := planStartup("bash", path, Request{Program: "/bin/fieldnotes", Remove: remove})
+			return file.after, err
+		}
+		once, err := edit(data, false)
+		if err != nil {
+			return
+		}
+		twice, _ := edit(once, false)
+		removed, _ := edit(once, true)
+		if !bytes.Equal(once, twice) || !bytes.Contains(data, []byte(blockStart)) && !bytes.Equal(removed, data) {
+			t.Errorf("%q became %q, %q and %q", data, once, twice, removed)
+		}
+	})
+}
+
+func FuzzPluginsWiringReadsBack(f *testing.F) {
+	f.Add("/my \"tools\"/fieldnotes", "const wiring = \n")
+	f.Fuzz(func(t *testing.T, program, store string) {
+		wiringOf([]byte(wiringLine + store))
+		request := Request{Program: string([]rune(program)), Flags: []string{"--store", string([]rune(store))}}
+		plugin := Layout{PluginSource: "// Ours.\n" + wiringLine + "WIRING\n"}.plugin(request)
+		if got := wiringOf([]byte(plugin)); got.Command != request.Program || got.Args[2] != request.Flags[1] {
+			t.Errorf("%s reads as %+v", plugin, got)
+		}
 	})
 }

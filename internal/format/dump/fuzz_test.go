@@ -10,6 +10,8 @@ import (
 func FuzzExportKeepsEveryByteOrIsRefused(f *testing.F) {
 	f.Add([]byte(`{"id":"a","tags":"b"}`+"\n[{}]"), uint(9))
 	f.Add([]byte("\xff\xfe{\x00}\x00"), uint(70))
+	f.Add([]byte(`[{"number":7,"title":"T","state":"OPEN","labels":[{"name":"a"}],"createdAt":"2026-03-03T04:10:22Z",`+
+		`"url":"https://example.com/o/r/issues/7","comments":[{"body":"B","author":{"login":"l"}}]}]`), uint(0))
 	f.Fuzz(func(t *testing.T, data []byte, cut uint) {
 		_ = Read(bytes.NewReader(data), func(Record) error { return nil })
 		record, _ := jsonio.Marshal(Record{Files: []File{NewFile("a.md", data)}})

@@ -3,9 +3,11 @@ package note
 import (
 	"bytes"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/textfile"
 )
 
@@ -65,6 +67,60 @@ func FuzzCatalogueIsSettledByOneRewrite(f *testing.F) {
 		once := Catalogue(old, rows)
 		if twice := Catalogue(once, rows); !bytes.Equal(once, twice) {
 			t.Errorf("%q became %q, and then %q", old, once, twice)
+		}
+	})
+}
+
+func FuzzRelinkingChangesOnlyLinks(f *testing.F) {
+	f.Add([]byte("---\nup: \"[[old]]\"\naliases: [a]\n---\n#tag [[old#h|l]] [x](<old.md> \"t\") ![](a%20b.png) `[[c]]`\n\n[r]: old.md\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		before := Parse("id", data).Links()
+		if same, err := Relink(data, func(Link) Target { return Target{} }); err == nil && !bytes.Equal(same, data) {
+			t.Errorf("%q became %q", data, same)
+		}
+		moved, err := Relink(data, func(l Link) Target {
+			if strings.TrimSuffix(l.Path, ".md") != "old" {
+				return Target{}
+			}
+			return Target{Path: "new" + strings.TrimPrefix(l.Path, "old")}
+		})
+		if after := Parse("id", moved).Links(); err == nil && len(after) != len(before) {
+			t.Errorf("%q with %+v became %q with %+v", data, before, moved, after)
+		}
+	})
+}
+
+func FuzzMergingTwiceIsMergingOnce(f *testing.F) {
+	f.Add([]byte("---\ntags: [a]\n---\n# Keep\n```\nopen"), []byte("+++\ntype = \"patch\"\ntags = [\"b\"]\n+++\n# Other\r\ntext\n"))
+	f.Fuzz(func(t *testing.T, kept, other []byte) {
+		once, err := Absorb(kept, Parse("other", other))
+		if err != nil {
+			return
+		}
+		if twice, err := Absorb(once, Parse("other", other)); err != nil || !bytes.Equal(once, twice) {
+			t.Errorf("%q became %q, and then %q, %v", kept, once, twice, err)
+		}
+	})
+}
+
+func FuzzAnyDocumentYieldsItsPartsAndTakesAVerdict(f *testing.F) {
+	f.Add([]byte("---\nrejected_failures: [0123456789ab/a]\n---\n# T\n## A\n> error: x\n\n| Error | Fix |\n|-|-|\n| y | z |\n## Fix\nDo.\n"), "A b")
+	f.Fuzz(func(t *testing.T, data []byte, heading string) {
+		n := Parse("id", data)
+		_, _ = n.Quoted()
+		_, _ = n.Fix(), n.Aliases()
+		for line := range strings.Count(n.Text, "\n") + 2 {
+			n.TextAfterQuote(line)
+			n.SectionAt(line)
+		}
+		v := failure.Verdict{Fingerprint: "0123456789ab", Section: failure.SectionMark(heading), Confirmed: true}
+		judged, err := Edit(data, n.WithVerdict(v), "")
+		if err != nil {
+			return
+		}
+		after := Parse("id", judged)
+		if lines := strings.Split(after.Text, "\n"); !slices.Contains(failure.VerdictsIn(lines), v) {
+			t.Errorf("%q lacks %+v", judged, v)
 		}
 	})
 }

@@ -1,10 +1,13 @@
 package patch
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"fieldnotes/internal/text/jsonio"
 )
 
 func FuzzChecksNeverCallAnEmptyTreeOK(f *testing.F) {
@@ -79,6 +82,94 @@ func FuzzDerivedSignsTellTheTwoFilesApart(f *testing.F) {
 			}
 			if with, without := confirmed(t, diff, now, after.String()).Status, checks.Judge(one(before.String())).Status; with != OK || without != Missing {
 				t.Errorf("%q, derived on %q, is %s with the change and %s without: %+v", diff, now, with, without, checks)
+			}
+		}
+	})
+}
+
+const smallDiff = "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,3 +1,3 @@\n a\n-retry = 1\n+retry = 5\n b\n"
+
+func FuzzMailboxAndSeriesLoseNothing(f *testing.F) {
+	message := "From 1a2b Mon Sep 17 00:00:00 2001\nSubject: [PATCH] x\n---\n" + smallDiff + "-- \n2.39\n"
+	f.Add([]byte(message + message))
+	f.Add([]byte("# first\r\na.patch -p1\n\n b.diff # why"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if joined := bytes.Join(Messages(data), nil); !bytes.Equal(joined, data) {
+			t.Errorf("%q has the messages %q", data, joined)
+		}
+		for _, name := range SeriesNames(string(data)) {
+			if name == "" || name[0] == '#' || !bytes.Contains(data, []byte(name)) {
+				t.Errorf("%q lists %q", data, name)
+			}
+		}
+		diff, err := ParseDiff(data)
+		moved, unmoved := Below("node_modules/x", data)
+		if err != nil || unmoved != nil {
+			return
+		}
+		if below, err := ParseDiff(moved); err == nil && len(below.hunks()) != len(diff.hunks()) {
+			t.Errorf("%q became %q", data, moved)
+		}
+	})
+}
+
+func FuzzAppliedDiffIsAppliedOnce(f *testing.F) {
+	f.Add([]byte(smallDiff), "x\r\na\r\nretry = 1\r\nb\r\n", []byte(`{"schema_version": 1, "files": {"f": {"base64": "/w=="}}}`))
+	f.Add([]byte("--- a/f\n+++ b/f\n@@ -1,2 +1 @@\n a\n-b\n\\ No newline at end of file\n"), "a\nb", []byte("{}"))
+	f.Fuzz(func(t *testing.T, data []byte, text string, base []byte) {
+		diff, err := ParseDiff(data)
+		if err != nil {
+			return
+		}
+		tree := one(text)
+		_, _ = diff.WithBase(base)
+		kept, _ := jsonio.Marshal(diff.Base(tree))
+		if _, err := diff.WithBase(kept); err != nil {
+			t.Errorf("the base %s cannot be read: %v", kept, err)
+		}
+		Stages([]*Diff{diff, diff}, tree)
+		diff.Revert(tree, neverMerge)
+		out := diff.Apply(tree, neverMerge)
+		diff.Approach(tree, out.Tree, true)
+		if out.Clashes != nil {
+			return
+		}
+		if again := diff.Apply(out.Tree, neverMerge); again.Clashes == nil && !again.Tree.Same(out.Tree, "f") {
+			t.Errorf("%q changes %q twice: to %q and %q", data, text, out.Tree.file("f").data, again.Tree.file("f").data)
+		}
+	})
+}
+
+func FuzzDiffBetweenTwoTextsLeadsFromOneToTheOther(f *testing.F) {
+	f.Add("a\nb\nc\n", "a\nx\nc")
+	f.Add("a\r\n-- b\r\n", "a\r\n++ b\r\n@@\r\n")
+	f.Fuzz(func(t *testing.T, old, now string) {
+		data, err := Between(one(old), one(now), "f")
+		if err != nil || len(data) == 0 {
+			return
+		}
+		diff, err := ParseDiff(data)
+		if err != nil {
+			t.Fatalf("%q cannot be read: %v", data, err)
+		}
+		diff.known = unpatchedState
+		if out := diff.Apply(one(old), neverMerge); out.Clashes == nil && out.Tree.file("f").text != one(now).file("f").text {
+			t.Errorf("%q makes %q of %q, want %q", data, out.Tree.file("f").data, old, now)
+		}
+	})
+}
+
+func FuzzRefreshedChecksCanBeRead(f *testing.F) {
+	f.Add([]byte(`{"x": 1, "editions": [{"when": {"min_version": "2"}, "targets": [{"file": "f", "contains": "a"}]}]}`), "3")
+	f.Fuzz(func(t *testing.T, file []byte, version string) {
+		tree := NewTree(files{"f": "a\nretry = 5\nb\n", "VERSION": version})
+		derived, err := derive([]byte(smallDiff), tree)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if refreshed, err := Refreshed(file, derived, []byte(smallDiff), tree); err == nil {
+			if checks, err := Parse(refreshed); err != nil || checks.Judge(tree).Status == Missing {
+				t.Errorf("%s became %s: %v", file, refreshed, err)
 			}
 		}
 	})

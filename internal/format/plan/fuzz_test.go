@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"encoding/json"
 	"io/fs"
 	"slices"
@@ -84,6 +85,22 @@ func FuzzNoOpMakesACheckedBoxDone(f *testing.F) {
 		data, _ := c.Encode()
 		if _, err := Parse(data); err != nil || len(c.Where(func(b *Box) bool { return b.Check != "" && b.Status == Done })) > 0 || c.Box("a").Check == "" {
 			t.Errorf("%s gives %s, %v", text, data, err)
+		}
+	})
+}
+
+// A root that differs would hide a plan from its chat, so the peek is tried on the file as we write it.
+func FuzzPeekedRootIsThePlans(f *testing.F) {
+	f.Add([]byte(`{"title": "\"root\": \"/x\"", "boxes": [{"id": "root"}], "id": "cv-1", "root": "/é\\"}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		PeekRoot(bytes.NewReader(data))
+		c, err := Parse(data)
+		if err != nil {
+			return
+		}
+		file, _ := c.Encode()
+		if root, found := PeekRoot(bytes.NewReader(file)); found && root != c.Root || !found && c.Root == "/" {
+			t.Errorf("%s has the root %q, %v", file, root, found)
 		}
 	})
 }

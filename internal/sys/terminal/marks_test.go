@@ -42,3 +42,19 @@ func TestShownText(t *testing.T) {
 		}
 	}
 }
+
+func FuzzOutputWithoutOurTokenPassesUnchanged(f *testing.F) {
+	f.Add("\x1b]133;D;0;fieldnotes=GUESS;\a10%\r\x1b[K\x1b]0;title\x1b\\done\r\n", uint8(9))
+	f.Fuzz(func(t *testing.T, output string, size uint8) {
+		var got []byte
+		scanner := markScanner{token: "\n", text: func(text []byte) { got = append(got, text...) }} // no mark can hold it
+		for rest := output; rest != ""; {
+			n := min(len(rest), int(size)+1)
+			scanner.scan([]byte(rest[:n]))
+			rest = rest[n:]
+		}
+		if passed := string(got) + string(scanner.held); passed != output || len(shownText(output)) > 3*len(output) {
+			t.Errorf("%q passed as %q, and shows as %q", output, passed, shownText(output))
+		}
+	})
+}
