@@ -27,11 +27,12 @@ func (u *user) save(change func(name, text string) string) {
 	}
 }
 
-func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
+// savedForms are the ways in which people's programs save a text.
+func savedForms() map[string]func(string) string {
 	in := func(e encoding.Encoding) func(string) string {
 		return func(text string) string { return encoded(e, strings.ReplaceAll(text, "\n", "\r\n")) }
 	}
-	for form, saved := range map[string]func(string) string{
+	return map[string]func(string) string{
 		"CRLF and a BOM":    in(unicode.UTF8BOM),
 		"UTF-16LE":          in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 		"UTF-16BE":          in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
@@ -40,7 +41,11 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 		"CR":                strings.NewReplacer("\n", "\r").Replace,
 		"UTF-16 and a byte": func(text string) string { return in(unmarkedUTF16)("\ufeff"+text) + "\n" },
 		"no last line end":  strings.TrimSpace,
-	} {
+	}
+}
+
+func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
+	for form, saved := range savedForms() {
 		t.Run(form, func(t *testing.T) {
 			u := newUser(t)
 			read := func() (all string) {
@@ -55,6 +60,41 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 			u.save(func(_, text string) string { return saved(text) })
 			if got := read(); got != clean || !strings.Contains(clean, "1 OK") || !strings.Contains(clean, "(exact)") {
 				t.Errorf("got\n%s\nwant\n%s", got, clean)
+			}
+		})
+	}
+}
+
+func TestPatchesAreImportedAndAppliedHoweverTheyAreSaved(t *testing.T) {
+	const (
+		from = "From 1a2b Mon Sep 17 00:00:00 2001\nSubject: [PATCH] Réessai\n\n---\n"
+		diff = "diff --git a/F b/F\n--- a/F\n+++ b/F\n@@ -1,2 +1,2 @@\n host = relay\n-retries = 1\n+retries = 5\n"
+	)
+	on := func(file string) string { return strings.ReplaceAll(diff, "F", file) }
+	forms := savedForms()
+	forms["CRLF"] = strings.NewReplacer("\n", "\r\n").Replace
+	forms["no first line"] = func(text string) string { return strings.TrimPrefix(text, "From 1a2b") }
+	for form, saved := range forms {
+		t.Run(form, func(t *testing.T) {
+			u := newUser(t)
+			files := []string{"a", "b", "node_modules/x/c"}
+			for _, name := range files {
+				u.write("../tree/"+name, "host = relay\nretries = 1\n")
+			}
+			u.write("../patches/mail.PATCH", saved(from+on("a")+from+on("b")))
+			u.write("../patches/x.patch", saved(on("c")))
+			u.write("../patches/._x.patch", "\x00\x05\x16\x07")
+			done := result[struct{ Imported int }](u, "", "--core-root", "tree", "patch", "import", "patches")
+			result[struct{}](u, "", "patch", "apply")
+			for _, name := range files {
+				if got := u.read("../tree/" + name); got != "host = relay\nretries = 5\n" || done.Imported != 3 {
+					t.Errorf("after %d patches, %s holds %q", done.Imported, name, got)
+				}
+			}
+			u.write("../patches/series", saved("# Ours\nx.patch -p1 # not -R\nmail.PATCH -R\n"))
+			if out := u.run("", "patch", "import", "patches"); !strings.Contains(out.stdout, "in reverse") ||
+				!strings.Contains(out.stdout, "1 known already, 1 refused") {
+				t.Errorf("%+v", out)
 			}
 		})
 	}

@@ -2,6 +2,7 @@ package patches
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -105,19 +106,14 @@ func nextOrder(earlier []record) int {
 }
 
 func (t *tree) readCandidates(from string) (all []Candidate, err error) {
-	dir, names, err := patchFiles(from)
+	dir, listed, err := patchFiles(from)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range names {
+	for _, file := range listed {
+		name := file.Name
 		c := Candidate{Name: name}
-		if !filepath.IsLocal(name) {
-			c.Err = fmt.Errorf("the series names a file outside %s; move it there", dir)
-		} else if c.data, err = safefile.Read(filepath.Join(dir, name)); err != nil {
-			c.Err = fault.Unreadable(filepath.Join(dir, name), err)
-		} else if folder := t.pnpmPackage(name, c.data); folder != "" {
-			c.data, c.Err = patch.Below(folder, c.data)
-		}
+		c.data, c.Err = t.readListed(dir, file)
 		messages := patch.Messages(c.data)
 		for i, message := range messages {
 			if c.data = message; len(messages) > 1 {
@@ -135,12 +131,31 @@ func (t *tree) readCandidates(from string) (all []Candidate, err error) {
 	return all, nil
 }
 
+func (t *tree) readListed(dir string, file patch.Listed) ([]byte, error) {
+	switch {
+	case !filepath.IsLocal(file.Name):
+		return nil, fmt.Errorf("the series names a file outside %s; move it there", dir)
+	case file.Reversed:
+		return nil, errors.New("the series applies it in reverse; make the diff the other way round, and drop the -R")
+	}
+	path := filepath.Join(dir, file.Name)
+	data, err := safefile.Read(path)
+	if err != nil {
+		return nil, fault.Unreadable(path, err)
+	}
+	data = patch.Applicable(data)
+	if folder := t.pnpmPackage(file.Name, data); folder != "" {
+		return patch.Below(folder, data)
+	}
+	return data, nil
+}
+
 func isCoverLetter(message []byte) bool {
 	return regexp.MustCompile(`(?m)^Subject: \[[^]]* 0+/\d+\]`).Match(message)
 }
 
 // patchFiles returns the files that a folder's series lists, or else all its patches by name.
-func patchFiles(from string) (dir string, names []string, err error) {
+func patchFiles(from string) (dir string, listed []patch.Listed, err error) {
 	if !safefile.Exists(from) {
 		return "", nil, fault.NotFound("there is no %s; name a folder of patches, a quilt series file or a mailbox",
 			from)
@@ -154,21 +169,23 @@ func patchFiles(from string) (dir string, names []string, err error) {
 			return "", nil, fault.Unreadable(from, err)
 		}
 		for _, entry := range entries {
-			if kind := filepath.Ext(entry.Name()); kind == ".patch" || kind == ".diff" {
-				names = append(names, entry.Name())
+			// Hidden files are those that macOS and editors leave beside the real ones.
+			name := entry.Name()
+			if kind := strings.ToLower(filepath.Ext(name)); (kind == ".patch" || kind == ".diff") && name[0] != '.' {
+				listed = append(listed, patch.Listed{Name: name})
 			}
 		}
-		return from, names, nil
+		return from, listed, nil
 	}
 	dir, name := filepath.Split(from)
 	if name != "series" && filepath.Ext(name) != ".series" {
-		return dir, []string{name}, nil
+		return dir, []patch.Listed{{Name: name}}, nil
 	}
 	data, err := safefile.Read(from)
 	if err != nil {
 		return "", nil, fault.Unreadable(from, err)
 	}
-	return dir, patch.SeriesNames(textfile.Read(data)), nil
+	return dir, patch.ParseSeries(textfile.Read(data)), nil
 }
 
 // pnpmPackage returns the folder of the package that a file such as @scope__name@1.2.3.patch is

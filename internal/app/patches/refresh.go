@@ -55,7 +55,7 @@ func (v *Survey) Refresh(port Port) (Refreshed, error) {
 	if err != nil {
 		return Refreshed{}, fmt.Errorf("%s was not refreshed from %s: %w", r.file.ID(), port.Diff.Name, err)
 	}
-	data := applicable(port.Diff.Data)
+	data := patch.Applicable(port.Diff.Data)
 	if err := secret.Refuse("the new diff", string(data)); err != nil && !port.AllowSecret {
 		return Refreshed{}, err
 	}

@@ -1,7 +1,6 @@
 package patches
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -69,7 +68,7 @@ func (v *Survey) Register(origin Origin) (made Registration, err error) {
 	} else if made.Checks, err = handMade(*origin.Checks, t); err != nil {
 		return made, err
 	} else if diff != nil {
-		if made.Diff, made.Header = applicable(origin.Diff.Data), diff.Header(); unusable == nil {
+		if made.Diff, made.Header = patch.Applicable(origin.Diff.Data), diff.Header(); unusable == nil {
 			made.Base = v.baseFile(diff, t.Tree, origin.AllowSecret)
 		}
 	}
@@ -100,7 +99,7 @@ func (v *Survey) derived(diff *patch.Diff, data []byte, tree *patch.Tree, allowS
 	for _, caveat := range caveats {
 		v.ws.Warnf("%s", caveat)
 	}
-	made := Registration{Diff: applicable(data), Base: v.baseFile(diff, tree, allowSecret), Header: diff.Header()}
+	made := Registration{Diff: patch.Applicable(data), Base: v.baseFile(diff, tree, allowSecret), Header: diff.Header()}
 	made.Checks, err = jsonio.MarshalIndent(checks, " ")
 	return made, err
 }
@@ -128,17 +127,6 @@ func (v *Survey) baseFile(diff *patch.Diff, tree *patch.Tree, allowSecret bool) 
 		return nil
 	}
 	return data
-}
-
-// applicable undoes what keeps git apply from reading a pasted or PowerShell-saved diff.
-func applicable(diff []byte) []byte {
-	if !bytes.Equal(textfile.Unmarked(diff), diff) {
-		diff = []byte(textfile.Read(diff))
-	}
-	if !bytes.HasSuffix(diff, []byte("\n")) {
-		return append(slices.Clip(diff), '\n')
-	}
-	return diff
 }
 
 // handMade checks given signs, also against the tree if there is one, and returns them as UTF-8.

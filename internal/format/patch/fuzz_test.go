@@ -97,8 +97,8 @@ func FuzzMailboxAndSeriesLoseNothing(f *testing.F) {
 		if joined := bytes.Join(Messages(data), nil); !bytes.Equal(joined, data) {
 			t.Errorf("%q has the messages %q", data, joined)
 		}
-		for _, name := range SeriesNames(string(data)) {
-			if name == "" || name[0] == '#' || !bytes.Contains(data, []byte(name)) {
+		for _, listed := range ParseSeries(string(data)) {
+			if name := listed.Name; name == "" || name[0] == '#' || !bytes.Contains(data, []byte(name)) {
 				t.Errorf("%q lists %q", data, name)
 			}
 		}

@@ -1,11 +1,14 @@
 package patch
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"fieldnotes/internal/text/textfile"
 )
 
 // Stage is one diff of a series, and a tree on which its signs can be derived.
@@ -66,29 +69,72 @@ func stagesAround(count int, series []*Diff, tree *Tree, stages []Stage) bool {
 	return true
 }
 
-// SeriesNames returns the patches that a quilt series file lists. Their options are not needed.
-func SeriesNames(text string) (names []string) {
+// Listed is one patch of a quilt series.
+type Listed struct {
+	Name string
+	// Reversed is its option -R. The others are not needed.
+	Reversed bool
+}
+
+// ParseSeries returns the patches that a quilt series file lists.
+func ParseSeries(text string) (listed []Listed) {
 	for line := range strings.Lines(text) {
-		if words := strings.Fields(line); len(words) > 0 && !strings.HasPrefix(words[0], "#") {
-			names = append(names, words[0])
+		words := strings.Fields(line)
+		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {
+			words = words[:comment]
+		}
+		if len(words) > 0 {
+			listed = append(listed, Listed{words[0], slices.Contains(words[1:], "-R")})
 		}
 	}
-	return names
+	return listed
+}
+
+// Applicable undoes what keeps git apply from reading a diff that was pasted, or saved by PowerShell
+// or an old editor. The bytes of any other stay as they are.
+func Applicable(diff []byte) []byte {
+	isWide := bytes.IndexByte(diff[:min(len(diff), 2)], 0) >= 0
+	if isWide || !bytes.Equal(textfile.Unmarked(diff), diff) || !bytes.Contains(diff, []byte("\n")) {
+		diff = []byte(textfile.Read(diff))
+	}
+	if !bytes.HasSuffix(diff, []byte("\n")) {
+		return append(slices.Clip(diff), '\n')
+	}
+	return diff
 }
 
 // Messages cuts a mailbox into its messages. Any other text is one message.
 func Messages(data []byte) (messages [][]byte) {
-	starts := regexp.MustCompile(`(?m)^From \S+ +\w{3} \w{3} +\d+ [\d:]+ \d{4}\r?$`).FindAllIndex(data, -1)
+	starts := regexp.MustCompile(`(?m)^From \S+ +\w{3} \w{3} +\d+ [\d:]+ \d{4} *\r?$`).FindAllIndex(data, -1)
 	done := 0
-	for _, start := range starts[min(1, len(starts)):] {
-		messages, done = append(messages, data[done:start[0]]), start[0]
+	for i, start := range starts {
+		// What stands above the first is a message too if it has a hunk, though it has lost its first line.
+		if i > 0 || bytes.Contains(data[:start[0]], []byte("\n@@ -")) {
+			messages, done = append(messages, data[done:start[0]]), start[0]
+		}
 	}
 	return append(messages, data[done:])
 }
 
+// withoutSavedCRs drops the CRs that an editor or git gave a diff, and keeps those of the patched file.
+func withoutSavedCRs(diff string) string {
+	var out strings.Builder
+	saved := true
+	for line := range strings.Lines(diff) {
+		if isGitHeader(line) || strings.HasPrefix(line, "@@") {
+			saved = isGitHeader(line) || strings.HasSuffix(line, "\r\n")
+		}
+		if saved {
+			line = strings.Replace(line, "\r\n", "\n", 1)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
 // Below returns a diff in git's form with every path moved into a folder.
 func Below(folder string, data []byte) ([]byte, error) {
-	files, preamble, err := gitdiff.Parse(strings.NewReader(strings.TrimSuffix(string(data), "\n") + "\n"))
+	files, preamble, err := gitdiff.Parse(strings.NewReader(withoutSavedCRs(string(Applicable(data)))))
 	moved := []byte(preamble)
 	for _, f := range files {
 		for _, name := range []*string{&f.OldName, &f.NewName} {
