@@ -106,9 +106,10 @@ func (tr *trial) recovers(when string, acknowledged bool) {
 			other, there := files[name]
 			return there == isThere && other == text
 		}
-		// These two follow each step of the work.
+		// These follow each step of the work.
 		isBetween := strings.HasSuffix(name, "/INDEX.md") && strings.HasSuffix(text, "|\n") ||
-			strings.HasSuffix(name, "/history.json") && json.Valid([]byte(text))
+			strings.HasSuffix(name, "/history.json") && json.Valid([]byte(text)) ||
+			tr.writesTwice != "" && strings.HasSuffix(name, tr.writesTwice) && len(text) > len(tr.before[name])
 		if !isAsIn(tr.before) && !isAsIn(tr.after) && !isBetween {
 			tr.Fatalf("%s, %s is neither old nor new: %.2000q\nnew: %.2000q", when, name, text, tr.after[name])
 		}
@@ -146,6 +147,9 @@ func (tr *trial) squeeze(cause string, limit func(step int)) {
 		named := strings.Contains(out.stdout+out.stderr, cause)
 		if out.code != tr.exit && (tr.neverFails || !named) {
 			tr.Fatalf("%s, the exit code is wrong or the cause is not named", when)
+		}
+		if strings.Contains(out.stdout, "lead nowhere") && named {
+			tr.Fatalf("%s, links were broken for lack of room", when)
 		}
 		hadRoom := out.code == tr.exit && !named
 		if tr.recovers(when, hadRoom); out.code == tr.exit && (hadRoom || step >= 8) {

@@ -8,6 +8,8 @@ type operation struct {
 	name, setup, command string
 	// proof is a script that passes only when the command has done all of its work.
 	proof string
+	// writesTwice ends the name of a file that has a state between old and new.
+	writesTwice string
 	// input is the command's standard input.
 	input string
 	// exit is that of a command that succeeds, and neverFails says that it is that of every run.
@@ -62,7 +64,10 @@ func operations() []operation {
 		{name: "note rm", setup: noted, command: "note rm old", proof: notesAre("")},
 		{name: "note mv", setup: noted, command: "note mv old deep/new", proof: notesAre("deep/new")},
 		{name: "note mv --user", setup: noted, command: "note mv old mine --user", proof: notesAre("mine")},
-		{name: "note merge", setup: noted, command: "note merge keep old", proof: notesAre("keep")},
+		{
+			name: "note merge", setup: noted, command: "note merge keep old", writesTwice: "/keep.md",
+			proof: notesAre("keep") + " && grep -q '^confirmed_failures:' .fieldnotes/notes/keep.md",
+		},
 		{name: "patch import", command: "patch import patches", proof: has("check", "2 MISSING")},
 		{name: "patch apply", setup: imported, command: "patch apply", proof: "fieldnotes check"},
 		{name: "patch revert", setup: applied, command: "patch revert a-patch b-patch", proof: has("check", "2 MISSING")},

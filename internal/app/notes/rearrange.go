@@ -258,22 +258,36 @@ func errTaken(file records.File) error {
 		"or join two notes with `fieldnotes note merge`", file.Path())
 }
 
-// finish hands the leaving notes' review notes and links over to the heir, if there is one, and removes them.
-func (r *rearrangement) finish() error {
+// handOver makes all that names the leaving notes name the heir, if there is one.
+func (r *rearrangement) handOver() error {
 	for _, page := range r.leaving {
 		if r.heir.Root == nil {
 			break
 		}
 		err := r.dependants.CopyReviews(r.ctx, r.holder(page.File), page.Path(), r.holder(r.heir), r.heir.Path())
 		if err != nil {
-			return fmt.Errorf("%w; nothing is lost, and the same command finishes the work", err)
+			return err
 		}
 	}
-	r.relinkOthers()
+	if err := r.relinkOthers(); err != nil {
+		return err
+	}
 	for _, page := range r.leaving {
-		if err := r.dependants.RepointFailures(r.ctx, r.ws, page.File, r.heir); err != nil {
+		if err := r.dependants.RepointFailures(r.ctx, r.ws, page.File, r.heir); safefile.LacksRoom(err) {
+			return err
+		} else if err != nil {
 			r.ws.Warnf("kept failures may still name %s: %v", page.ID(), err)
 		}
+	}
+	return nil
+}
+
+// finish removes the leaving notes, once nothing needs them.
+func (r *rearrangement) finish() error {
+	if err := r.handOver(); err != nil {
+		return fmt.Errorf("%w; nothing is lost, and the same command finishes the work", err)
+	}
+	for _, page := range r.leaving {
 		for _, name := range r.belongings(page) {
 			if err := r.writer(page.File).Remove(name); err != nil {
 				return err

@@ -8,11 +8,12 @@ import (
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // relinkOthers makes the links to the leaving notes lead to their heir. A note that cannot be changed keeps its link
-// and is named: that must not leave the rest half done.
-func (r *rearrangement) relinkOthers() {
+// and is named: that must not leave the rest half done. Only a full disk stops the work, since that passes.
+func (r *rearrangement) relinkOthers() error {
 	for _, page := range r.graph.Pages {
 		concerns := func(link note.Link) bool {
 			_, leaves := r.successor(page.File, link)
@@ -41,7 +42,9 @@ func (r *rearrangement) relinkOthers() {
 			changed = !bytes.Equal(data, old)
 			return data, err
 		})
-		if err != nil {
+		if safefile.LacksRoom(err) {
+			return err
+		} else if err != nil {
 			r.ws.Warnf("a link was left as it is: %v", err)
 		} else if changed {
 			r.Relinked = append(r.Relinked, page.ID())
@@ -50,6 +53,7 @@ func (r *rearrangement) relinkOthers() {
 			r.Dangling = append(r.Dangling, page.ID())
 		}
 	}
+	return nil
 }
 
 // successor reports whether a link leads to a leaving note or to its companion, and returns what takes its place.

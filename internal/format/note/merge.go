@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/markdown"
 )
 
-// Absorb returns a note's file with another note appended and their tags united. If the other is a patch, the note
-// becomes that patch. A note that has absorbed the other already is returned as it is.
+// Absorb returns a note's file with another note appended and their tags and confirmed failures united. If the
+// other is a patch, the note becomes that patch. A note that has absorbed the other already is returned as it is.
 func Absorb(data []byte, other *Note) ([]byte, error) {
 	kept, appendix := Parse("", data), other.asAppendix()
 	if strings.Contains(kept.Body, appendix) {
@@ -20,6 +21,7 @@ func Absorb(data []byte, other *Note) ([]byte, error) {
 	if tags := cleanTags(append(kept.ListedTags(), other.ListedTags()...)); len(tags) > len(kept.ListedTags()) {
 		fields = append(fields, TagsField(tags))
 	}
+	fields = append(fields, kept.withVerdicts(failure.VerdictWords(other.Get(failure.ConfirmedKey)), true)...)
 	if other.Type == TypePatch {
 		if kept.Type == TypePatch {
 			return nil, fmt.Errorf("with %s it would hold two patches, and a note has one set of checks; "+

@@ -8,13 +8,16 @@ import (
 )
 
 // WithVerdict returns the fields to set so that the note holds a verdict, and not its opposite.
-func (n *Note) WithVerdict(v failure.Verdict) (fields []Field) {
-	word := strings.TrimSuffix(v.Fingerprint+"/"+v.Section, "/")
+func (n *Note) WithVerdict(v failure.Verdict) []Field {
+	return n.withVerdicts([]string{strings.TrimSuffix(v.Fingerprint+"/"+v.Section, "/")}, v.Confirmed)
+}
+
+func (n *Note) withVerdicts(added []string, confirmed bool) (fields []Field) {
 	for _, key := range []string{failure.ConfirmedKey, failure.RejectedKey} {
 		old := failure.VerdictWords(n.Get(key))
-		words := slices.DeleteFunc(slices.Clone(old), func(other string) bool { return other == word })
-		if v.Confirmed == (key == failure.ConfirmedKey) {
-			words = append(words, word)
+		words := slices.DeleteFunc(slices.Clone(old), func(word string) bool { return slices.Contains(added, word) })
+		if confirmed == (key == failure.ConfirmedKey) {
+			words = append(words, added...)
 		}
 		if !slices.Equal(words, old) {
 			fields = append(fields, Field{Key: key, Value: strings.Join(words, " ")})

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 
 	"github.com/rogpeppe/go-internal/robustio"
 
@@ -62,6 +63,13 @@ func failed(path string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, fault.Cause(err))
+}
+
+// LacksRoom reports whether a write failed on a full disk, a quota or a limit on the size of files.
+func LacksRoom(err error) bool {
+	const windowsDiskFull = syscall.Errno(112)
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) ||
+		runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull)
 }
 
 // access says who may use a file. The zero value leaves that to the umask.
