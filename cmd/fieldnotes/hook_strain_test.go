@@ -128,6 +128,27 @@ func TestChatWithoutAPlanFollowsTheLatestThatHoldsItsFolder(t *testing.T) {
 	}
 }
 
+func TestHookReadsNoOldPlanWhole(t *testing.T) {
+	if !safefile.Exists("/proc/self/io") {
+		t.Skip("this system does not count what a process reads")
+	}
+	c := planner(t)
+	padded := strings.Replace(c.read("plan-canvas/63.json"), `"boxes":`, strings.Repeat(" ", 1<<20)+`"boxes":`, 1)
+	for i := range 10 {
+		c.write(fmt.Sprintf("plan-canvas/6f%02x.json", i), padded)
+	}
+	c.under(`"$@"; cat /proc/$$/io`)
+	c.id, c.env = "new", append(c.env, "FIELDNOTES_SESSION=")
+	for dir, plans := range map[string]int{c.dir: 1, c.store: 0} {
+		c.dir = dir
+		var read int
+		out := c.run(c.event("PreToolUse", "Bash", `"tool_input":{"command":"ls"}`), "hook", "claude")
+		if _, err := fmt.Sscanf(out.stdout, "rchar: %d", &read); err != nil || read>>20 > 2*plans {
+			t.Errorf("in %s: %+v", dir, out)
+		}
+	}
+}
+
 func TestFaultEveryAgentsVastEventIsSearchedAndCounts(t *testing.T) {
 	output := strings.Repeat("compiling \"módulo\" in C:\\src\n", 600_000) + lockError
 	input := `"tool_input":{"command":"true"},`
