@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,6 +23,7 @@ import (
 //	keep NAME PATH          set $NAME to the value at PATH
 //	remember DIR            note every byte below DIR
 //	unchanged DIR           fail if one has changed since
+//	movein FROM             make a release's home folder this user's
 //	copy FROM TO            copy a folder, such as $TESTDATA/stores/hermes
 func TestScripts(t *testing.T) {
 	testdata, err := filepath.Abs("testdata")
@@ -44,7 +46,8 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "json": jsonIs, "remember": remember, "unchanged": unchanged,
-			"keep": func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], jsonAt(ts, args[1])) },
+			"keep":   func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], jsonAt(ts, args[1])) },
+			"movein": moveIn,
 			"copy": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 			},
@@ -96,6 +99,22 @@ func jsonAt(ts *testscript.TestScript, path string) string {
 	data, err := json.Marshal(value)
 	ts.Check(err)
 	return string(data)
+}
+
+// moveIn gives back their dot to the names that start with "_", which keeps them from git and from
+// coding agents. Paths move along, and times move to two days ago, since kept failures expire.
+func moveIn(ts *testscript.TestScript, _ bool, args []string) {
+	files, err := contents(ts.MkAbs(args[0]))
+	ts.Check(err)
+	home, lately := ts.Getenv("HOME"), time.Now().AddDate(0, 0, -2).Format("2006-01-02T")
+	for name, text := range files {
+		if strings.Contains(name, "/failures/") || strings.HasPrefix(name, "/chats/") {
+			text = regexp.MustCompile(`\d{4}-\d\d-\d\dT`).ReplaceAllString(text, lately)
+		}
+		path := home + strings.ReplaceAll(name, "/_", "/.")
+		ts.Check(os.MkdirAll(filepath.Dir(path), 0o755))
+		ts.Check(os.WriteFile(path, []byte(strings.ReplaceAll(text, "/srv/home", home)), 0o644))
+	}
 }
 
 type memory struct{}
