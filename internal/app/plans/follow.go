@@ -132,7 +132,7 @@ func (f *Followed) Starting(ctx context.Context, command, dir string) (Start, er
 		files = append(files, b.Files...)
 	}
 	scope := pl.scope()
-	scope.Wanted, scope.OnlyWanted = plan.Compile(files), true
+	scope.Only = plan.Compile(files)
 	ctx, cancel := leavingTime(ctx)
 	defer cancel()
 	unseen := pl.lookAt(ctx, scope)

@@ -52,8 +52,8 @@ type Options struct {
 	// Skip holds absolute paths that are no part of the tree, and Ignore those to treat as if git
 	// ignored them.
 	Skip, Ignore []string
-	// OnlyWanted reads no other file. The result is true of the wanted files alone, and must not be saved.
-	OnlyWanted bool
+	// Only, if set, covers all the files to look at. The result is true of these alone, and must not be saved.
+	Only Wanted
 	// Seen may be a later snapshot than the old one. The files that it has read are not read again.
 	Seen *Snapshot
 }
@@ -105,7 +105,7 @@ func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 		old, now.Differs = &Snapshot{}, true
 	}
 	w := &walker{ctx: ctx, root: root, wanted: opts.Wanted, old: old, now: now, idle: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	w.onlyWanted, w.seen = opts.OnlyWanted, opts.Seen
+	w.only, w.seen = opts.Only, opts.Seen
 	w.skip, w.ignore = below(root, opts.Skip), below(root, opts.Ignore)
 	w.scope = xxhash.Sum64(fmt.Appendln(nil, w.skip, w.ignore))
 	now.git = learnFromGit(ctx, root, old.git)

@@ -33,8 +33,9 @@ type walker struct {
 	running  sync.WaitGroup
 	files    atomic.Int64
 
-	onlyWanted bool
-	seen       *Snapshot // may be nil
+	// These two may be nil.
+	only Wanted
+	seen *Snapshot
 
 	mu  sync.Mutex // guards now and err
 	err error
@@ -109,8 +110,10 @@ func (w *walker) record(rel, ignored string, dir *scan.Folder, rules *gitignore.
 			// Its files count as ignored, since they are also seen under their real paths.
 			inner = append(inner, File{Path: file.Path, Ignored: file.Path})
 		}
-		mustBeWanted := file.Ignored != "" || w.onlyWanted
-		if !item.Type().IsRegular() && !isLink || mustBeWanted && !w.wanted.Cover(file.Path, file.Ignored) {
+		if !item.Type().IsRegular() && !isLink || file.Ignored != "" && !w.wanted.Cover(file.Path, file.Ignored) {
+			continue
+		}
+		if w.only != nil && !w.only.Cover(file.Path, file.Ignored) {
 			continue
 		}
 		if e, written, there := w.look(dir, item, file, old); there {
