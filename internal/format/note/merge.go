@@ -8,13 +8,14 @@ import (
 
 	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/text/plain"
 )
 
 // Absorb returns a note's file with another note appended and their tags and confirmed failures united. If the
 // other is a patch, the note becomes that patch. A note that has absorbed the other already is returned as it is.
 func Absorb(data []byte, other *Note) ([]byte, error) {
 	kept, appendix := Parse("", data), other.asAppendix()
-	if strings.Contains(kept.Body, appendix) {
+	if strings.Contains(plain.Fold(kept.Body), plain.Fold(appendix)) { // saving may change line ends
 		return data, nil
 	}
 	var fields []Field

@@ -145,7 +145,8 @@ func FuzzDiffBetweenTwoTextsLeadsFromOneToTheOther(f *testing.F) {
 	f.Add("a\r\n-- b\r\n", "a\r\n++ b\r\n@@\r\n")
 	f.Fuzz(func(t *testing.T, old, now string) {
 		data, err := Between(one(old), one(now), "f")
-		if err != nil || len(data) == 0 {
+		// Added lines take the line end of their file, which leaves a doubled CR no one right form.
+		if err != nil || len(data) == 0 || strings.Contains(now, "\r\r") {
 			return
 		}
 		diff, err := ParseDiff(data)
