@@ -31,8 +31,8 @@ func planner(t *testing.T) chat {
 // hurried gives the hooks a limit that a busy machine can keep, and that a test can wait out.
 func (c chat) hurried() { c.env = append(c.env, "FIELDNOTES_HOOK_SECONDS=10") }
 
-func (c chat) statusOf(box int) string {
-	return result[planView](c.user, "", "canvas", "--read-only").Boxes[box].Status
+func (c chat) codeStatus() string {
+	return result[planView](c.user, "", "canvas", "--read-only").Boxes[0].Status
 }
 
 func TestFaultSlowPlanCostsNoRecallOrResultAndCatchesUp(t *testing.T) {
@@ -65,7 +65,8 @@ func TestFaultSlowPlanCostsNoRecallOrResultAndCatchesUp(t *testing.T) {
 	var stored planView
 	c.must(json.Unmarshal([]byte(c.read("plan-canvas/63.json")), &stored))
 	log := c.run("", "canvas", "log").stdout
-	if stored.Boxes[0].Status != "done" || stored.Boxes[1].Status != "doing" || strings.Count(log, "code is failed") != 1 {
+	code, data := stored.Boxes[0], stored.Boxes[1]
+	if code.Status != "done" || data.Status != "doing" || strings.Count(log, "code is failed") != 1 {
 		t.Errorf("the plan is %+v after\n%s", stored, log)
 	}
 }
@@ -74,7 +75,8 @@ func TestFaultBusyStoreCostsNoResult(t *testing.T) {
 	for want, event := range map[string]func(chat) string{
 		"failed": func(c chat) string { return c.shellEvent("true", 1, lockError) },
 		"doing": func(c chat) string {
-			return c.event("PostToolUse", "Write", `"tool_input":{"file_path":`+quoted(c.write("../c/src/b.gen", ""))+"}")
+			ignored := c.write("../c/src/b.gen", "")
+			return c.event("PostToolUse", "Write", `"tool_input":{"file_path":`+quoted(ignored)+"}")
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -84,13 +86,14 @@ func TestFaultBusyStoreCostsNoResult(t *testing.T) {
 			if out := c.run(event(c), "hook", "claude"); strings.Contains(out.stdout, "id: lock") != (want == "failed") {
 				t.Errorf("the hook gave %+v", out)
 			}
-			if got := c.statusOf(0); got != want {
+			if got := c.codeStatus(); got != want {
 				t.Errorf("while the store is locked, the box is %s", got)
 			}
 			c.must(lock.Unlock())
 			result[struct{}](c.user, "", "canvas")
-			if left, _ := filepath.Glob(filepath.Join(c.store, "local/reports/*/*")); left != nil || c.statusOf(0) != want {
-				t.Errorf("afterwards the box is %s, and %q are left", c.statusOf(0), left)
+			left, _ := filepath.Glob(filepath.Join(c.store, "local/reports/*/*"))
+			if left != nil || c.codeStatus() != want {
+				t.Errorf("afterwards the box is %s, and %q are left", c.codeStatus(), left)
 			}
 		})
 	}
@@ -104,10 +107,10 @@ func TestFaultCheckKilledWhileItWaitsForTheStoreKeepsItsResult(t *testing.T) {
 	c.hold(filepath.Join(c.store, "local/write.lock"))
 	check := c.command("canvas", "check", "code")
 	c.must(check.Start())
-	c.eventually("the result shows", func() bool { return c.statusOf(0) == "failed" })
+	c.eventually("the result shows", func() bool { return c.codeStatus() == "failed" })
 	c.must(check.Process.Kill())
-	if _ = check.Wait(); c.statusOf(0) != "failed" {
-		t.Errorf("the box is %s", c.statusOf(0))
+	if _ = check.Wait(); c.codeStatus() != "failed" {
+		t.Errorf("the box is %s", c.codeStatus())
 	}
 }
 
@@ -163,8 +166,8 @@ func TestFaultEveryAgentsVastEventIsSearchedAndCounts(t *testing.T) {
 			c := planner(t)
 			told := c.run(c.event(keys[0], keys[1], input+keys[2]), "hook", agent).stdout
 			told += c.run(c.event("pre_llm_call", "", `"x":0`), "hook", "hermes").stdout // it listens only then
-			if !strings.Contains(told, "id: lock") || c.statusOf(0) != "failed" {
-				t.Errorf("the box is %s, and the agent was told %q", c.statusOf(0), told)
+			if !strings.Contains(told, "id: lock") || c.codeStatus() != "failed" {
+				t.Errorf("the box is %s, and the agent was told %q", c.codeStatus(), told)
 			}
 		})
 	}

@@ -52,11 +52,12 @@ func operations() []operation {
 		{name: "run", command: "run -- sh fail.sh", proof: isKept, exit: 3, neverFails: true},
 		{
 			name: "failures learn", setup: "mkdir chats; cat >chats/a.jsonl <<'END'\n" + transcript + "END",
-			command: "failures learn --from chats", proof: has("search --kind failure cannot open output file", "mkdir out"),
+			command: "failures learn --from chats",
+			proof:   has("search --kind failure cannot open output file", "mkdir out"),
 		},
 		{name: "failures forget", setup: failedOnce, command: "failures forget --all", proof: "! " + isKept},
 		{name: "new --last", setup: failedOnce, command: "new --last --body Fixed.", proof: has("list", "ledger")},
-		{name: "new --user", command: "new --user --title Zebra --summary S --body B", proof: has("search zebra", "Zebra")},
+		{name: "new --user", command: "new --user Zebra --body B", proof: has("search zebra", "Zebra")},
 		{
 			name: "note confirm", setup: failedOnce, command: "note confirm old",
 			proof: has("failures list --json", `"note":"old"`),
@@ -70,13 +71,17 @@ func operations() []operation {
 		},
 		{name: "patch import", command: "patch import patches", proof: has("check", "2 MISSING")},
 		{name: "patch apply", setup: imported, command: "patch apply", proof: "fieldnotes check"},
-		{name: "patch revert", setup: applied, command: "patch revert a-patch b-patch", proof: has("check", "2 MISSING")},
+		{
+			name: "patch revert", setup: applied, command: "patch revert a-patch b-patch",
+			proof: has("check", "2 MISSING"),
+		},
 		{
 			name: "patch start", command: "patch start tree",
 			proof: "test -e .fieldnotes/local/started/*.zip",
 		},
 		{
-			name: "patch refresh", setup: applied + "fieldnotes patch start tree; sed -i 's/_100 = on/_100 = auto/' tree/a",
+			name:    "patch refresh",
+			setup:   applied + "fieldnotes patch start tree; sed -i 's/_100 = on/_100 = auto/' tree/a",
 			command: "patch refresh a-patch",
 			proof:   "grep -q auto .fieldnotes/notes/*-a-patch.patch && fieldnotes check",
 		},

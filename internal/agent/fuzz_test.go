@@ -63,8 +63,8 @@ func FuzzTranscriptIsReadToItsEndAndOnlyOnce(f *testing.F) {
 			t.Fatal(err)
 		}
 		for _, a := range []descriptor{claude, codex, gemini} {
-			tr := transcript{path: path, file: file, buffers: shared, advance: func(int64) {}, emit: func(failures.Event) {}}
-			tr.Size = int64(len(text) + 1)
+			tr := transcript{path: path, file: file, buffers: shared, advance: func(int64) {}}
+			tr.Size, tr.emit = int64(len(text)+1), func(failures.Event) {}
 			if err := a.transcripts.read(&tr); err != nil || tr.End != tr.Size {
 				t.Fatalf("%s read %d bytes of %q: %v", a.name, tr.End, text, err)
 			}

@@ -66,7 +66,7 @@ func react(ctx context.Context, ws *workspace.Workspace, where workspace.Options
 		reaction.Objection, err = r.stop()
 	}
 	if r.plan != nil && r.plan.NeedsCatchUp() {
-		planErr = errors.Join(planErr, catchUpLater(ws, where, r.plan.Plan.Session))
+		planErr = errors.Join(planErr, catchUpLater(ws, where, r.plan.SessionName()))
 	}
 	if errors.Is(err, errIndexLate) {
 		err = errors.Join(err, reindexLater(ws, where))

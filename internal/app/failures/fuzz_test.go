@@ -24,7 +24,8 @@ func FuzzAnyFailedCommandIsKeptShortAndWithoutItsToken(f *testing.F) {
 			record.Steps = append(record.Steps, step.Step)
 		}
 		data, err := record.Render()
-		if _, named := failed.IDOf(record.ID + failed.Suffix); err != nil || !named || strings.Contains(string(data), token) {
+		_, named := failed.IDOf(record.ID + failed.Suffix)
+		if err != nil || !named || strings.Contains(string(data), token) {
 			t.Errorf("%q with %q is kept as %s, %v", command, output, data, err)
 		}
 	})

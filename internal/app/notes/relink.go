@@ -44,7 +44,8 @@ func (r *rearrangement) relinkOthers() error {
 		})
 		if safefile.LacksRoom(err) {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			r.ws.Warnf("a link was left as it is: %v", err)
 		} else if changed {
 			r.Relinked = append(r.Relinked, page.ID())

@@ -42,6 +42,9 @@ func (f *Followed) NeedsCatchUp() bool {
 	return f.ranOutOfTime && !f.ReadOnly && !safefile.IsLocked(f.catchUpLock())
 }
 
+// SessionName is the --session by which CatchUp finds this plan.
+func (f *Followed) SessionName() string { return f.session }
+
 func (p place) catchUpLock() string { return p.Path(p.snapshotName() + ".lock") }
 
 // CatchUp brings the plan up to date and saves it, however long that takes, unless another process

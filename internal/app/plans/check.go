@@ -60,11 +60,12 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 	checked := Checked{ID: id, Command: attempt.Check, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String()))}
 	result := report{Plan: pl.ID, Attempts: []plan.Attempt{attempt}, Exit: &exit, Output: checked.Output}
 	var submitted string
-	if !isRoot(pl.Root) {
+	switch {
+	case !isRoot(pl.Root):
 		err = pl.rootGone()
-	} else if !pl.exists() {
+	case !pl.exists():
 		err = pl.absent()
-	} else {
+	default:
 		submitted, err = pl.submit(ctx, result)
 	}
 	if err != nil {

@@ -187,10 +187,7 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 	}
 	var edits []string
 	takesEdits := step.TakeEdits && f.HasUnread()
-	takeEdits := func(pl *compared) error {
-		edits = pl.takeEditsForHook()
-		return nil
-	}
+	takeEdits := func(pl *compared) { edits = pl.takeEditsForHook() }
 	err = f.inTime(ctx, func(ctx context.Context) error {
 		pl, err := f.open(ctx)
 		if err != nil {
@@ -198,7 +195,7 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 		}
 		progress.add(f.Plan, pl, submitted)
 		if takesEdits {
-			_, err = pl.change(ctx, takeEdits)
+			_, err = pl.change(ctx, func(pl *compared) error { takeEdits(pl); return nil })
 		} else {
 			_, err = pl.saved(ctx)
 		}
@@ -249,7 +246,7 @@ func (pl *compared) takeEditsForHook() (edits []string) {
 }
 
 // changeUnseen edits the plan as it is stored, and leaves the tree and the reports to the next look.
-func (f *Followed) changeUnseen(ctx context.Context, edit func(*compared) error) error {
+func (f *Followed) changeUnseen(ctx context.Context, edit func(*compared)) error {
 	ctx, cancel := leavingTime(ctx)
 	defer cancel()
 	return f.Write(ctx, func(files *exporter.Files) error {
@@ -258,9 +255,7 @@ func (f *Followed) changeUnseen(ctx context.Context, edit func(*compared) error)
 			return err
 		}
 		pl.waiting = nil
-		if err := edit(pl); err != nil {
-			return err
-		}
+		edit(pl)
 		return pl.save(files)
 	})
 }

@@ -40,10 +40,9 @@ func (f *Followed) move(ctx context.Context, move func(*compared)) error {
 		return err
 	})
 	if errors.Is(err, ErrBehind) {
-		err = f.changeUnseen(ctx, func(pl *compared) error {
+		err = f.changeUnseen(ctx, func(pl *compared) {
 			move(pl)
 			moved, pl.revised = pl, true
-			return nil
 		})
 	}
 	if err == nil {

@@ -72,7 +72,8 @@ func FuzzCatalogueIsSettledByOneRewrite(f *testing.F) {
 }
 
 func FuzzRelinkingChangesOnlyLinks(f *testing.F) {
-	f.Add([]byte("---\nup: \"[[old]]\"\naliases: [a]\n---\n#tag [[old#h|l]] [x](<old.md> \"t\") ![](a%20b.png) `[[c]]`\n\n[r]: old.md\n"))
+	f.Add([]byte("---\nup: \"[[old]]\"\naliases: [a]\n---\n" +
+		"#tag [[old#h|l]] [x](<old.md> \"t\") ![](a%20b.png) `[[c]]`\n\n[r]: old.md\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		before := Parse("id", data).Links()
 		if same, err := Relink(data, func(Link) Target { return Target{} }); err == nil && !bytes.Equal(same, data) {
@@ -91,7 +92,8 @@ func FuzzRelinkingChangesOnlyLinks(f *testing.F) {
 }
 
 func FuzzMergingTwiceIsMergingOnce(f *testing.F) {
-	f.Add([]byte("---\ntags: [a]\n---\n# Keep\n```\nopen"), []byte("+++\ntype = \"patch\"\ntags = [\"b\"]\n+++\n# Other\r\ntext\n"))
+	f.Add([]byte("---\ntags: [a]\n---\n# Keep\n```\nopen"),
+		[]byte("+++\ntype = \"patch\"\ntags = [\"b\"]\n+++\n# Other\r\ntext\n"))
 	f.Fuzz(func(t *testing.T, kept, other []byte) {
 		once, err := Absorb(kept, Parse("other", other))
 		if err != nil || bytes.Contains(kept, []byte{0}) { // stray NULs leave the encoding to a guess
@@ -104,7 +106,8 @@ func FuzzMergingTwiceIsMergingOnce(f *testing.F) {
 }
 
 func FuzzAnyDocumentYieldsItsPartsAndTakesAVerdict(f *testing.F) {
-	f.Add([]byte("---\nrejected_failures: [0123456789ab/a]\n---\n# T\n## A\n> error: x\n\n| Error | Fix |\n|-|-|\n| y | z |\n## Fix\nDo.\n"), "A b")
+	f.Add([]byte("---\nrejected_failures: [0123456789ab/a]\n---\n# T\n## A\n> error: x\n\n"+
+		"| Error | Fix |\n|-|-|\n| y | z |\n## Fix\nDo.\n"), "A b")
 	f.Fuzz(func(t *testing.T, data []byte, heading string) {
 		n := Parse("id", data)
 		_, _ = n.Quoted()

@@ -114,7 +114,8 @@ func FuzzMailboxAndSeriesLoseNothing(f *testing.F) {
 }
 
 func FuzzAppliedDiffIsAppliedOnce(f *testing.F) {
-	f.Add([]byte(smallDiff), "x\r\na\r\nretry = 1\r\nb\r\n", []byte(`{"schema_version": 1, "files": {"f": {"base64": "/w=="}}}`))
+	f.Add([]byte(smallDiff), "x\r\na\r\nretry = 1\r\nb\r\n",
+		[]byte(`{"schema_version": 1, "files": {"f": {"base64": "/w=="}}}`))
 	f.Add([]byte("--- a/f\n+++ b/f\n@@ -1,2 +1 @@\n a\n-b\n\\ No newline at end of file\n"), "a\nb", []byte("{}"))
 	f.Fuzz(func(t *testing.T, data []byte, text string, base []byte) {
 		diff, err := ParseDiff(data)
@@ -154,14 +155,16 @@ func FuzzDiffBetweenTwoTextsLeadsFromOneToTheOther(f *testing.F) {
 			t.Fatalf("%q cannot be read: %v", data, err)
 		}
 		diff.known = unpatchedState
-		if out := diff.Apply(one(old), neverMerge); out.Clashes == nil && out.Tree.file("f").text != one(now).file("f").text {
+		out := diff.Apply(one(old), neverMerge)
+		if out.Clashes == nil && out.Tree.file("f").text != one(now).file("f").text {
 			t.Errorf("%q makes %q of %q, want %q", data, out.Tree.file("f").data, old, now)
 		}
 	})
 }
 
 func FuzzRefreshedChecksCanBeRead(f *testing.F) {
-	f.Add([]byte(`{"x": 1, "editions": [{"when": {"min_version": "2"}, "targets": [{"file": "f", "contains": "a"}]}]}`), "3")
+	f.Add([]byte(`{"x": 1, "editions": [{"when": {"min_version": "2"},
+		"targets": [{"file": "f", "contains": "a"}]}]}`), "3")
 	f.Fuzz(func(t *testing.T, file []byte, version string) {
 		tree := NewTree(files{"f": "a\nretry = 5\nb\n", "VERSION": version})
 		derived, err := derive([]byte(smallDiff), tree)

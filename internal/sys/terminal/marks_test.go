@@ -47,7 +47,8 @@ func FuzzOutputWithoutOurTokenPassesUnchanged(f *testing.F) {
 	f.Add("\x1b]133;D;0;fieldnotes=GUESS;\a10%\r\x1b[K\x1b]0;title\x1b\\done\r\n", uint8(9))
 	f.Fuzz(func(t *testing.T, output string, size uint8) {
 		var got []byte
-		scanner := markScanner{token: "\n", text: func(text []byte) { got = append(got, text...) }} // no mark can hold it
+		// No mark can hold this token.
+		scanner := markScanner{token: "\n", text: func(text []byte) { got = append(got, text...) }}
 		for rest := output; rest != ""; {
 			n := min(len(rest), int(size)+1)
 			scanner.scan([]byte(rest[:n]))
