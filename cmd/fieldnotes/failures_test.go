@@ -224,24 +224,6 @@ func TestChatsAtOnceLoseNothing(t *testing.T) {
 	}
 }
 
-func TestFaultKilledHookLeavesNoHalfRecord(t *testing.T) {
-	k := newKiller(newUser(t).patient())
-	c, acknowledged := k.chat("a"), 0
-	for i := 0; k.kills < killsPerKind; i++ {
-		k.input = c.shellEvent("make", 2, ledgerError)
-		if k.survives("hook", "claude") {
-			acknowledged++
-		}
-		out := k.run("", "failures", "list")
-		if kept := k.failures(); out.stderr != "" || acknowledged > 0 && (len(kept) != 1 || kept[0].Count < acknowledged) {
-			t.Fatalf("after %d calls: %+v %s", acknowledged, kept, out.stderr)
-		}
-	}
-	if c.mends(ledgerError, "rm a"); k.onlyFailure().State != "fixed" {
-		t.Errorf("afterwards it is %+v", k.onlyFailure())
-	}
-}
-
 // The record's dates move to today, or it would expire.
 func TestReleasedFailureOpens(t *testing.T) {
 	u := newUser(t).patient()

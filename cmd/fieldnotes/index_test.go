@@ -75,8 +75,9 @@ func TestLinksLoopsAndPipes(t *testing.T) {
 func TestFaultCrowdOnAnEmptyStore(t *testing.T) {
 	u := newUser(t)
 	var crowd sync.WaitGroup
+	record := []string{"new", "--title", "Spool lock", "--summary", "held", "--body", "B"}
 	for range 8 {
-		for _, args := range [][]string{{"new", "--title", "Spool lock", "--summary", "held"}, {"search", "spool"}} {
+		for _, args := range [][]string{record, {"search", "spool"}} {
 			crowd.Go(func() {
 				if out := u.run("", args...); out.code != 0 || out.stderr != "" {
 					t.Errorf("%q: %+v", args, out)
