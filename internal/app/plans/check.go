@@ -29,8 +29,9 @@ type Checked struct {
 	Status plan.Status `json:"status,omitempty"`
 	// NotCounted says why the run proves nothing, if it does not.
 	NotCounted string `json:"not_counted,omitempty"`
-	// Command is the check that ran.
+	// Command is the check that ran, and Root the folder that it ran in.
 	Command string `json:"-"`
+	Root    string `json:"-"`
 }
 
 // Check runs a box's check in the root and records the result. It is the only operation that runs
@@ -57,7 +58,9 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{ID: id, Command: attempt.Check, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String()))}
+	checked := Checked{
+		ID: id, Command: attempt.Check, Root: pl.Root, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String())),
+	}
 	result := report{Plan: pl.ID, Attempts: []plan.Attempt{attempt}, Exit: &exit, Output: checked.Output}
 	var submitted string
 	switch {

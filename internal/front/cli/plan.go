@@ -130,7 +130,7 @@ func (c *call) adviseOnCheck(checked plans.Checked, started time.Time, output st
 	where, colour := c.options(), newPrinter(nil).colour && isTerminal(os.Stderr)
 	where.Warn = nil // the store has been opened once, with its warnings
 	event := runEvent(nil, started, checked.Exit, output)
-	event.Command = checked.Command
+	event.Command, event.Dir = checked.Command, checked.Root
 	if err := advise(c.ctx(), where, event, os.Stderr, colour); err != nil && checked.Exit != 0 {
 		warn(err.Error())
 	}
