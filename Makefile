@@ -35,14 +35,15 @@ dist: manual
 
 # The slow tests of kills, full disks and limits are those whose names start with TestFault.
 test:
-	CGO_ENABLED=0 $(GO) test -skip '^TestFault' ./...
+	CGO_ENABLED=0 $(GO) test -timeout 20m -skip '^TestFault' ./...
 
 faults:
-	CGO_ENABLED=0 $(GO) test -run '^TestFault' ./...
+	CGO_ENABLED=0 $(GO) test -timeout 20m -run '^TestFault' ./...
 
-# The race detector needs cgo, and so a C compiler; the program does not.
+# The race detector needs cgo, and so a C compiler; the program does not. The tests that stop one
+# command after another are left out: they take long, and run no code side by side that the others do not.
 race:
-	CGO_ENABLED=1 $(GO) test -race -timeout 30m ./...
+	CGO_ENABLED=1 $(GO) test -race -timeout 40m -skip '^TestFault(Killed|Operation)' ./...
 
 FUZZTIME ?= 2m
 fuzz:
