@@ -32,6 +32,7 @@ require (
 
 require (
 	github.com/creack/pty v1.1.24
+	github.com/fsnotify/fsnotify v1.10.1
 	github.com/segmentio/encoding v0.5.4
 )
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 )
@@ -24,26 +23,16 @@ func (f *Files) Catalogue() error {
 		safefile.Sweep(filepath.Join(f.store, folder))
 	}
 	files, _ := records.Stamped(f.store, records.IsNote) // what cannot be read has no row; reindex and lint name it
-	memory, rows := index.PeekNotes(f.indexFile), make([]note.Row, 0, len(files))
-	var changed []records.File
-	for _, file := range files {
-		if k := memory.Of(file.Path(), file.Stamp); k != nil {
-			meta := note.Meta{
-				ID: file.ID(), Title: k.Title, Type: k.Type, Area: k.Area,
-				Status: k.Status, Date: k.Date, Summary: k.Summary,
-			}
-			rows = append(rows, note.NewRow(meta, file.Name()))
-		} else {
-			changed = append(changed, file)
-		}
-	}
-	read, _, err := records.Map(context.Background(), changed, func(file records.File, n *note.Note) (note.Row, bool) {
-		return note.NewRow(n.Meta, file.Name()), true
-	})
+	summaries, err := records.Summaries(context.Background(), f.indexFile, files)
 	if err != nil {
 		return err
 	}
-	rows = append(rows, read...)
+	rows := make([]note.Row, 0, len(files))
+	for _, summary := range summaries {
+		if summary != nil {
+			rows = append(rows, summary.Row)
+		}
+	}
 	differs := false
 	err = f.Update(records.CatalogueFile, func(old []byte) ([]byte, error) {
 		data := note.Catalogue(old, rows)

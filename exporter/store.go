@@ -18,7 +18,7 @@ import (
 type Store struct {
 	Dir      string
 	ReadOnly bool
-	// IndexFile may name the store's index, which spares INDEX.md the reading of unchanged notes.
+	// IndexFile may name the store's index. A file beside it spares INDEX.md the reading of unchanged notes.
 	// No write waits for it or fails by it.
 	IndexFile string
 }

@@ -60,7 +60,11 @@ type Problem struct {
 // Sync brings the index level with the files, in one transaction. A file that cannot be read is
 // a Problem, not an error, and what the index had of it stays.
 func Sync(ctx context.Context, ix *db.Index, opts Options) (Report, error) {
-	disk := survey(opts)
+	watch := index.WatchOf(ix)
+	if opts.Full {
+		watch = nil
+	}
+	disk := survey(opts, watch)
 	report, level := Report{Unchanged: disk.count}, false
 	err := index.Read(ctx, ix, func(tx index.Tx) (err error) {
 		if level, err = disk.matches(tx); err != nil || !level {

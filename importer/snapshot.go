@@ -89,12 +89,15 @@ func signature(roots []records.Root) (out []byte) {
 	return out
 }
 
-func survey(opts Options) *snapshot {
+func survey(opts Options, watch *scan.Watch) *snapshot {
 	s := &snapshot{roots: rootsOf(opts)}
 	walker := records.NewWalker(s.roots)
-	for i := range s.roots {
-		s.surveyRoot(uint16(i), walker)
-	}
+	walker.Watch = watch
+	watch.Look(func() {
+		for i := range s.roots {
+			s.surveyRoot(uint16(i), walker)
+		}
+	})
 	for f := range s.files {
 		s.digests.add(f.key, f.stamp)
 		s.count++

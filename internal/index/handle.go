@@ -20,6 +20,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/sys/scan"
 	"fieldnotes/migrations"
 )
 
@@ -34,8 +35,9 @@ func Damaged(format string, args ...any) error {
 // Handle is embedded in db.Index. It has no exported members, so that it adds nothing to that
 // type's public API.
 type Handle struct {
-	db   *sqlx.DB
-	park func() Resume
+	db    *sqlx.DB
+	park  func() Resume
+	watch *scan.Watch
 }
 
 // Resume makes a parked index usable again. If it reports false, the index has been closed.
@@ -47,11 +49,17 @@ type Holder interface{ handle() *Handle }
 func (h *Handle) handle() *Handle { return h }
 
 // Attach gives a holder its connection, and the function behind Park.
-func Attach(h Holder, db *sqlx.DB, park func() Resume) { *h.handle() = Handle{db, park} }
+func Attach(h Holder, db *sqlx.DB, park func() Resume) { h.handle().db, h.handle().park = db, park }
 
 // Park keeps an index's connection but gives up its lock, so that it holds no other process up
 // while it is idle. The index must not be used again until it has been resumed.
 func Park(h Holder) Resume { return h.handle().park() }
+
+// SetWatch gives the importer a watch to use with this index. It may be nil.
+func SetWatch(h Holder, watch *scan.Watch) { h.handle().watch = watch }
+
+// WatchOf returns what SetWatch gave.
+func WatchOf(h Holder) *scan.Watch { return h.handle().watch }
 
 // Conn returns a holder's connection.
 func Conn(h Holder) *sqlx.DB { return h.handle().db }

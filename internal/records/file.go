@@ -24,7 +24,7 @@ import (
 type File struct {
 	Root *Root
 	Rel  string
-	// Stamp changes whenever the file does. It is 0 unless Stamped listed the file and can vouch for it.
+	// Stamp changes whenever the file does. It is 0 unless the listing took stamps and can vouch for this one.
 	Stamp uint64
 }
 
@@ -69,6 +69,9 @@ func (f File) Bundle() ([]dump.File, *fault.Problem) {
 
 // Notes lists the notes below the roots, by root and then by path.
 func Notes(roots []Root) ([]File, []fault.Problem) { return list(roots, nil, false) }
+
+// StampedNotes is Notes with the files' stamps.
+func StampedNotes(roots []Root) ([]File, []fault.Problem) { return list(roots, nil, true) }
 
 // Own lists a store's own notes.
 func Own(store string) ([]File, []fault.Problem) { return Named(store, IsNote) }
@@ -127,43 +130,47 @@ func list(roots []Root, want func(name string) bool, stamped bool) (files []File
 func Map[T any](
 	ctx context.Context, files []File, pick func(File, *note.Note) (T, bool),
 ) ([]T, []fault.Problem, error) {
-	return mapWith(ctx, files, File.Read, pick)
-}
-
-// mapWith is Map with another way to read, which may pass over a note by returning nil.
-func mapWith[T any](
-	ctx context.Context, files []File, read func(File) (*note.Note, error), pick func(File, *note.Note) (T, bool),
-) ([]T, []fault.Problem, error) {
-	results, picked, failures := make([]T, len(files)), make([]bool, len(files)), make([]error, len(files))
-	var group errgroup.Group
-	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), 8) {
-		group.Go(func() (err error) {
-			defer fault.Recover(&err)
-			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				var n *note.Note
-				if n, failures[i] = read(files[i]); n != nil {
-					results[i], picked[i] = pick(files[i], n)
-				}
-			}
-			return nil
-		})
-	}
-	err := group.Wait()
-	var problems []fault.Problem
+	results, picked := make([]T, len(files)), make([]bool, len(files))
+	problems, err := readEach(ctx, len(files), func(i int) File { return files[i] },
+		func(i int, n *note.Note) { results[i], picked[i] = pick(files[i], n) })
 	kept := results[:0]
-	for i, failure := range failures {
-		if failure != nil && !isDeleted(files[i]) {
-			problems = append(problems, fault.Unreadable(files[i].Path(), failure))
-		}
+	for i := range results {
 		if picked[i] {
 			kept = append(kept, results[i])
 		}
 	}
 	return kept, problems, err
+}
+
+// readEach reads so many notes on every core, and returns the problems of those that cannot be read.
+func readEach(
+	ctx context.Context, count int, file func(i int) File, use func(i int, n *note.Note),
+) (problems []fault.Problem, err error) {
+	failures := make([]error, count)
+	var group errgroup.Group
+	var next atomic.Int64
+	for range min(runtime.GOMAXPROCS(0), 8, count) {
+		group.Go(func() (err error) {
+			defer fault.Recover(&err)
+			for i := int(next.Add(1) - 1); i < count; i = int(next.Add(1) - 1) {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				var n *note.Note
+				if n, failures[i] = file(i).Read(); n != nil {
+					use(i, n)
+				}
+			}
+			return nil
+		})
+	}
+	err = group.Wait()
+	for i, failure := range failures {
+		if failure != nil && !isDeleted(file(i)) {
+			problems = append(problems, fault.Unreadable(file(i).Path(), failure))
+		}
+	}
+	return problems, err
 }
 
 // isDeleted is false for a link that leads nowhere.

@@ -18,21 +18,26 @@ import (
 // Page is a note as far as links are concerned.
 type Page struct {
 	File
+	Linking
+}
+
+// Linking is what a note is called, and what it links to.
+type Linking struct {
 	Title   string
 	Aliases []string
 	Links   []note.Link
 }
 
-// NewPage copies what it needs, so that the note's text can be let go.
-func NewPage(file File, n *note.Note) *Page {
-	page := &Page{File: file, Title: strings.Clone(n.Title), Links: n.Links()}
+// LinkingOf copies what it needs, so that the note's text can be let go.
+func LinkingOf(_ File, n *note.Note) Linking {
+	l := Linking{Title: strings.Clone(n.Title), Links: n.Links()}
 	for _, alias := range n.Aliases() {
-		page.Aliases = append(page.Aliases, strings.Clone(alias))
+		l.Aliases = append(l.Aliases, strings.Clone(alias))
 	}
-	for i, link := range page.Links {
-		page.Links[i].Path = strings.Clone(link.Path)
+	for i, link := range l.Links {
+		l.Links[i].Path = strings.Clone(link.Path)
 	}
-	return page
+	return l
 }
 
 // IsAlsoCalled reports whether name is the page's title or one of its aliases, which do not depend on its file.
@@ -50,33 +55,18 @@ type Graph struct {
 	Attachments
 }
 
-// ReadGraph reads the files, and returns their graph and those that cannot be read.
-func ReadGraph(ctx context.Context, files []File) (*Graph, []fault.Problem, error) {
-	pages, problems, err := Map(ctx, files, pageOf)
+// ReadGraph reads the files, and returns their graph and those that cannot be read. Links that come from a memo
+// can be followed, but not rewritten.
+func ReadGraph(ctx context.Context, memo Memo, files []File) (*Graph, []fault.Problem, error) {
+	linkings, problems, err := Remember(ctx, memo, files, LinkingOf)
+	pages := make([]*Page, 0, len(files))
+	for i, linking := range linkings {
+		if linking != nil {
+			pages = append(pages, &Page{files[i], *linking})
+		}
+	}
 	return NewGraph(pages), problems, err
 }
-
-// ReadGraphAround is ReadGraph for one who asks only what links to a note. It parses that note and those that may
-// link to any, which in most stores are few. The others are known by their ids alone.
-func ReadGraphAround(ctx context.Context, files []File, centre File) (*Graph, error) {
-	read := func(file File) (*note.Note, error) {
-		data, err := safefile.Read(file.Path())
-		if err != nil || file != centre && !note.MayLinkToNotes(data) {
-			return nil, err
-		}
-		return file.Root.Note(file.Rel, data), nil
-	}
-	parsed, _, err := mapWith(ctx, files, read, pageOf) // a note that cannot be read has no links
-	pages := make([]*Page, len(files))
-	for i, file := range files {
-		if pages[i] = (&Page{File: file}); len(parsed) > 0 && parsed[0].File == file {
-			pages[i], parsed = parsed[0], parsed[1:]
-		}
-	}
-	return NewGraph(pages), err
-}
-
-func pageOf(file File, n *note.Note) (*Page, bool) { return NewPage(file, n), true }
 
 // NewGraph returns the graph of the pages.
 func NewGraph(pages []*Page) *Graph {

@@ -2,6 +2,7 @@ package records
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -16,6 +17,8 @@ import (
 type Walker struct {
 	// NamesOnly leaves out the files' stamps.
 	NamesOnly bool
+	// Watch, if set, is used for the notes, which alone are many.
+	Watch *scan.Watch
 	// omit, if set, is told of each thing in an included folder that is passed over.
 	omit func(root Root, rel string, isFolder bool, why omission)
 
@@ -50,7 +53,7 @@ func (w *Walker) Walk(root Root, want func(name string) bool, visit func([]scan.
 	opts := scan.Options{Want: want, Seen: w.folders, NamesOnly: w.NamesOnly}
 	if root.Kind != Note {
 		opts.Seen = nil // an included folder may hold this one, and takes other files from it
-	} else if root.Foreign {
+	} else if opts.Watch, opts.View = w.Watch, fmt.Sprint(root); root.Foreign {
 		opts.Enter = w.sieves(root, want)
 	}
 	return scan.Walk(root.Dir, opts, func(found []scan.File) {
@@ -83,7 +86,7 @@ func (w *Walker) sieves(root Root, want func(name string) bool) func(folder stri
 	tree := gitignore.NewTree(root.Dir)
 	return func(folder string) scan.Sieve {
 		rules := tree.Enter(folder)
-		return func(name string, isFolder bool) bool {
+		return scan.Sieve{Rules: rules.Digest(), Keeps: func(name string, isFolder bool) bool {
 			why := omission{unwanted: !isFolder && !want(name), hidden: name[0] == '.'}
 			if !why.unwanted && !why.hidden && rules != nil {
 				why.rule = rules.Match(path.Join(folder, name), name, isFolder)
@@ -92,6 +95,6 @@ func (w *Walker) sieves(root Root, want func(name string) bool) func(folder stri
 				w.omit(root, path.Join(folder, name), isFolder, why)
 			}
 			return why == omission{}
-		}
+		}}
 	}
 }

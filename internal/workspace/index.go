@@ -21,11 +21,15 @@ type parkedIndex struct {
 	resume index.Resume
 }
 
-// UseIndex runs use on the store's index, again on a rebuilt one if that is damaged, and on a
-// temporary one if it cannot be used at all. An index that is new to use is empty.
-func (ws *Workspace) UseIndex(ctx context.Context, use func(*db.Index) error) error {
+// UseIndex runs an operation on the store's index, again on a rebuilt one if that is damaged, and on a
+// temporary one if it cannot be used at all. An index that is new to the operation is empty.
+func (ws *Workspace) UseIndex(ctx context.Context, operation func(*db.Index) error) error {
 	if err := ws.Readable(); err != nil {
 		return err
+	}
+	use := func(ix *db.Index) error {
+		index.SetWatch(ix, ws.watch)
+		return operation(ix)
 	}
 	if ws.Exists() || len(ws.Settings.Include) > 0 { // or else there is nothing to keep
 		err := ws.useIndexFile(ctx, use)

@@ -47,14 +47,21 @@ func ownProblems(opts importer.Options, problems []importer.Problem) []importer.
 // Reindex mirrors the files and mends INDEX.md. With full it trusts neither file times nor the index.
 func Reindex(ctx context.Context, ws *workspace.Workspace, full bool) (report importer.Report, err error) {
 	opts := mirrored(ws)
-	opts.Full = full
+	if opts.Full = full; full {
+		records.ForgetMemos(ws.IndexFile)
+	}
 	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
 		if full {
 			if err := ix.Check(ctx); err != nil {
 				return err
 			}
 		}
-		if report, err = importer.Sync(ctx, ix, opts); err != nil || !ws.Exists() || ws.ReadOnly {
+		if report, err = importer.Sync(ctx, ix, opts); err != nil || !ws.Exists() {
+			return err
+		}
+		if ws.ReadOnly { // a hook that ran out of time has asked for this
+			files, _ := records.Stamped(ws.Dir, records.IsNote)
+			_, err := records.Summaries(ctx, ws.IndexFile, files)
 			return err
 		}
 		return mendCatalogue(ctx, ws, ix, full)
@@ -62,7 +69,7 @@ func Reindex(ctx context.Context, ws *workspace.Workspace, full bool) (report im
 	return report, err
 }
 
-// mendCatalogue reads every note only if a note or INDEX.md has changed since it last did.
+// mendCatalogue looks at every note again only if a note or INDEX.md has changed since it last did.
 func mendCatalogue(ctx context.Context, ws *workspace.Workspace, ix *db.Index, full bool) error {
 	var totals index.Totals
 	var known []byte
@@ -79,8 +86,7 @@ func mendCatalogue(ctx context.Context, ws *workspace.Workspace, ix *db.Index, f
 	if err != nil || (!full && bytes.Equal(known, state())) {
 		return err
 	}
-	// Without the index, so that no damage in it outlives a reindex.
-	err = exporter.Write(ctx, ws.Dir, func(files *exporter.Files) error {
+	err = ws.Write(ctx, func(files *exporter.Files) error {
 		defer func() { known = state() }()
 		return files.Catalogue()
 	})

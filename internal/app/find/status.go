@@ -1,14 +1,19 @@
 package find
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"fieldnotes/db"
 	"fieldnotes/importer"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/scan"
 	"fieldnotes/internal/workspace"
 )
 
@@ -61,13 +66,13 @@ type Health struct {
 	Detail string `json:"detail"`
 }
 
-// Examine is Count after a check of the whole index.
+// Examine is Count with a check of the whole index.
 func Examine(ctx context.Context, ws *workspace.Workspace) (census Census, health Health, err error) {
 	health.Healthy = true
 	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
 		health.Path = ix.Path()
-		if err = ix.Check(ctx); err == nil {
-			census, err = count(ctx, ws, ix)
+		if census, err = count(ctx, ws, ix); err == nil {
+			err = checkOnce(ctx, ix)
 		}
 		if errors.Is(err, db.ErrDamaged) {
 			health.Healthy, health.Detail = false, err.Error()+"; it has been rebuilt from the files"
@@ -78,4 +83,22 @@ func Examine(ctx context.Context, ws *workspace.Workspace) (census Census, healt
 		health.Healthy, health.Detail = false, "the index cannot be kept, so every search reads all the files"
 	}
 	return census, health, err
+}
+
+// checkOnce reads the whole index, unless its file has not changed since it last passed.
+func checkOnce(ctx context.Context, ix *db.Index) error {
+	if ix.Path() == "" {
+		return ix.Check(ctx)
+	}
+	passed := ix.Path() + ".sound"
+	before, _ := scan.Stat(ix.Path())
+	stamp := fmt.Appendln(nil, before.Stamp)
+	if known, _ := safefile.Read(passed); bytes.Equal(known, stamp) {
+		return nil
+	}
+	err := ix.Check(ctx)
+	if after, failed := scan.Stat(ix.Path()); err == nil && failed == nil && !after.Recent {
+		_ = safefile.ReplacePrivate(passed, stamp, time.Time{}) // without it, the next check is made in full
+	}
+	return err
 }

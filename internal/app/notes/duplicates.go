@@ -56,38 +56,43 @@ func QuotationOf(n *note.Note) Quotation {
 	return Quotation{text, output.Signature()}
 }
 
-// quoter is a note that quotes a failure.
-type quoter struct {
-	file            records.File
-	date, signature string
-	line            int
-	isPatch         bool
+// quotes says which failure a note quotes, if any.
+type quotes struct {
+	Date, Signature string
+	Line            int
+	IsPatch         bool
 }
 
-func newQuoter(file records.File, n *note.Note) quoter {
+func quotesOf(n *note.Note) quotes {
 	date := strings.Clone(cmp.Or(note.SortDate(n.Date), "undated")) // which sorts last
-	return quoter{file, date, QuotationOf(n).Signature, n.BodyLine, n.Type == note.TypePatch}
+	return quotes{date, QuotationOf(n).Signature, n.BodyLine, n.Type == note.TypePatch}
+}
+
+// quoter is a note that quotes a failure.
+type quoter struct {
+	file records.File
+	quotes
 }
 
 // duplicatesAmong groups the notes by their failures, and warns of all but the oldest of each group.
 func duplicatesAmong(ws *workspace.Workspace, quoters []quoter) (all []Duplicates, found []fault.Problem) {
 	slices.SortStableFunc(quoters, func(a, b quoter) int {
-		return cmp.Or(strings.Compare(a.date, b.date), strings.Compare(a.file.ID(), b.file.ID()))
+		return cmp.Or(strings.Compare(a.Date, b.Date), strings.Compare(a.file.ID(), b.file.ID()))
 	})
 	groups, hasPatch := map[string][]string{}, map[string]bool{}
 	var doubled []string
 	for _, q := range quoters {
-		if q.signature == "" || q.isPatch && hasPatch[q.signature] { // two patches cannot be merged
+		if q.IsPatch && hasPatch[q.Signature] { // two patches cannot be merged
 			continue
 		}
-		groups[q.signature] = append(groups[q.signature], q.file.ID())
-		hasPatch[q.signature] = hasPatch[q.signature] || q.isPatch
-		ids := groups[q.signature]
+		groups[q.Signature] = append(groups[q.Signature], q.file.ID())
+		hasPatch[q.Signature] = hasPatch[q.Signature] || q.IsPatch
+		ids := groups[q.Signature]
 		if len(ids) == 2 {
-			doubled = append(doubled, q.signature)
+			doubled = append(doubled, q.Signature)
 		}
 		if len(ids) > 1 {
-			found = append(found, fault.Warningf(q.file.Path(), q.line,
+			found = append(found, fault.Warningf(q.file.Path(), q.Line,
 				"it quotes the same failure as %s; if the cause is the same too, run `%s`",
 				ids[0], NewDuplicates(ws, ids[0], q.file.ID()).Command))
 		}

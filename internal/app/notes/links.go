@@ -41,10 +41,10 @@ func backlinks(ws *workspace.Workspace, graph *records.Graph, to records.File) [
 func locateLinked(
 	ctx context.Context, ws *workspace.Workspace, name string,
 ) (graph *records.Graph, file records.File, heading string, err error) {
-	files, problems, err := reachable(ws)
-	if err != nil {
+	if err := ws.Readable(); err != nil {
 		return nil, file, "", err
 	}
+	files, problems := records.StampedNotes(ws.ReachableRoots())
 	link, isLink := note.WikiLinkAt(name)
 	if isLink {
 		err = fault.NotFound("no note is called %q; `fieldnotes search` finds text", link.Name)
@@ -52,17 +52,17 @@ func locateLinked(
 		file, heading, err = pick(ws, files, problems, name, true)
 		link.Name = strings.TrimSpace(name)
 	}
-	if err == nil {
-		graph, err = records.ReadGraphAround(ctx, files, file)
+	if err != nil && !errors.Is(err, fault.ErrNotFound) {
+		return nil, file, "", err
 	}
-	if !errors.Is(err, fault.ErrNotFound) {
-		return graph, file, heading, err
+	// A note that cannot be read has no links, and no other names.
+	graph, _, cancelled := records.ReadGraph(ctx, records.MemoBeside(ws.IndexFile, records.LinksMemo), files)
+	if err != nil {
+		if page := graph.Named(records.ProjectStore, link.Name); page != nil {
+			file, heading, err = page.File, "", nil
+		}
 	}
-	graph, _, cancelled := records.ReadGraph(ctx, files) // a note that cannot be read has no other names
-	if page := graph.Named(records.ProjectStore, link.Name); page != nil && cancelled == nil {
-		return graph, page.File, "", nil
-	}
-	return nil, file, "", cmp.Or(cancelled, err)
+	return graph, file, heading, cmp.Or(cancelled, err)
 }
 
 // brokenWikiLinks warns of the [[links]] of the store's own notes that lead nowhere. The included folders and the
@@ -82,10 +82,11 @@ func brokenWikiLinks(ctx context.Context, ws *workspace.Workspace, own []*record
 		}
 		return found
 	}
-	if brokenIn(records.NewGraph(own)) == nil {
+	hasLinks := func(page *records.Page) bool { return len(page.Links) > 0 }
+	if !slices.ContainsFunc(own, hasLinks) || brokenIn(records.NewGraph(own)) == nil {
 		return nil, nil
 	}
-	files, _ := records.Notes(ws.ReachableRoots()[1:])
-	others, _, err := records.ReadGraph(ctx, files)
-	return brokenIn(records.NewGraph(slices.Concat(own, others.Pages))), err
+	files, _ := records.StampedNotes(ws.ReachableRoots())
+	all, _, err := records.ReadGraph(ctx, records.MemoBeside(ws.IndexFile, records.LinksMemo), files)
+	return brokenIn(all), err
 }

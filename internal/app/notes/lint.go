@@ -20,20 +20,19 @@ type Linted struct {
 	Duplicates []Duplicates
 }
 
-// examined is what is kept of one note until all have been read.
+// examined is what one note's content says, whatever the other files hold.
 type examined struct {
-	problems []fault.Problem
-	page     *records.Page
-	quoter   quoter
+	Invalid, Leaks []fault.Problem
+	Linking        records.Linking
+	Quotes         quotes
 }
 
-// Lint reads each of the store's notes once.
+// Lint reads each of the store's notes that has changed since it last did.
 func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 	var found []fault.Problem
 	isNoteOrCopy := func(name string) bool { return records.IsNote(name) || records.IsConflictCopy(name) }
-	all, problems := records.Named(ws.Dir, isNoteOrCopy)
-	var files []records.File
-	ids := map[string]records.File{}
+	all, problems := records.Stamped(ws.Dir, isNoteOrCopy)
+	files, ids := all[:0], make(map[string]records.File, len(all))
 	for _, file := range all {
 		if records.IsConflictCopy(path.Base(file.Rel)) {
 			found = append(found, fault.Warningf(file.Path(), 1, "a sync-conflict copy, which is not searched; merge it into its original and delete it"))
@@ -44,45 +43,55 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 		}
 		files, ids[file.ID()] = append(files, file), file
 	}
-	perNote, unread, err := records.Map(ctx, files, func(file records.File, n *note.Note) (examined, bool) {
-		page := records.NewPage(file, n)
-		return examined{lintNote(page, n), page, newQuoter(file, n)}, true
-	})
+	perNote, unread, err := records.Remember(ctx, records.MemoBeside(ws.IndexFile, records.LintMemo), files, examine)
 	if err != nil {
 		return Linted{}, err
 	}
 	for _, problem := range append(problems, unread...) {
 		found = append(found, problem.Graded(fault.Error))
 	}
-	pages, quoters := make([]*records.Page, len(perNote)), make([]quoter, len(perNote))
+	var pages []*records.Page
+	var quoters []quoter
 	for i, e := range perNote {
-		found, pages[i], quoters[i] = append(found, e.problems...), e.page, e.quoter
+		if e == nil {
+			continue
+		}
+		page := &records.Page{File: files[i], Linking: e.Linking}
+		found = append(append(append(found, e.Invalid...), brokenPathLinks(page)...), e.Leaks...)
+		if pages = append(pages, page); e.Quotes.Signature != "" {
+			quoters = append(quoters, quoter{files[i], e.Quotes})
+		}
 	}
 	duplicates, doubled := duplicatesAmong(ws, quoters)
 	broken, err := brokenWikiLinks(ctx, ws, pages)
 	return Linted{len(files), slices.Concat(found, doubled, broken), duplicates}, err
 }
 
-func lintNote(file *records.Page, n *note.Note) []fault.Problem {
-	var found []fault.Problem
+func examine(file records.File, n *note.Note) examined {
+	e := examined{Linking: records.LinkingOf(file, n), Quotes: quotesOf(n)}
 	for _, problem := range n.Check() {
-		found = append(found, fault.In(file.Path(), problem).Graded(fault.Error))
-	}
-	for _, link := range file.Links {
-		if link.Wiki {
-			continue
-		}
-		if _, err := os.Stat(file.Resolve(link.Path)); err != nil {
-			found = append(found, fault.Errorf(file.Path(), link.Line, "broken link: there is no %s; mend or remove the link", link.Path))
-		}
+		e.Invalid = append(e.Invalid, fault.In(file.Path(), problem).Graded(fault.Error))
 	}
 	for _, leak := range secret.Find(n.Text) {
 		report := fault.Warningf
 		if leak.Certain {
 			report = fault.Errorf
 		}
-		found = append(found, report(file.Path(), leak.Line,
+		e.Leaks = append(e.Leaks, report(file.Path(), leak.Line,
 			"this looks like %s; take it out, and revoke it if the store was ever shared", leak.What))
+	}
+	return e
+}
+
+func brokenPathLinks(page *records.Page) (found []fault.Problem) {
+	for _, link := range page.Links {
+		if link.Wiki {
+			continue
+		}
+		if _, err := os.Stat(page.Resolve(link.Path)); err != nil {
+			found = append(found, fault.Errorf(page.Path(), link.Line,
+				"broken link: there is no %s; mend or remove the link", link.Path))
+		}
 	}
 	return found
 }

@@ -164,7 +164,7 @@ func (r *rearrangement) read(leaving []records.File) error {
 		return err
 	}
 	var unread []fault.Problem
-	if r.graph, unread, err = records.ReadGraph(r.ctx, files); err != nil {
+	if r.graph, unread, err = records.ReadGraph(r.ctx, "", files); err != nil {
 		return err
 	}
 	for _, file := range leaving {

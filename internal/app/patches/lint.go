@@ -2,7 +2,6 @@ package patches
 
 import (
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -16,14 +15,15 @@ import (
 // Lint names bad and orphaned checks files and diffs, and notes verified on another version of
 // their tree. What cannot be read at all is left to the notes' own lint.
 func (v *Survey) Lint() ([]fault.Problem, error) {
-	all, _ := records.Named(v.ws.Dir, func(name string) bool { return records.IsNote(name) || owner(name) != "" })
-	var notes []records.File
-	stems := map[string]bool{}
+	isOurs := func(name string) bool { return records.IsNote(name) || owner(name) != "" }
+	all, _ := records.Stamped(v.ws.Dir, isOurs)
+	stems := make(map[string]bool, len(all))
 	for _, file := range all {
-		if records.IsNote(path.Base(file.Rel)) {
-			notes, stems[file.ID()] = append(notes, file), true
+		if owner(file.Rel) == "" {
+			stems[file.ID()] = true
 		}
 	}
+	notes := v.withChecksOr(all, func(s *records.Summary) bool { return s.IsPatch || s.IsVerified })
 	var found []fault.Problem
 	for _, file := range all {
 		if stem := owner(file.Rel); stem != "" && !stems[stem] {

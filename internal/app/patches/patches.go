@@ -17,7 +17,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
-	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
@@ -127,11 +126,16 @@ func (v *Survey) live() ([]record, error) {
 	return live, err
 }
 
-func (v *Survey) liveAmong(files []records.File) ([]record, error) {
-	ctx, cancel := v.ctx, func() {}
-	if deadline, limited := ctx.Deadline(); limited { // half of the time is left for the verdicts
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+// halfOfTheTime leaves a caller with a deadline some time for the steps that follow.
+func (v *Survey) halfOfTheTime() (context.Context, context.CancelFunc) {
+	if deadline, limited := v.ctx.Deadline(); limited {
+		return context.WithTimeout(v.ctx, time.Until(deadline)/2)
 	}
+	return v.ctx, func() {}
+}
+
+func (v *Survey) liveAmong(files []records.File) ([]record, error) {
+	ctx, cancel := v.halfOfTheTime()
 	defer cancel()
 	live, unread, err := records.Map(ctx, files, func(file records.File, n *note.Note) (record, bool) {
 		if !isLive(file, n) {
@@ -151,29 +155,39 @@ func (v *Survey) liveAmong(files []records.File) ([]record, error) {
 	return live, err
 }
 
-// mayBePatches returns the notes that have a checks file, and then all others but those that the
-// index knows to be no patch.
+// mayBePatches returns the notes that have a checks file, and then all others but those known to be no patch.
 func (v *Survey) mayBePatches() ([]records.File, error) {
 	isNoteOrChecks := func(name string) bool { return records.IsNote(name) || isChecks(name) }
 	all, err := v.listed(records.Stamped(v.ws.Dir, isNoteOrChecks))
-	checked := map[string]bool{}
+	if err != nil {
+		return nil, err
+	}
+	return v.withChecksOr(all, func(s *records.Summary) bool { return s.IsPatch }), nil
+}
+
+// withChecksOr picks from a stamped listing the notes that have a checks file, then those whose summary is wanted
+// or not known.
+func (v *Survey) withChecksOr(all []records.File, wanted func(*records.Summary) bool) []records.File {
+	checked, notes := map[string]bool{}, make([]records.File, 0, len(all))
 	for _, file := range all {
 		if isChecks(file.Rel) {
 			checked[owner(file.Rel)] = true
+		} else if owner(file.Rel) == "" {
+			notes = append(notes, file)
 		}
 	}
-	noPatches := index.PeekOtherThan(v.ws.IndexFile, note.TypePatch)
+	ctx, cancel := v.halfOfTheTime()
+	defer cancel()
+	summaries, _ := records.Summaries(ctx, v.ws.IndexFile, notes) // the caller reads those that were not reached
 	var first, rest []records.File
-	for _, file := range all {
-		switch {
-		case isChecks(file.Rel):
-		case checked[file.ID()]:
+	for i, file := range notes {
+		if checked[file.ID()] {
 			first = append(first, file)
-		case noPatches.Of(file.Path(), file.Stamp) == nil:
+		} else if summaries[i] == nil || wanted(summaries[i]) {
 			rest = append(rest, file)
 		}
 	}
-	return append(first, rest...), err
+	return append(first, rest...)
 }
 
 func isChecks(name string) bool { return strings.HasSuffix(name, records.ChecksSuffix) }

@@ -24,7 +24,7 @@ const (
 
 // Row is one note's line in the catalogue.
 type Row struct {
-	date, id, text string
+	Date, ID, Text string
 }
 
 // NewRow makes the row for a note whose file is at link, relative to the catalogue.
@@ -43,10 +43,10 @@ func NewRow(m Meta, link string) Row {
 // newest first. It sorts rows in place.
 func Catalogue(old []byte, rows []Row) []byte {
 	slices.SortFunc(rows, func(a, b Row) int {
-		if a.date != b.date {
-			return strings.Compare(b.date, a.date)
+		if a.Date != b.Date {
+			return strings.Compare(b.Date, a.Date)
 		}
-		return strings.Compare(a.id, b.id)
+		return strings.Compare(a.ID, b.ID)
 	})
 	if at := bytes.Index(old, []byte("\n"+markerPrefix)); at >= 0 && utf8.Valid(old[:at]) && !bytes.Contains(old[at:], []byte("\n"+conflictEnd)) { // spares decoding the old table
 		if end := bytes.IndexByte(old[at+1:], '\n'); end >= 0 {
@@ -57,7 +57,7 @@ func Catalogue(old []byte, rows []Row) []byte {
 	newline := textfile.LineEnd(text)
 	lines := []string{keptPart(text, newline) + tableHead, tableRule}
 	for _, row := range rows {
-		lines = append(lines, row.text)
+		lines = append(lines, row.Text)
 	}
 	text = strings.Join(append(lines, ""), newline)
 	if data, err := textfile.Edit(old, func(string) (string, error) { return text, nil }); err == nil {

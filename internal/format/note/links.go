@@ -1,7 +1,6 @@
 package note
 
 import (
-	"bytes"
 	"net/url"
 	"slices"
 	"strings"
@@ -35,13 +34,6 @@ func (n *Note) Links() []Link {
 		return nil
 	}
 	return linksIn(n.Text, len(n.Text)-len(n.Body))
-}
-
-// MayLinkToNotes is a quick look at a file. It is false only if the file has no link to a note, and no alias.
-func MayLinkToNotes(data []byte) bool {
-	has := func(part string) bool { return bytes.Contains(data, []byte(part)) }
-	const utf16 = "\x00"
-	return has("[[") || has(utf16) || has("lias") || (has("](") || has("]:")) && (has(".m") || has(".M"))
 }
 
 // linksIn returns the links of a whole file, in their order.

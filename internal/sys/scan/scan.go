@@ -43,10 +43,19 @@ type Options struct {
 	NamesOnly bool
 	// Enter, if set, is called for each folder, after the one above it and never concurrently.
 	Enter func(rel string) Sieve
+	// Watch, if set, spares the stat of each file that cannot have changed. It needs a shared Seen, and a View.
+	Watch *Watch
+	// View must differ between two walks that could make different choices with the same rules.
+	View string
 }
 
-// Sieve is asked about every entry of one folder, and returns false for those to pass over.
-type Sieve func(name string, isFolder bool) bool
+// Sieve chooses among the entries of one folder.
+type Sieve struct {
+	// Keeps is asked about every entry, and returns false for those to pass over.
+	Keeps func(name string, isFolder bool) bool
+	// Rules changes whenever the answers of Keeps might.
+	Rules uint64
+}
 
 // batchSize balances the hand-over between goroutines against keeping them all busy.
 const batchSize = 256
@@ -64,14 +73,15 @@ type walker struct {
 }
 
 type batch struct {
-	dir   *os.File
-	rel   string
-	names []string
-	done  *sync.WaitGroup
+	dir    *os.File
+	rel    string
+	names  []string
+	memory *listing
+	done   *sync.WaitGroup
 }
 
 // Walk calls visit with the wanted files below root, a batch at a time, in no fixed order and
-// never concurrently. visit must not keep the slice. Links are followed; pipes and devices are
+// never concurrently. visit must not keep or change the slice. Links are followed; pipes and devices are
 // left out, unopened.
 func Walk(root string, opts Options, visit func([]File)) []Failure {
 	if opts.Seen == nil {
@@ -123,26 +133,33 @@ func (w *walker) list(rel, resolved string) (folders []string, err error) {
 		return nil, err
 	}
 	defer dir.Close()
+	var sieve Sieve
+	if w.Enter != nil {
+		sieve = w.Enter(rel)
+	}
+	memory, read := w.Watch.listing(dir, view{w.View, rel, sieve.Rules})
+	if memory != nil {
+		w.report(memory.files)
+	}
 	var pending sync.WaitGroup
 	defer w.finish(&pending)
-	var keeps Sieve
-	if w.Enter != nil {
-		keeps = w.Enter(rel)
-	}
 	for {
-		entries, err := dir.ReadDir(batchSize)
+		entries, err := read(batchSize)
 		names := make([]string, 0, len(entries))
 		var named []File
 		for _, entry := range entries {
+			if !entry.Type().IsRegular() {
+				memory.lookAgain(entry.Name())
+			}
 			switch name := entry.Name(); {
-			case keeps != nil && !keeps(name, mayBeFolder(resolved, entry)):
+			case sieve.Keeps != nil && !sieve.Keeps(name, mayBeFolder(resolved, entry)):
 			case name[0] == '.':
 			case entry.IsDir():
 				folders = append(folders, name)
 			case !entry.Type().IsRegular() && w.leadsToFolder(rel, resolved, name):
 			case !w.Want(name):
 			case w.NamesOnly && entry.Type().IsRegular():
-				named = append(named, File{Rel: path.Join(rel, name)})
+				named = append(named, File{Rel: join(rel, name)})
 			default:
 				names = append(names, name)
 			}
@@ -152,15 +169,23 @@ func (w *walker) list(rel, resolved string) (folders []string, err error) {
 		}
 		if len(names) > 0 {
 			pending.Add(1)
-			w.hand(batch{dir, rel, names, &pending}, len(entries) == batchSize)
+			w.hand(batch{dir, rel, names, memory, &pending}, len(entries) == batchSize)
 		}
 		if errors.Is(err, io.EOF) {
 			return folders, nil
 		}
 		if err != nil {
+			memory.spoil()
 			return folders, err
 		}
 	}
+}
+
+func join(rel, name string) string {
+	if rel == "" {
+		return name
+	}
+	return rel + "/" + name
 }
 
 // mayBeFolder follows a link. One that leads nowhere may be a folder on a disk that is not mounted.
@@ -224,16 +249,15 @@ func (w *walker) stat(b batch) {
 	files := buf[:0]
 	stat := statIn(b.dir)
 	for _, name := range b.names {
-		rel := name
-		if b.rel != "" {
-			rel = b.rel + "/" + name
-		}
 		switch info, err := stat(name); {
 		case errors.Is(err, fs.ErrNotExist): // deleted since it was listed
 		case err != nil:
-			w.fail(rel, err)
+			w.fail(join(b.rel, name), err)
+			b.memory.lookAgain(name)
 		case info.regular:
-			files = append(files, File{Rel: rel, Stamp: info.stamp(), Recent: info.recent(w.now)})
+			file := File{Rel: join(b.rel, name), Stamp: info.stamp(), Recent: info.recent(w.now)}
+			files = append(files, file)
+			b.memory.keep(name, file, info)
 		}
 	}
 	w.report(files)
@@ -242,6 +266,9 @@ func (w *walker) stat(b batch) {
 func (w *walker) report(files []File) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.Watch != nil {
+		w.Watch.found += len(files)
+	}
 	w.visit(files)
 }
 

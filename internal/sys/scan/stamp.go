@@ -14,6 +14,8 @@ type fileInfo struct {
 	size              int64
 	modified, changed int64
 	inode             uint64
+	// device and names are known only where files can be watched.
+	device, names uint64
 }
 
 func (f fileInfo) stamp() uint64 {

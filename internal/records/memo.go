@@ -1,0 +1,127 @@
+package records
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/scan"
+)
+
+// Memo names a cache file of what one piece of work made of each note. It takes no lock, and one that is missing,
+// damaged, unwritable or from another build of the program costs only time. An empty Memo keeps nothing.
+type Memo string
+
+// The memos that lie beside an index.
+const (
+	SummariesMemo = "summaries"
+	LinksMemo     = "links"
+	LintMemo      = "lint"
+)
+
+// MemoBeside returns one of the memos of an index's file, which may be "".
+func MemoBeside(indexFile, name string) Memo {
+	if indexFile == "" {
+		return ""
+	}
+	return Memo(indexFile + "." + name)
+}
+
+// ForgetMemos removes the memos of an index's file.
+func ForgetMemos(indexFile string) {
+	for _, name := range []string{SummariesMemo, LinksMemo, LintMemo} {
+		os.Remove(string(MemoBeside(indexFile, name)))
+	}
+}
+
+// Remember returns what derive makes of each note, by its place in files, and reads only those whose stamps the
+// memo does not have. So derive may depend on nothing but the file's name and content, and only the exported fields
+// of its result count. The result is nil for a note that cannot be read, or that was not reached before ctx ended.
+func Remember[T any](
+	ctx context.Context, memo Memo, files []File, derive func(File, *note.Note) T,
+) ([]*T, []fault.Problem, error) {
+	var old memoContent[T]
+	old.load(memo)
+	places := make(map[uint64]int, len(old.Keys))
+	for i, key := range old.Keys {
+		places[key] = i
+	}
+	values, keys := make([]*T, len(files)), make([]uint64, len(files))
+	var unknown []int
+	for i, file := range files {
+		keys[i] = file.key()
+		if at, known := places[keys[i]]; known {
+			values[i] = &old.Values[at]
+		} else {
+			unknown = append(unknown, i)
+		}
+	}
+	problems, err := readEach(ctx, len(unknown), func(i int) File { return files[unknown[i]] },
+		func(i int, n *note.Note) { values[unknown[i]] = new(derive(files[unknown[i]], n)) })
+
+	// Reading a few notes again is cheaper than writing a large memo.
+	const notesPerRewrite = 500
+	if outdated := max(len(unknown), len(old.Keys)-len(files)); outdated > len(files)/notesPerRewrite {
+		var now memoContent[T]
+		for i, value := range values {
+			if value != nil && files[i].Stamp != 0 {
+				now.Keys, now.Values = append(now.Keys, keys[i]), append(now.Values, *value)
+			}
+		}
+		if len(now.Keys)+len(old.Keys) > 0 {
+			now.save(memo)
+		}
+	}
+	return values, problems, err
+}
+
+// key identifies one state of the file at one place.
+func (f File) key() uint64 {
+	return (xxhash.Sum64String(f.Root.Dir)*31+xxhash.Sum64String(f.Rel))*31 + f.Stamp
+}
+
+type memoContent[T any] struct {
+	Keys   []uint64
+	Values []T
+}
+
+func (c *memoContent[T]) load(memo Memo) {
+	data, _ := safefile.ReadUpTo(string(memo), 1<<32)
+	end := len(data) - 8
+	if end < 0 || binary.LittleEndian.Uint64(data[end:]) != seal(data[:end]) ||
+		gob.NewDecoder(bytes.NewReader(data[:end])).Decode(c) != nil {
+		*c = memoContent[T]{}
+	}
+}
+
+func (c *memoContent[T]) save(memo Memo) {
+	var data bytes.Buffer
+	if memo != "" && gob.NewEncoder(&data).Encode(c) == nil {
+		sealed := binary.LittleEndian.AppendUint64(data.Bytes(), seal(data.Bytes()))
+		_ = safefile.ReplacePrivate(string(memo), sealed, time.Time{})
+	}
+}
+
+// seal ties a memo's content to the program that wrote it, since another may derive other things from the same note.
+func seal(content []byte) uint64 { return xxhash.Sum64(content) ^ program() }
+
+var program = sync.OnceValue(func() uint64 {
+	path, _ := os.Executable()
+	file, _ := scan.Stat(path)
+	version := ""
+	if build, ok := debug.ReadBuildInfo(); ok { // a server may outlive its file
+		version = build.Main.Version
+	}
+	return xxhash.Sum64(fmt.Append(nil, file.Stamp, version))
+})
