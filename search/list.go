@@ -1,29 +1,36 @@
 package search
 
 import (
+	"context"
 	"strings"
 
+	"fieldnotes/db"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/text/terms"
 )
 
-// hitRow is what the index has of a Hit.
-type hitRow struct {
-	ID, Kind, Title, Type, Area, Status, Date, Tags, Summary, Path, Section, Fix, Store string
-}
-
 const selectHit = `SELECT id, kind, title, type, area, status, date, tags, summary, path, section, fix, store
 	FROM docs JOIN texts USING (doc) JOIN files ON key = file `
 
-func (r *hitRow) hit() Hit {
-	return Hit{
-		ID: r.ID, Kind: r.Kind, Title: r.Title, Type: r.Type, Area: r.Area, Status: r.Status, Date: r.Date,
-		Tags: index.SplitTags(r.Tags), Summary: r.Summary, Path: r.Path, Section: r.Section, Fix: r.Fix,
-		Store: r.Store,
-	}
+func scanHit(row interface{ Scan(...any) error }) (h Hit, err error) {
+	var tags string
+	err = row.Scan(&h.ID, &h.Kind, &h.Title, &h.Type, &h.Area, &h.Status, &h.Date, &tags, &h.Summary, &h.Path,
+		&h.Section, &h.Fix, &h.Store)
+	h.Tags = index.SplitTags(tags)
+	return h, err
 }
 
-func list(tx index.Tx, query Query) (Result, error) {
+// List is Find for a listing that may be too long to hold: it gives each hit to take, and returns none. The query's
+// Text is ignored. An import waits for it, and after an error the hits so far are not to be trusted.
+func List(ctx context.Context, ix *db.Index, query Query, take func(Hit)) (result Result, err error) {
+	err = index.Read(ctx, ix, func(tx index.Tx) error {
+		result, err = list(tx, query, take)
+		return err
+	})
+	return result, err
+}
+
+func list(tx index.Tx, query Query, take func(Hit)) (Result, error) {
 	where, args := query.Filter.where()
 	where += " AND " + index.IsRecord
 	result := Result{Hits: []Hit{}, Failure: []string{}, Differs: []Difference{}, Also: []string{}}
@@ -34,17 +41,25 @@ func list(tx index.Tx, query Query) (Result, error) {
 	if query.Limit > 0 {
 		limit = min(limit, query.Limit)
 	}
-	var rows []hitRow
-	err := tx.Select(&rows, selectHit+`WHERE doc IN (SELECT doc FROM docs WHERE `+where+` ORDER BY sort_date DESC, id LIMIT ?)
-		ORDER BY sort_date DESC, id, path`, append(args, limit)...)
-	if err == nil && len(rows) != limit {
-		err = index.Damaged("a document has lost its text")
+	const order = ` ORDER BY sort_date DESC, id`
+	rows, err := tx.Query(selectHit+`WHERE doc IN (SELECT doc FROM docs WHERE `+where+order+` LIMIT ?)`+order+`, path`,
+		append(args, limit)...)
+	if err != nil {
+		return result, err
 	}
-	for i := range rows {
-		if rows[i].Section != "" { // the row stands for its whole file
-			rows[i].Section, rows[i].Fix = "", ""
+	defer rows.Close()
+	for ; rows.Next(); limit-- {
+		hit, err := scanHit(rows)
+		if err != nil {
+			return result, err
 		}
-		result.Hits = append(result.Hits, rows[i].hit())
+		if hit.Section != "" { // the row stands for its whole file
+			hit.Section, hit.Fix = "", ""
+		}
+		take(hit)
+	}
+	if err = rows.Err(); err == nil && limit != 0 {
+		err = index.Damaged("a document has lost its text")
 	}
 	return result, err
 }

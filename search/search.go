@@ -100,12 +100,14 @@ type Span struct{ Start, End int }
 // Find searches the index as it is; call importer.Sync first to bring it level with the files.
 // No text is an error.
 func Find(ctx context.Context, ix *db.Index, query Query) (result Result, err error) {
+	if isBlank(query.Text) {
+		hits := []Hit{}
+		result, err = List(ctx, ix, query, func(hit Hit) { hits = append(hits, hit) })
+		result.Hits = hits
+		return result, err
+	}
 	err = index.Read(ctx, ix, func(tx index.Tx) error {
-		if isBlank(query.Text) {
-			result, err = list(tx, query)
-		} else {
-			result, err = find(tx, query, &fitted)
-		}
+		result, err = find(tx, query, &fitted)
 		return err
 	})
 	return result, err

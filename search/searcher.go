@@ -148,11 +148,10 @@ func (s *searcher) loadEach(candidates []*candidate, use func(*candidate, *docum
 }
 
 func (s *searcher) hit(m *match) (Hit, error) {
-	var row hitRow
-	if err := s.hitOf.Get(&row, m.doc.row); err != nil {
+	hit, err := scanHit(s.hitOf.QueryRow(m.doc.row))
+	if err != nil {
 		return Hit{}, err
 	}
-	hit := row.hit()
 	hit.Score = round(m.score)
 	hit.Snippet, hit.Line, hit.Marks = s.query.snippet(m)
 	return hit, nil

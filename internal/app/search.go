@@ -44,28 +44,53 @@ func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) 
 		return Answer{}, err
 	}
 	answer := Answer{Answer: found, Hits: make([]Hit, len(found.Hits))}
-	surveys := map[string]*patches.Survey{}
-	var recalls map[string]*failures.Recalls
-	if request.Query == "" {
-		recalls = failures.AllRecalls(ws)
-	}
+	describe := describer(ctx, ws, request)
 	for i, hit := range found.Hits {
-		holder := ws.Holder(hit.Store)
-		ownNotes := holder.Path(records.NotesFolder) + string(filepath.Separator)
-		answer.Hits[i] = Hit{Hit: hit, Joined: holder != ws, Ref: notes.Ref(ws, hit.Store, hit.ID)}
-		answer.Hits[i].Recalled = recalls[hit.Path]
-		answer.Hits[i].Unclassified = note.AreDefaults(hit.Type, hit.Status) && !strings.HasPrefix(hit.Path, ownNotes)
-		if hit.Kind == records.Note && hit.Type == note.TypePatch {
-			if surveys[hit.Store] == nil {
-				surveys[hit.Store] = patches.NewSurvey(ctx, holder)
-			}
-			answer.Hits[i].Patch = patchState(surveys[hit.Store], hit.Path)
-		}
+		answer.Hits[i] = describe(hit)
 	}
 	if answer.Confident && len(answer.Hits) > 0 {
 		answer.Hits[0].standInForFix()
 	}
 	return answer, nil
+}
+
+// List is Search with no query, for which the hits go to sink and not into the answer.
+func List(ctx context.Context, ws *workspace.Workspace, request find.Request, sink find.Sink[Hit]) (Answer, error) {
+	found, err := find.List(ctx, ws, request, describingSink{sink, describer(ctx, ws, request)})
+	if err != nil {
+		return Answer{}, err
+	}
+	return Answer{Answer: found, Hits: []Hit{}}, nil
+}
+
+type describingSink struct {
+	find.Sink[Hit]
+	describe func(find.Hit) Hit
+}
+
+func (s describingSink) Take(hit find.Hit) { s.Sink.Take(s.describe(hit)) }
+
+// describer returns the function that adds to a request's hits what other subjects know of them.
+func describer(ctx context.Context, ws *workspace.Workspace, request find.Request) func(find.Hit) Hit {
+	surveys := map[string]*patches.Survey{}
+	var recalls map[string]*failures.Recalls
+	if request.Query == "" {
+		recalls = failures.AllRecalls(ws)
+	}
+	return func(found find.Hit) Hit {
+		holder := ws.Holder(found.Store)
+		ownNotes := holder.Path(records.NotesFolder) + string(filepath.Separator)
+		hit := Hit{Hit: found, Joined: holder != ws, Ref: notes.Ref(ws, found.Store, found.ID)}
+		hit.Recalled = recalls[hit.Path]
+		hit.Unclassified = note.AreDefaults(hit.Type, hit.Status) && !strings.HasPrefix(hit.Path, ownNotes)
+		if hit.Kind == records.Note && hit.Type == note.TypePatch {
+			if surveys[hit.Store] == nil {
+				surveys[hit.Store] = patches.NewSurvey(ctx, holder)
+			}
+			hit.Patch = patchState(surveys[hit.Store], hit.Path)
+		}
+		return hit
+	}
 }
 
 // standInForFix gives a note that has neither a fix nor a summary of the fault the text after its quoted error.

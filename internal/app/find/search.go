@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"fieldnotes/db"
 	"fieldnotes/importer"
 	"fieldnotes/internal/fault"
@@ -41,6 +43,15 @@ type Request struct {
 	NoRefresh bool
 	Explain   bool
 	Verdicts  []Verdict
+	// AfterWrite says that a file has just changed, so that it is no use to search before the import.
+	AfterWrite bool
+}
+
+// Sink takes the hits of a listing one by one.
+type Sink[T any] interface {
+	// Reset drops the hits so far, since the listing starts again.
+	Reset()
+	Take(hit T)
 }
 
 // Answer is what a search found.
@@ -64,6 +75,28 @@ type (
 // Search brings the index level with the files and answers from it. A search in a project also reaches the
 // user's store; a listing does not.
 func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answer, error) {
+	answer, err := ask(ctx, ws, request, findAsWritten)
+	for i, hit := range answer.Hits {
+		answer.Hits[i].Store = ws.Holder(hit.Store).Scope
+	}
+	return answer, err
+}
+
+// List is Search with no query, for which the hits go to sink and not into the answer.
+func List(ctx context.Context, ws *workspace.Workspace, request Request, sink Sink[Hit]) (Answer, error) {
+	request.Query = ""
+	return ask(ctx, ws, request, func(ctx context.Context, ix *db.Index, query search.Query) (search.Result, error) {
+		sink.Reset()
+		return search.List(ctx, ix, query, func(hit Hit) {
+			hit.Store = ws.Holder(hit.Store).Scope
+			sink.Take(hit)
+		})
+	})
+}
+
+type finder func(context.Context, *db.Index, search.Query) (search.Result, error)
+
+func ask(ctx context.Context, ws *workspace.Workspace, request Request, find finder) (Answer, error) {
 	filter, err := request.check()
 	if err != nil {
 		return Answer{}, err
@@ -84,52 +117,53 @@ func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answ
 	answer := Answer{Query: plain.Shorten(strings.TrimSpace(text), 300), Problems: []importer.Problem{}}
 	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
 		opts := mirrored(ws)
+		look := func() (err error) {
+			answer.Result, err = find(ctx, ix, query)
+			return err
+		}
 		if request.NoRefresh {
 			covered, err := importer.Covers(ctx, ix, opts)
 			if err == nil && covered {
-				answer.Result, err = findAsWritten(ctx, ix, query)
+				err = look()
 			}
 			if err != nil || covered {
 				return err
 			}
 		}
-		var report importer.Report
-		answer.Result, report, err = syncAndFind(ctx, ix, opts, query)
+		report, err := syncAndLook(ctx, ix, opts, !request.AfterWrite, look)
 		if answer.Problems = skipped(report.Problems); ownOnly {
 			answer.Problems = ownProblems(opts, answer.Problems)
 		}
 		return err
 	})
-	for i, hit := range answer.Hits {
-		answer.Hits[i].Store = ws.Holder(hit.Store).Scope
-	}
 	return answer, err
 }
 
-// syncAndFind searches while the files are being compared. They have seldom changed, and if
-// they have, it searches again.
-func syncAndFind(ctx context.Context, ix *db.Index, opts importer.Options, query search.Query) (result search.Result, report importer.Report, err error) {
+// syncAndLook looks early if asked to, which is while the files are being compared. They have seldom changed, and
+// if they have, it looks again.
+func syncAndLook(
+	ctx context.Context, ix *db.Index, opts importer.Options, early bool, look func() error,
+) (importer.Report, error) {
 	before, err := index.Changes(ctx, ix)
 	if err != nil {
-		return result, report, err
+		return importer.Report{}, err
 	}
-	early := make(chan error, 1)
-	go func() {
-		var err error
-		defer func() { early <- err }()
-		defer fault.Recover(&err)
-		result, err = findAsWritten(ctx, ix, query)
-	}()
-	report, err = importer.Sync(ctx, ix, opts)
-	failed := <-early
+	var earlyLook errgroup.Group
+	if early {
+		earlyLook.Go(func() (err error) {
+			defer fault.Recover(&err)
+			return look()
+		})
+	}
+	report, err := importer.Sync(ctx, ix, opts)
+	answered := earlyLook.Wait() == nil && early
 	if err != nil {
-		return result, report, err
+		return report, err
 	}
-	if after, err := index.Changes(ctx, ix); err != nil || (failed == nil && after == before) {
-		return result, report, err
+	if after, err := index.Changes(ctx, ix); err != nil || (answered && after == before) {
+		return report, err
 	}
-	result, err = findAsWritten(ctx, ix, query)
-	return result, report, err
+	return report, look()
 }
 
 // findAsWritten also finds a line of frontmatter, whose standard keys are not in the index.

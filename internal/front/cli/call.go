@@ -2,6 +2,8 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,6 +102,22 @@ func printJSON(result any) error {
 	if err == nil {
 		_, err = os.Stdout.Write(append(data, '\n'))
 	}
+	return err
+}
+
+// printJSONAround is printJSON for a result whose last value is empty, and is filled from held. The JSON of such a
+// result ends with closing.
+func printJSONAround(result any, closing string, held *spool) error {
+	data, err := jsonio.Success(result)
+	opening, ends := bytes.CutSuffix(data, []byte(closing))
+	if !ends {
+		return cmp.Or(err, fault.Bug(fmt.Errorf("the answer does not end with %s", closing)))
+	}
+	if _, err := os.Stdout.Write(opening); err != nil {
+		return err
+	}
+	_, _ = held.Write([]byte(closing + "\n"))
+	_, err = held.WriteTo(os.Stdout)
 	return err
 }
 

@@ -19,7 +19,10 @@ func (p *printer) answer(ws *workspace.Workspace, answer app.Answer) {
 	case len(answer.Hits) == 0:
 		p.nothingFound(ws, answer.Query)
 	case answer.Query == "":
-		p.listing(answer)
+		for _, hit := range answer.Hits {
+			p.listed(hit)
+		}
+		p.rest(answer.Total - len(answer.Hits))
 	default:
 		p.hits(answer)
 	}
@@ -41,12 +44,10 @@ func (p *printer) nothingFound(ws *workspace.Workspace, query string) {
 	}
 }
 
-func (p *printer) listing(answer app.Answer) {
-	for _, hit := range answer.Hits {
-		p.linef("%s  %s  %s", p.paint(dim, fmt.Sprintf("%-10s", hit.Date)), p.paint(bold, plain.Shorten(hit.Title, 160)), p.state(hit))
-		p.linef("            %s", plain.Facts(p.paint(dim, hit.ID), p.recalled(hit.Recalled)))
-	}
-	p.rest(answer)
+func (p *printer) listed(hit app.Hit) {
+	date, title := fmt.Sprintf("%-10s", hit.Date), plain.Shorten(hit.Title, 160)
+	p.linef("%s  %s  %s", p.paint(dim, date), p.paint(bold, title), p.state(hit))
+	p.linef("            %s", plain.Facts(p.paint(dim, hit.ID), p.recalled(hit.Recalled)))
 }
 
 func (p *printer) hits(answer app.Answer) {
@@ -69,7 +70,7 @@ func (p *printer) hits(answer app.Answer) {
 			p.remarks(answer)
 		}
 	}
-	p.rest(answer)
+	p.rest(answer.Total - len(answer.Hits))
 }
 
 func (p *printer) hit(hit app.Hit, inFull bool) {
@@ -154,8 +155,8 @@ func (p *printer) marked(hit find.Hit) safe {
 	return out + safe(plain.Line(hit.Snippet[done:]))
 }
 
-func (p *printer) rest(answer app.Answer) {
-	if more := answer.Total - len(answer.Hits); more > 0 {
+func (p *printer) rest(more int) {
+	if more > 0 {
 		p.linef("\n%s", p.paint(dim, fmt.Sprintf("%d more; --limit shows them.", more)))
 	}
 }

@@ -69,29 +69,32 @@ func withoutStragglers(answer app.Answer) []app.Hit {
 	return slices.DeleteFunc(answer.Hits, func(hit app.Hit) bool { return hit.Score < bar })
 }
 
-func listCommand() *cli.Command {
-	return &cli.Command{
-		Name: "list", Category: groupFind, Usage: "list the notes, or another --kind, newest first", Flags: filterFlags("all"),
-		Action: action(noWords, func(c *call) error {
-			answer, err := c.search("", 0)
-			return c.show(answer, err, func(p *printer) { p.answer(c.ws, answer) })
-		}),
-	}
-}
-
-func (c *call) search(text string, limit int) (app.Answer, error) {
+func (c *call) request(text string, limit int) (find.Request, error) {
 	if c.IsSet("limit") {
 		if limit = c.Int("limit"); limit < 1 {
-			return app.Answer{}, fmt.Errorf("--limit is %d; give 1 or more", limit)
+			return find.Request{}, fmt.Errorf("--limit is %d; give 1 or more", limit)
 		}
 	}
-	answer, err := app.Search(c.ctx(), c.ws, find.Request{
+	return find.Request{
 		Query: text, Limit: limit, NoRefresh: c.Bool("no-refresh"), Explain: c.Bool("explain"),
 		Filters: find.Filters{
 			Kind: c.String("kind"), Type: c.String("type"), Area: c.String("area"),
 			Status: c.String("status"), Tag: c.StringSlice("tag"), Since: c.String("since"),
 		},
-	})
+	}, nil
+}
+
+func (c *call) search(text string, limit int) (app.Answer, error) {
+	request, err := c.request(text, limit)
+	if err != nil {
+		return app.Answer{}, err
+	}
+	answer, err := app.Search(c.ctx(), c.ws, request)
+	warnOfSkipped(answer)
+	return answer, err
+}
+
+func warnOfSkipped(answer app.Answer) {
 	const most = 3
 	for _, problem := range answer.Problems[:min(len(answer.Problems), most)] {
 		warn(problem.Path + ": " + problem.Message)
@@ -99,7 +102,6 @@ func (c *call) search(text string, limit int) (app.Answer, error) {
 	if more := len(answer.Problems) - most; more > 0 {
 		warn(fmt.Sprintf("%d more could not be searched; `fieldnotes reindex` lists them", more))
 	}
-	return answer, err
 }
 
 func queryText(words []string) (string, error) {

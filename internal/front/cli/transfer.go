@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"bytes"
+	"io"
 	"os"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -22,21 +24,50 @@ func exportCommand() *cli.Command {
 			if !c.Bool("json") {
 				return notes.Export(os.Stdout, c.ws, opts)
 			}
-			// Held back, so that a failure is still the only object printed.
-			var text strings.Builder
-			if err := notes.Export(&text, c.ws, opts); err != nil {
-				return err
-			}
-			if opts.Format == "json" {
-				_, err := os.Stdout.WriteString(strings.ReplaceAll(text.String(), "\n", "") + "\n")
-				return err
-			}
-			return printJSON(struct {
-				Format string `json:"format"`
-				Text   string `json:"text"`
-			}{opts.Format, text.String()})
+			return exportInJSON(c, opts)
 		}),
 	}
+}
+
+// exportInJSON prints the export as one line, or as one string if it is in another format.
+func exportInJSON(c *call, opts notes.ExportOptions) error {
+	var held spool
+	defer held.discard()
+	lines := &lineWriter{take: func(line []byte) {
+		quoted := jsonio.Quote(string(line))
+		_, _ = io.WriteString(&held, quoted[1:len(quoted)-1])
+	}}
+	if opts.Format == "json" {
+		lines.take = func(line []byte) { _, _ = held.Write(bytes.TrimSuffix(line, []byte("\n"))) }
+	}
+	if err := notes.Export(lines, c.ws, opts); err != nil {
+		return err
+	}
+	if lines.take(lines.open); opts.Format == "json" {
+		_, _ = io.WriteString(&held, "\n")
+		_, err := held.WriteTo(os.Stdout)
+		return err
+	}
+	return printJSONAround(struct {
+		Format string `json:"format"`
+		Text   string `json:"text"`
+	}{Format: opts.Format}, `"}`, &held)
+}
+
+// lineWriter hands on whole lines, and so never half a character.
+type lineWriter struct {
+	take func(line []byte)
+	open []byte
+}
+
+func (w *lineWriter) Write(data []byte) (int, error) {
+	for part := range bytes.Lines(data) {
+		if w.open = append(w.open, part...); part[len(part)-1] == '\n' {
+			w.take(w.open)
+			w.open = w.open[:0]
+		}
+	}
+	return len(data), nil
 }
 
 func importCommand() *cli.Command {
