@@ -5,7 +5,7 @@ BINARY ?= bin/fieldnotes
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build demo manual install uninstall dist test faults race fuzz lint bench eval fit clean
+.PHONY: build demo manual install uninstall dist test faults race fuzz lint bench bench-more eval fit clean
 
 build:
 	@CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" ./cmd/fieldnotes
@@ -60,6 +60,8 @@ $(LINT):
 SIZES ?= 1000,10000,100000
 bench: build
 	$(GO) run ./internal/dev/bench -sizes $(SIZES)
+
+bench-more: build
 	$(GO) run ./internal/dev/bench -stores -sizes $(SIZES)
 	$(GO) run ./internal/dev/bench -hooks
 	$(GO) run ./internal/dev/bench -growth

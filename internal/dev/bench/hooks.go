@@ -14,6 +14,7 @@ import (
 
 const (
 	hookRounds = 201
+	hookNotes  = 1000
 	writeEvent = `{"hook_event_name":"PreToolUse","session_id":"bench","tool_name":"Write","tool_input":{"file_path":"api/new.py","content":"x"}}`
 	passEvent  = `{"hook_event_name":"PostToolUse","session_id":"bench","tool_name":"Bash",` +
 		`"tool_input":{"command":"rm -r build/cache"},"tool_response":{"stdout":""}}`
@@ -45,12 +46,12 @@ func runHooks(binary string) error {
 		race
 		event, reply string
 	}{
-		{race{"before a write, nothing to say", "an empty Go program", hook, empty, hookRounds, nil}, writeEvent, ""},
-		{race{"recall", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
-		{race{"recall from a 200 KB log", "`search` for two words", hook, twoWords, hookRounds, newChat}, failureEvent(log), "map-writes"},
-		{race{"keeping a passing command", "a hook that keeps nothing", hook, idle, hookRounds, nil}, passEvent, ""},
-		{race{"before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, sync.OnceValue(s.addPlanAndPatch)}, writeEvent, ""},
-		{race{"recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat}, failure, "map-writes"},
+		{s.silentHook(), writeEvent, ""},
+		{newRace("recall", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat), failure, "map-writes"},
+		{newRace("recall from a 200 KB log", "`search` for two words", hook, twoWords, hookRounds, newChat), failureEvent(log), "map-writes"},
+		{newRace("keeping a passing command", "a hook that keeps nothing", hook, idle, hookRounds, nil), passEvent, ""},
+		{newRace("before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, sync.OnceValue(s.addPlanAndPatch)), writeEvent, ""},
+		{newRace("recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat), failure, "map-writes"},
 	} {
 		theirInput := paste
 		if trial.event == passEvent { // the recalls above have left this chat a failure that waits to pass
@@ -68,6 +69,11 @@ func runHooks(binary string) error {
 			trial.against, theirs.median().Seconds()*1000, ours.median().Seconds()/theirs.median().Seconds())
 	}
 	return nil
+}
+
+func (s setting) silentHook() race {
+	hook, empty := []string{s.binary, "hook", "claude"}, []string{s.path("empty")}
+	return newRace("a hook before a write, nothing to say", "an empty Go program", hook, empty, hookRounds, nil)
 }
 
 func failureEvent(output string) string {
@@ -89,7 +95,7 @@ func longLog() (string, error) {
 
 // prepareHooks makes the store, a project and the empty program.
 func (s setting) prepareHooks() error {
-	if err := writeCorpus(s.path("store"), 1000); err != nil {
+	if err := writeCorpus(s.path("store"), hookNotes); err != nil {
 		return err
 	}
 	if err := s.write(map[string]string{
