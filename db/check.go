@@ -34,7 +34,7 @@ func checkCounts(tx index.Tx) error {
 	if err != nil {
 		return err
 	}
-	if _, err := tx.Exec(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.posted USING fts5vocab(main, postings, row)`); err != nil {
+	if err := tx.Exec(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.posted USING fts5vocab(main, postings, row)`); err != nil {
 		return err
 	}
 	var agree bool

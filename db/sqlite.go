@@ -18,7 +18,7 @@ import (
 // The journal is SQLite's default, not WAL: a search waits for a running import in any case,
 // and this way a first import writes each page once, and a search creates no file. The
 // page cache is tiny because a search reads few pages twice, and fresh memory is its main cost.
-const options = "_pragma=busy_timeout(120000)&_pragma=cache_size(24)&_txlock=immediate"
+const options = "_pragma=busy_timeout(120000)&_pragma=cache_size(24)"
 
 var errOutdated = errors.New("its schema is not up to date")
 

@@ -48,16 +48,13 @@ func (w *writer) addWords(uses map[string]int) error {
 }
 
 func (w *writer) removeWords(uses map[string]int) error {
-	drop, err := w.prepared(`DELETE FROM words WHERE word = ? AND uses = 0 RETURNING id`)
-	if err != nil {
-		return err
-	}
+	const drop = `DELETE FROM words WHERE word = ? AND uses = 0 RETURNING id`
 	for _, word := range slices.Sorted(maps.Keys(uses)) {
 		if err := w.exec(`UPDATE words SET uses = uses - ? WHERE word = ?`, uses[word], word); err != nil {
 			return err
 		}
 		var dropped []int64
-		if err := drop.Select(&dropped, word); err != nil {
+		if err := w.tx.Select(&dropped, drop, word); err != nil {
 			return err
 		}
 		for _, id := range dropped {

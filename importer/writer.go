@@ -5,8 +5,6 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/jmoiron/sqlx"
-
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/terms"
@@ -15,11 +13,10 @@ import (
 // writer applies changes to the index within one transaction. Its statements per file touch one
 // row each and never say OR REPLACE: anything more opens a savepoint, at which FTS5 flushes.
 type writer struct {
-	tx         index.Tx
-	statements map[string]*sqlx.Stmt
-	serial     int64
-	totals     index.Totals
-	digests    digests
+	tx      index.Tx
+	serial  int64
+	totals  index.Totals
+	digests digests
 	// outdated documents are deleted last and in order: FTS5 flushes whenever a row id falls.
 	outdated  []index.Doc
 	wordPages map[int64]bool // to be rewritten
@@ -29,9 +26,9 @@ type writer struct {
 }
 
 func newWriter(tx index.Tx) (*writer, error) {
-	w := &writer{tx: tx, statements: map[string]*sqlx.Stmt{}, wordPages: map[int64]bool{}}
+	w := &writer{tx: tx, wordPages: map[int64]bool{}}
 	var last index.Doc
-	if _, err := tx.Exec(`PRAGMA cache_size = -6144`); err != nil {
+	if err := tx.Exec(`PRAGMA cache_size = -6144`); err != nil {
 		return nil, err
 	}
 	if err := tx.Get(&last, `SELECT coalesce(max(doc), 0) FROM docs`); err != nil {
@@ -43,25 +40,9 @@ func newWriter(tx index.Tx) (*writer, error) {
 	return w, err
 }
 
-// prepared returns a statement that lasts until the transaction ends.
-func (w *writer) prepared(query string) (*sqlx.Stmt, error) {
-	if statement, ok := w.statements[query]; ok {
-		return statement, nil
-	}
-	statement, err := w.tx.Preparex(query)
-	if err == nil {
-		w.statements[query] = statement
-	}
-	return statement, err
-}
-
 func (w *writer) exec(query string, args ...any) error {
-	statement, err := w.prepared(query)
-	if err == nil {
-		w.touched = true
-		_, err = statement.Exec(args...)
-	}
-	return err
+	w.touched = true
+	return w.tx.Exec(query, args...)
 }
 
 func (w *writer) write(batch *parsedBatch) error {
@@ -151,12 +132,8 @@ func (w *writer) retire(old *storedFile, keepDocs bool) error {
 	if err := w.exec(`DELETE FROM files WHERE key = ?`, old.Key); err != nil || keepDocs {
 		return err
 	}
-	statement, err := w.prepared(`SELECT doc FROM docs WHERE file = ?`)
-	if err != nil {
-		return err
-	}
 	var docs []index.Doc
-	err = statement.Select(&docs, old.Key)
+	err := w.tx.Select(&docs, `SELECT doc FROM docs WHERE file = ?`, old.Key)
 	w.outdated = append(w.outdated, docs...)
 	return err
 }
@@ -165,11 +142,7 @@ func (w *writer) deleteOutdated() error {
 	slices.Sort(w.outdated)
 	t := newTally()
 	for i, doc := range w.outdated {
-		statement, err := w.prepared(index.SelectContent + ` WHERE doc = ?`)
-		if err != nil {
-			return err
-		}
-		content, err := index.ScanContent(statement.QueryRow(doc))
+		content, err := index.ScanContent(w.tx.QueryRow(index.SelectContent+` WHERE doc = ?`, doc))
 		if err != nil {
 			return err
 		}

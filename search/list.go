@@ -12,7 +12,7 @@ import (
 const selectHit = `SELECT id, kind, title, type, area, status, date, tags, summary, path, section, fix, store
 	FROM docs JOIN texts USING (doc) JOIN files ON key = file `
 
-func scanHit(row interface{ Scan(...any) error }) (h Hit, err error) {
+func scanHit(row index.Row) (h Hit, err error) {
 	var tags string
 	err = row.Scan(&h.ID, &h.Kind, &h.Title, &h.Type, &h.Area, &h.Status, &h.Date, &tags, &h.Summary, &h.Path,
 		&h.Section, &h.Fix, &h.Store)

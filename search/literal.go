@@ -28,7 +28,7 @@ func newLiteral(text string, phrase bool) literal {
 }
 
 // in reports whether the document holds the literal.
-func (l literal) in(doc *document) bool {
+func (l literal) in(doc *index.Content) bool {
 	if l.text == "" {
 		return false
 	}

@@ -4,8 +4,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/jmoiron/sqlx"
-
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
 )
@@ -21,8 +19,6 @@ type searcher struct {
 	// holding remembers the store's words that hold a part.
 	holding    map[string][]string
 	lastSerial int64
-
-	postingsOf, contentOf, hitOf *sqlx.Stmt
 }
 
 func newSearcher(tx index.Tx, request Query) (*searcher, error) {
@@ -31,15 +27,6 @@ func newSearcher(tx index.Tx, request Query) (*searcher, error) {
 		return nil, err
 	}
 	s := &searcher{tx: tx, query: parse(request.Text, totals), wordPages: map[bool][]string{}, holding: map[string][]string{}}
-	for statement, text := range map[**sqlx.Stmt]string{
-		&s.postingsOf: `SELECT coalesce(group_concat(rowid), '') FROM postings WHERE postings MATCH ?`,
-		&s.contentOf:  index.SelectContent + ` WHERE doc = ?`,
-		&s.hitOf:      selectHit + `WHERE doc = ?`,
-	} {
-		if *statement, err = tx.Preparex(text); err != nil {
-			return nil, err
-		}
-	}
 	if where, args := request.Filter.where(); len(args) > 0 {
 		docs, err := s.docsWhere(where, args...)
 		if err != nil {
@@ -63,7 +50,7 @@ func (s *searcher) shortlist(limit int) (ranked []*match, total int, err error) 
 	scorer := newScorer(s.query)
 	literals := 0
 	consider := func(c *candidate, doc *document, onlyLiteral bool) {
-		literal := s.query.literal.in(doc)
+		literal := doc.literal
 		if literal {
 			literals++
 		}
@@ -114,11 +101,16 @@ const maxCounted = 500
 type document struct {
 	*index.Content
 	row index.Doc
+	// literal says that it holds the query as written.
+	literal bool
 }
 
 func (s *searcher) load(row index.Doc) (*document, error) {
-	content, err := index.ScanContent(s.contentOf.QueryRow(row))
-	return &document{content, row}, err
+	content, err := index.ScanContent(s.tx.QueryRow(index.SelectContent+` WHERE doc = ?`, row))
+	if err != nil {
+		return nil, err
+	}
+	return &document{content, row, s.query.literal.in(content)}, nil
 }
 
 // loadEach loads the next documents on another core while use is busy with one.
@@ -148,7 +140,7 @@ func (s *searcher) loadEach(candidates []*candidate, use func(*candidate, *docum
 }
 
 func (s *searcher) hit(m *match) (Hit, error) {
-	hit, err := scanHit(s.hitOf.QueryRow(m.doc.row))
+	hit, err := scanHit(s.tx.QueryRow(selectHit+`WHERE doc = ?`, m.doc.row))
 	if err != nil {
 		return Hit{}, err
 	}
@@ -163,7 +155,8 @@ func round(value float64) float64 { return math.Round(value*1000) / 1000 }
 // because a row at a time through database/sql costs several times as much.
 func (s *searcher) matching(expression string) ([]index.Doc, error) {
 	var joined string
-	if err := s.postingsOf.QueryRow(expression).Scan(&joined); err != nil {
+	const query = `SELECT coalesce(group_concat(rowid), '') FROM postings WHERE postings MATCH ?`
+	if err := s.tx.Get(&joined, query, expression); err != nil {
 		return nil, err
 	}
 	return splitDocs(joined), nil

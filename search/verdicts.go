@@ -31,12 +31,11 @@ func (s *searcher) verdicts(request Query) (vs verdicts, err error) {
 	for _, given := range request.Verdicts {
 		vs = append(vs, verdict{id: given.ID, section: failure.SectionMark(given.Section), confirmed: given.Confirmed})
 	}
-	fingerprint, analyzer := s.query.output.Fingerprint(), terms.New()
-	tokens := analyzer.Tokens(nil, fingerprint)
-	if len(tokens) == 0 {
+	fingerprint := s.query.output.Fingerprint()
+	if fingerprint == "" {
 		return vs, nil
 	}
-	rows, err := s.matching(quote(analyzer.Term(tokens[0].Term)))
+	rows, err := s.matching(quote(terms.Stem(fingerprint)))
 	for _, row := range rows {
 		doc, err := s.load(row)
 		if err != nil {

@@ -12,7 +12,9 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/secret"
+	"fieldnotes/internal/text/terms"
 	"fieldnotes/internal/workspace"
 )
 
@@ -34,6 +36,14 @@ type Hit struct {
 type Answer struct {
 	find.Answer
 	Hits []Hit `json:"notes"`
+}
+
+// PrepareSearch builds the tables that a process's first search needs, which another core can do while the index is
+// being opened.
+func PrepareSearch() {
+	const sample = "error: no such file"
+	failure.Read(sample).Fingerprint()
+	terms.Prepare()
 }
 
 // Search answers a query, or lists the store if there is none.

@@ -38,7 +38,7 @@ const SelectContent = `SELECT checksum, id, kind, iif(section = '', title, secti
 	line, head_lines, lines_before, store FROM docs JOIN texts USING (doc)`
 
 // ScanContent reads a row, and fails if it is not what was stored.
-func ScanContent(row interface{ Scan(...any) error }) (*Content, error) {
+func ScanContent(row Row) (*Content, error) {
 	c, sum := &Content{}, int64(0)
 	err := row.Scan(&sum, &c.ID, &c.Kind, &c.Title, &c.Summary, &c.Tags, &c.Text, &c.Attached,
 		&c.Line, &c.HeadLines, &c.LinesBefore, &c.Store)

@@ -19,7 +19,6 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/scan"
 	"fieldnotes/migrations"
 )
@@ -63,37 +62,6 @@ func WatchOf(h Holder) *scan.Watch { return h.handle().watch }
 
 // Conn returns a holder's connection.
 func Conn(h Holder) *sqlx.DB { return h.handle().db }
-
-// Tx is a transaction on the index.
-type Tx struct{ *sqlx.Tx }
-
-// Read runs use on one consistent state of the index.
-func Read(ctx context.Context, h Holder, use func(Tx) error) error {
-	return transact(ctx, h, &sql.TxOptions{ReadOnly: true}, use)
-}
-
-// Write runs change as the only writer, and commits it if it succeeds.
-func Write(ctx context.Context, h Holder, change func(Tx) error) error {
-	return transact(ctx, h, nil, change)
-}
-
-func transact(ctx context.Context, h Holder, opts *sql.TxOptions, use func(Tx) error) error {
-	tx, err := Conn(h).BeginTxx(ctx, opts)
-	if err != nil {
-		return Classify(err)
-	}
-	defer func() { _ = tx.Rollback() }() // a no-op after Commit
-	if err = use(Tx{tx}); err == nil {
-		err = tx.Commit()
-	}
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&0xff == sqlite3.SQLITE_ERROR {
-		// SQLite reports a mistake in a statement and a lost table alike, so the index is asked.
-		if _ = tx.Rollback(); isSound(ctx, Conn(h)) {
-			return fault.Bug(err)
-		}
-	}
-	return Classify(err)
-}
 
 // isSound reports whether an index has the schema of a new one, and passes SQLite's own check.
 func isSound(ctx context.Context, conn *sqlx.DB) bool {

@@ -27,8 +27,7 @@ func (tx Tx) Meta(key string) ([]byte, error) {
 
 // SetMeta stores a value in the meta table.
 func (tx Tx) SetMeta(key string, value []byte) error {
-	_, err := tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)`, key, value)
-	return err
+	return tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)`, key, value)
 }
 
 // Totals sum up the index.

@@ -144,23 +144,24 @@ func ask(ctx context.Context, ws *workspace.Workspace, request Request, find fin
 func syncAndLook(
 	ctx context.Context, ix *db.Index, opts importer.Options, early bool, look func() error,
 ) (importer.Report, error) {
-	before, err := index.Changes(ctx, ix)
-	if err != nil {
-		return importer.Report{}, err
-	}
-	var earlyLook errgroup.Group
+	var report importer.Report
+	var syncing errgroup.Group
+	syncing.Go(func() (err error) {
+		defer fault.Recover(&err)
+		report, err = importer.Sync(ctx, ix, opts)
+		return err
+	})
+	defer func() { _ = syncing.Wait() }() // after a panic, the index must not be closed under it
+	var before int64
 	if early {
-		earlyLook.Go(func() (err error) {
-			defer fault.Recover(&err)
-			return look()
-		})
+		var err error
+		before, err = index.Changes(ctx, ix)
+		early = err == nil && look() == nil
 	}
-	report, err := importer.Sync(ctx, ix, opts)
-	answered := earlyLook.Wait() == nil && early
-	if err != nil {
+	if err := syncing.Wait(); err != nil {
 		return report, err
 	}
-	if after, err := index.Changes(ctx, ix); err != nil || (answered && after == before) {
+	if after, err := index.Changes(ctx, ix); err != nil || (early && after == before) {
 		return report, err
 	}
 	return report, look()

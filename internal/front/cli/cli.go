@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -125,6 +127,10 @@ func Run(ctx context.Context, args []string, program Program) int {
 		if !line.wantsJSON() {
 			warn(line.hint)
 		}
+		if len(line.path) > 0 { // the library would word the help of every command
+			app.Commands = []*cli.Command{app.Command(line.path[0])}
+		}
+		postponeCollection()
 		return app.RunContext(ctx, line.argv())
 	}()
 	if err == nil {
@@ -143,6 +149,12 @@ func Run(ctx context.Context, args []string, program Program) int {
 		return exitNotFound
 	}
 	return exitBadInput
+}
+
+// postponeCollection puts off the first garbage collection until an ordinary command has ended.
+func postponeCollection() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // report prints the error with which a command ends.

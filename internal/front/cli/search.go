@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -41,7 +39,7 @@ func searchCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			postponeCollection()
+			go app.PrepareSearch()
 			answer, err := c.search(text, 10)
 			if !c.Bool("json") && !c.IsSet("limit") && strings.Contains(strings.TrimSpace(text), "\n") {
 				answer.Hits = withoutStragglers(answer)
@@ -52,12 +50,6 @@ func searchCommand() *cli.Command {
 			return c.show(answer, err, func(p *printer) { p.answer(c.ws, answer) })
 		}),
 	}
-}
-
-// postponeCollection puts off the first garbage collection until an ordinary search has ended.
-func postponeCollection() {
-	usual := debug.SetGCPercent(400)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // withoutStragglers drops, below a sure hit, the notes that merely share a word with a long paste.

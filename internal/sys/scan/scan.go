@@ -60,6 +60,9 @@ type Sieve struct {
 // batchSize balances the hand-over between goroutines against keeping them all busy.
 const batchSize = 256
 
+// mostQueued lets a large folder be listed in one go. Go's scheduler wakes often for as long as slow calls come.
+const mostQueued = 512
+
 type walker struct {
 	Options
 	root    string
@@ -87,7 +90,7 @@ func Walk(root string, opts Options, visit func([]File)) []Failure {
 	if opts.Seen == nil {
 		opts.Seen = map[string]bool{}
 	}
-	w := &walker{Options: opts, root: root, now: time.Now(), visit: visit, batches: make(chan batch, 2)}
+	w := &walker{Options: opts, root: root, now: time.Now(), visit: visit, batches: make(chan batch, mostQueued)}
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), 8) - 1 {
 		workers.Go(func() {
@@ -200,7 +203,7 @@ func mayBeFolder(dir string, entry fs.DirEntry) bool {
 	return info.IsDir()
 }
 
-// hand gives a full batch to an idle worker, and otherwise does the work itself.
+// hand gives a full batch to the workers if there is room, and otherwise does the work itself.
 func (w *walker) hand(b batch, full bool) {
 	if full {
 		select {
