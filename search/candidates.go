@@ -81,11 +81,6 @@ type posting struct {
 // gather reads posting lists, rarest first, until the budget is spent.
 func (s *searcher) gather(limit int) (*pool, error) {
 	q := s.query
-	var last index.Doc
-	if err := s.tx.Get(&last, `SELECT coalesce(max(doc), 0) FROM docs`); err != nil {
-		return nil, err
-	}
-	s.lastSerial = last.Serial()
 	p := &pool{places: make([]int32, s.lastSerial+1)}
 	lists := make([][]posting, len(q.terms))
 	spent, enough := 0, false
@@ -190,17 +185,24 @@ func (s *searcher) readTerm(p *pool, t *term) ([]posting, error) {
 // postings is matching, checked against the range of the documents.
 func (s *searcher) postings(expression string) ([]index.Doc, error) {
 	docs, err := s.matching(expression)
-	if slices.ContainsFunc(docs, func(doc index.Doc) bool { return doc < 0 || doc.Serial() > s.lastSerial }) {
-		return nil, index.Damaged("a posting list names a document that is not there")
+	if err != nil {
+		return nil, err
 	}
-	return docs, err
+	return s.inRange(docs)
+}
+
+func (s *searcher) inRange(docs []index.Doc) ([]index.Doc, error) {
+	if slices.ContainsFunc(docs, func(doc index.Doc) bool { return doc < 0 || doc.Serial() > s.lastSerial }) {
+		return nil, index.Damaged("a list names a document that is not there")
+	}
+	return docs, nil
 }
 
 func (s *searcher) filter(docs []index.Doc) []index.Doc {
 	if s.allowed == nil {
 		return docs
 	}
-	return slices.DeleteFunc(docs, func(doc index.Doc) bool { return !s.allowed[doc] })
+	return slices.DeleteFunc(docs, func(doc index.Doc) bool { return !s.allowed[doc.Serial()] })
 }
 
 // favourLines blends in each candidate's score for the query line that it covers best, so that

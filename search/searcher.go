@@ -12,8 +12,8 @@ import (
 type searcher struct {
 	tx    index.Tx
 	query *query
-	// allowed holds the documents that pass the filter; nil allows all.
-	allowed map[index.Doc]bool
+	// allowed says by serial number which documents pass the filter; nil allows all.
+	allowed []bool
 	// wordPages is by whether those that hold only numbers are among them.
 	wordPages map[bool][]string
 	// holding remembers the store's words that hold a part.
@@ -27,14 +27,19 @@ func newSearcher(tx index.Tx, request Query) (*searcher, error) {
 		return nil, err
 	}
 	s := &searcher{tx: tx, query: parse(request.Text, totals), wordPages: map[bool][]string{}, holding: map[string][]string{}}
+	var last index.Doc
+	if err := tx.Get(&last, `SELECT coalesce(max(doc), 0) FROM docs`); err != nil {
+		return nil, err
+	}
+	s.lastSerial = last.Serial()
 	if where, args := request.Filter.where(); len(args) > 0 {
 		docs, err := s.docsWhere(where, args...)
 		if err != nil {
 			return nil, err
 		}
-		s.allowed = make(map[index.Doc]bool, len(docs))
+		s.allowed = make([]bool, s.lastSerial+1)
 		for _, doc := range docs {
-			s.allowed[doc] = true
+			s.allowed[doc.Serial()] = true
 		}
 	}
 	return s, s.lookUpTerms()
@@ -167,7 +172,7 @@ func (s *searcher) docsWhere(condition string, args ...any) ([]index.Doc, error)
 	if err := s.tx.Get(&joined, `SELECT coalesce(group_concat(doc), '') FROM docs WHERE `+condition, args...); err != nil {
 		return nil, err
 	}
-	return splitDocs(joined), nil
+	return s.inRange(splitDocs(joined))
 }
 
 func splitDocs(joined string) []index.Doc {

@@ -66,7 +66,7 @@ func (s *searcher) addConfirmed(vs verdicts, ranked []*match) ([]*match, error) 
 			if err != nil {
 				return nil, err
 			}
-			if v.concerns(doc) && (s.allowed == nil || s.allowed[row]) {
+			if v.concerns(doc) && (s.allowed == nil || s.allowed[row.Serial()]) {
 				ranked = append(ranked, newScorer(s.query).score(doc, false))
 			}
 		}

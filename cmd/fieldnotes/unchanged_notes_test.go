@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"database/sql"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,29 +14,29 @@ import (
 	"fieldnotes/internal/index"
 )
 
-// indexedNotes gives a store of two notes whose stamps the index trusts, and returns the index's file.
+// indexedNotes gives a store of two notes that the index and its memos know, and returns the index's file.
 func (u *user) indexedNotes() string {
 	file := filepath.Join(u.home, "index.db")
 	u.env = append(u.env, "FIELDNOTES_INDEX="+file)
-	u.write("notes/a.md", "---\ntitle: A | one\ndate: 2026-03-03\narea: mail\nsummary: First\n---\n")
+	u.write("notes/a.md", "---\ntitle: A | one\ndate: 2026-03-03\narea: mail\nsummary: First\n---\n[[Old]]\n")
 	u.write("notes/b.md", "---\ntitle: Old\ntype: other\n---\n")
-	for tries := 0; len(index.PeekNotes(file)) < 2 || anyUntrusted(index.PeekNotes(file)); tries++ {
-		if tries == 100 {
-			u.Fatal("the index does not come to know the notes")
-		}
-		time.Sleep(30 * time.Millisecond)
-		result[struct{}](u, "", "reindex")
+	letStampsSettle()
+	for _, args := range [][]string{{"reindex"}, {"lint"}, {"show", "b"}} {
+		u.run("", args...)
+	}
+	if len(memosOf(file)) != 3 {
+		u.Fatalf("the memos are %q", memosOf(file))
 	}
 	return file
 }
 
-func anyUntrusted(memory index.Memory) bool {
-	for _, known := range memory {
-		if known.Stamp == 0 {
-			return true
-		}
-	}
-	return false
+// letStampsSettle waits until what was just written is no longer read again as a matter of course.
+func letStampsSettle() { time.Sleep(30 * time.Millisecond) }
+
+func memosOf(indexFile string) []string {
+	memos, _ := filepath.Glob(indexFile + ".*s")
+	lint, _ := filepath.Glob(indexFile + ".lint")
+	return append(memos, lint...)
 }
 
 // makePatch changes b's title and type, but not its size or its time.
@@ -82,5 +85,65 @@ func TestBusyIndexHoldsUpNoCheckAndNoWrite(t *testing.T) {
 	catalogue := u.read("INDEX.md")
 	if !strings.Contains(catalogue, "| queue |") || !strings.Contains(catalogue, "[New]") {
 		t.Errorf("INDEX.md is\n%s", catalogue)
+	}
+}
+
+func TestMemosNeverChangeAnAnswer(t *testing.T) {
+	u := newUser(t)
+	file := u.indexedNotes()
+	answers := func() (all string) {
+		for _, args := range [][]string{{"lint"}, {"show", "b"}, {"check"}, {"brief"}, {"doctor"}} {
+			all += fmt.Sprintln(u.run("", append(args, "--json")...))
+		}
+		return all
+	}
+	before := answers()
+	u.makePatch()
+	letStampsSettle()
+	want := answers()
+	if !strings.Contains(before, `"backlinks":[{"id":"a"`) || !strings.Contains(want, "nothing is called [[Old]]") {
+		t.Fatalf("before the edit:\n%s\nand after it:\n%s", before, want)
+	}
+	for name, harm := range map[string]func(path string) error{
+		"kept":      func(string) error { return nil },
+		"deleted":   os.Remove,
+		"truncated": func(path string) error { return os.Truncate(path, 20) },
+		"altered": func(path string) error {
+			data, _ := os.ReadFile(path)
+			return os.WriteFile(path, bytes.ReplaceAll(data, []byte("New"), []byte("Old")), 0o600)
+		},
+	} {
+		for _, memo := range memosOf(file) {
+			u.must(harm(memo))
+		}
+		if got := answers(); got != want {
+			t.Errorf("with the memos %s:\n%s\nwant\n%s", name, got, want)
+		}
+	}
+	for _, memo := range memosOf(file) {
+		u.must(errors.Join(os.Remove(memo), os.Mkdir(memo, 0o755)))
+	}
+	if out := u.run("", "set", "a", "area=queue"); out.code != 0 || out.stderr != "" {
+		t.Errorf("with memos that cannot be written, set gave %+v", out)
+	}
+	u.seesThePatch()
+}
+
+func TestDoctorChecksTheIndexAgainOnceItHasChanged(t *testing.T) {
+	u := newUser(t)
+	file := u.indexedNotes()
+	isHealthy := func() bool {
+		letStampsSettle()
+		return strings.Contains(u.run("", "doctor", "--json").stdout, `"healthy":true,"detail":""`)
+	}
+	if first, second := isHealthy(), isHealthy(); !first || !second {
+		t.Fatal("a new index is not healthy")
+	}
+	database, err := sql.Open("sqlite", index.Source(file, ""))
+	u.must(err)
+	_, err = database.Exec(`UPDATE texts SET text = upper(text)`)
+	u.must(errors.Join(err, database.Close()))
+	if isHealthy() {
+		t.Error("the damage was not noticed")
 	}
 }

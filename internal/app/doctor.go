@@ -1,12 +1,16 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/plans"
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
@@ -40,16 +44,20 @@ func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
 		return Diagnosis{}, err
 	}
 	d := Diagnosis{Report: report, Store: ws.Dir}
+	var census find.Census
+	var examining errgroup.Group
+	examining.Go(func() (err error) {
+		defer fault.Recover(&err)
+		census, d.Index, err = find.Examine(ctx, ws)
+		return err
+	})
 	d.Uncovered, d.Unwatched = survey.Uncovered(report)
-	if d.Lint, err = Lint(ctx, ws); err != nil {
-		return Diagnosis{}, err
-	}
-	census, health, err := find.Examine(ctx, ws)
-	if err != nil {
-		return Diagnosis{}, err
-	}
-	d.Notes, d.Kinds, d.Index = census.Kinds[records.Note], census.Kinds, health
 	d.LeftOut = records.Omitted(ws.NoteRoots())
+	d.Lint, err = lint(ctx, ws, survey)
+	if err = cmp.Or(err, examining.Wait()); err != nil {
+		return Diagnosis{}, err
+	}
+	d.Notes, d.Kinds = census.Kinds[records.Note], census.Kinds
 	listed, err := plans.List(ctx, ws)
 	if err != nil {
 		return Diagnosis{}, err

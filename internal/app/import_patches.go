@@ -47,6 +47,11 @@ func ImportPatches(ctx context.Context, ws *workspace.Workspace, request PatchIm
 	if err != nil {
 		return done, err
 	}
+	defer func() {
+		if done.Imported > 0 {
+			notes.RefreshCatalogue(ctx, ws)()
+		}
+	}()
 	for _, c := range candidates {
 		draft := notes.Draft{Input: notes.Input{Type: note.TypePatch}, AllowSecret: request.AllowSecret}
 		if c.Err == nil && c.Known == "" {

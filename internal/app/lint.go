@@ -27,6 +27,10 @@ type Linted struct {
 
 // Lint checks every record of the store, from the files.
 func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
+	return lint(ctx, ws, patches.NewSurvey(ctx, ws))
+}
+
+func lint(ctx context.Context, ws *workspace.Workspace, survey *patches.Survey) (Linted, error) {
 	if err := ws.Readable(); err != nil {
 		return Linted{}, err
 	}
@@ -34,7 +38,7 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 	if err != nil {
 		return Linted{}, err
 	}
-	ofPatches, err := patches.NewSurvey(ctx, ws).Lint()
+	ofPatches, err := survey.Lint()
 	if err != nil {
 		return Linted{}, err
 	}

@@ -67,6 +67,7 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	if err != nil {
 		return Recorded{}, err
 	}
+	defer notes.RefreshCatalogue(ctx, home)()
 	if draft.Failure != "" {
 		relate(ctx, ws, draft.Failure, created.ID, failures.MadeOf)
 	}

@@ -22,14 +22,14 @@ func Source(path, options string) string {
 }
 
 // PeekMirrors reports whether the index in a file has mirrored any file of a folder. It neither waits for a lock nor
-// writes, and so reports false of an index that is missing, busy, damaged or of another release.
+// writes, and so reports false of an index that is missing, busy, damaged or of a newer release.
 func PeekMirrors(path, dir string) (mirrors bool) {
 	conn, err := sqlx.Open("sqlite", Source(path, "mode=ro"))
 	if err != nil {
 		return false
 	}
 	defer func() { _ = conn.Close() }()
-	const query = `SELECT application_id = ? AND user_version = ?
+	const query = `SELECT application_id = ? AND user_version <= ?
 		AND EXISTS (SELECT 1 FROM files WHERE instr(path, ?) = 1) FROM pragma_application_id, pragma_user_version`
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() &&

@@ -33,6 +33,9 @@ type LeftOut struct {
 // summed up in one entry for each included folder.
 func Omitted(roots []Root) []LeftOut {
 	left := []LeftOut{}
+	if !slices.ContainsFunc(roots, func(root Root) bool { return root.Foreign }) {
+		return left
+	}
 	others := map[string][]string{} // by included folder
 	w := NewWalker(roots)
 	w.NamesOnly = true

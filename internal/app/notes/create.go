@@ -11,7 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"fieldnotes/exporter"
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
@@ -133,14 +136,14 @@ func refuseSecrets(fields []note.Field, name, text string) error {
 	return secret.Refuse(name, text)
 }
 
-// Create records a note under a name that no file has.
+// Create records a note under a name that no file has. It leaves INDEX.md to RefreshCatalogue.
 func Create(ctx context.Context, ws *workspace.Workspace, d Draft) (Created, error) {
 	fields, err := d.fields(ws)
 	if err != nil {
 		return Created{}, err
 	}
 	var created Created
-	err = write(ctx, ws, func(files *exporter.Files) error {
+	err = ws.Write(ctx, func(files *exporter.Files) error {
 		id := freeID(ws, today(ws)+"-"+note.Slug(d.Title))
 		data := note.Render(id, fields, d.Body)
 		var written []string
@@ -169,16 +172,30 @@ func freeID(ws *workspace.Workspace, base string) string {
 	return id
 }
 
-// write runs change under the store's lock, then refreshes INDEX.md. A failed refresh is only
-// a warning: the note is written, and a caller told otherwise would write it again.
+// write runs change under the store's lock, then refreshes INDEX.md.
 func write(ctx context.Context, ws *workspace.Workspace, change func(*exporter.Files) error) error {
 	return ws.Write(ctx, func(files *exporter.Files) error {
 		if err := change(files); err != nil {
 			return err
 		}
-		if err := files.Catalogue(); err != nil {
-			ws.Warnf("INDEX.md was not refreshed: %v", err)
-		}
+		warnOfCatalogue(ws, files.Catalogue())
 		return nil
 	})
+}
+
+// RefreshCatalogue refreshes INDEX.md on another core. The caller must wait for that before it answers.
+func RefreshCatalogue(ctx context.Context, ws *workspace.Workspace) (wait func()) {
+	var refresh errgroup.Group
+	refresh.Go(func() (err error) {
+		defer fault.Recover(&err)
+		return ws.Write(context.WithoutCancel(ctx), (*exporter.Files).Catalogue)
+	})
+	return func() { warnOfCatalogue(ws, refresh.Wait()) }
+}
+
+// A failed refresh is only a warning: the note is written, and a caller told otherwise would write it again.
+func warnOfCatalogue(ws *workspace.Workspace, err error) {
+	if err != nil {
+		ws.Warnf("INDEX.md was not refreshed: %v", err)
+	}
 }

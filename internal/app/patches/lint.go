@@ -15,18 +15,15 @@ import (
 // Lint names bad and orphaned checks files and diffs, and notes verified on another version of
 // their tree. What cannot be read at all is left to the notes' own lint.
 func (v *Survey) Lint() ([]fault.Problem, error) {
-	isOurs := func(name string) bool { return records.IsNote(name) || owner(name) != "" }
-	all, _ := records.Stamped(v.ws.Dir, isOurs)
-	stems := make(map[string]bool, len(all))
-	for _, file := range all {
-		if owner(file.Rel) == "" {
-			stems[file.ID()] = true
-		}
+	in := v.inventory()
+	stems := make(map[string]bool, len(in.notes))
+	for _, file := range in.notes {
+		stems[file.ID()] = true
 	}
-	notes := v.withChecksOr(all, func(s *records.Summary) bool { return s.IsPatch || s.IsVerified })
+	notes := in.withChecksOr(func(s *records.Summary) bool { return s.IsPatch || s.IsVerified })
 	var found []fault.Problem
-	for _, file := range all {
-		if stem := owner(file.Rel); stem != "" && !stems[stem] {
+	for _, file := range in.companions {
+		if stem := owner(file.Rel); !stems[stem] {
 			found = append(found, fault.Errorf(file.Path(), 1,
 				"orphaned: there is no note %s.md, so it is never checked; restore the note, or delete this file", stem))
 		}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"fieldnotes/internal/fault"
@@ -31,11 +32,14 @@ type Survey struct {
 	stacks map[string]*stack
 	// livePatches is set once all of them have been read.
 	livePatches []record
+	inventory   func() inventory
 }
 
 // NewSurvey returns a survey that has read nothing yet.
 func NewSurvey(ctx context.Context, ws *workspace.Workspace) *Survey {
-	return &Survey{ctx: ctx, ws: ws, trees: map[string]*tree{}}
+	v := &Survey{ctx: ctx, ws: ws, trees: map[string]*tree{}}
+	v.inventory = sync.OnceValue(v.takeInventory)
+	return v
 }
 
 // record is a patch as the store has it.
@@ -157,37 +161,11 @@ func (v *Survey) liveAmong(files []records.File) ([]record, error) {
 
 // mayBePatches returns the notes that have a checks file, and then all others but those known to be no patch.
 func (v *Survey) mayBePatches() ([]records.File, error) {
-	isNoteOrChecks := func(name string) bool { return records.IsNote(name) || isChecks(name) }
-	all, err := v.listed(records.Stamped(v.ws.Dir, isNoteOrChecks))
+	unreached, err := v.listed(nil, v.inventory().problems)
 	if err != nil {
 		return nil, err
 	}
-	return v.withChecksOr(all, func(s *records.Summary) bool { return s.IsPatch }), nil
-}
-
-// withChecksOr picks from a stamped listing the notes that have a checks file, then those whose summary is wanted
-// or not known.
-func (v *Survey) withChecksOr(all []records.File, wanted func(*records.Summary) bool) []records.File {
-	checked, notes := map[string]bool{}, make([]records.File, 0, len(all))
-	for _, file := range all {
-		if isChecks(file.Rel) {
-			checked[owner(file.Rel)] = true
-		} else if owner(file.Rel) == "" {
-			notes = append(notes, file)
-		}
-	}
-	ctx, cancel := v.halfOfTheTime()
-	defer cancel()
-	summaries, _ := records.Summaries(ctx, v.ws.IndexFile, notes) // the caller reads those that were not reached
-	var first, rest []records.File
-	for i, file := range notes {
-		if checked[file.ID()] {
-			first = append(first, file)
-		} else if summaries[i] == nil || wanted(summaries[i]) {
-			rest = append(rest, file)
-		}
-	}
-	return append(first, rest...)
+	return append(v.inventory().withChecksOr(func(s *records.Summary) bool { return s.IsPatch }), unreached...), nil
 }
 
 func isChecks(name string) bool { return strings.HasSuffix(name, records.ChecksSuffix) }
