@@ -72,7 +72,7 @@ func Remember[T any](
 
 	// Reading a few notes again is cheaper than writing a large memo.
 	const notesPerRewrite = 500
-	if outdated := max(len(unknown), len(old.Keys)-len(files)); outdated > len(files)/notesPerRewrite {
+	if len(unknown) > len(files)/notesPerRewrite || len(old.Keys) > len(files) {
 		var now memoContent[T]
 		for i, value := range values {
 			if value != nil && files[i].Stamp != 0 {

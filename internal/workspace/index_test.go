@@ -31,8 +31,7 @@ func execute(t *testing.T, ws *Workspace, statement string) (used *db.Index, err
 	err = ws.UseIndex(t.Context(), func(ix *db.Index) error {
 		used = ix
 		return index.Write(t.Context(), ix, func(tx index.Tx) error {
-			_, err := tx.Exec(statement)
-			return err
+			return tx.Exec(statement)
 		})
 	})
 	return used, err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"fieldnotes/db"
 	"fieldnotes/internal/index"
@@ -14,18 +13,20 @@ import (
 )
 
 // Purge empties each of the user's indexes that mirrors dir, because deleted rows leave their text in
-// the file. The next search there builds the index again.
+// the file. The next search there builds the index again. The memos go too, since one may still have a removed note
+// that was made of what dir held.
 func Purge(ctx context.Context, ws *workspace.Workspace, dir string) (err error) {
 	if ws.IndexFile == "" {
 		return nil
 	}
 	cache := filepath.Dir(ws.IndexFile)
 	names, _ := records.Entries(cache) // there may be no cache yet
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return filepath.Ext(name) != ".db" && name != filepath.Base(ws.IndexFile)
-	})
+	isIndex := func(name string) bool { return filepath.Ext(name) == ".db" || name == filepath.Base(ws.IndexFile) }
 	for _, name := range names {
-		if path := filepath.Join(cache, name); index.PeekMirrors(path, dir) {
+		if isIndex(records.Stem(name)) {
+			records.ForgetMemos(filepath.Join(cache, records.Stem(name)))
+		}
+		if path := filepath.Join(cache, name); isIndex(name) && index.PeekMirrors(path, dir) {
 			if failure := empty(ctx, path); failure != nil {
 				err = errors.Join(err, fmt.Errorf("the index %s still holds it: %w; delete that file", path, failure))
 			}
