@@ -51,19 +51,12 @@ func ForgetMemos(indexFile string) {
 func Remember[T any](
 	ctx context.Context, memo Memo, files []File, derive func(File, *note.Note) T,
 ) ([]*T, []fault.Problem, error) {
-	var old memoContent[T]
-	old.load(memo)
-	places := make(map[uint64]int, len(old.Keys))
-	for i, key := range old.Keys {
-		places[key] = i
-	}
+	old := load[T](memo, len(files))
 	values, keys := make([]*T, len(files)), make([]uint64, len(files))
 	var unknown []int
 	for i, file := range files {
 		keys[i] = file.key()
-		if at, known := places[keys[i]]; known {
-			values[i] = &old.Values[at]
-		} else {
+		if values[i] = old[keys[i]]; values[i] == nil {
 			unknown = append(unknown, i)
 		}
 	}
@@ -72,45 +65,63 @@ func Remember[T any](
 
 	// Reading a few notes again is cheaper than writing a large memo.
 	const notesPerRewrite = 500
-	if len(unknown) > len(files)/notesPerRewrite || len(old.Keys) > len(files) {
-		var now memoContent[T]
-		for i, value := range values {
-			if value != nil && files[i].Stamp != 0 {
-				now.Keys, now.Values = append(now.Keys, keys[i]), append(now.Values, *value)
-			}
-		}
-		if len(now.Keys)+len(old.Keys) > 0 {
-			now.save(memo)
-		}
+	if memo != "" && (len(unknown) > len(files)/notesPerRewrite || len(old) > len(files)) {
+		save(memo, keys, values)
 	}
 	return values, problems, err
 }
 
-// key identifies one state of the file at one place.
+// key identifies one state of the file at one place. It is 0 for a file whose stamp is not to be trusted.
 func (f File) key() uint64 {
+	if f.Stamp == 0 {
+		return 0
+	}
 	return (xxhash.Sum64String(f.Root.Dir)*31+xxhash.Sum64String(f.Rel))*31 + f.Stamp
 }
 
-type memoContent[T any] struct {
+// A memo is a series of pages and then their seal. Pages are small, because gob copies each one whole.
+type memoPage[T any] struct {
 	Keys   []uint64
 	Values []T
 }
 
-func (c *memoContent[T]) load(memo Memo) {
+const notesPerPage, sealSize = 256, 8
+
+func load[T any](memo Memo, expected int) map[uint64]*T {
 	data, _ := safefile.ReadUpTo(string(memo), 1<<32)
-	end := len(data) - 8
-	if end < 0 || binary.LittleEndian.Uint64(data[end:]) != seal(data[:end]) ||
-		gob.NewDecoder(bytes.NewReader(data[:end])).Decode(c) != nil {
-		*c = memoContent[T]{}
+	end := len(data) - sealSize
+	if end < 0 || binary.LittleEndian.Uint64(data[end:]) != seal(data[:end]) {
+		return nil
+	}
+	known := make(map[uint64]*T, expected)
+	for pages := gob.NewDecoder(bytes.NewReader(data[:end])); ; {
+		var page memoPage[T]
+		if pages.Decode(&page) != nil {
+			return known
+		}
+		for i, key := range page.Keys {
+			known[key] = &page.Values[i]
+		}
 	}
 }
 
-func (c *memoContent[T]) save(memo Memo) {
+func save[T any](memo Memo, keys []uint64, values []*T) {
 	var data bytes.Buffer
-	if memo != "" && gob.NewEncoder(&data).Encode(c) == nil {
-		sealed := binary.LittleEndian.AppendUint64(data.Bytes(), seal(data.Bytes()))
-		_ = safefile.ReplacePrivate(string(memo), sealed, time.Time{})
+	var page memoPage[T]
+	pages := gob.NewEncoder(&data)
+	for i, value := range values {
+		if value != nil && keys[i] != 0 {
+			page.Keys, page.Values = append(page.Keys, keys[i]), append(page.Values, *value)
+		}
+		if len(page.Keys) == notesPerPage || i == len(values)-1 {
+			if pages.Encode(page) != nil {
+				return
+			}
+			page.Keys, page.Values = page.Keys[:0], page.Values[:0]
+		}
 	}
+	sealed := binary.LittleEndian.AppendUint64(data.Bytes(), seal(data.Bytes()))
+	_ = safefile.ReplacePrivate(string(memo), sealed, time.Time{})
 }
 
 // seal ties a memo's content to the program that wrote it, since another may derive other things from the same note.

@@ -55,7 +55,7 @@ func Catalogue(old []byte, rows []Row) []byte {
 	}
 	text := textfile.Decode(old)
 	newline := textfile.LineEnd(text)
-	lines := []string{keptPart(text, newline) + tableHead, tableRule}
+	lines := append(make([]string, 0, len(rows)+3), keptPart(text, newline)+tableHead, tableRule)
 	for _, row := range rows {
 		lines = append(lines, row.Text)
 	}

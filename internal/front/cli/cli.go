@@ -153,7 +153,7 @@ func Run(ctx context.Context, args []string, program Program) int {
 
 // postponeCollection puts off the first garbage collection until an ordinary command has ended.
 func postponeCollection() {
-	usual := debug.SetGCPercent(800)
+	usual := debug.SetGCPercent(500)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 

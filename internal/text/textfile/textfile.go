@@ -104,7 +104,11 @@ type form struct {
 }
 
 func (f form) save(text string) ([]byte, error) {
-	data, err := f.charset.NewEncoder().Bytes([]byte(f.mark + strings.ReplaceAll(text, "\n", f.lineEnd)))
+	data := []byte(f.mark + strings.ReplaceAll(text, "\n", f.lineEnd))
+	if f.charset == encoding.Nop {
+		return data, nil
+	}
+	data, err := f.charset.NewEncoder().Bytes(data)
 	if err != nil { // the other encodings hold every character
 		return nil, errors.New("the file is in Windows-1252, which cannot hold the new text; save it as UTF-8 first")
 	}
