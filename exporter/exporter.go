@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"fieldnotes/internal/catalogue"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 )
@@ -68,6 +69,9 @@ func (f *Files) Update(name string, change func(old []byte) ([]byte, error)) err
 		return data, err
 	})
 }
+
+// Catalogue rewrites the table in INDEX.md from the note files, keeping the text above it.
+func (f *Files) Catalogue() error { return catalogue.Refresh(f, records.ListOwn(f.store), f.indexFile) }
 
 // Remove deletes a file, if it is there.
 func (f *Files) Remove(name string) error {

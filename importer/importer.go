@@ -14,6 +14,7 @@ import (
 
 	"fieldnotes/db"
 	"fieldnotes/internal/index"
+	"fieldnotes/internal/sys/scan"
 )
 
 // Options say what to mirror.
@@ -60,11 +61,11 @@ type Problem struct {
 // Sync brings the index level with the files, in one transaction. A file that cannot be read is
 // a Problem, not an error, and what the index had of it stays.
 func Sync(ctx context.Context, ix *db.Index, opts Options) (Report, error) {
-	watch := index.WatchOf(ix)
-	if opts.Full {
-		watch = nil
+	var known scan.Shortcuts
+	if !opts.Full {
+		known = *index.Shortcuts(ix)
 	}
-	disk := survey(opts, watch)
+	disk := survey(opts, known)
 	report, level := Report{Unchanged: disk.count}, false
 	err := index.Read(ctx, ix, func(tx index.Tx) (err error) {
 		if level, err = disk.matches(tx); err != nil || !level {

@@ -89,11 +89,11 @@ func signature(roots []records.Root) (out []byte) {
 	return out
 }
 
-func survey(opts Options, watch *scan.Watch) *snapshot {
+func survey(opts Options, known scan.Shortcuts) *snapshot {
 	s := &snapshot{roots: rootsOf(opts)}
 	walker := records.NewWalker(s.roots)
-	walker.Watch = watch
-	watch.Look(func() {
+	walker.Shortcuts = known
+	known.Watch.Look(func() {
 		for i := range s.roots {
 			s.surveyRoot(uint16(i), walker)
 		}
@@ -119,10 +119,6 @@ func (s *snapshot) surveyRoot(number uint16, walker *records.Walker) {
 	root := s.roots[number]
 	seed := xxhash.Sum64(signature(s.roots[number : number+1]))
 	attached := map[string]scan.File{}
-	want := func(name string) bool {
-		_, isAttached := root.Attached(name)
-		return isAttached || root.Holds(name)
-	}
 	visit := func(found []scan.File) {
 		batch := make([]file, 0, len(found))
 		for _, f := range found {
@@ -135,7 +131,7 @@ func (s *snapshot) surveyRoot(number uint16, walker *records.Walker) {
 		}
 		s.batches = append(s.batches, batch)
 	}
-	failures := walker.Walk(root, want, visit)
+	failures := walker.Walk(root, root.Mirrors, visit)
 	if len(attached) > 0 {
 		for f := range s.files {
 			if a, ok := attached[records.Stem(f.rel)]; ok && f.root == number {

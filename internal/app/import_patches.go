@@ -49,7 +49,8 @@ func ImportPatches(ctx context.Context, ws *workspace.Workspace, request PatchIm
 	}
 	defer func() {
 		if done.Imported > 0 {
-			notes.RefreshCatalogue(ctx, ws)()
+			_, wait := notes.RefreshCatalogue(ctx, ws)
+			wait()
 		}
 	}()
 	for _, c := range candidates {

@@ -67,7 +67,8 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	if err != nil {
 		return Recorded{}, err
 	}
-	defer notes.RefreshCatalogue(ctx, home)()
+	listed, wait := notes.RefreshCatalogue(ctx, home)
+	defer wait()
 	if draft.Failure != "" {
 		relate(ctx, ws, draft.Failure, created.ID, failures.MadeOf)
 	}
@@ -86,7 +87,7 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	const mostSimilar, closeEnough = 3, 0.4
 	const mostHits = 10 // one file may give several
 	text := draft.Title + "\n" + draft.Summary + "\n" + draft.Body
-	request := find.Request{Filters: find.Filters{Kind: records.Note}, Query: text, Limit: mostHits, AfterWrite: true}
+	request := find.Request{Filters: find.Filters{Kind: records.Note}, Query: text, Limit: mostHits, AfterWrite: listed}
 	answer, err := find.Search(ctx, ws, request)
 	if err != nil {
 		ws.Warnf("the note is written, but similar ones could not be looked for: %v", err)

@@ -34,9 +34,9 @@ func Damaged(format string, args ...any) error {
 // Handle is embedded in db.Index. It has no exported members, so that it adds nothing to that
 // type's public API.
 type Handle struct {
-	db    *sqlx.DB
-	park  func() Resume
-	watch *scan.Watch
+	db        *sqlx.DB
+	park      func() Resume
+	shortcuts scan.Shortcuts
 }
 
 // Resume makes a parked index usable again. If it reports false, the index has been closed.
@@ -54,11 +54,8 @@ func Attach(h Holder, db *sqlx.DB, park func() Resume) { h.handle().db, h.handle
 // while it is idle. The index must not be used again until it has been resumed.
 func Park(h Holder) Resume { return h.handle().park() }
 
-// SetWatch gives the importer a watch to use with this index. It may be nil.
-func SetWatch(h Holder, watch *scan.Watch) { h.handle().watch = watch }
-
-// WatchOf returns what SetWatch gave.
-func WatchOf(h Holder) *scan.Watch { return h.handle().watch }
+// Shortcuts returns the place where a caller tells the importer what it knows of the files.
+func Shortcuts(h Holder) *scan.Shortcuts { return &h.handle().shortcuts }
 
 // Conn returns a holder's connection.
 func Conn(h Holder) *sqlx.DB { return h.handle().db }

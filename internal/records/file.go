@@ -24,7 +24,7 @@ import (
 type File struct {
 	Root *Root
 	Rel  string
-	// Stamp changes whenever the file does. It is 0 unless the listing took stamps and can vouch for this one.
+	// Stamp changes whenever the file does. It is 0 if the listing cannot vouch for it.
 	Stamp uint64
 }
 
@@ -110,10 +110,10 @@ func list(roots []Root, want func(name string) bool, stamped bool) (files []File
 		}
 		failures := walker.Walk(*root, picks, func(found []scan.File) {
 			for _, f := range found {
-				if f.Recent || !stamped {
-					f.Stamp = 0
+				if !stamped {
+					f.Stamp = 0 // a link has one all the same
 				}
-				files = append(files, File{root, f.Rel, f.Stamp})
+				files = append(files, File{root, f.Rel, trusted(f)})
 			}
 		})
 		slices.SortFunc(files[first:], func(a, b File) int { return strings.Compare(a.Rel, b.Rel) })

@@ -108,6 +108,12 @@ func (r Root) Holds(name string) bool {
 	return IsNote(name)
 }
 
+// Mirrors reports whether an import reads a file of this name.
+func (r Root) Mirrors(name string) bool {
+	_, isAttached := r.Attached(name)
+	return isAttached || r.Holds(name)
+}
+
 // Attached returns the stem of the record whose documents take in this file, if there is one.
 func (r Root) Attached(rel string) (stem string, ok bool) {
 	if r.Kind != Note || r.Foreign {

@@ -17,8 +17,10 @@ import (
 type Walker struct {
 	// NamesOnly leaves out the files' stamps.
 	NamesOnly bool
-	// Watch, if set, is used for the notes, which alone are many.
-	Watch *scan.Watch
+	// Shortcuts are used for the notes, which alone are many.
+	Shortcuts scan.Shortcuts
+	// hidden, if set, is told each name that starts with a dot.
+	hidden func(name string)
 	// omit, if set, is told of each thing in an included folder that is passed over.
 	omit func(root Root, rel string, isFolder bool, why omission)
 
@@ -50,10 +52,10 @@ func (w *Walker) Walk(root Root, want func(name string) bool, visit func([]scan.
 	if _, err := os.Lstat(root.Dir); errors.Is(err, fs.ErrNotExist) && !root.Foreign {
 		return nil // a store need not have every folder
 	}
-	opts := scan.Options{Want: want, Seen: w.folders, NamesOnly: w.NamesOnly}
+	opts := scan.Options{Want: want, Seen: w.folders, NamesOnly: w.NamesOnly, Hidden: w.hidden}
 	if root.Kind != Note {
 		opts.Seen = nil // an included folder may hold this one, and takes other files from it
-	} else if opts.Watch, opts.View = w.Watch, fmt.Sprint(root); root.Foreign {
+	} else if opts.Shortcuts, opts.View = w.Shortcuts, fmt.Sprint(root); root.Foreign {
 		opts.Enter = w.sieves(root, want)
 	}
 	return scan.Walk(root.Dir, opts, func(found []scan.File) {

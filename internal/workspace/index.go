@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/scan"
 )
 
 // idleIndex holds the open index between two uses. A request that finds it taken opens the file
@@ -28,7 +29,7 @@ func (ws *Workspace) UseIndex(ctx context.Context, operation func(*db.Index) err
 		return err
 	}
 	use := func(ix *db.Index) error {
-		index.SetWatch(ix, ws.watch)
+		*index.Shortcuts(ix) = scan.Shortcuts{Watch: ws.watch}
 		return operation(ix)
 	}
 	if ws.Exists() || len(ws.Settings.Include) > 0 { // or else there is nothing to keep

@@ -43,8 +43,9 @@ type Request struct {
 	NoRefresh bool
 	Explain   bool
 	Verdicts  []Verdict
-	// AfterWrite says that a file has just changed, so that it is no use to search before the import.
-	AfterWrite bool
+	// AfterWrite is the listing that a write has just made. The notes are then not looked at again, and it is no use
+	// to search before the import.
+	AfterWrite *records.Listing
 }
 
 // Sink takes the hits of a listing one by one.
@@ -130,7 +131,10 @@ func ask(ctx context.Context, ws *workspace.Workspace, request Request, find fin
 				return err
 			}
 		}
-		report, err := syncAndLook(ctx, ix, opts, !request.AfterWrite, look)
+		if request.AfterWrite != nil {
+			index.Shortcuts(ix).Recent = &request.AfterWrite.Outcome
+		}
+		report, err := syncAndLook(ctx, ix, opts, request.AfterWrite == nil, look)
 		if answer.Problems = skipped(report.Problems); ownOnly {
 			answer.Problems = ownProblems(opts, answer.Problems)
 		}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"fieldnotes/exporter"
+	"fieldnotes/internal/catalogue"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
@@ -183,14 +184,21 @@ func write(ctx context.Context, ws *workspace.Workspace, change func(*exporter.F
 	})
 }
 
-// RefreshCatalogue refreshes INDEX.md on another core. The caller must wait for that before it answers.
-func RefreshCatalogue(ctx context.Context, ws *workspace.Workspace) (wait func()) {
+// RefreshCatalogue returns once it has listed the notes, or nil if it cannot, and refreshes INDEX.md on another
+// core. The caller must wait for that before it answers.
+func RefreshCatalogue(ctx context.Context, ws *workspace.Workspace) (_ *records.Listing, wait func()) {
+	listed := make(chan *records.Listing, 1)
 	var refresh errgroup.Group
 	refresh.Go(func() (err error) {
+		defer close(listed)
 		defer fault.Recover(&err)
-		return ws.Write(context.WithoutCancel(ctx), (*exporter.Files).Catalogue)
+		return ws.Write(context.WithoutCancel(ctx), func(files *exporter.Files) error {
+			own := records.ListOwn(ws.Dir)
+			listed <- own
+			return catalogue.Refresh(files, own, ws.IndexFile)
+		})
 	})
-	return func() { warnOfCatalogue(ws, refresh.Wait()) }
+	return <-listed, func() { warnOfCatalogue(ws, refresh.Wait()) }
 }
 
 // A failed refresh is only a warning: the note is written, and a caller told otherwise would write it again.

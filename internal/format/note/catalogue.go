@@ -46,7 +46,10 @@ func Catalogue(old []byte, rows []Row) []byte {
 		if a.Date != b.Date {
 			return strings.Compare(b.Date, a.Date)
 		}
-		return strings.Compare(a.ID, b.ID)
+		if a.ID != b.ID {
+			return strings.Compare(a.ID, b.ID)
+		}
+		return strings.Compare(a.Text, b.Text)
 	})
 	if at := bytes.Index(old, []byte("\n"+markerPrefix)); at >= 0 && utf8.Valid(old[:at]) && !bytes.Contains(old[at:], []byte("\n"+conflictEnd)) { // spares decoding the old table
 		if end := bytes.IndexByte(old[at+1:], '\n'); end >= 0 {

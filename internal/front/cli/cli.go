@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -130,7 +131,7 @@ func Run(ctx context.Context, args []string, program Program) int {
 		if len(line.path) > 0 { // the library would word the help of every command
 			app.Commands = []*cli.Command{app.Command(line.path[0])}
 		}
-		postponeCollection()
+		postponeCollection(slices.Equal(line.path, []string{"search"}))
 		return app.RunContext(ctx, line.argv())
 	}()
 	if err == nil {
@@ -151,9 +152,14 @@ func Run(ctx context.Context, args []string, program Program) int {
 	return exitBadInput
 }
 
-// postponeCollection puts off the first garbage collection until an ordinary command has ended.
-func postponeCollection() {
-	usual := debug.SetGCPercent(500)
+// postponeCollection puts off the first garbage collection until an ordinary command has ended. A search
+// needs less for that than a command that holds something of every note.
+func postponeCollection(isSearch bool) {
+	percent := 1000
+	if isSearch {
+		percent = 400
+	}
+	usual := debug.SetGCPercent(percent)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -43,10 +44,27 @@ type Options struct {
 	NamesOnly bool
 	// Enter, if set, is called for each folder, after the one above it and never concurrently.
 	Enter func(rel string) Sieve
-	// Watch, if set, spares the stat of each file that cannot have changed. It needs a shared Seen, and a View.
-	Watch *Watch
+	// Hidden, if set, is told each name that is passed over for its dot.
+	Hidden func(name string)
+	// Shortcuts need a shared Seen, and a View.
+	Shortcuts
 	// View must differ between two walks that could make different choices with the same rules.
 	View string
+}
+
+// Shortcuts spare a walk the stat of files that cannot have changed. Each may be nil.
+type Shortcuts struct {
+	Watch *Watch
+	// Recent stands in for the first of some walks, if that has the same root and there is no Watch.
+	Recent *Outcome
+}
+
+// Outcome is all that one walk found.
+type Outcome struct {
+	Root     string
+	Batches  [][]File
+	Failures []Failure
+	Seen     map[string]bool
 }
 
 // Sieve chooses among the entries of one folder.
@@ -89,6 +107,13 @@ type batch struct {
 func Walk(root string, opts Options, visit func([]File)) []Failure {
 	if opts.Seen == nil {
 		opts.Seen = map[string]bool{}
+	}
+	if known := opts.Recent; known != nil && known.Root == root && len(opts.Seen) == 0 && opts.Watch == nil {
+		maps.Copy(opts.Seen, known.Seen)
+		for _, files := range known.Batches {
+			visit(files)
+		}
+		return known.Failures
 	}
 	w := &walker{Options: opts, root: root, now: time.Now(), visit: visit, batches: make(chan batch, mostQueued)}
 	var workers sync.WaitGroup
@@ -156,6 +181,8 @@ func (w *walker) list(rel, resolved string) (folders []string, err error) {
 			}
 			switch name := entry.Name(); {
 			case sieve.Keeps != nil && !sieve.Keeps(name, mayBeFolder(resolved, entry)):
+			case name[0] == '.' && w.Hidden != nil:
+				w.Hidden(name)
 			case name[0] == '.':
 			case entry.IsDir():
 				folders = append(folders, name)

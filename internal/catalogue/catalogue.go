@@ -1,4 +1,5 @@
-package exporter
+// Package catalogue keeps INDEX.md, the table of a store's notes.
+package catalogue
 
 import (
 	"bytes"
@@ -13,17 +14,25 @@ import (
 	"fieldnotes/internal/sys/safefile"
 )
 
-// Catalogue rewrites the table in INDEX.md from the note files, keeping the text above it.
-func (f *Files) Catalogue() error {
-	if path := filepath.Join(f.store, records.CatalogueFile); !safefile.Within(f.store, path) {
+// Writer writes to a store whose lock is held, as exporter.Files does.
+type Writer interface {
+	Update(name string, change func(old []byte) ([]byte, error)) error
+}
+
+// Refresh rewrites the table, keeping the text above it. The listing must have been made under the same lock.
+// What cannot be read has no row; reindex and lint name it.
+func Refresh(f Writer, own *records.Listing, indexFile string) error {
+	if path := filepath.Join(own.Store, records.CatalogueFile); !safefile.Within(own.Store, path) {
 		return fmt.Errorf("%s is a link that leaves the store, so it was left alone; replace it with a plain file", path)
 	}
 	// Listing every note costs far more than this, so it is the time to tidy up.
-	for _, folder := range []string{".", records.NotesFolder, records.LocalFolder} {
-		safefile.Sweep(filepath.Join(f.store, folder))
+	safefile.Sweep(own.Store)
+	safefile.Sweep(filepath.Join(own.Store, records.LocalFolder))
+	if own.HasLeftovers {
+		safefile.Sweep(filepath.Join(own.Store, records.NotesFolder))
 	}
-	files, _ := records.Stamped(f.store, records.IsNote) // what cannot be read has no row; reindex and lint name it
-	summaries, err := records.Summaries(context.Background(), f.indexFile, files)
+	files := own.Notes()
+	summaries, err := records.Summaries(context.Background(), indexFile, files)
 	if err != nil {
 		return err
 	}
@@ -42,16 +51,16 @@ func (f *Files) Catalogue() error {
 	if err != nil || !differs {
 		return err
 	}
-	return f.mergeCatalogueByUnion()
+	return mergeByUnion(f, own.Store)
 }
 
-// mergeCatalogueByUnion tells git to keep the rows of both sides, unless the user has a rule for the file. The
+// mergeByUnion tells git to keep the rows of both sides, unless the user has a rule for the file. The
 // driver is built into git, so it needs no setting in any clone.
-func (f *Files) mergeCatalogueByUnion() error {
+func mergeByUnion(f Writer, store string) error {
 	const name = ".gitattributes"
 	const rule = "# Two clones' rows are both kept, and the next write puts them in order.\n" +
 		"/" + records.CatalogueFile + " merge=union\n"
-	if info, err := os.Lstat(filepath.Join(f.store, name)); err == nil && !info.Mode().IsRegular() {
+	if info, err := os.Lstat(filepath.Join(store, name)); err == nil && !info.Mode().IsRegular() {
 		return nil // git does not follow a link here either
 	}
 	return f.Update(name, func(old []byte) ([]byte, error) {
