@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -48,6 +49,8 @@ func linksIn(whole string, bodyAt int) []Link {
 	return links
 }
 
+var linkParser = sync.OnceValue(goldmark.DefaultParser)
+
 func pathLinks(whole string, bodyAt int) (links []Link) {
 	body := whole[bodyAt:]
 	if !strings.Contains(body, "](") && !strings.Contains(body, "]:") {
@@ -74,7 +77,7 @@ func pathLinks(whole string, bodyAt int) (links []Link) {
 		}
 		return ast.WalkContinue, nil
 	}
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), visit) // visit never fails
+	_ = ast.Walk(linkParser().Parse(text.NewReader(source)), visit) // visit never fails
 	return links
 }
 

@@ -12,7 +12,7 @@ import (
 // stay: a missing module is not the same failure as another missing module. It is "" if the lines say too little.
 func (o Output) Signature() string {
 	const leastShare, leastWords, leastSpecific = 0.5, 3, 2
-	analyzer := terms.New()
+	analyzer := terms.NewFor(32)
 	var lines []string
 	count, specific := 0, 0
 	for _, i := range o.picks() {

@@ -10,9 +10,9 @@ import (
 const longestHarmless = 200
 
 // namedValues finds the values that their names give away: in settings, variables, flags and headers.
-func namedValues(text string) (found []Finding) {
-	done := 0
-	for _, line := range hintedLines(lowerASCII(text), nameHints) {
+func namedValues(h *hinted) (found []Finding) {
+	text, done := h.text, 0
+	for _, line := range h.lines(nameHints) {
 		for at := max(done, line.start); at < line.end; at++ {
 			start := at
 			for at < line.end && isNameByte(text[at]) {

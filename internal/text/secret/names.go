@@ -21,14 +21,15 @@ const (
 // endings are tried in order on a name in lower case, without its separators.
 var endings = []struct {
 	class class
-	words string
+	words []string
 }{
-	{ordinary, "bypass compass publickey pubkey primarykey foreignkey cachekey hostkey gpgkey pagetoken publickeytoken"},
-	{authorization, "authorization"},
-	{cookie, "cookie cookies"},
-	{credential, "password passwd passphrase passcode pass pwd psk secret apikey accesskey secretkey privatekey " +
-		"accountkey signingkey encryptionkey masterkey licensekey sharedkey token"},
-	{maybe, "key auth credential credentials creds salt signature sessionid sessid"},
+	{ordinary, strings.Fields("bypass compass publickey pubkey primarykey foreignkey cachekey hostkey gpgkey " +
+		"pagetoken publickeytoken")},
+	{authorization, strings.Fields("authorization")},
+	{cookie, strings.Fields("cookie cookies")},
+	{credential, strings.Fields("password passwd passphrase passcode pass pwd psk secret apikey accesskey secretkey " +
+		"privatekey accountkey signingkey encryptionkey masterkey licensekey sharedkey token")},
+	{maybe, strings.Fields("key auth credential credentials creds salt signature sessionid sessid")},
 }
 
 // qualifiers may follow the word that counts, as in SECRET_KEY_BASE.
@@ -53,7 +54,7 @@ func classOf(name string) class {
 		return credential
 	}
 	for _, ending := range endings {
-		for word := range strings.FieldsSeq(ending.words) {
+		for _, word := range ending.words {
 			if strings.HasSuffix(joined, word) {
 				return ending.class
 			}

@@ -2,7 +2,6 @@ package secret
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -27,11 +26,10 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-func apply(rules []rule, text string) (found []Finding) {
-	lower := lowerASCII(text)
+func apply(rules []rule, h *hinted) (found []Finding) {
 	for _, r := range rules {
-		for _, line := range hintedLines(lower, r.hints) {
-			found = append(found, r.find(text[:line.end], line.start)...)
+		for _, line := range h.lines(r.hints) {
+			found = append(found, r.find(h.text[:line.end], line.start)...)
 		}
 	}
 	return found
@@ -62,39 +60,9 @@ func (r rule) find(text string, from int) (found []Finding) {
 // span is a range of bytes.
 type span struct{ start, end int }
 
-// hintedLines returns each line that holds a hint, with the lines that a backslash joins to it.
-func hintedLines(text string, hints []string) (lines []span) {
-	for _, hint := range hints {
-		for from := 0; ; {
-			at := strings.Index(text[from:], hint)
-			if at < 0 {
-				break
-			}
-			line := span{strings.LastIndexByte(text[:from+at], '\n') + 1, lineEnd(text, from+at)}
-			for line.end < len(text) && strings.HasSuffix(strings.TrimSuffix(text[:line.end], "\r"), `\`) {
-				line.end = lineEnd(text, line.end+1)
-			}
-			lines, from = append(lines, line), line.end
-		}
-	}
-	slices.SortFunc(lines, func(a, b span) int { return a.start - b.start })
-	return slices.CompactFunc(lines, func(a, b span) bool { return a.end == b.end })
-}
-
 func lineEnd(text string, from int) int {
 	if at := strings.IndexByte(text[from:], '\n'); at >= 0 {
 		return from + at
 	}
 	return len(text)
-}
-
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if 'A' <= c && c <= 'Z' {
-			lower[i] = c + 'a' - 'A'
-		}
-	}
-	return string(lower)
 }

@@ -32,20 +32,22 @@ const (
 
 // Find returns the secrets in text, in order and without overlap. Its time is linear in the text's size.
 func Find(text string) []Finding {
-	all := findCertain(text)
-	shown := withoutColours(text)
-	more := slices.Concat(apply(maskedRules(), shown.text), namedValues(shown.text), partialKeys(shown.text))
+	h, shown := newHinted(text), withoutColours(text)
+	all := findCertain(h)
+	var uncovered []Finding
 	if shown.text != text {
-		more = append(more, findCertain(shown.text)...)
+		h = newHinted(shown.text)
+		uncovered = findCertain(h)
 	}
+	more := slices.Concat(apply(maskedRules(), h), namedValues(h), partialKeys(shown.text), uncovered)
 	for _, f := range more {
 		all = append(all, Finding{What: f.What, start: shown.origin(f.start), end: shown.origin(f.end-1) + 1})
 	}
 	return merge(text, all)
 }
 
-func findCertain(text string) []Finding {
-	all := append(wholeKeys(text), apply(certainRules(), text)...)
+func findCertain(h *hinted) []Finding {
+	all := append(wholeKeys(h.text), apply(certainRules(), h)...)
 	for i := range all {
 		all[i].Certain = true
 	}

@@ -44,9 +44,12 @@ type Analyzer struct {
 	sifting    bool
 }
 
-// New returns an empty Analyzer.
-func New() *Analyzer {
-	return &Analyzer{words: make(map[string]*Word, 1024), ids: make(map[string]ID, 1024)}
+// New returns an empty Analyzer for whole documents.
+func New() *Analyzer { return NewFor(1024) }
+
+// NewFor returns an empty Analyzer with room for so many words.
+func NewFor(words int) *Analyzer {
+	return &Analyzer{words: make(map[string]*Word, words), ids: make(map[string]ID, words)}
 }
 
 // Term returns the text of a term: letters, digits, marks and dots, folded.
