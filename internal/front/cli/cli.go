@@ -160,7 +160,11 @@ func postponeCollection(isSearch bool) {
 		percent = 400
 	}
 	usual := debug.SetGCPercent(percent)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	runtime.AddCleanup(new([32]byte), func(usual int) {
+		if now := debug.SetGCPercent(usual); now != percent { // the command has chosen its own pace
+			debug.SetGCPercent(now)
+		}
+	}, usual)
 }
 
 // report prints the error with which a command ends.

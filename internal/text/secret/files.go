@@ -36,6 +36,9 @@ func IsPrivateFile(file string) bool {
 	}
 	isPrivateFolder := func(part string) bool { return slices.Contains(privateFolders, part) }
 	return slices.ContainsFunc(parts, isPrivateFolder) || slices.ContainsFunc(privateFiles, func(pattern string) bool {
+		if end := pattern[strings.LastIndexAny(pattern, "*]")+1:]; !strings.HasSuffix(file, end) {
+			return false
+		}
 		last := parts[max(0, len(parts)-1-strings.Count(pattern, "/")):]
 		matches, _ := path.Match(pattern, strings.Join(last, "/")) // only a bad pattern fails
 		return matches
