@@ -34,7 +34,8 @@ func checkCounts(tx index.Tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.Exec(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.posted USING fts5vocab(main, postings, row)`); err != nil {
+	const posted = `CREATE VIRTUAL TABLE IF NOT EXISTS temp.posted USING fts5vocab(main, postings, row)`
+	if err := tx.Exec(posted); err != nil {
 		return err
 	}
 	var agree bool

@@ -101,7 +101,8 @@ func (p watchedProject) change(t *rapid.T) {
 		func() { p.overwrite("notes/a.checks.json", `"`+pick(rivalWords...)+`"`) },
 		func() {
 			const settings = `{"field-notes": {"include": [%s], "user_store": %s}}`
-			p.write("config.jsonc", fmt.Sprintf(settings, pick(``, `"../docs"`, `"../docs/guide"`), pick("true", "false")))
+			included := pick(``, `"../docs"`, `"../docs/guide"`)
+			p.write("config.jsonc", fmt.Sprintf(settings, included, pick("true", "false")))
 		},
 		func() {
 			p.write(pick("../.gitignore", "../docs/.gitignore", "../.git/info/exclude"), pick("", "a.md", "guide/"))

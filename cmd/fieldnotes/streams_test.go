@@ -15,9 +15,8 @@ func TestLongOutputIsWholeWithOrWithoutATemporaryFolder(t *testing.T) {
 	for i := range notes {
 		u.write(fmt.Sprintf("notes/%03d.md", i), "---\nsummary: '"+summary+"'\n---\n\u202e\n")
 	}
-	env := u.env
 	for _, temp := range []string{t.TempDir(), filepath.Join(u.home, "missing")} {
-		u.env = append(env, "TMPDIR="+temp)
+		u.env = append(u.env, "TMPDIR="+temp) // the last value counts
 		listed := u.run("", "list", "--json").stdout
 		if searched := u.run("", "search", "--json", "--limit", "999", " ").stdout; listed != searched {
 			t.Errorf("list printed %d bytes, and an empty search %d others", len(listed), len(searched))

@@ -147,3 +147,24 @@ func TestDoctorChecksTheIndexAgainOnceItHasChanged(t *testing.T) {
 		t.Error("the damage was not noticed")
 	}
 }
+
+func TestNewMirrorsWhatItsCatalogueListed(t *testing.T) {
+	u := newUser(t)
+	u.indexedNotes()
+	u.write("notes/sub/by-hand.md", "# Spool lock is held\n")
+	u.write("notes/a.checks.json", `"LOCAL_RETRY"`)
+	u.must(os.Remove(filepath.Join(u.store, "notes/b.md")))
+	leftover := u.write("notes/.fieldnotes-CRASH.tmp", "half")
+	letStampsSettle()
+	recorded := result[struct{ Similar []hit }](u, "", "new", "--title", "Spool lock is held", "--summary", "Spool")
+	if len(recorded.Similar) != 1 || recorded.Similar[0].ID != "sub/by-hand" {
+		t.Errorf("the similar notes are %+v", recorded.Similar)
+	}
+	if report := result[struct{ Added, Updated, Removed, Unchanged int }](u, "", "reindex"); report.Unchanged != 3 ||
+		report.Added+report.Updated+report.Removed != 0 {
+		t.Errorf("new left this to do: %+v", report)
+	}
+	if _, err := os.Stat(leftover); err == nil {
+		t.Error("a crashed writer's file was not swept up")
+	}
+}

@@ -23,7 +23,8 @@ type Writer interface {
 // What cannot be read has no row; reindex and lint name it.
 func Refresh(f Writer, own *records.Listing, indexFile string) error {
 	if path := filepath.Join(own.Store, records.CatalogueFile); !safefile.Within(own.Store, path) {
-		return fmt.Errorf("%s is a link that leaves the store, so it was left alone; replace it with a plain file", path)
+		return fmt.Errorf("%s is a link that leaves the store, so it was left alone; "+
+			"replace it with a plain file", path)
 	}
 	// Listing every note costs far more than this, so it is the time to tidy up.
 	safefile.Sweep(own.Store)

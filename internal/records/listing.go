@@ -25,7 +25,9 @@ func ListOwn(store string) *Listing {
 		isLeftover, _ := path.Match(safefile.TempPattern, name)
 		l.HasLeftovers = l.HasLeftovers || isLeftover
 	}
-	l.Failures = w.Walk(root, root.Mirrors, func(found []scan.File) { l.Batches = append(l.Batches, slices.Clone(found)) })
+	l.Failures = w.Walk(root, root.Mirrors, func(found []scan.File) {
+		l.Batches = append(l.Batches, slices.Clone(found))
+	})
 	return l
 }
 

@@ -33,7 +33,7 @@ func runHooks(binary string) error {
 	if err := s.prepareHooks(); err != nil {
 		return err
 	}
-	hook, empty := []string{binary, "hook", "claude"}, []string{s.path("empty")}
+	hook := []string{binary, "hook", "claude"}
 	log, err := longLog()
 	if err != nil {
 		return err
@@ -41,17 +41,26 @@ func runHooks(binary string) error {
 	failure, twoWords := failureEvent(paste), []string{binary, "search", "connection", "pool"}
 	idle := []string{binary, "hook", "claude", "--store", s.path("idle")}
 	newChat := func() error { return os.RemoveAll(s.path("store/local/chats")) } // a chat hears a note only once
+	recall := func(task string) race {
+		return newRace(task, "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat)
+	}
+	furnished := s.silentHook()
+	furnished.task += ", with a plan and a patched tree"
+	furnished.before = sync.OnceValue(s.addPlanAndPatch)
 	fmt.Println("| Hook | Its time | Against | Its time | Ratio |\n|---|---:|---|---:|---:|")
 	for _, trial := range []struct {
 		race
 		event, reply string
 	}{
 		{s.silentHook(), writeEvent, ""},
-		{newRace("recall", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat), failure, "map-writes"},
-		{newRace("recall from a 200 KB log", "`search` for two words", hook, twoWords, hookRounds, newChat), failureEvent(log), "map-writes"},
+		{recall("recall"), failure, "map-writes"},
+		{
+			newRace("recall from a 200 KB log", "`search` for two words", hook, twoWords, hookRounds, newChat),
+			failureEvent(log), "map-writes",
+		},
 		{newRace("keeping a passing command", "a hook that keeps nothing", hook, idle, hookRounds, nil), passEvent, ""},
-		{newRace("before a write, with a plan and a patched tree", "an empty Go program", hook, empty, hookRounds, sync.OnceValue(s.addPlanAndPatch)), writeEvent, ""},
-		{newRace("recall, with a plan and a patched tree", "`search` for the same text", hook, []string{binary, "search", "-"}, hookRounds, newChat), failure, "map-writes"},
+		{furnished, writeEvent, ""},
+		{recall("recall, with a plan and a patched tree"), failure, "map-writes"},
 	} {
 		theirInput := paste
 		if trial.event == passEvent { // the recalls above have left this chat a failure that waits to pass

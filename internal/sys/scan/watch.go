@@ -86,8 +86,8 @@ func (w *Watch) catchUp() error {
 		select {
 		case <-late:
 			return errLost
-		case <-w.events.Errors:
-			return errLost
+		case err := <-w.events.Errors:
+			return errors.Join(errLost, err)
 		case event := <-w.events.Events:
 			if event.Name == marker && event.Has(fsnotify.Remove) {
 				// The watch of a folder ends when that is moved, removed or unmounted.

@@ -39,7 +39,7 @@ func TestWatchSparesTheFilesThatHaveNotChanged(t *testing.T) {
 		time.Sleep(30 * time.Millisecond) // a recent file is always looked at
 		looked, found := 0, 0
 		watch.Look(func() {
-			opts := Options{Watch: watch, Want: func(string) bool { looked++; return true }}
+			opts := Options{Shortcuts: Shortcuts{Watch: watch}, Want: func(string) bool { looked++; return true }}
 			Walk(root, opts, func(files []File) { found += len(files) })
 		})
 		if looked != wantLooked || found != wantFound {
