@@ -118,6 +118,10 @@ func save[T any](memo Memo, keys []uint64, values []*T) {
 				return
 			}
 			page.Keys, page.Values = page.Keys[:0], page.Values[:0]
+			// A buffer that doubles would take three times the memo's size, so the first pages give an estimate.
+			if i+1 == 8*notesPerPage {
+				data.Grow(data.Len() * (len(values)/(i+1) + 1))
+			}
 		}
 	}
 	sealed := binary.LittleEndian.AppendUint64(data.Bytes(), seal(data.Bytes()))
