@@ -47,6 +47,9 @@ func IsLocked(path string) bool {
 type attempt = func(*flock.Flock, context.Context, time.Duration) (bool, error)
 
 func take(ctx context.Context, path string, mode fs.FileMode, try attempt) (func(), error) {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) { // the library would not even try
+		return nil, fmt.Errorf("no time was left to lock %s; try again", path)
+	}
 	ctx, cancel := context.WithTimeout(ctx, lockDeadline)
 	defer cancel()
 	lock := flock.New(path, flock.SetPermissions(mode))
