@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/failures"
@@ -29,6 +30,23 @@ type reactor struct {
 	chat chat
 	// plan is nil if the chat has none.
 	plan *plans.Followed
+	// query gives the part of the command's output that is searched.
+	query func() string
+}
+
+// prepareQuery readies the search for a failed command's output on another core, while the failure is being kept.
+func prepareQuery(seen failures.Event) func() string {
+	query := sync.OnceValue(func() string { return failure.Digest(seen.Output) })
+	if seen.Output != "" {
+		go func() {
+			defer fault.Recover(new(error)) // the next caller of query meets the same panic
+			if seen.MayHaveFailed() {
+				query()
+				app.PrepareSearch()
+			}
+		}()
+	}
+	return query
 }
 
 // react answers an agent's event. One part's failure does not silence
@@ -44,13 +62,15 @@ func react(ctx context.Context, ws *workspace.Workspace, where workspace.Options
 	// Failures are kept first, so that a cold index cannot cost one. The first creates the user's store.
 	var kept failures.Outcome
 	var keepErr error
-	if seen, ok := event.observed(); ok {
+	seen, observed := event.observed()
+	query := prepareQuery(seen)
+	if observed {
 		kept, keepErr = failures.Observe(ctx, ws, seen)
 	}
 	if !ws.Exists() {
 		return Reaction{}, keepErr
 	}
-	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat}
+	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat, query: query}
 	reaction := Reaction{Notice: kept.Notice}
 	var planErr, err error
 	r.plan, planErr = plans.Follow(ws, event.Chat)
@@ -168,7 +188,7 @@ type recollection struct {
 func (r reactor) recall(seen failures.Event, kept failures.Outcome) (result recollection) {
 	defer fault.Recover(&result.err)
 	if kept.ID != "" || seen.MayHaveFailed() {
-		result.Advice, result.err = app.Advise(r.ctx, r.ws, seen, kept, failure.Digest(seen.Output))
+		result.Advice, result.err = app.Advise(r.ctx, r.ws, seen, kept, r.query())
 	}
 	return result
 }
