@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // TestRealCommitsAgainstCherryPick moves the commits of the repository that FIELDNOTES_HISTORY names
@@ -130,22 +131,24 @@ func BenchmarkApply50Patches(b *testing.B) {
 	for _, diff := range diffs {
 		gitApply = append(gitApply, []string{"git", "apply", diff})
 	}
-	for name, lines := range map[string][][]string{
-		"patch-apply": {{binary, "--store", "../store", "patch", "apply"}}, "git-apply-for-each": gitApply,
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				b.StopTimer()
-				reset()
-				b.StartTimer()
-				for _, line := range lines {
-					cmd := exec.Command(line[0], line[1:]...)
-					cmd.Dir, cmd.Env = filepath.Join(home, "tree"), environment(home)
-					if out, err := cmd.CombinedOutput(); err != nil {
-						b.Fatalf("%v: %s", err, out)
-					}
-				}
+	timed := func(lines ...[]string) time.Duration {
+		reset()
+		start := time.Now()
+		for _, line := range lines {
+			cmd := exec.Command(line[0], line[1:]...)
+			cmd.Dir, cmd.Env = filepath.Join(home, "tree"), environment(home)
+			if out, err := cmd.CombinedOutput(); err != nil {
+				b.Fatalf("%v: %s", err, out)
 			}
-		})
+		}
+		return time.Since(start)
 	}
+	var ours, gits time.Duration
+	for b.Loop() { // by turns, since a shared machine's speed drifts
+		ours += timed([]string{binary, "--store", "../store", "patch", "apply"})
+		gits += timed(gitApply...)
+	}
+	b.ReportMetric(float64(ours.Milliseconds())/float64(b.N), "apply-ms")
+	b.ReportMetric(float64(gits.Milliseconds())/float64(b.N), "git-ms")
+	b.ReportMetric(float64(ours)/float64(gits), "ratio")
 }

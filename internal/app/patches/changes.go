@@ -52,17 +52,29 @@ func (v *Survey) updateHistory(files *exporter.Files, change func(*history)) err
 	})
 }
 
-// rememberVerdicts is Remember for a command that holds the lock, and has not looked for edits.
-func (v *Survey) rememberVerdicts(files *exporter.Files) {
+// historyStep judges the patches now, for a command that has not looked for edits. The step adds
+// those verdicts to a history later.
+func (v *Survey) historyStep() (step func(*history)) {
 	report, err := v.Verdicts()
+	if err != nil {
+		v.ws.Warnf("the history was not written: %v", err)
+		return func(*history) {}
+	}
 	for i, r := range report.stored {
 		if _, t := v.begin(r); t != nil {
 			report.Patches[i].Version = t.VersionOf(r.checks.Package).Text
 		}
 	}
-	if err == nil {
-		err = v.updateHistory(files, func(h *history) { h.Untold = v.advance(h, report, h.Edits) })
-	}
+	return func(h *history) { h.Untold = v.advance(h, report, h.Edits) }
+}
+
+// rememberSteps is Remember for a command that holds the lock.
+func (v *Survey) rememberSteps(files *exporter.Files, steps ...func(*history)) {
+	err := v.updateHistory(files, func(h *history) {
+		for _, step := range steps {
+			step(h)
+		}
+	})
 	if err != nil {
 		v.ws.Warnf("the history was not written: %v", err)
 	}

@@ -233,7 +233,7 @@ func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error)
 	if len(p.moves) == 0 {
 		return p.Survey, nil
 	}
-	p.rememberVerdicts(files)
+	before := p.historyStep()
 	for _, r := range chosen {
 		if move := p.moves[r.file.ID()]; move.Result == Conflicted {
 			_, t := p.begin(r)
@@ -243,6 +243,7 @@ func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error)
 		}
 	}
 	if err := p.write(files, p.drafts); err != nil {
+		p.rememberSteps(files, before)
 		return nil, err
 	}
 	after := NewSurvey(p.ctx, p.ws)
@@ -253,6 +254,6 @@ func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error)
 	for dir, t := range p.trees {
 		after.open(dir).repo = t.repo
 	}
-	after.rememberVerdicts(files)
+	after.rememberSteps(files, before, after.historyStep())
 	return after, nil
 }
