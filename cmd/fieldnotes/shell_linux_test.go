@@ -36,8 +36,8 @@ func TestWatchedShellKeepsAFailureAndWhatMendsIt(t *testing.T) {
 		s.enter("./upload", noteShown, "[3]> ")
 		s.enter(`echo "code $? of $_"`, "code 3 of ./upload")
 		s.press("exit 7\r")
-		if code := s.exitCode(); code != 7 || strings.Contains(string(s.shown), "133;") {
-			u.Errorf("it ended with %d after %q", code, s.shown)
+		if code := s.exitCode(); code != 7 || strings.Contains(s.text(), "133;") {
+			u.Errorf("it ended with %d after %q", code, s.text())
 		}
 	})
 }

@@ -178,6 +178,13 @@ func (s *screen) enter(line string, wanted ...string) (shown string) {
 	return shown
 }
 
+// text returns all that has been shown so far.
+func (s *screen) text() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return string(s.shown)
+}
+
 func (s *screen) exitCode() int {
 	_ = s.cmd.Wait()
 	return s.cmd.ProcessState.ExitCode()
