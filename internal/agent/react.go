@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/failures"
@@ -30,23 +29,6 @@ type reactor struct {
 	chat chat
 	// plan is nil if the chat has none.
 	plan *plans.Followed
-	// query gives the part of the command's output that is searched.
-	query func() string
-}
-
-// prepareQuery readies the search for a failed command's output on another core, while the failure is being kept.
-func prepareQuery(seen failures.Event) func() string {
-	query := sync.OnceValue(func() string { return failure.Digest(seen.Output) })
-	if seen.Output != "" {
-		go func() {
-			defer fault.Recover(new(error)) // the next caller of query meets the same panic
-			if seen.MayHaveFailed() {
-				query()
-				app.PrepareSearch()
-			}
-		}()
-	}
-	return query
 }
 
 // react answers an agent's event. One part's failure does not silence
@@ -62,15 +44,13 @@ func react(ctx context.Context, ws *workspace.Workspace, where workspace.Options
 	// Failures are kept first, so that a cold index cannot cost one. The first creates the user's store.
 	var kept failures.Outcome
 	var keepErr error
-	seen, observed := event.observed()
-	query := prepareQuery(seen)
-	if observed {
+	if seen, ok := event.observed(); ok {
 		kept, keepErr = failures.Observe(ctx, ws, seen)
 	}
 	if !ws.Exists() {
 		return Reaction{}, keepErr
 	}
-	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat, query: query}
+	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat}
 	reaction := Reaction{Notice: kept.Notice}
 	var planErr, err error
 	r.plan, planErr = plans.Follow(ws, event.Chat)
@@ -188,7 +168,7 @@ type recollection struct {
 func (r reactor) recall(seen failures.Event, kept failures.Outcome) (result recollection) {
 	defer fault.Recover(&result.err)
 	if kept.ID != "" || seen.MayHaveFailed() {
-		result.Advice, result.err = app.Advise(r.ctx, r.ws, seen, kept, r.query())
+		result.Advice, result.err = app.Advise(r.ctx, r.ws, seen, kept, failure.Digest(seen.Output))
 	}
 	return result
 }
