@@ -87,7 +87,7 @@ func Hook(ctx context.Context, name string, where workspace.Options) error {
 
 // readEvent keeps only the ends of the long strings of a vast event. Nothing more of an output is searched.
 func readEvent(input io.Reader) ([]byte, error) {
-	const keptAtEachEnd = 1 << 20
+	const keptAtEachEnd = 256 << 10 // more, in very short lines, takes too much memory to rate
 	data, err := io.ReadAll(io.LimitReader(input, safefile.MaxSize+1))
 	if err != nil || len(data) <= safefile.MaxSize {
 		return data, err
