@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/sys/heap"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
@@ -108,6 +109,9 @@ func (a descriptor) answer(ctx context.Context, where workspace.Options) (reply 
 	event, err := a.event(p)
 	if err != nil || event.Moment == 0 {
 		return nil, err
+	}
+	if event.Moment == AfterTool {
+		heap.PostponeCollection(heap.ForSearch)
 	}
 	where.WorkDir, where.Warn = event.Dir, nil
 	ws, err := workspace.Open(where)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/failures"
@@ -29,6 +30,8 @@ type reactor struct {
 	chat chat
 	// plan is nil if the chat has none.
 	plan *plans.Followed
+	// query is what to search for if the event's command has failed.
+	query func() string
 }
 
 // react answers an agent's event. One part's failure does not silence
@@ -44,13 +47,16 @@ func react(ctx context.Context, ws *workspace.Workspace, where workspace.Options
 	// Failures are kept first, so that a cold index cannot cost one. The first creates the user's store.
 	var kept failures.Outcome
 	var keepErr error
-	if seen, ok := event.observed(); ok {
+	seen, ok := event.observed()
+	query := sync.OnceValue(func() string { return failure.Digest(seen.Output) })
+	if ok {
+		go prepareRecall(seen, query)
 		kept, keepErr = failures.Observe(ctx, ws, seen)
 	}
 	if !ws.Exists() {
 		return Reaction{}, keepErr
 	}
-	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat}
+	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat, query: query}
 	reaction := Reaction{Notice: kept.Notice}
 	var planErr, err error
 	r.plan, planErr = plans.Follow(ws, event.Chat)
@@ -165,10 +171,19 @@ type recollection struct {
 	err error
 }
 
+// prepareRecall uses another core while the failure is being kept. A panic here comes again in recall.
+func prepareRecall(seen failures.Event, query func() string) {
+	defer fault.Recover(new(error))
+	if seen.MayHaveFailed() {
+		query()
+		app.PrepareSearch()
+	}
+}
+
 func (r reactor) recall(seen failures.Event, kept failures.Outcome) (result recollection) {
 	defer fault.Recover(&result.err)
 	if kept.ID != "" || seen.MayHaveFailed() {
-		result.Advice, result.err = app.Advise(r.ctx, r.ws, seen, kept, failure.Digest(seen.Output))
+		result.Advice, result.err = app.Advise(r.ctx, r.ws, seen, kept, r.query())
 	}
 	return result
 }

@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/sys/heap"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
@@ -131,7 +130,11 @@ func Run(ctx context.Context, args []string, program Program) int {
 		if len(line.path) > 0 { // the library would word the help of every command
 			app.Commands = []*cli.Command{app.Command(line.path[0])}
 		}
-		postponeCollection(slices.Equal(line.path, []string{"search"}))
+		if slices.Equal(line.path, []string{"search"}) {
+			heap.PostponeCollection(heap.ForSearch)
+		} else {
+			heap.PostponeCollection(heap.ForAllNotes)
+		}
 		return app.RunContext(ctx, line.argv())
 	}()
 	if err == nil {
@@ -150,21 +153,6 @@ func Run(ctx context.Context, args []string, program Program) int {
 		return exitNotFound
 	}
 	return exitBadInput
-}
-
-// postponeCollection puts off the first garbage collection until an ordinary command has ended. A search
-// needs less for that than a command that holds something of every note.
-func postponeCollection(isSearch bool) {
-	percent := 1000
-	if isSearch {
-		percent = 400
-	}
-	usual := debug.SetGCPercent(percent)
-	runtime.AddCleanup(new([32]byte), func(usual int) {
-		if now := debug.SetGCPercent(usual); now != percent { // the command has chosen its own pace
-			debug.SetGCPercent(now)
-		}
-	}, usual)
 }
 
 // report prints the error with which a command ends.

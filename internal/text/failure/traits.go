@@ -211,7 +211,8 @@ func (s *sight) seeLayout(indent, body string) {
 	s.mark(deeplyIndented, depth > 4)
 	s.mark(speakerFirst, strings.HasSuffix(first, ":") && first != body)
 	s.mark(clauses, strings.Count(body, ": ") > 1)
-	s.mark(quotes, strings.ContainsAny(body, "'\"`‘“"))
+	// ContainsAny is many times slower with other than ASCII in its set.
+	s.mark(quotes, strings.ContainsAny(body, "'\"`") || strings.Contains(body, "‘") || strings.Contains(body, "“"))
 	s.mark(address, strings.Contains(body, "://"))
 	s.mark(endsInColon, strings.HasSuffix(body, ":"))
 	s.mark(endsInDots, strings.HasSuffix(body, "..."))

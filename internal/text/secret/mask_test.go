@@ -152,6 +152,20 @@ func TestNoCutLeavesHalfASecret(t *testing.T) {
 	}
 }
 
+func TestSecretsAreMaskedAnywhereInALongText(t *testing.T) {
+	const secrets = "DB_PASS=hunter2\ncurl \\\n -u op:Z7k9Xq2w\nmysql -pZ7k9Xq2w\n"
+	want := Mask(secrets)
+	if strings.Count(want, "[secret]") != 3 {
+		t.Fatalf("alone they became %q", want)
+	}
+	for size := blockSize - len(secrets) - 2; size < blockSize+2; size++ {
+		filler := strings.Repeat("-", size) + "\n"
+		if got := Mask(filler + secrets + filler + secrets); got != filler+want+filler+want {
+			t.Errorf("after %d bytes: %q", size, strings.ReplaceAll(got, filler, ""))
+		}
+	}
+}
+
 func TestPrivateFiles(t *testing.T) {
 	for want, files := range map[bool]string{
 		true: `.env api/.env.local prod.env .ENV.bak .envrc tls/server.key cert.pem ~/.ssh/deploy
