@@ -190,6 +190,16 @@ func (v *Survey) named(id string) (record, error) {
 	return newRecord(file, n), nil
 }
 
+// namedWhole is named for a command that writes, where a word of a search must not pass for an id.
+func (v *Survey) namedWhole(id string) (record, error) {
+	r, err := v.named(id)
+	if err == nil && records.IsPartOf(r.file.ID(), id) {
+		return record{}, fault.NotFound("%q is only a part of the id %s, so nothing was changed; give the whole id",
+			id, r.file.ID())
+	}
+	return r, err
+}
+
 // chosen returns the patch that id names, or with no id the live ones.
 func (v *Survey) chosen(id string) ([]record, error) {
 	if id == "" {

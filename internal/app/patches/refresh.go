@@ -29,7 +29,7 @@ type Refreshed struct {
 
 // Refresh makes a patch's diff and signs today's. The note stays, and so do the editions for other versions.
 func (v *Survey) Refresh(port Port) (Refreshed, error) {
-	r, err := v.named(port.ID)
+	r, err := v.namedWhole(port.ID)
 	if err != nil {
 		return Refreshed{}, err
 	}

@@ -115,7 +115,7 @@ func (p *plan) choose() (chosen []record, err error) {
 		chosen, err = p.live()
 	}
 	for _, id := range p.IDs {
-		r, err := p.named(id)
+		r, err := p.namedWhole(id)
 		if err != nil {
 			return nil, err
 		}
