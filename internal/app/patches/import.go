@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
@@ -119,7 +120,7 @@ func (t *tree) readCandidates(from string) (all []Candidate, err error) {
 			if c.data = message; len(messages) > 1 {
 				c.Name = fmt.Sprintf("%s#%d", name, i+1)
 			}
-			if !isCoverLetter(message) {
+			if !coverLetter().Match(message) {
 				all = append(all, c)
 			}
 		}
@@ -150,9 +151,9 @@ func (t *tree) readListed(dir string, file patch.Listed) ([]byte, error) {
 	return data, nil
 }
 
-func isCoverLetter(message []byte) bool {
-	return regexp.MustCompile(`(?m)^Subject: \[[^]]* 0+/\d+\]`).Match(message)
-}
+var coverLetter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^Subject: \[[^]]* 0+/\d+\]`)
+})
 
 // patchFiles returns the files that a folder's series lists, or else all its patches by name.
 func patchFiles(from string) (dir string, listed []patch.Listed, err error) {
@@ -188,10 +189,14 @@ func patchFiles(from string) (dir string, listed []patch.Listed, err error) {
 	return dir, patch.ParseSeries(textfile.Read(data)), nil
 }
 
+var pnpmName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((?:@[\w.-]+__)?[\w.-]+?)(?:@(\d[\w.+-]*))?\.patch$`)
+})
+
 // pnpmPackage returns the folder of the package that a file such as @scope__name@1.2.3.patch is
 // for, or "". The paths in a patch from pnpm start within the package.
 func (t *tree) pnpmPackage(file string, data []byte) string {
-	parts := regexp.MustCompile(`^((?:@[\w.-]+__)?[\w.-]+?)(?:@(\d[\w.+-]*))?\.patch$`).FindStringSubmatch(file)
+	parts := pnpmName().FindStringSubmatch(file)
 	if parts == nil || !strings.HasPrefix(string(data), "diff --git ") ||
 		strings.HasPrefix(string(data), "diff --git a/node_modules/") {
 		return ""

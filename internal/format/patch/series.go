@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
@@ -103,9 +104,13 @@ func Applicable(diff []byte) []byte {
 	return diff
 }
 
+var messageStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^From \S+ +\w{3} \w{3} +\d+ [\d:]+ \d{4} *\r?$`)
+})
+
 // Messages cuts a mailbox into its messages. Any other text is one message.
 func Messages(data []byte) (messages [][]byte) {
-	starts := regexp.MustCompile(`(?m)^From \S+ +\w{3} \w{3} +\d+ [\d:]+ \d{4} *\r?$`).FindAllIndex(data, -1)
+	starts := messageStart().FindAllIndex(data, -1)
 	done := 0
 	for i, start := range starts {
 		// What stands above the first is a message too if it has a hunk, though it has lost its first line.
