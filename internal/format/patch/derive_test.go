@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -149,6 +150,28 @@ func TestADeletedFileIsFoundBelowAnyWrapper(t *testing.T) {
 	checks, err := derive([]byte("--- orig/app/f\n+++ /dev/null\n@@ -1 +0,0 @@\n-text\n"), one("text\n"))
 	if got := checks.Judge(one("text\n")); err != nil || got.Status != Missing {
 		t.Errorf("%v, %+v", err, got)
+	}
+}
+
+func TestIndentedDiffs(t *testing.T) {
+	const first = "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n one\n-two\n+three\n"
+	second := strings.ReplaceAll(first, "/f", "/g")
+	indented := func(by, diff string) string {
+		return by + strings.ReplaceAll(strings.TrimSuffix(diff, "\n"), "\n", "\n"+by) + "\n"
+	}
+	for diff, want := range map[string]string{
+		indented("    ", first):                          `line 4: .* indented .* "    " off`,
+		indented("> ", first):                            `line 4: .* quoted.* "> " off`,
+		strings.TrimSpace(indented("  ", first)):         `line 4: .* "  " off`,
+		first + "\nAnd then:\n" + indented("\t", second): `line 13: .* "\\t" off`,
+	} {
+		if _, err := ParseDiff([]byte(diff)); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
+			t.Errorf("%q gave %v, want %s", diff, err, want)
+		}
+	}
+	message := "commit 1f\n\n" + indented("    ", "It undoes this:\n"+first) + "\n"
+	if d, err := ParseDiff([]byte(message + first + "\n" + message + second)); err != nil || len(d.hunks()) != 2 {
+		t.Errorf("messages that quote a diff gave %+v, %v", d, err)
 	}
 }
 

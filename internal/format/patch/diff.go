@@ -64,6 +64,16 @@ func ParseDiff(data []byte) (*Diff, error) {
 
 func isGitHeader(line string) bool { return strings.HasPrefix(line, "diff --git ") }
 
+// startsMessage is true of a commit's first line in `git log` and in a mailbox.
+func startsMessage(line string) bool {
+	return strings.HasPrefix(line, "commit ") || strings.HasPrefix(line, "From ")
+}
+
+func isIndentedHunk(line string) bool {
+	rest := strings.TrimLeft(line, " \t>")
+	return rest != line && strings.HasPrefix(rest, "@@ -")
+}
+
 // addPrefixes mends the headers of `git diff --no-prefix`, whose first folder the parser would drop.
 func addPrefixes(lines []string) {
 	name := ""
@@ -96,9 +106,15 @@ func (d *Diff) hunks() []*gitdiff.TextFragment {
 // it takes each hunk's bytes from raw, which has the same lines as they were saved.
 func (d *Diff) accountFor(lines, raw []string) error {
 	hunks := d.hunks()
+	inMessage := len(d.files) > 0 // where another diff may be quoted
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimSpace(lines[i])
+		inMessage = startsMessage(lines[i]) && len(d.files) > 0 ||
+			inMessage && !isGitHeader(lines[i]) && !strings.HasPrefix(lines[i], "@@")
 		switch {
+		case !inMessage && isIndentedHunk(lines[i]):
+			return fmt.Errorf("line %d: this hunk is indented or quoted, as in a mail or in Markdown; "+
+				"take the %q off the start of the diff's lines", i+1, lines[i][:strings.Index(lines[i], "@@")])
 		case strings.HasPrefix(lines[i], "Binary files ") && strings.HasSuffix(line, " differ") && !d.git:
 			return fmt.Errorf("line %d: %s, and a binary file has no lines to look for; leave it out of the diff", i+1, line)
 		case strings.HasPrefix(lines[i], "Only in ") && strings.Contains(line, ": "):
