@@ -7,6 +7,7 @@ import (
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -104,6 +105,9 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 	switch {
 	case result.Status == patch.Unknown && t != nil && t.isEmpty():
 		result.Next = "The tree " + t.dir + " is an empty folder; mount it, or correct its path"
+	case result.Status == patch.Unknown && t != nil && !safefile.Exists(t.path(r.checks.Package)):
+		result.Next = "The package " + r.checks.Package + " is not there. Install it, or if it is no longer used, " +
+			"set the patch's status=obsolete"
 	case result.Status == patch.Missing:
 		v.adviseRestoring(result, r, t)
 	case result.Status == patch.Upstreamed && !note.Retired(r.status):

@@ -41,7 +41,11 @@ func (v *Survey) Candidates(treeName, from string, allowSecret bool) ([]Candidat
 	if err != nil {
 		return nil, err
 	}
-	all, err := t.readCandidates(workspace.Expand(from, v.ws.WorkDir))
+	from = workspace.Expand(from, v.ws.WorkDir)
+	for _, folder := range foldersOfPatches(from) {
+		v.ws.Warnf("the patches in %s are left out; if you use them, import that folder too", folder)
+	}
+	all, err := t.readCandidates(from)
 	if err != nil {
 		return nil, err
 	}
@@ -155,6 +159,31 @@ var coverLetter = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^Subject: \[[^]]* 0+/\d+\]`)
 })
 
+// isPatchFile passes over the hidden files that macOS and editors leave beside the real ones.
+func isPatchFile(entry os.DirEntry) bool {
+	kind := strings.ToLower(filepath.Ext(entry.Name()))
+	return (kind == ".patch" || kind == ".diff") && entry.Name()[0] != '.'
+}
+
+// foldersOfPatches returns the subfolders that hold patches, unless a series says which count.
+// patch-package applies those too, but others keep their unused patches there.
+func foldersOfPatches(dir string) (folders []string) {
+	if safefile.Exists(filepath.Join(dir, "series")) {
+		return nil
+	}
+	entries, _ := os.ReadDir(dir) // patchFiles says why it cannot be read
+	for _, entry := range entries {
+		folder := filepath.Join(dir, entry.Name())
+		if !entry.IsDir() || entry.Name()[0] == '.' {
+			continue
+		}
+		if inside, _ := os.ReadDir(folder); slices.ContainsFunc(inside, isPatchFile) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
 // patchFiles returns the files that a folder's series lists, or else all its patches by name.
 func patchFiles(from string) (dir string, listed []patch.Listed, err error) {
 	if !safefile.Exists(from) {
@@ -170,10 +199,8 @@ func patchFiles(from string) (dir string, listed []patch.Listed, err error) {
 			return "", nil, fault.Unreadable(from, err)
 		}
 		for _, entry := range entries {
-			// Hidden files are those that macOS and editors leave beside the real ones.
-			name := entry.Name()
-			if kind := strings.ToLower(filepath.Ext(name)); (kind == ".patch" || kind == ".diff") && name[0] != '.' {
-				listed = append(listed, patch.Listed{Name: name})
+			if isPatchFile(entry) {
+				listed = append(listed, patch.Listed{Name: entry.Name()})
 			}
 		}
 		return from, listed, nil

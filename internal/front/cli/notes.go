@@ -150,7 +150,12 @@ func (c *call) newNote() (app.NewNote, error) {
 		return request, fmt.Errorf("%q belongs to no flag; put quotes around a title or summary of several words", c.Args().First())
 	case (!c.IsSet("title") || !c.IsSet("summary")) && !c.IsSet("from-diff") &&
 		!c.isShortForm() && request.Failure == "":
-		return request, errors.New("a note needs --title and --summary; see `fieldnotes new --help`")
+		next := "see `fieldnotes new --help`"
+		if c.NArg() > 0 && !c.IsSet("title") {
+			next = fmt.Sprintf("%q was read as a path, since a title in front of paths has several words, in quotes",
+				c.Args().First())
+		}
+		return request, errors.New("a note needs --title and --summary; " + next)
 	case c.IsSet("body") && c.IsSet("body-file"):
 		return request, errors.New("--body and --body-file are both set; give one")
 	}
