@@ -18,6 +18,7 @@ import (
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/workspace"
 )
 
 // bundle is one note of a source, with all that comes with it.
@@ -61,6 +62,11 @@ func (s *source) read(each func(bundle) error) error {
 		reviews = reviewsIn(s.path)
 	} else {
 		files, s.problems = records.Notes([]records.Root{{Dir: s.path, Kind: records.Note}})
+	}
+	if hidden := filepath.Join(s.path, workspace.ProjectFolder); safefile.IsDir(hidden) {
+		s.leaveOut(hidden, "it is a store; to copy its notes, import it by this path")
+	} else if len(files) == 0 {
+		s.leaveOut(s.path, "it holds no notes; %s", importable)
 	}
 	taken, err := s.readFiles(files, reviews, each)
 	for _, file := range records.All(s.path) {

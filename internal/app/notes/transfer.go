@@ -3,6 +3,7 @@ package notes
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -73,10 +74,21 @@ type importRun struct {
 	source
 	store string
 	files *exporter.Files
+	// added holds the hashes of the files that this pass has added, or would have, by their names in the store.
+	added map[string][sha256.Size]byte
+}
+
+// compare says whether the store lacks a file, or else has it with this content.
+func (r *importRun) compare(name string, data []byte) (lacks, same bool) {
+	if sum, added := r.added[name]; added {
+		return false, sum == sha256.Sum256(data)
+	}
+	have, err := safefile.Read(filepath.Join(r.store, filepath.FromSlash(name)))
+	return errors.Is(err, fs.ErrNotExist), err == nil && bytes.Equal(have, data)
 }
 
 func (r *importRun) run() error {
-	r.Conflicts, r.Problems = []string{}, []fault.Problem{}
+	r.Conflicts, r.Problems, r.added = []string{}, []fault.Problem{}, map[string][sha256.Size]byte{}
 	err := r.read(r.add)
 	r.Problems, r.LeftOut = append(r.Problems, r.problems...), append([]fault.Problem{}, r.leftOut...)
 	return err
@@ -91,14 +103,12 @@ func (r *importRun) add(b bundle) error {
 	}
 	var missing []dump.File
 	for _, file := range files {
-		have, err := safefile.Read(filepath.Join(r.store, records.NotesFolder, filepath.FromSlash(file.Path)))
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			file.Path = records.NotesFolder + "/" + file.Path
+		file.Path = records.NotesFolder + "/" + file.Path
+		if lacks, same := r.compare(file.Path, file.Data()); lacks {
 			missing = append(missing, file)
-		case err != nil || !bytes.Equal(have, file.Data()):
+		} else if !same {
 			r.Conflicts = append(r.Conflicts, records.Stem(files[len(files)-1].Path))
-			return nil //nolint:nilerr // what cannot be read is left alone, as a conflict
+			return nil
 		}
 	}
 	if missing = append(r.missingExtras(b), missing...); len(missing) == 0 {
@@ -107,8 +117,8 @@ func (r *importRun) add(b bundle) error {
 	}
 	r.Added++
 	for _, file := range missing {
-		if r.files == nil {
-			break
+		if r.added[file.Path] = sha256.Sum256(file.Data()); r.files == nil {
+			continue
 		}
 		if err := r.files.CreateWithMode(file.Path, file.Data(), file.Permissions()); err != nil {
 			return fmt.Errorf("%w; the import stopped there, and can be run again", err)
@@ -132,13 +142,12 @@ func (r *importRun) missingExtras(b bundle) (missing []dump.File) {
 	if b.reviews.Path != "" {
 		extras[b.reviews.Path] = b.reviews
 	}
-	inStore := func(name string) string { return filepath.Join(r.store, filepath.FromSlash(name)) }
 	for _, name := range slices.Sorted(maps.Keys(extras)) {
 		file := extras[name]
-		if have, err := safefile.Read(inStore(name)); errors.Is(err, fs.ErrNotExist) {
+		if lacks, same := r.compare(name, file.Data()); lacks {
 			file.Path = name
 			missing = append(missing, file)
-		} else if err != nil || !bytes.Equal(have, file.Data()) {
+		} else if !same {
 			r.leaveOut(r.path, "%s of %s, since the store has other content there", name, own.Path)
 		}
 	}
@@ -146,7 +155,7 @@ func (r *importRun) missingExtras(b bundle) (missing []dump.File) {
 		rel := path.Join(path.Dir(own.Path), link.Path)
 		_, isAttached := extras[records.NotesFolder+"/"+rel]
 		comes := isAttached || isNotePath(rel) || b.has(rel)
-		if !link.Wiki && !comes && !safefile.Exists(inStore(records.NotesFolder+"/"+rel)) {
+		if !link.Wiki && !comes && !safefile.Exists(filepath.Join(r.store, records.NotesFolder, rel)) {
 			r.leaveOut(r.path, "%s, to which %s links: it is missing, too large, or outside the notes",
 				link.Path, own.Path)
 		}
