@@ -3,6 +3,7 @@ package notes
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
@@ -60,7 +61,8 @@ func (r *rearrangement) merge() error {
 	if err != nil {
 		return fault.Unreadable(r.heir.Path(), err)
 	}
-	if _, err := merged(old); err != nil {
+	whole, err := merged(old)
+	if err != nil {
 		return fmt.Errorf("%s: %w", r.heir.Path(), err)
 	}
 	if err := r.add(additions); err != nil {
@@ -71,6 +73,11 @@ func (r *rearrangement) merge() error {
 	}
 	if err := r.writer(r.heir).Update(r.heir.Name(), merged); err != nil {
 		return err
+	}
+	isLive := func(n *note.Note) bool { return !note.Retired(n.Status) }
+	if n := note.Parse(r.ID, whole); !isLive(n) && (isLive(note.Parse(r.ID, old)) || slices.ContainsFunc(others, isLive)) {
+		r.ws.Warnf("%s is %s, so the text of a live note is retired with it; if that still holds, "+
+			"run `fieldnotes set %s status=active`", r.ID, n.Status, plain.ShellWord(Ref(r.ws, r.Store, r.ID)))
 	}
 	return r.finish()
 }

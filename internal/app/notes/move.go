@@ -1,17 +1,15 @@
 package notes
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"strings"
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
@@ -87,6 +85,10 @@ func (r *rearrangement) move() error {
 	if err := r.add(append(additions, moved)); err != nil {
 		return err
 	}
+	if page.Root.Joined != r.heir.Root.Joined && safefile.Exists(r.heir.Beside(records.ChecksSuffix).Path()) {
+		r.ws.Warnf("%s is a patch, and only the store that holds it checks it, against that store's trees; "+
+			"see `fieldnotes check --store %s`", r.heir.ID(), plain.ShellWord(r.holder(r.heir).Dir))
+	}
 	return r.finish()
 }
 
@@ -98,12 +100,8 @@ func (r *rearrangement) refuseStrangers(moved addition) error {
 			return errTaken(other.File)
 		}
 	}
-	have, err := safefile.Read(r.heir.Path())
-	if !errors.Is(err, fs.ErrNotExist) {
-		if !bytes.Equal(have, moved.data) {
-			return errTaken(r.heir)
-		}
-		return nil
+	if err := vacant(moved); err != nil || safefile.Exists(r.heir.Path()) {
+		return err
 	}
 	for _, suffix := range records.CompanionSuffixes {
 		if safefile.Exists(r.heir.Beside(suffix).Path()) && !safefile.Exists(r.leaving[0].Beside(suffix).Path()) {

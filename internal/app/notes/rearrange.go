@@ -237,10 +237,11 @@ func (r *rearrangement) baggage(page *records.Page) (additions []addition, err e
 // add creates all of the files, or none if a name is taken by other content.
 func (r *rearrangement) add(additions []addition) error {
 	for i, a := range additions {
-		have, err := safefile.Read(a.to.Path())
 		clashes := func(b addition) bool { return b.to.Path() == a.to.Path() && !bytes.Equal(a.data, b.data) }
-		isFree := errors.Is(err, fs.ErrNotExist) || err == nil && bytes.Equal(have, a.data)
-		if !isFree || slices.ContainsFunc(additions[:i], clashes) {
+		if err := vacant(a); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(additions[:i], clashes) {
 			return errTaken(a.to)
 		}
 	}
@@ -251,6 +252,19 @@ func (r *rearrangement) add(additions []addition) error {
 		}
 	}
 	return nil
+}
+
+// vacant fails unless the addition's name is free, or has that very content.
+func vacant(a addition) error {
+	have, err := safefile.Read(a.to.Path())
+	switch {
+	case errors.Is(err, fs.ErrNotExist), err == nil && bytes.Equal(have, a.data):
+		return nil
+	case safefile.Exists(a.to.Path()):
+		return errTaken(a.to)
+	}
+	return fmt.Errorf("%s cannot be made (%w), so nothing was changed; choose another id",
+		a.to.Path(), fault.Cause(err))
 }
 
 func errTaken(file records.File) error {
