@@ -100,10 +100,13 @@ func (c *Plan) apply(by Actor, op Op) (string, error) {
 		return "", err
 	}
 	change, err := c.applyTo(b, by, op)
-	if err != nil {
-		return "", fmt.Errorf("%s on box %s: %w", op.Op, b.ID, err)
+	switch {
+	case err == nil:
+		return change, nil
+	case by == Operator: // who gave a command, and has never seen the op behind it
+		return "", fmt.Errorf("box %s: %w", b.ID, err)
 	}
-	return change, nil
+	return "", fmt.Errorf("%s on box %s: %w", op.Op, b.ID, err)
 }
 
 func (c *Plan) add(by Actor, sketch *Sketch) (string, error) {

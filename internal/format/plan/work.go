@@ -156,8 +156,11 @@ func (c *Plan) Begin(id string, tree []File) (Attempt, error) {
 		return Attempt{}, err
 	case b.Removed:
 		return Attempt{}, fmt.Errorf("box %s is removed; bring it back with `fieldnotes canvas restore %[1]s`", id)
+	case b.Check == "" && b.Kind == Component:
+		const next = "mark it with `fieldnotes canvas done %[1]s`, or have the agent give it a check"
+		return Attempt{}, fmt.Errorf("box %s has no check; "+next, id)
 	case b.Check == "":
-		return Attempt{}, fmt.Errorf("box %s has no check; the agent can give it one with set_check", id)
+		return Attempt{}, fmt.Errorf("box %s is a %s, and has no check; `fieldnotes canvas` shows the checks", id, b.Kind)
 	}
 	return Attempt{id, b.Check, c.Root, c.proof(b, tree), b.Writes, c.decisions(b)}, nil
 }
