@@ -201,6 +201,8 @@ func (b *Box) setStatus(status Status) error {
 		return fmt.Errorf("invalid status %q; allowed: todo, doing, done, failed", plain.Shorten(string(status), maxID))
 	case b.Check != "" && (status == Done || status == Failed):
 		return fmt.Errorf("only its check can make it %s; run `fieldnotes canvas check %s`", status, b.ID)
+	case b.Kind == Question && b.Answer == "" && status == Done:
+		return errors.New("only an answer can make a question done; wait for the operator's, or give one with the op answer")
 	}
 	b.Status, b.Pass = status, ""
 	return nil
