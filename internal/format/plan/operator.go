@@ -102,7 +102,8 @@ func (c *Plan) editAsOperator(e Edit) (string, error) {
 			return "", fmt.Errorf("box %s is a %s, and only drift can be undone; "+
 				"to take it out of the plan, use `fieldnotes canvas remove %[1]s`", b.ID, b.Kind)
 		}
-		b.RevertAsked = true
+		// A removed drift would forbid the very write that is asked for, and be the agent's to adopt.
+		b.RevertAsked, b.Removed, b.RemovedByAgent = true, false, false
 		return fmt.Sprintf("Undo box %s: revert your changes to %s", b.ID, list(b.Files)), nil
 	}
 	if !b.IsFlagged() {

@@ -78,6 +78,7 @@ func (c *Plan) settleDrift(owners []owner, tree []File) {
 			case path == untracked:
 				continue
 			case now[path] == before[path]:
+			case now[path] == c.Drifted[b.Trespass][path]: // the write took back a drift that had been removed
 			case len(holding) == 0:
 				continue
 			default:
