@@ -43,7 +43,8 @@ func (t *Text) Intact(s Selector, scope Span) (Span, bool) {
 
 // keepsWords reports whether a raw span cuts words only where the quote did.
 func (t *Text) keepsWords(s Selector, at Span) bool {
-	return (!t.cutsWord(at.Start) || joins(s.Prefix, s.Quote)) && (!t.cutsWord(at.End) || joins(s.Quote, s.Suffix))
+	return (!t.cutsWord(at.Start) || joins(s.Prefix, s.Quote+s.Suffix)) &&
+		(!t.cutsWord(at.End) || joins(s.Prefix+s.Quote, s.Suffix))
 }
 
 // Place finds a selector within scope. The span of an orphan is zero.
@@ -84,7 +85,7 @@ func (t *Text) search(s Selector, scope Span, find func(placing, []candidate) (S
 	if p.quote == "" || len(places) == mostPlaces {
 		return Span{}, Orphaned
 	}
-	places = append(places, t.linked(s.Quote, scope, places)...)
+	places = append(places, t.shownAlike(s.Quote, scope, places)...)
 	span, found := find(p, p.candidates(places))
 	if !found {
 		return Span{}, Orphaned

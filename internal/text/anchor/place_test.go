@@ -18,6 +18,7 @@ func selectLast(text, quote string, counted bool) Selector {
 func TestPlace(t *testing.T) {
 	const (
 		ferry = "Dredging doubled in price. The ferry firm has never paid its share. Nobody disputes the total."
+		fee   = "The fee for each boat is 5 euros a day."
 		quays = "East quay: closed until spring. West quay: closed until spring."
 		hosts = "Hosts:\n\n- East: restart nightly at two.\n- West: restart weekly at two.\n- North: restart monthly at two.\n"
 		chore = " pump: restart nightly, then check the logs for errors and go home.\n"
@@ -35,6 +36,14 @@ func TestPlace(t *testing.T) {
 		{"curled", `He said "it's fine" and left.`, `"it's fine"`, "He said “it’s fine” and left.", Normalized, "He said “it’s fine” and left."},
 		{"decomposed", "Le réseau est tombé hier.", "réseau est tombé", "Le re\u0301seau est tombe\u0301 hier.", Normalized, "Le re\u0301seau est tombe\u0301 hier."},
 		{"rewritten", ferry, "never paid", swap("never", "seldom").Replace(ferry), Context, "The ferry firm has seldom paid its share."},
+		{"into a fraction", fee, "5", swap("5", "2.5").Replace(fee), Context, "The fee for each boat is 2.5 euros a day."},
+		{"into thousands", fee, "5", swap("5", "5,000", "day", "year").Replace(fee), Orphaned, ""},
+		{"negated", "The master says you can moor here.", "you can", "The master says you can't moor here.", Context, "The master says you can't moor here."},
+		{"into a name", "Set the option timeout in the file.", "timeout", "Set the option read_timeout in the file.", Context, "Set the option read_timeout in the file."},
+		{"part of a number", "It needs version 2.5 or later.", "5", "Now. It needs version 2.5 or later.", Exact, "It needs version 2.5 or later."},
+		{"wrapped in a block quote", "> " + ferry, "never paid", "> " + swap("never ", "never\n> ").Replace(ferry), Normalized, "The ferry firm has never > paid its share."},
+		{"unwrapped in a block quote", "> " + swap("never ", "never\n> ").Replace(ferry), "never\n> paid", "> " + ferry, Normalized, "The ferry firm has never paid its share."},
+		{"tag added", ferry, "never paid", swap("never", "<em>never</em>").Replace(ferry), Normalized, "The ferry firm has <em>never</em> paid its share."},
 		{"Chinese", "重启后证书过期。请检查日志。", "证书", "今天下雨。重启后证书过期。请检查日志。", Exact, "重启后证书过期。"},
 		{"repeat", quays, "closed until spring", "Plans. " + quays + " More.", Exact, "West quay: closed until spring."},
 		{"repeat rewritten", quays, "closed until spring", "East quay: closed until spring. West quay: open.", Context, "West quay: open."},

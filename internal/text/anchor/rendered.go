@@ -21,6 +21,7 @@ var syntax = sync.OnceValue(func() *regexp.Regexp {
 		`(?m:^[ |:=-]{3,}$)`, // a rule, or the line below a table's head
 		`(?m:^[ \t>]*(?:#{1,6} |[-+*] (?:\[[ xX]\] )?|\d+[.)] |>))`,  // what starts a block
 		`\]\((?:[^()\n]|\([^()\n]*\))*\)`, `\]\[[^\[\]\n]*\]`, `!\[`, // links and images
+		`\[\[[^\[\]|\n]*\|`, `<!--.*?-->`, // the name in [[name|label]], and a comment
 		`<[a-z]+:[^<>\s]+>`, `</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>`, `&#?\w+;`, `\|`,
 	}, "|"))
 })
@@ -40,7 +41,7 @@ func (t *Text) rendered() *Text {
 			shown = html.UnescapeString(match)
 		case match == "|" || strings.HasPrefix(match, "<br"):
 			shown = " "
-		case match[0] == '<' && strings.Contains(match, ":") && !strings.Contains(match, " "):
+		case match[0] == '<' && match[1] != '!' && strings.Contains(match, ":") && !strings.Contains(match, " "):
 			shown = "*" + match[1:len(match)-1]
 		}
 		if len(shown) > len(match) {
@@ -51,13 +52,18 @@ func (t *Text) rendered() *Text {
 	return t.seen
 }
 
-// linked returns the places, other than the known ones, where a quote stands with some of its words made a link.
-func (t *Text) linked(quote string, scope Span, known []Span) []Span {
-	if !strings.Contains(t.raw[scope.Start:scope.End], "](") {
+// shownAlike returns the places, other than the known ones, where a reader sees the quote though syntax has come
+// into it or moved: a link, a tag, or the ">" of a passage that was wrapped anew.
+func (t *Text) shownAlike(quote string, scope Span, known []Span) []Span {
+	// A quote that has lost such syntax is as much the same as one that has gained it.
+	hasSyntax := func(text string) bool {
+		return strings.Contains(text, "](") || strings.Contains(text, ">") || strings.Contains(quote, "\n>")
+	}
+	if !hasSyntax(t.raw[scope.Start:scope.End]) {
 		return nil
 	}
 	return slices.DeleteFunc(t.rendered().findFolded(NewText(quote).rendered().raw, scope), func(at Span) bool {
 		overlaps := func(other Span) bool { return at.Start < other.End && other.Start < at.End }
-		return !strings.Contains(t.raw[at.Start:at.End], "](") || slices.ContainsFunc(known, overlaps)
+		return !hasSyntax(t.raw[at.Start:at.End]) || slices.ContainsFunc(known, overlaps)
 	})
 }

@@ -25,9 +25,16 @@ func joins(before, after string) bool {
 		return isWordRune(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 	}
-	last, _ := utf8.DecodeLastRuneInString(before)
-	first, _ := utf8.DecodeRuneInString(after)
-	return spaced(last) && spaced(first)
+	// Some signs stand inside a word: 2.5, 5,000, can't, read_timeout.
+	binds := func(left, sign, right rune) bool {
+		inNumber := unicode.IsDigit(left) && unicode.IsDigit(right) && strings.ContainsRune(".,", sign)
+		return inNumber || (spaced(left) && spaced(right) && strings.ContainsRune("'’_", sign))
+	}
+	last, lastSize := utf8.DecodeLastRuneInString(before)
+	first, firstSize := utf8.DecodeRuneInString(after)
+	earlier, _ := utf8.DecodeLastRuneInString(before[:len(before)-lastSize])
+	later, _ := utf8.DecodeRuneInString(after[firstSize:])
+	return (spaced(last) && spaced(first)) || binds(earlier, last, first) || binds(last, first, later)
 }
 
 // cutsWord reports whether an offset in the raw text lies inside a word.
