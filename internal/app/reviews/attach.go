@@ -51,6 +51,7 @@ func (c content) countOccurrences(n *review.Note) error {
 		selector := anchor.Selector{Quote: a.Quote, Prefix: a.Prefix, Suffix: a.Suffix}
 		n.Occurrences = review.Occurrences(c.text.Count(selector))
 		n.Setting.Sentence, n.Setting.Lookalike = c.text.SentenceDigest(span), c.text.Lookalike(selector, span, scope)
+		n.Setting.Caption = captionAt(c.captionedLists(), span)
 		if section, known := c.Section(a.Section); known && c.subject.Kind == review.Document {
 			n.Setting.Headings = c.Headings(section.Start)
 		}

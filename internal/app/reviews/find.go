@@ -17,6 +17,15 @@ func (c content) findText(n review.Note) (anchor.Span, anchor.How) {
 		Quote: textfile.Clean(a.Quote), Prefix: textfile.Clean(a.Prefix), Suffix: textfile.Clean(a.Suffix),
 		Counts: anchor.Counts(n.Occurrences), Sentence: n.Setting.Sentence, Lookalike: n.Setting.Lookalike,
 	}
+	span, how := c.findByHeadings(n, selector)
+	if n.Setting.Caption != "" {
+		return c.keepToList(n.Setting.Caption, selector, span, how)
+	}
+	return span, how
+}
+
+func (c content) findByHeadings(n review.Note, selector anchor.Selector) (anchor.Span, anchor.How) {
+	a := n.Anchor
 	homes := c.Homes(a.Section, n.Setting.Headings)
 	if len(homes) == 0 {
 		return c.findAnywhere(n, selector)

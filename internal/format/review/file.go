@@ -107,6 +107,8 @@ type Occurrences struct {
 type Setting struct {
 	// Headings are those above the quote in a document, the outermost first.
 	Headings []string `json:"headings,omitempty"`
+	// Caption is the line that introduced the quote's list, if it had a number, such as "Version 1.1".
+	Caption string `json:"caption,omitempty"`
 	// Sentence is a digest of the sentence or table row that held the quote.
 	Sentence string `json:"sentence,omitempty"`
 	// Lookalike is how many letters of the context the likest repeat of the quote had too.
@@ -206,6 +208,7 @@ func readNote(item node, line int) Note {
 	for _, reply := range item.get("replies").items() {
 		n.Replies = append(n.Replies, Reply{reply.first("author"), reply.first("text"), reply.first("at")})
 	}
+	n.Setting.Caption = item.get("setting").first("caption")
 	n.Setting.Sentence = item.get("setting").first("sentence")
 	n.Setting.Lookalike, _ = strconv.Atoi(item.get("setting").first("lookalike")) // unknown is 0
 	for _, heading := range item.get("setting").get("headings").items() {
