@@ -107,6 +107,29 @@ func (b *tab) steersAPlan(canvas string) {
 	}
 }
 
+func TestBrowserNamesSimilarNotesAfterSaving(t *testing.T) {
+	const body = "## Symptom\n\n```\n" + ledgerFault + "\n```\n"
+	u := newUser(t)
+	u.write("notes/twin.md", "# The <b>ledger</b> will not open\n\n"+body)
+	u.write("notes/kettle.md", "# Descale the kettle\n")
+	b := u.browse(u.serve())
+	b.open("/new")
+	b.paste("[name=title]", "Ledger trouble")
+	b.paste("[name=summary]", "The ledger will not open.")
+	b.eval(`document.querySelector("[name=body]").value = ""`)
+	b.paste("[name=body]", body)
+	b.click("#editor .primary")
+	b.arrives("ledger-trouble")
+	b.sees("#alike a", "The <b>ledger</b> will not open")
+	b.sees("#alike .command", " note merge twin ")
+	b.until(`document.querySelectorAll("#alike li").length === 1`)
+	b.inspect("similar")
+
+	// A note that has gone since is left out.
+	b.open("/notes/twin?similar=gone&similar=twin")
+	b.until(`document.querySelector("article") && !document.querySelector("#alike")`)
+}
+
 func TestBrowserRefusesANewSecret(t *testing.T) {
 	u := newUser(t)
 	oldKey, newKey := "ghp_"+strings.Repeat("aB3dE6", 6), "ghp_"+strings.Repeat("Zy9xW8", 6)

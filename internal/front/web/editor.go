@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -72,7 +73,7 @@ func bodyOfPaste(paste string) string {
 	return heading + "\n\n" + failed.Fenced("", symptom) + "\n" + rest
 }
 
-// saved says where a note that was written can be read.
+// saved says where a note that was written can be read. The Page of a new one names the older ones like it.
 type saved struct {
 	ID   string `json:"id"`
 	Page string `json:"page"`
@@ -101,7 +102,21 @@ func (s *site) recordNote(r *http.Request) (any, error) {
 		}
 	}
 	created, err := app.Record(r.Context(), s.ws, draft)
-	return saved{created.ID, noteLink(notes.Ref(s.ws, created.Store, created.ID))}, err
+	if err != nil {
+		return nil, err
+	}
+	alike := url.Values{}
+	for _, similar := range created.Similar {
+		alike.Add("similar", notes.Ref(s.ws, similar.Store, similar.ID))
+	}
+	for _, pair := range created.Duplicates {
+		alike.Add("duplicate", pair.IDs[0])
+	}
+	page := noteLink(notes.Ref(s.ws, created.Store, created.ID))
+	if len(alike) > 0 {
+		page += "?" + alike.Encode()
+	}
+	return saved{created.ID, page}, nil
 }
 
 type editPage struct {

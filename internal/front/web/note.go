@@ -1,8 +1,10 @@
 package web
 
 import (
+	"context"
 	"html/template"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +23,32 @@ type notePage struct {
 	Joined bool
 	// Ref is the id by which to ask for it from here.
 	Ref string
+	// Alike is only filled on the way from saving a new note.
+	Alike []alikeNote
+}
+
+// alikeNote is an older note that may already say what a new one does.
+type alikeNote struct {
+	Ref, Title string
+	// Merge is the command that joins the two, if they quote the same failure.
+	Merge string
+}
+
+// alikeNotes returns the notes that the address names as being like this one, less those that have since gone.
+func (s *site) alikeNotes(r *http.Request, ref string) (alike []alikeNote) {
+	query, seen := r.URL.Query(), map[string]bool{ref: true}
+	for _, name := range slices.Concat(query["duplicate"], query["similar"]) {
+		older, err := s.noteNamed(r.Context(), name)
+		if err != nil || seen[name] {
+			continue
+		}
+		listed := alikeNote{Ref: name, Title: older.Title}
+		if slices.Contains(query["duplicate"], name) {
+			listed.Merge = notes.NewDuplicates(s.ws, name, ref).Command
+		}
+		alike, seen[name] = append(alike, listed), true
+	}
+	return alike
 }
 
 func (s *site) notePage(r *http.Request) (any, error) {
@@ -32,6 +60,7 @@ func (s *site) notePage(r *http.Request) (any, error) {
 	holder := s.ws.Holder(shown.Store)
 	page := notePage{Shown: shown, HTML: s.noteBody(shown, line), Joined: holder != s.ws}
 	page.Ref = notes.Ref(s.ws, shown.Store, shown.ID)
+	page.Alike = s.alikeNotes(r, page.Ref)
 	survey := patches.NewSurvey(r.Context(), holder)
 	if result, live := survey.VerdictOf(shown.Path); live {
 		// Only a check gives the next step, and it refuses a tree that is not there.
@@ -47,11 +76,14 @@ func (s *site) notePage(r *http.Request) (any, error) {
 	return page, nil
 }
 
-// addressedNote takes no part of an id for the whole, as a command does: the address of a note that is gone would
-// then show another.
 func (s *site) addressedNote(r *http.Request) (notes.Shown, error) {
-	name := r.PathValue("id")
-	shown, err := notes.Get(r.Context(), s.ws, name)
+	return s.noteNamed(r.Context(), r.PathValue("id"))
+}
+
+// noteNamed takes no part of an id for the whole, as a command does: the address of a note that is gone would
+// then show another.
+func (s *site) noteNamed(ctx context.Context, name string) (notes.Shown, error) {
+	shown, err := notes.Get(ctx, s.ws, name)
 	if err == nil && records.IsPartOf(shown.ID, strings.TrimPrefix(name, records.UserMark)) {
 		err = fault.NotFound("no note has the id %q, so it may have been deleted or renamed; the nearest id is `%s`",
 			name, shown.ID)
