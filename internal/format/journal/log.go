@@ -131,7 +131,10 @@ func (v *Verifier) Check(line Line) {
 		report(BadChecksum, "bad checksum: the record was changed after it was written; restore the line from a copy")
 	}
 	// A torn line may or may not have used up a number.
-	if due, seq := v.lastSeq+1, line.Record.Seq; seq < due || seq > due+v.tornSince {
+	if due, seq := v.lastSeq+1, line.Record.Seq; seq < due {
+		const next = "after a merge of two branches nothing is lost; otherwise put moved lines back in order"
+		report(Gap, "a gap or repeat: seq goes back to %d where %d was due; %s", seq, due, next)
+	} else if seq > due+v.tornSince {
 		report(Gap, "a gap or repeat: seq is %d where %d was due; restore the lost or moved lines from a copy", seq, due)
 	}
 	v.Total, v.lastSeq, v.tornSince = v.Total+1, line.Record.Seq, 0

@@ -100,7 +100,7 @@ func strayWords(c *call, command string) error {
 		return fmt.Errorf("'%s' belongs to no flag; put quotes around a text of several words", first)
 	}
 	words, kind, missing := c.Args().Slice(), c.String("type"), "--text"
-	if !c.IsSet("type") {
+	if !slices.Contains(journal.Types, kind) {
 		kind, missing = "decision", "--type ("+strings.Join(journal.Types, ", ")+") and --text"
 		if len(words) > 1 && slices.Contains(journal.Types, words[0]) {
 			kind, words = words[0], words[1:]
