@@ -113,8 +113,9 @@ func (d *Diff) accountFor(lines, raw []string) error {
 			inMessage && !isGitHeader(lines[i]) && !strings.HasPrefix(lines[i], "@@")
 		switch {
 		case !inMessage && isIndentedHunk(lines[i]):
+			indent, _, _ := strings.Cut(lines[i], "@@")
 			return fmt.Errorf("line %d: this hunk is indented or quoted, as in a mail or in Markdown; "+
-				"take the %q off the start of the diff's lines", i+1, lines[i][:strings.Index(lines[i], "@@")])
+				"take the %q off the start of the diff's lines", i+1, indent)
 		case strings.HasPrefix(lines[i], "Binary files ") && strings.HasSuffix(line, " differ") && !d.git:
 			return fmt.Errorf("line %d: %s, and a binary file has no lines to look for; leave it out of the diff", i+1, line)
 		case strings.HasPrefix(lines[i], "Only in ") && strings.Contains(line, ": "):
