@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -19,6 +20,7 @@ func TestFaultKilledMoveOrMergeLosesNoText(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			k := newKiller(newUser(t))
+			k.mayTalk = slices.Contains(args, "--user") // a patch that changes stores gets a warning
 			mine := filepath.Join(k.home, ".local/share/fieldnotes")
 			k.store = filepath.Join(k.home, "project/.fieldnotes")
 			k.prepare = func(cmd *exec.Cmd) { // found, not named, so that the user's store is joined
