@@ -19,8 +19,7 @@ func (c content) captionedLists() (lists []captionedList) {
 	const longestCaption = 100
 	isOpen := false
 	for l := range markdown.Lines(c.Text) {
-		isItem := l.Text == "" || strings.ContainsAny(l.Text[:1], " \t") ||
-			slices.Contains([]string{"- ", "* ", "+ "}, l.Text[:min(2, len(l.Text))])
+		isItem := l.Text == "" || strings.ContainsAny(l.Text[:1], " \t") || markdown.IsBulleted(l.Text)
 		if l.Level > 0 || !isItem {
 			if isOpen = l.Level == 0 && len(l.Text) <= longestCaption && strings.ContainsAny(l.Text, "0123456789"); isOpen {
 				lists = append(lists, captionedList{strings.TrimSpace(l.Text), anchor.Span{Start: l.Next, End: l.Next}})

@@ -97,7 +97,7 @@ func (s *scanner) markdown(l *Line) {
 		l.Level, l.Text = level, title
 		return
 	}
-	if !s.afterBreak || IsBreak(content) || strings.ContainsRune(">|", rune(content[0])) || isBulleted(content) {
+	if !s.afterBreak || IsBreak(content) || strings.ContainsRune(">|", rune(content[0])) || IsBulleted(content) {
 		return
 	}
 	below := s.lineAt(l.Next)
@@ -142,13 +142,14 @@ func IsBreak(line string) bool {
 // isRun reports whether a text that is not empty repeats one byte.
 func isRun(text string) bool { return strings.TrimLeft(text, text[:1]) == "" }
 
-func isBulleted(content string) bool {
+// IsBulleted reports whether a line starts with "- ", "* " or "+ ".
+func IsBulleted(content string) bool {
 	return len(content) > 1 && content[1] == ' ' && strings.IndexByte("-*+", content[0]) >= 0
 }
 
 // WithoutBullet returns a trimmed line without the "- " or "1. " that makes it a list item.
 func WithoutBullet(content string) string {
-	if isBulleted(content) {
+	if IsBulleted(content) {
 		return strings.TrimLeft(content[1:], " ")
 	}
 	rest := strings.TrimLeftFunc(content, unicode.IsDigit)
