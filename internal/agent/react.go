@@ -30,8 +30,20 @@ type reactor struct {
 	chat chat
 	// plan is nil if the chat has none.
 	plan *plans.Followed
-	// query is what to search for if the event's command has failed.
+	step step
+}
+
+// step is the command or edit that an event reports. What takes a pass over its output is worked out once.
+type step struct {
+	failures.Event
+	mayHaveFailed func() bool
+	// query is what to search for if the command has failed.
 	query func() string
+}
+
+func newStep(seen failures.Event) step {
+	query := func() string { return failure.Digest(seen.Output) }
+	return step{seen, sync.OnceValue(seen.MayHaveFailed), sync.OnceValue(query)}
 }
 
 // react answers an agent's event. One part's failure does not silence
@@ -48,15 +60,15 @@ func react(ctx context.Context, ws *workspace.Workspace, where workspace.Options
 	var kept failures.Outcome
 	var keepErr error
 	seen, ok := event.observed()
-	query := sync.OnceValue(func() string { return failure.Digest(seen.Output) })
+	step := newStep(seen)
 	if ok {
-		go prepareRecall(seen, query)
+		go step.prepareRecall()
 		kept, keepErr = failures.Observe(ctx, ws, seen)
 	}
 	if !ws.Exists() {
 		return Reaction{}, keepErr
 	}
-	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat, query: query}
+	r := reactor{Event: event, ctx: ctx, ws: ws, chat: chat, step: step}
 	reaction := Reaction{Notice: kept.Notice}
 	var planErr, err error
 	r.plan, planErr = plans.Follow(ws, event.Chat)
@@ -136,8 +148,7 @@ func (r reactor) beforeTool() (reaction Reaction, err error) {
 // afterStep searches while it updates the plan, so that neither can cost the other its time.
 func (r reactor) afterStep(kept failures.Outcome) ([]string, error) {
 	found := make(chan recollection, 1)
-	seen, _ := r.observed()
-	go func() { found <- r.recall(seen, kept) }()
+	go func() { found <- r.recall(kept) }()
 	mentions, patchErr := r.mentionPatches()
 	news, planErr := r.advance()
 	told := slices.Concat(mentions, news)
@@ -150,12 +161,12 @@ func (r reactor) afterStep(kept failures.Outcome) ([]string, error) {
 			result = <-found
 		}
 	}
-	if r.ctx.Err() != nil && result.err != nil && seen.MayHaveFailed() {
+	if r.ctx.Err() != nil && result.err != nil && r.step.mayHaveFailed() {
 		result.err = errIndexLate
 	}
 	answer := &result.Answer
 	if answer.Confident && r.chat.isNews("recalled "+r.Subagent+" "+identity(&answer.Hits[0])) {
-		told = slices.Insert(told, 0, recalled(seen.Command, answer))
+		told = slices.Insert(told, 0, recalled(r.step.Command, answer))
 	}
 	if result.Offer != nil {
 		told = slices.Insert(told, 0, offered(result.Offer))
@@ -172,18 +183,18 @@ type recollection struct {
 }
 
 // prepareRecall uses another core while the failure is being kept. A panic here comes again in recall.
-func prepareRecall(seen failures.Event, query func() string) {
+func (s step) prepareRecall() {
 	defer fault.Recover(new(error))
-	if seen.MayHaveFailed() {
-		query()
+	if s.mayHaveFailed() {
+		s.query()
 		app.PrepareSearch()
 	}
 }
 
-func (r reactor) recall(seen failures.Event, kept failures.Outcome) (result recollection) {
+func (r reactor) recall(kept failures.Outcome) (result recollection) {
 	defer fault.Recover(&result.err)
-	if kept.ID != "" || seen.MayHaveFailed() {
-		result.Advice, result.err = app.Advise(r.ctx, r.ws, seen, kept, r.query())
+	if kept.ID != "" || r.step.mayHaveFailed() {
+		result.Advice, result.err = app.Advise(r.ctx, r.ws, r.step.Event, kept, r.step.query())
 	}
 	return result
 }
