@@ -8,11 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -21,7 +23,18 @@ var binary string
 
 func TestMain(m *testing.M) {
 	runtime.KeepAlive(main) // links the program in, so that a change to it voids cached results
+	passOnNoIgnoredSignal()
 	os.Exit(buildAndRun(m))
+}
+
+// passOnNoIgnoredSignal lets the programs under test hear a hang-up and Ctrl-C when the tests were started by
+// nohup or in the background. A child inherits a signal that is ignored, but not one that is caught.
+func passOnNoIgnoredSignal() {
+	for _, s := range []os.Signal{syscall.SIGHUP, os.Interrupt} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
 }
 
 func buildAndRun(m *testing.M) int {
