@@ -20,7 +20,7 @@ const ignored = "# This machine's own files.\nlocal/\nstate.json\nplan-canvas/\n
 
 // Files writes to one store while its lock is held. Names are relative to the store, with
 // forward slashes. Each write is on disk, whole or not at all, when it returns.
-type Files struct{ store, indexFile string }
+type Files struct{ store Store }
 
 // Write runs change as the store's only writer, creating the store if need be. It waits for
 // other writers for at most 30 seconds.
@@ -33,7 +33,7 @@ func (f *Files) keepLocalFromGit() error {
 	if !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	if own, _ := safefile.Read(filepath.Join(f.store, ".gitignore")); bytes.Contains(own, []byte("local/")) {
+	if own, _ := safefile.Read(f.store.Path(".gitignore")); bytes.Contains(own, []byte("local/")) {
 		return nil
 	}
 	return f.Update(records.LocalFolder+"/.gitignore", func([]byte) ([]byte, error) { return []byte("*\n"), nil })
@@ -71,7 +71,9 @@ func (f *Files) Update(name string, change func(old []byte) ([]byte, error)) err
 }
 
 // Catalogue rewrites the table in INDEX.md from the note files, keeping the text above it.
-func (f *Files) Catalogue() error { return catalogue.Refresh(f, records.ListOwn(f.store), f.indexFile) }
+func (f *Files) Catalogue() error {
+	return catalogue.Refresh(f, records.ListOwn(f.store.Dir), f.store.IndexFile)
+}
 
 // Remove deletes a file, if it is there.
 func (f *Files) Remove(name string) error {
@@ -82,11 +84,27 @@ func (f *Files) Remove(name string) error {
 	return safefile.Remove(path)
 }
 
+// MakeDir creates a folder, if it is not there.
+func (f *Files) MakeDir(name string) error {
+	path, err := f.path(name)
+	if err != nil {
+		return err
+	}
+	return makeDir(path)
+}
+
+// Sweep removes the temporary files that crashes left in a folder. The store itself is ".".
+func (f *Files) Sweep(name string) {
+	if path, err := f.path(name); err == nil {
+		f.store.Sweep(path)
+	}
+}
+
 func (f *Files) path(name string) (string, error) {
 	if !filepath.IsLocal(filepath.FromSlash(name)) {
 		return "", fmt.Errorf("%q is not a path inside the store", name)
 	}
-	return filepath.Join(f.store, filepath.FromSlash(name)), nil
+	return f.store.Path(name), nil
 }
 
 func sizeLimit(name string) int64 {

@@ -23,6 +23,9 @@ type Store struct {
 	IndexFile string
 }
 
+// Path returns the full path of a name within the store, which has forward slashes.
+func (s Store) Path(name string) string { return filepath.Join(s.Dir, filepath.FromSlash(name)) }
+
 // Writable returns the error with which a read-only store refuses every write, or else nil.
 func (s Store) Writable() error {
 	if s.ReadOnly {
@@ -46,7 +49,7 @@ func (s Store) Write(ctx context.Context, change func(*Files) error) error {
 		return err
 	}
 	defer unlock()
-	files := &Files{s.Dir, s.IndexFile}
+	files := &Files{s}
 	if missing != nil {
 		if err := files.keepLocalFromGit(); err != nil {
 			return err
@@ -97,6 +100,31 @@ func (s Store) Claim(ctx context.Context, path string, data []byte) (first bool,
 // Discard removes a file that Claim made, or an empty folder. Of several calls for one path, only
 // the first reports true.
 func (s Store) Discard(path string) (first bool) { return !s.ReadOnly && os.Remove(path) == nil }
+
+// Lock takes the lock file at path, for work that only one process should do and that holds up no writer.
+func (s Store) Lock(ctx context.Context, path string) (unlock func(), err error) {
+	if err := s.prepare(ctx, path); err != nil {
+		return nil, err
+	}
+	if err := makeDir(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	return safefile.Lock(ctx, path)
+}
+
+// Sweep removes the temporary files that crashes left in a folder. The caller must be its only writer.
+func (s Store) Sweep(dir string) {
+	if !s.ReadOnly {
+		safefile.Sweep(dir)
+	}
+}
+
+func makeDir(dir string) error {
+	if err := safefile.MakeDir(dir); err != nil {
+		return fmt.Errorf("cannot create %s: %w; check the folder's permissions", dir, fault.Cause(err))
+	}
+	return nil
+}
 
 // prepare refuses a write under ReadOnly, and creates the store if path lies in it.
 func (s Store) prepare(ctx context.Context, path string) error {

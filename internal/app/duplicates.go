@@ -27,7 +27,7 @@ func duplicatesOf(ctx context.Context, ws *workspace.Workspace, created notes.Cr
 	answer, _ := find.Search(ctx, ws, request) // the search for similar notes has reported any failure
 	newRef := notes.Ref(ws, created.Store, created.ID)
 	for i, hit := range answer.Hits {
-		_, isWritable := safefile.Below(ws.Holder(hit.Store).Path(records.NotesFolder), hit.Path)
+		_, isWritable := safefile.Below(ws.Stores().Holder(hit.Store).Path(records.NotesFolder), hit.Path)
 		twoPatches := hit.Type == note.TypePatch && created.Type == note.TypePatch
 		if hit.Path == created.File || !isWritable || twoPatches || note.Retired(hit.Status) || len(found) == most {
 			continue

@@ -72,7 +72,7 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	if draft.Failure != "" {
 		relate(ctx, ws, draft.Failure, created.ID, failures.MadeOf)
 	}
-	if home != ws && ws.Joined() == nil {
+	if home != ws && ws.Stores().Joined() == nil {
 		ws.Warnf("the note is in your own store, which is not searched together with %s", ws.Dir)
 		ws = home
 	}

@@ -17,6 +17,7 @@ import (
 // Writer writes to a store whose lock is held, as exporter.Files does.
 type Writer interface {
 	Update(name string, change func(old []byte) ([]byte, error)) error
+	Sweep(name string)
 }
 
 // Refresh rewrites the table, keeping the text above it. The listing must have been made under the same lock.
@@ -27,10 +28,10 @@ func Refresh(f Writer, own *records.Listing, indexFile string) error {
 			"replace it with a plain file", path)
 	}
 	// Listing every note costs far more than this, so it is the time to tidy up.
-	safefile.Sweep(own.Store)
-	safefile.Sweep(filepath.Join(own.Store, records.LocalFolder))
+	f.Sweep(".")
+	f.Sweep(records.LocalFolder)
 	if own.HasLeftovers {
-		safefile.Sweep(filepath.Join(own.Store, records.NotesFolder))
+		f.Sweep(records.NotesFolder)
 	}
 	files := own.Notes()
 	summaries, err := records.Summaries(context.Background(), indexFile, files)

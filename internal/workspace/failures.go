@@ -21,13 +21,13 @@ func (ws *Workspace) FailuresDir() string {
 }
 
 // SearchesFailures is false for a project that has cut itself off from the user's store.
-func (ws *Workspace) SearchesFailures() bool { return ws.keepsOwnFailures() || ws.Joined() != nil }
+func (s Stores) SearchesFailures() bool { return s.here.keepsOwnFailures() || s.Joined() != nil }
 
 // Keeper returns the store that holds FailuresDir, with its own settings. An agent gets an error if
 // that store's AI switch is off.
-func (ws *Workspace) Keeper() (*Workspace, error) {
-	if ws.keepsOwnFailures() {
-		return ws, nil
+func (s Stores) Keeper() (*Workspace, error) {
+	if s.here.keepsOwnFailures() {
+		return s.here, nil
 	}
-	return ws.User()
+	return s.User()
 }

@@ -46,9 +46,6 @@ func workDir(named string) string {
 // Abs is Expand from the working folder.
 func (ws *Workspace) Abs(path string) string { return Expand(path, ws.WorkDir) }
 
-// Path returns the full path of a name within the store, which has forward slashes.
-func (ws *Workspace) Path(name string) string { return filepath.Join(ws.Dir, filepath.FromSlash(name)) }
-
 // InProject reports whether the store lives inside a project, and so travels with it.
 func (ws *Workspace) InProject() bool { return filepath.Base(ws.Dir) == ProjectFolder }
 
@@ -99,7 +96,7 @@ func (ws *Workspace) indexFile(flagInclude []string) string {
 		return ""
 	}
 	key := append([]string{safefile.Real(ws.Dir)}, slices.Sorted(slices.Values(flagInclude))...)
-	if user := ws.Joined(); user != nil {
+	if user := ws.user.joined; user != nil {
 		key = append(key, records.UserStore, user.Dir)
 	}
 	return filepath.Join(cache, "fieldnotes", shortHash(key...)+".db")

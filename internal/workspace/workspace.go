@@ -39,6 +39,9 @@ type Options struct {
 	// Progress receives the count of files read during an import.
 	Progress func(done, total int)
 
+	// MoveIn is given the store that a git worktree used before it shared its main checkout's, if there is one.
+	MoveIn func(ws, former *Workspace)
+
 	// borrows makes a git worktree use its main checkout's store, even if it has one of its own.
 	borrows bool
 }
@@ -75,7 +78,7 @@ type Workspace struct {
 
 var errNoDataFolder = errors.New("cannot find your data folder; set HOME, or name a store with --store DIR")
 
-// Open picks the store and reads its settings. It writes nothing, and does not open the index yet.
+// Open picks the store and reads its settings. It does not open the index yet, and only MoveIn writes.
 func Open(opts Options) (*Workspace, error) { return open(opts, new(idleIndex), nil) }
 
 // Opener is Open for a server that must follow changed settings, and a store that is made after its start. Each
@@ -128,7 +131,22 @@ func open(opts Options, idle *idleIndex, watch *scan.Watch) (*Workspace, error) 
 		}
 	}
 	ws.IndexFile = ws.indexFile(flagInclude)
+	if former := ws.former(); former != nil && opts.MoveIn != nil {
+		opts.MoveIn(ws, former)
+	}
 	return ws, nil
+}
+
+// ForAgent returns the workspace as an agent may see it: the user's store has an AI switch of its own, which
+// holds in every project.
+func (ws *Workspace) ForAgent() *Workspace {
+	seen := *ws
+	seen.user.forAgent = true
+	if ws.user.joined != nil {
+		on, err := ws.user.joined.AI()
+		seen.user.withheld = err != nil || !on || ws.user.damage != nil
+	}
+	return &seen
 }
 
 // WithSession returns the same workspace for another session, or for its own if session is empty.
@@ -191,7 +209,7 @@ func (ws *Workspace) Init(ctx context.Context) (created bool, err error) {
 		if missing == nil {
 			return nil
 		}
-		if err := safefile.MakeDir(notes); err != nil {
+		if err := files.MakeDir(records.NotesFolder); err != nil {
 			return err
 		}
 		return files.Catalogue()

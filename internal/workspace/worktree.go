@@ -40,7 +40,8 @@ func (ws *Workspace) projectStore() string {
 
 // MainCheckout is for a git worktree that has a store of its own, as it does if the store is committed. It returns
 // the workspace that it would have without, or nil.
-func (ws *Workspace) MainCheckout() *Workspace {
+func (s Stores) MainCheckout() *Workspace {
+	ws := s.here
 	top := git.WorkTree(ws.WorkDir)
 	if ws.WasNamed || ws.worktree.top != "" || top == "" || safefile.IsDir(filepath.Join(top, ".git")) {
 		return nil
@@ -84,14 +85,13 @@ func (ws *Workspace) moveTrees(settings *Settings) {
 // Worktree returns the top of the git worktree in which the caller works, if that uses its main checkout's store.
 func (ws *Workspace) Worktree() string { return ws.worktree.top }
 
-// Former returns the store that such a worktree would use if it were an ordinary folder, or nil. A journal, plan
-// or review that the worktree has there goes on there.
-func (ws *Workspace) Former() *Workspace {
+// former returns the store that such a worktree would use if it were an ordinary folder, or nil.
+func (ws *Workspace) former() *Workspace {
 	w := ws.worktree
 	if w.top == "" || w.formerDir != "" && safefile.Real(w.formerDir) == safefile.Real(ws.Dir) {
 		return nil
 	}
-	former, err := ws.User()
+	former, err := ws.Stores().User()
 	if w.formerDir != "" {
 		former, err = ws.openOther(w.formerDir, ws.user.flags)
 	}

@@ -40,7 +40,7 @@ type ledger struct {
 
 // write runs change on the ledger and saves every record and trail that it asked for.
 func write(ctx context.Context, ws *workspace.Workspace, change func(*ledger) error) error {
-	keeper, err := ws.Keeper()
+	keeper, err := ws.Stores().Keeper()
 	if err != nil {
 		return err
 	}

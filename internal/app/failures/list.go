@@ -22,7 +22,7 @@ import (
 const Last = "last"
 
 func ids(ws *workspace.Workspace) (found []string, err error) {
-	if _, err := ws.Keeper(); err != nil {
+	if _, err := ws.Stores().Keeper(); err != nil {
 		return nil, err
 	}
 	names, problems := records.Entries(ws.FailuresDir())

@@ -50,7 +50,7 @@ func Repoint(ctx context.Context, ws *workspace.Workspace, old, heir records.Fil
 // thoseNaming leaves out the failures of other projects, which may have a note with the same id.
 func thoseNaming(ws *workspace.Workspace, note records.File) (naming []string, err error) {
 	all, err := ids(ws)
-	servesEveryProject := safefile.Within(ws.Holder(note.Root.Store()).Dir, ws.FailuresDir())
+	servesEveryProject := safefile.Within(ws.Stores().Holder(note.Root.Store()).Dir, ws.FailuresDir())
 	project, projects := projectOf(filepath.Dir(ws.Dir)), projectCache{}
 	isHere := func(s failed.Sighting) bool {
 		return safefile.Within(project, s.Folder) || projects.of(s.Folder) == projects.of(ws.WorkDir)

@@ -32,11 +32,6 @@ func At(ws *workspace.Workspace, dir string) (Journal, error) {
 	if dir != "" {
 		return Journal{ws, ws.Abs(dir), false}, nil
 	}
-	if former := ws.Former(); former != nil {
-		if j, err := At(former, ""); err == nil && safefile.Exists(j.logPath()) {
-			return j, nil
-		}
-	}
 	name, err := projectName(ws)
 	return Journal{ws, filepath.Join(ws.Dir, records.JournalFolder, name+"-"+cloneID(ws)), true}, err
 }

@@ -77,7 +77,7 @@ func (d *Draft) Set(pairs ...[2]string) error {
 // Home returns the store in which a note that is recorded from ws belongs.
 func (d Draft) Home(ws *workspace.Workspace) (*workspace.Workspace, error) {
 	if d.User {
-		return ws.User()
+		return ws.Stores().User()
 	}
 	return ws, nil
 }

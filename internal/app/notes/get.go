@@ -74,7 +74,7 @@ func show(ws *workspace.Workspace, file records.File, n *note.Note) Shown {
 	return Shown{
 		Meta: n.Meta, Kind: records.Note, Path: file.Path(), Extra: n.Extra(), Fix: n.Fix(), Body: n.Body,
 		Unclassified: file.Root.Foreign && note.AreDefaults(n.Type, n.Status), Note: n,
-		Store: ws.Holder(file.Root.Store()).Scope,
+		Store: ws.Stores().Holder(file.Root.Store()).Scope,
 	}
 }
 
@@ -83,7 +83,7 @@ func reachable(ws *workspace.Workspace) ([]records.File, []fault.Problem, error)
 	if err := ws.Readable(); err != nil {
 		return nil, nil, err
 	}
-	files, problems := records.Notes(ws.ReachableRoots())
+	files, problems := records.Notes(ws.Stores().NoteRoots())
 	return files, problems, nil
 }
 
@@ -124,14 +124,14 @@ func narrow(ws *workspace.Workspace, files []records.File, name string) ([]recor
 		return files, name
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(f records.File) bool {
-		return ws.Holder(f.Root.Store()).Scope != records.UserStore
+		return ws.Stores().Holder(f.Root.Store()).Scope != records.UserStore
 	}), id
 }
 
 // Ref returns the id by which to ask for a note of either store. It has the mark of the user's store if a note of
 // the project might answer to the id alone.
 func Ref(ws *workspace.Workspace, store, id string) string {
-	if ws.Holder(store) == ws {
+	if ws.Stores().Holder(store) == ws {
 		return id
 	}
 	isIncluded := func(root records.Root) bool { return root.Foreign && strings.HasPrefix(id, root.Prefix) }

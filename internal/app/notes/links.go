@@ -29,7 +29,7 @@ func backlinks(ws *workspace.Workspace, graph *records.Graph, to records.File) [
 	for _, page := range graph.Pages {
 		at := slices.IndexFunc(page.Links, func(link note.Link) bool { return graph.Follow(page.File, link) == target })
 		if at >= 0 && target != nil && page != target {
-			store := ws.Holder(page.Root.Store()).Scope
+			store := ws.Stores().Holder(page.Root.Store()).Scope
 			ref := Ref(ws, store, page.ID())
 			found = append(found, Backlink{page.ID(), page.Title, store, page.Links[at].Line, ref})
 		}
@@ -44,7 +44,7 @@ func locateLinked(
 	if err := ws.Readable(); err != nil {
 		return nil, file, "", err
 	}
-	files, problems := records.StampedNotes(ws.ReachableRoots())
+	files, problems := records.StampedNotes(ws.Stores().NoteRoots())
 	link, isLink := note.WikiLinkAt(name)
 	if isLink {
 		err = fault.NotFound("no note is called %q; `fieldnotes search` finds text", link.Name)
@@ -86,7 +86,7 @@ func brokenWikiLinks(ctx context.Context, ws *workspace.Workspace, own []*record
 	if !slices.ContainsFunc(own, hasLinks) || brokenIn(records.NewGraph(own)) == nil {
 		return nil, nil
 	}
-	files, _ := records.StampedNotes(ws.ReachableRoots())
+	files, _ := records.StampedNotes(ws.Stores().NoteRoots())
 	all, _, err := records.ReadGraph(ctx, records.MemoBeside(ws.IndexFile, records.LinksMemo), files)
 	return brokenIn(all), err
 }

@@ -24,7 +24,7 @@ type Destination struct {
 func Move(
 	ctx context.Context, ws *workspace.Workspace, dependants Dependants, id string, to Destination,
 ) (Rearranged, error) {
-	if to.Store != "" && ws.Joined() == nil {
+	if to.Store != "" && ws.Stores().Joined() == nil {
 		return Rearranged{}, fmt.Errorf("%s stands alone, so there is no other store to move a note to; run this in "+
 			`a project that has a .fieldnotes/, without --store or "user_store": false`, ws.Dir)
 	}
@@ -47,7 +47,7 @@ func Move(
 func (to Destination) fileFor(ws *workspace.Workspace, file records.File) (records.File, error) {
 	heir := file
 	if to.Store != "" {
-		heir.Root = &records.NoteRoots(ws.Holder(to.Store).Dir, nil)[0]
+		heir.Root = &records.NoteRoots(ws.Stores().Holder(to.Store).Dir, nil)[0]
 		heir.Root.Joined = to.Store == records.UserStore
 	}
 	if to.ID != "" {

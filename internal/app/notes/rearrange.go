@@ -137,7 +137,7 @@ func rearrange(
 	}
 	r.ID, r.File, r.Store = subject.ID(), subject.Path(), r.holder(subject).Scope
 	locked := func(store string, next func() error) error {
-		return write(ctx, ws.Holder(store), func(files *exporter.Files) error {
+		return write(ctx, ws.Stores().Holder(store), func(files *exporter.Files) error {
 			r.writers[store] = files
 			return next()
 		})
@@ -181,7 +181,7 @@ func (r *rearrangement) read(leaving []records.File) error {
 }
 
 func (r *rearrangement) holder(file records.File) *workspace.Workspace {
-	return r.ws.Holder(file.Root.Store())
+	return r.ws.Stores().Holder(file.Root.Store())
 }
 
 func (r *rearrangement) writer(file records.File) *exporter.Files {

@@ -115,7 +115,7 @@ func open(ws *workspace.Workspace, id string) (records.File, []byte, error) {
 
 func replace(ctx context.Context, ws *workspace.Workspace, file records.File, edit safefile.Change) (Shown, error) {
 	var data []byte
-	err := write(ctx, ws.Holder(file.Root.Store()), func(files *exporter.Files) error {
+	err := write(ctx, ws.Stores().Holder(file.Root.Store()), func(files *exporter.Files) error {
 		return files.Update(file.Name(), func(old []byte) (_ []byte, err error) {
 			if old == nil {
 				return nil, errDeleted

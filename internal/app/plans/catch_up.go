@@ -3,8 +3,6 @@ package plans
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"time"
 
 	"fieldnotes/internal/sys/safefile"
@@ -54,13 +52,7 @@ func CatchUp(ctx context.Context, ws *workspace.Workspace) error {
 	if err != nil || safefile.IsLocked(p.catchUpLock()) {
 		return err
 	}
-	if err := p.Writable(); err != nil {
-		return err
-	}
-	if err := safefile.MakeDir(filepath.Dir(p.catchUpLock())); err != nil {
-		return fmt.Errorf("%w; check the folder's permissions", err)
-	}
-	unlock, err := safefile.Lock(ctx, p.catchUpLock())
+	unlock, err := p.Lock(ctx, p.catchUpLock())
 	if err != nil {
 		return err
 	}

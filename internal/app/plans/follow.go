@@ -23,16 +23,6 @@ type Followed struct {
 // Follow finds a chat's plan: by the chat's id, else by the door's or the project's session,
 // else the latest whose root holds the working directory. It returns nil if there is none.
 func Follow(ws *workspace.Workspace, chat string) (*Followed, error) {
-	followed, err := followIn(ws, chat)
-	if followed == nil && err == nil {
-		if former := ws.Former(); former != nil {
-			return followIn(former, chat)
-		}
-	}
-	return followed, err
-}
-
-func followIn(ws *workspace.Workspace, chat string) (*Followed, error) {
 	if !safefile.IsDir(ws.PlansDir()) {
 		return nil, nil
 	}

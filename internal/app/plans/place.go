@@ -45,9 +45,6 @@ func locate(ws *workspace.Workspace) (place, error) {
 	if p.session == "" {
 		p.session = projectSession(project(ws))
 	}
-	if former := ws.Former(); former != nil && !p.exists() && (place{former, p.session}).exists() {
-		p.Workspace = former
-	}
 	return p, nil
 }
 

@@ -53,7 +53,7 @@ func (f *Followed) move(ctx context.Context, move func(*compared)) error {
 
 // visitor finds the plan that has followed a chat into the working folder's worktree.
 func visitor(ws *workspace.Workspace) (_ place, found bool) {
-	for _, store := range []*workspace.Workspace{ws, ws.MainCheckout()} {
+	for _, store := range []*workspace.Workspace{ws, ws.Stores().MainCheckout()} {
 		if store == nil {
 			continue
 		}

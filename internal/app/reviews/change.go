@@ -193,7 +193,7 @@ func (l locator) subjectFor(change Change) (subject, error) {
 	for _, find := range []finder{records.NearReviews, records.AllReviews} {
 		var holders []subject
 		var names []string
-		files, _ := l.files(find)
+		files, _ := find(l.ReviewRoots)
 		for _, file := range files {
 			f, _, err := load(file.Path)
 			if err != nil {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"fieldnotes/exporter"
 	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -24,6 +26,10 @@ func Copy(ctx context.Context, from *workspace.Workspace, old string, to *worksp
 	if file == "" {
 		return nil
 	}
+	return copyNotes(ctx, file, to, document)
+}
+
+func copyNotes(ctx context.Context, file string, to *workspace.Workspace, document string) error {
 	source, _, err := load(file)
 	if err != nil {
 		return err
@@ -44,4 +50,27 @@ func Copy(ctx context.Context, from *workspace.Workspace, old string, to *worksp
 			return nil
 		})
 	})
+}
+
+// MovesFrom returns the work of moving the notes on the documents of the workspace's git worktree out of another store.
+func MovesFrom(ws, former *workspace.Workspace) (work []func(context.Context) error) {
+	l := newLocator(former)
+	files, _ := records.NearReviews(records.ReviewRoots{Documents: l.Documents}) // what cannot be read stays
+	for _, file := range files {
+		old := l.subjectOf(file)
+		if old.content == "" || !safefile.Within(ws.Worktree(), old.content) {
+			continue
+		}
+		work = append(work, func(ctx context.Context) error {
+			s := newLocator(ws).document(old.content)
+			if s.Path == old.Path && !exists(s.notes) {
+				return ws.MoveIn(ctx, former.Store, exporter.Move{From: old.notes, To: s.notes})
+			}
+			if err := copyNotes(ctx, old.notes, ws, old.content); err != nil {
+				return err
+			}
+			return former.Replace(old.notes, nil)
+		})
+	}
+	return work
 }

@@ -120,7 +120,7 @@ func (l locator) list(find finder, onlyOpen bool) (Listing, error) {
 	} else if err != nil {
 		listing.Problems = append(listing.Problems, fault.Problem{Path: l.Dir, Message: err.Error()})
 	}
-	files, problems := l.files(find)
+	files, problems := find(l.ReviewRoots)
 	listing.Problems = append(listing.Problems, problems...)
 	for _, file := range files {
 		f, _, err := load(file.Path)

@@ -86,27 +86,8 @@ func (l locator) document(file string) subject {
 				return s
 			}
 		}
-		if former := l.Former(); former != nil && safefile.Within(l.Worktree(), file) {
-			if s := newLocator(former).document(file); exists(s.notes) {
-				return s
-			}
-		}
 	}
 	return subject{review.Subject{Kind: review.Document, Path: stored}, file, file, notes, l.Documents}
-}
-
-// files is find, with the notes that a worktree's documents have in its former store.
-func (l locator) files(find finder) ([]records.ReviewFile, []fault.Problem) {
-	files, problems := find(l.ReviewRoots)
-	if former := l.Former(); former != nil {
-		earlier, _ := find(records.ReviewRoots{Documents: former.Path(records.ReviewsFolder)})
-		for _, file := range earlier {
-			if s := l.subjectOf(file); s.content != "" && safefile.Within(l.Worktree(), s.content) {
-				files = append(files, file)
-			}
-		}
-	}
-	return files, problems
 }
 
 // subjectOf returns the subject of a notes file.
@@ -116,11 +97,6 @@ func (l locator) subjectOf(file records.ReviewFile) subject {
 		return l.article(file.Target)
 	case review.Project:
 		return l.project(file.Target)
-	}
-	if _, isOwn := safefile.Below(l.Documents, file.Path); !isOwn {
-		if former := l.Former(); former != nil {
-			return newLocator(former).subjectOf(file)
-		}
 	}
 	s := subject{Subject: review.Subject{Kind: review.Document}, name: file.Target, notes: file.Path, fence: l.Documents}
 	if f, _, err := load(file.Path); err == nil && f.Subject.Path != "" {

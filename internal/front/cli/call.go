@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"fieldnotes/internal/app"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/jsonio"
@@ -60,6 +61,7 @@ func (c *call) options() workspace.Options {
 	return workspace.Options{
 		Dir: c.String("store"), Config: c.String("config"), CoreRoot: c.String("core-root"),
 		Include: c.StringSlice("include"), ReadOnly: c.Bool("read-only"), Session: c.String("session"), Warn: warn,
+		MoveIn: func(ws, former *workspace.Workspace) { app.MoveIn(c.ctx(), ws, former) },
 	}
 }
 

@@ -34,7 +34,7 @@ func (p *printer) answer(ws *workspace.Workspace, answer app.Answer) {
 func (p *printer) nothingFound(ws *workspace.Workspace, query string) {
 	_, noNotes := os.Stat(ws.Path(records.NotesFolder))
 	switch {
-	case noNotes != nil && len(ws.Settings.Include) == 0 && (query == "" || ws.Joined() == nil):
+	case noNotes != nil && len(ws.Settings.Include) == 0 && (query == "" || ws.Stores().Joined() == nil):
 		p.linef("No notes yet in %s.", shortPath(ws.Dir))
 		p.linef("Record one with `fieldnotes new`, or search the documents that you have with --include PATH.")
 	case query == "":

@@ -37,7 +37,7 @@ func fileLink(from, link string) (address string, isImage bool) {
 // serveFile sends an image, and leads to the page of any other file. It opens only what a review could, and the
 // images that lie among notes.
 func (s *site) serveFile(w http.ResponseWriter, r *http.Request) error {
-	path, roots := filepath.Clean(r.FormValue("path")), s.ws.ReachableRoots()
+	path, roots := filepath.Clean(r.FormValue("path")), s.ws.Stores().NoteRoots()
 	if imageType(path) == "" {
 		files, _ := records.Notes(roots) // a note that cannot be listed is treated as any other file
 		address := reviewLink(review.Document, path)

@@ -57,7 +57,7 @@ func (s *site) notePage(r *http.Request) (any, error) {
 		return nil, err
 	}
 	line, _ := strconv.Atoi(r.URL.Query().Get("line")) // without a line, no section is marked
-	holder := s.ws.Holder(shown.Store)
+	holder := s.ws.Stores().Holder(shown.Store)
 	page := notePage{Shown: shown, HTML: s.noteBody(shown, line), Joined: holder != s.ws}
 	page.Ref = notes.Ref(s.ws, shown.Store, shown.ID)
 	page.Alike = s.alikeNotes(r, page.Ref)

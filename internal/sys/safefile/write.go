@@ -45,7 +45,20 @@ func Create(path string, data []byte) error { return CreateWithMode(path, data, 
 
 // CreateWithMode is Create with exactly these permissions, or with the usual ones for 0.
 func CreateWithMode(path string, data []byte, mode fs.FileMode) error {
-	return failed(path, publish(path, data, access{mode: mode.Perm()}, func(temp, path string) error {
+	return create(path, data, access{mode: mode.Perm()})
+}
+
+// CreateLike is Create for a file that those may use who may use the one at model.
+func CreateLike(path string, data []byte, model string) error {
+	info, err := os.Stat(model)
+	if err != nil {
+		return fault.Unreadable(model, err)
+	}
+	return create(path, data, accessOf(info))
+}
+
+func create(path string, data []byte, like access) error {
+	return failed(path, publish(path, data, like, func(temp, path string) error {
 		err := os.Link(temp, path)
 		if err == nil || errors.Is(err, fs.ErrExist) {
 			return err

@@ -70,9 +70,17 @@ func (ws *Workspace) scope() string {
 	return records.ProjectStore
 }
 
-// User returns the user's own store for writing, whether or not it is searched from here. That may be ws itself.
+// Stores are the stores that a caller reaches from an open one: itself, the user's own, and that of a git worktree's
+// main checkout. They say which one a thing belongs to.
+type Stores struct{ here *Workspace }
+
+// Stores returns the stores that are reached from this one, for the same caller.
+func (ws *Workspace) Stores() Stores { return Stores{ws} }
+
+// User returns the user's own store for writing, whether or not it is searched from here. That may be the open one.
 // Its folder need not exist yet.
-func (ws *Workspace) User() (*Workspace, error) {
+func (s Stores) User() (*Workspace, error) {
+	ws := s.here
 	if ws.Scope == records.UserStore {
 		return ws, nil
 	}
@@ -91,55 +99,43 @@ func (ws *Workspace) User() (*Workspace, error) {
 }
 
 // Joined returns the user's store if it shares this project's index, and otherwise nil.
-func (ws *Workspace) Joined() *Workspace { return ws.user.joined }
+func (s Stores) Joined() *Workspace { return s.here.user.joined }
 
-// JoinedInclude returns what the joined store includes and this one does not.
-func (ws *Workspace) JoinedInclude() []string {
-	return slices.DeleteFunc(slices.Clone(ws.user.joined.Settings.Include), func(path string) bool {
-		return slices.Contains(ws.Settings.Include, path)
+// JoinedInclude returns what the joined store includes and the open one does not.
+func (s Stores) JoinedInclude() []string {
+	return slices.DeleteFunc(slices.Clone(s.Joined().Settings.Include), func(path string) bool {
+		return slices.Contains(s.here.Settings.Include, path)
 	})
 }
 
-// ReachableRoots is NoteRoots, followed by those of the user's store if the caller can reach that.
-func (ws *Workspace) ReachableRoots() []records.Root {
-	roots := ws.NoteRoots()
-	if user := ws.ReachUser(); user != nil {
-		roots = append(roots, records.JoinedRoots(user.Dir, ws.JoinedInclude())...)
+// ShowsJoined is for an operation that is about to answer from the joined store. It is false if there is none or the
+// caller may not see it, and tells the user of any trouble with it. A store that has never been needed is no trouble.
+func (s Stores) ShowsJoined() bool {
+	ws := s.here
+	if ws.user.joined == nil || ws.user.withheld {
+		return false
 	}
-	return roots
-}
-
-// ReachUser is Joined for an operation that is about to answer from that store. It returns nil if the caller may
-// not see the store, and tells the user of any trouble with it. A store that has never been needed is no trouble.
-func (ws *Workspace) ReachUser() *Workspace {
-	user := ws.user.joined
-	if user == nil || ws.user.withheld {
-		return nil
-	}
-	if err := user.Readable(); err != nil {
+	if err := ws.user.joined.Readable(); err != nil {
 		ws.Warnf("your own notes cannot be read: %v", err)
 	} else if ws.user.damage != nil {
 		ws.Warnf("your own notes are searched without their settings: %v", ws.user.damage)
 	}
-	return user
+	return true
 }
 
-// Holder returns the open store that a hit's or a note's store names.
-func (ws *Workspace) Holder(store string) *Workspace {
-	if store == records.UserStore && ws.user.joined != nil {
-		return ws.user.joined
+// NoteRoots returns those of the open store, followed by those of the joined one if the caller may see it.
+func (s Stores) NoteRoots() []records.Root {
+	roots := s.here.NoteRoots()
+	if s.ShowsJoined() {
+		roots = append(roots, records.JoinedRoots(s.Joined().Dir, s.JoinedInclude())...)
 	}
-	return ws
+	return roots
 }
 
-// ForAgent returns the workspace as an agent may see it: the user's store has an AI switch of its own, which
-// holds in every project.
-func (ws *Workspace) ForAgent() *Workspace {
-	seen := *ws
-	seen.user.forAgent = true
-	if ws.user.joined != nil {
-		on, err := ws.user.joined.AI()
-		seen.user.withheld = err != nil || !on || ws.user.damage != nil
+// Holder returns the store that a hit's or a note's store names.
+func (s Stores) Holder(store string) *Workspace {
+	if store == records.UserStore && s.Joined() != nil {
+		return s.Joined()
 	}
-	return &seen
+	return s.here
 }
