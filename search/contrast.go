@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -24,12 +25,12 @@ type contrast struct {
 }
 
 // renaming is a name as the query has it, and as the note does.
-type renaming struct{ asked, noted field }
+type renaming struct{ asked, noted output.Field }
 
 // minor reports whether the lines are about the same thing all the same: in another folder or
 // source file, or with another count.
 func (r renaming) minor() bool {
-	return r.noted.kind == place || r.noted.kind == number || r.asked.base() == r.noted.base()
+	return r.noted.Kind == output.Place || r.noted.Kind == output.Number || r.asked.Base() == r.noted.Base()
 }
 
 // agrees reports whether the lines are the same message, names aside.
@@ -48,15 +49,15 @@ func (c *contrast) likeness(perName float64) float64 {
 }
 
 func (q *query) contrast(askedLine, notedLine string) *contrast {
-	asked, noted := fieldsOf(q.analyzer, askedLine), fieldsOf(q.analyzer, notedLine)
+	asked, noted := output.Fields(q.analyzer, askedLine), output.Fields(q.analyzer, notedLine)
 	c := &contrast{isSentence: min(countWords(asked), countWords(noted)) >= sentenceWords}
 	nextAsked, nextNoted, said := 0, 0, []string{}
 	for i, j := range common(asked, noted) {
 		c.addGap(asked[nextAsked:i], noted[nextNoted:j], c.shared == 0, false)
-		if nextAsked, nextNoted = i+1, j+1; asked[i].kind != filler && asked[i].kind != number {
+		if nextAsked, nextNoted = i+1, j+1; asked[i].Kind != output.Filler && asked[i].Kind != output.Number {
 			c.shared++
 		}
-		said = append(said, asked[i].key)
+		said = append(said, asked[i].Key)
 	}
 	c.addGap(asked[nextAsked:], noted[nextNoted:], false, true)
 	c.generic = terms.IsSystemError(strings.Join(said, " "))
@@ -64,13 +65,13 @@ func (q *query) contrast(askedLine, notedLine string) *contrast {
 }
 
 // common yields the places of a longest common subsequence, in which a name may stand for another.
-func common(a, b []field) func(yield func(i, j int) bool) {
+func common(a, b []output.Field) func(yield func(i, j int) bool) {
 	width := len(b) + 1
 	longest := make([]uint16, (len(a)+1)*width)
 	for i := len(a) - 1; i >= 0; i-- {
 		for j := len(b) - 1; j >= 0; j-- {
 			at := i*width + j
-			if longest[at] = max(longest[at+1], longest[at+width]); a[i].key == b[j].key {
+			if longest[at] = max(longest[at+1], longest[at+width]); a[i].Key == b[j].Key {
 				longest[at] = longest[at+width+1] + 1
 			}
 		}
@@ -78,7 +79,7 @@ func common(a, b []field) func(yield func(i, j int) bool) {
 	return func(yield func(i, j int) bool) {
 		for i, j := 0, 0; i < len(a) && j < len(b); {
 			switch at := i*width + j; {
-			case a[i].key == b[j].key:
+			case a[i].Key == b[j].Key:
 				if !yield(i, j) {
 					return
 				}
@@ -94,13 +95,13 @@ func common(a, b []field) func(yield func(i, j int) bool) {
 
 // addGap accounts for what stands between two shared fields. At the start of the lines, that is
 // only who spoke; at their end, it is the reason.
-func (c *contrast) addGap(asked, noted []field, first, last bool) {
-	has := func(fields []field, kind fieldKind) bool {
-		return slices.ContainsFunc(fields, func(f field) bool { return f.kind == kind })
+func (c *contrast) addGap(asked, noted []output.Field, first, last bool) {
+	has := func(fields []output.Field, kind output.Kind) bool {
+		return slices.ContainsFunc(fields, func(f output.Field) bool { return f.Kind == kind })
 	}
-	c.reworded = c.reworded || has(asked, reason) && has(noted, reason)
-	negated := func(fields []field) bool {
-		return slices.ContainsFunc(fields, func(f field) bool { return f.key == "not" })
+	c.reworded = c.reworded || has(asked, output.Reason) && has(noted, output.Reason)
+	negated := func(fields []output.Field) bool {
+		return slices.ContainsFunc(fields, func(f output.Field) bool { return f.Key == "not" })
 	}
 	c.reworded = c.reworded || !first && !last && negated(asked) != negated(noted)
 	// Names are paired from the side of the shared words.
@@ -113,7 +114,7 @@ func (c *contrast) addGap(asked, noted []field, first, last bool) {
 		if !canRename(a, n) {
 			break
 		}
-		if n.kind != unknown && (!a.temporary() || !n.temporary()) {
+		if n.Kind != output.Unknown && (!a.Temporary() || !n.Temporary()) {
 			c.names = append(c.names, renaming{a, n})
 		}
 		asked, noted = slices.Delete(slices.Clone(asked), i, i+1), slices.Delete(slices.Clone(noted), j, j+1)
@@ -127,24 +128,26 @@ func (c *contrast) addGap(asked, noted []field, first, last bool) {
 	}
 }
 
-func canRename(asked, noted field) bool {
-	isName := func(f field) bool { return f.kind == name || f.kind == place || f.kind == number || f.kind == unknown }
+func canRename(asked, noted output.Field) bool {
+	isName := func(f output.Field) bool {
+		return f.Kind == output.Name || f.Kind == output.Place || f.Kind == output.Number || f.Kind == output.Unknown
+	}
 	switch {
-	case noted.kind == unknown:
+	case noted.Kind == output.Unknown:
 		return true
-	case asked.kind == reason || noted.kind == reason:
+	case asked.Kind == output.Reason || noted.Kind == output.Reason:
 		return false
-	case asked.kind == number || noted.kind == number:
+	case asked.Kind == output.Number || noted.Kind == output.Number:
 		return isName(asked) && isName(noted)
-	case asked.kind == filler || noted.kind == filler:
+	case asked.Kind == output.Filler || noted.Kind == output.Filler:
 		return false
 	}
-	return isName(asked) || isName(noted) || asked.slot && noted.slot
+	return isName(asked) || isName(noted) || asked.Slot && noted.Slot
 }
 
-func countWords(fields []field) (count int) {
+func countWords(fields []output.Field) (count int) {
 	for _, f := range fields {
-		if f.kind == word || f.kind == reason {
+		if f.Kind == output.Word || f.Kind == output.Reason {
 			count++
 		}
 	}

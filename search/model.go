@@ -115,9 +115,9 @@ const (
 	leastAlike = 0.3
 	// mostCompared is how many pairs of lines of one document are compared word by word.
 	mostCompared = 16
-	// mostFields is how many words of a line are, and mostQuotations how many messages within one line.
-	mostFields, mostQuotations = 200, 4
-	mostDifferences            = 8
+	// mostQuotations is how many messages within one line are.
+	mostQuotations  = 4
+	mostDifferences = 8
 	// fullEvidence is the overlap at which a line is two thirds as convincing as a line can be.
 	fullEvidence = 2.0
 	// pairingBudget is the effort, in terms looked at, that one text may cost before it is hurried.

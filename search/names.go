@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/terms"
 )
 
 // restsOn reports whether the note, outside what it quotes, speaks of its name and not of the query's.
 func (s *stance) restsOn(r renaming, askedLine string) bool {
 	own := s.ownWords()
-	mentions := func(f field, otherLine string) bool {
-		whole := terms.Fold(f.base())
+	mentions := func(f output.Field, otherLine string) bool {
+		whole := terms.Fold(f.Base())
 		// A package is seldom called just what its library is: libssl.so.3, -lssl, libssl-dev.
 		parts := append(strings.FieldsFunc(whole, isNotWord), strings.TrimPrefix(whole, "-l"))
 		tells := func(part string) bool {
@@ -19,10 +20,10 @@ func (s *stance) restsOn(r renaming, askedLine string) bool {
 		}
 		return len(whole) > 1 && hasName(own, whole, slackOf(whole)) || slices.ContainsFunc(parts, tells)
 	}
-	if r.asked.base() == r.noted.base() {
+	if r.asked.Base() == r.noted.Base() {
 		return false
 	}
-	return mentions(r.noted, askedLine) && !mentions(r.asked, terms.Fold(r.noted.text))
+	return mentions(r.noted, askedLine) && !mentions(r.asked, terms.Fold(r.noted.Text))
 }
 
 func isNotWord(r rune) bool { return r < 0x80 && !isAlphanumeric(byte(r)) }
@@ -99,3 +100,6 @@ func (s *stance) ownWords() string {
 	}
 	return terms.Fold(strings.Join(own, "\n"))
 }
+
+func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
+func isAlphanumeric(c byte) bool { return isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z' }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"fieldnotes/internal/text/terms"
+	"fieldnotes/internal/text/output"
 )
 
 // pairing is one line of a document against one line of the query.
@@ -64,7 +64,7 @@ func (s *scorer) pairLine(m *match, line docLine) {
 		s.sums[number] = 0
 		// Comparing is dear, so it is kept for lines that could matter.
 		promising := (len(s.lineTerms) > 1 && 2*p.overlap > m.evidence[overlap]) || p.overlap > asked.weight/3
-		promising = promising || asked.failure >= mainFailure && (faultCode(line.text) != "" || isRow(line.text))
+		promising = promising || asked.failure >= mainFailure && (output.FaultCode(line.text) != "" || isRow(line.text))
 		if s.effort > pairingBudget {
 			likeLength := len(s.tokens) <= 4*len(asked.terms) && len(asked.terms) <= 4*len(s.tokens)
 			promising = p.overlap > asked.weight/8 && likeLength
@@ -104,8 +104,8 @@ func (s *scorer) profileLine(line string) {
 
 func (s *scorer) profileOf(reuse profile, text string) profile {
 	s.whole = s.analyzer.Tokens(s.whole[:0], text)
-	s.volatile = terms.Volatile(s.volatile[:0], text, s.whole)
-	return newProfile(reuse, s.analyzer, text, s.whole, s.volatile)
+	s.roles = output.Roles(s.roles[:0], text, s.whole)
+	return newProfile(reuse, s.analyzer, s.whole, s.roles)
 }
 
 // liken finds how alike the lines of a pairing are.
@@ -117,7 +117,7 @@ func (s *scorer) liken(p *pairing) {
 	for _, noted := range s.profiles {
 		asked, askedText := line.profile, line.text
 		// A manual may list a fault by its code alone, and the code says it all.
-		if code := faultCode(noted.text); code != "" && hasName(line.text, code, 0) {
+		if code := output.FaultCode(noted.text); code != "" && hasName(line.text, code, 0) {
 			asked, askedText = noted.profile, noted.text
 		}
 		if l := s.compare(asked, noted.profile); l.alike >= p.alike {

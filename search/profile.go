@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -25,25 +26,22 @@ const noWord terms.ID = -1
 func (f shingle) key() int64 { return int64(f.first)<<32 | int64(f.second) }
 
 // newProfile reuses the space of p.
-func newProfile(p profile, a *terms.Analyzer, line string, tokens []terms.Token, volatile []bool) profile {
+func newProfile(p profile, a *terms.Analyzer, tokens []terms.Token, roles []output.Role) profile {
 	p = p[:0]
 	last := shingle{second: noWord}
-	roles := roleFinder{line: line, tokens: tokens}
 	for i, token := range tokens {
-		if volatile[i] {
+		if roles[i] == output.Passing {
 			continue
 		}
-		role := roles.of(i)
 		word := func(id terms.ID, shape terms.Shape, paired bool) {
 			f := shingle{first: noWord, second: id, size: sizeOf(a.Commonness(id), shape), cost: 1}
-			switch role {
-			case value:
+			switch roles[i] {
+			case output.Value:
 				f.cost = valueCost
-			case qualifier:
+			case output.Qualifier:
 				f.size *= qualifierSize
-			case faultName:
+			case output.FaultName:
 				f.size, f.namesFault = 1, true
-			case wording:
 			}
 			p = append(p, f)
 			if !paired {

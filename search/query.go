@@ -6,13 +6,13 @@ import (
 	"unicode/utf8"
 
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/terms"
 )
 
 // query is an analysed query text.
 type query struct {
-	output   failure.Output
+	output   *output.Output
 	analyzer *terms.Analyzer
 	// terms is indexed by terms.ID: the query is the first text that the analyzer meets.
 	terms []term
@@ -79,33 +79,32 @@ const shortWords = 5
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
-func parse(text string, totals index.Totals) *query {
+func parse(asked *output.Output, totals index.Totals) *query {
 	q := &query{analyzer: terms.New()}
 	q.docs = float64(totals.Docs)
 	q.averageLength = float64(totals.Words+typicalLength) / float64(totals.Notes+1)
-	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
+	text := strings.TrimSpace(strings.ToValidUTF8(asked.Text, "\uFFFD"))
 	if inner, ok := unwrap(text); ok {
-		text, q.phrase = inner, true
+		text, asked, q.phrase = inner, output.Read(inner), true
 	}
-	q.literal = newLiteral(text, q.phrase)
-	text = strings.ReplaceAll(text, "\r", "\n")
-	output := failure.Read(text)
-	if q.failure = []string{}; !isTyped(text) {
-		q.failure = output.Named()
+	q.literal, q.output, q.alarm = newLiteral(text, q.phrase), asked, asked.Alarm()
+	q.failure = []string{}
+	if !isTyped(text) {
+		q.failure = asked.Errors()
 	}
-	q.output, q.alarm = output, output.Alarm()
 	seen := map[string]int{}
 	var tokens []terms.Token
-	for line := range terms.Lines(text) {
-		if line.Raw {
-			continue
+	for _, written := range asked.Lines {
+		for line := range terms.Lines(strings.ToValidUTF8(written.Written, "\uFFFD")) {
+			if line.Raw {
+				continue
+			}
+			tokens = q.analyzer.Tokens(tokens[:0], line.Text)
+			if len(q.lines) == 0 && len(tokens) <= shortWords && len(asked.Lines) == 1 {
+				q.words = slices.Clone(tokens)
+			}
+			q.addLine(queryLine{text: line.Text, sequel: asked.SequelAt(written.Index), failure: written.Weight}, tokens, seen)
 		}
-		tokens = q.analyzer.Tokens(tokens[:0], line.Text)
-		if len(q.lines) == 0 && len(tokens) <= shortWords && !strings.Contains(text, "\n") {
-			q.words = slices.Clone(tokens)
-		}
-		added := queryLine{text: line.Text, sequel: output.SequelAt(line.Index), failure: output.WeightAt(line.Index)}
-		q.addLine(added, tokens, seen)
 	}
 	for _, line := range q.lines {
 		if line.failure < leastImplying || q.phrase {
@@ -140,7 +139,7 @@ func (q *query) addLine(line queryLine, tokens []terms.Token, seen map[string]in
 	for len(q.terms) < q.analyzer.Len() {
 		q.terms = append(q.terms, term{text: q.analyzer.Term(terms.ID(len(q.terms))), volatile: true})
 	}
-	volatile := terms.Volatile(nil, line.text, tokens)
+	volatile := output.Volatile(nil, line.text, tokens)
 	var shape strings.Builder
 	for i, token := range tokens {
 		if !volatile[i] {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/text/output"
 )
 
 // block is a fenced block of a document, or the text between such blocks and headings. Any block
@@ -16,7 +16,7 @@ type block struct {
 	text       string
 	fenced     bool
 	// output is nil until it is needed.
-	output failure.Output
+	output *output.Output
 }
 
 // quotations are a document's blocks, in order.
@@ -49,7 +49,7 @@ func (q quotations) at(index int) *block {
 		return nil
 	}
 	if q[at].output == nil {
-		q[at].output = failure.Read(q[at].text)
+		q[at].output = output.Read(q[at].text)
 	}
 	return &q[at]
 }
@@ -84,7 +84,7 @@ func (q quotations) covered(pairs []pairing) float64 {
 		}
 	}
 	has, all := 0.0, 0.01
-	for _, line := range b.output {
+	for _, line := range b.output.Lines {
 		has, all = has+line.Weight*same[b.first+line.Index], all+line.Weight
 	}
 	return has / all

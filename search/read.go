@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -34,7 +35,7 @@ type scorer struct {
 	*query
 	// tokens are the current line's, sifted; whole are those of a text that is being profiled.
 	tokens, whole []terms.Token
-	volatile      []bool
+	roles         []output.Role
 	profiles      []profiled
 
 	// By term: its frequency in the fields that length does not discount, and in those that it

@@ -11,11 +11,11 @@ import (
 // is no reason to hold them back elsewhere. Another package or library is another fault, and so is
 // another port or version if the steps rest on it.
 func (s *stance) barsRemedy(r renaming, askedLine string) bool {
-	name := terms.Fold(r.noted.base())
+	name := terms.Fold(r.noted.Base())
 	if r.minor() || name == "" {
 		return false
 	}
-	if isLibrary(name) || namesPackage(askedLine, terms.Fold(r.asked.text)) {
+	if isLibrary(name) || namesPackage(askedLine, terms.Fold(r.asked.Text)) {
 		return true
 	}
 	installs := func(step string) bool {

@@ -6,6 +6,7 @@ import (
 
 	"fieldnotes/db"
 	"fieldnotes/internal/index"
+	"fieldnotes/internal/text/output"
 )
 
 const defaultLimit = 10
@@ -14,7 +15,9 @@ const defaultLimit = 10
 type Query struct {
 	// Text has no syntax, except that text wrapped whole in double quotes must occur as written.
 	// Empty text lists the documents, newest first.
-	Text   string
+	Text string
+	// Output is Text as the program has already read it. Other callers leave it nil.
+	Output *output.Output
 	Filter Filter
 	// Limit is the most hits to return. Zero means 10, or all for a listing.
 	Limit int
@@ -117,6 +120,9 @@ func find(tx index.Tx, request Query, m *model) (Result, error) {
 	limit := request.Limit
 	if limit <= 0 {
 		limit = defaultLimit
+	}
+	if request.Output == nil {
+		request.Output = output.Read(request.Text)
 	}
 	s, err := newSearcher(tx, request)
 	if err != nil {

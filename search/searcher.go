@@ -26,7 +26,7 @@ func newSearcher(tx index.Tx, request Query) (*searcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &searcher{tx: tx, query: parse(request.Text, totals), wordPages: map[bool][]string{}, holding: map[string][]string{}}
+	s := &searcher{tx: tx, query: parse(request.Output, totals), wordPages: map[bool][]string{}, holding: map[string][]string{}}
 	var last index.Doc
 	if err := tx.Get(&last, `SELECT coalesce(max(doc), 0) FROM docs`); err != nil {
 		return nil, err

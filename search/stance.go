@@ -76,12 +76,12 @@ func (p *pairing) isMessage(q *query) bool {
 // A line that someone chose to quote is never an aside.
 func (s *stance) isAside() bool {
 	b := s.blocks.at(s.key.index)
-	return s.key.inBlock() && b != nil && len(b.output) >= pastedLines && min(s.key.asked, s.key.noted) < asideWeight
+	return s.key.inBlock() && b != nil && len(b.output.Lines) >= pastedLines && min(s.key.asked, s.key.noted) < asideWeight
 }
 
 func (s *stance) addNames(q *query, p pairing) {
 	for _, r := range p.contrast.names {
-		difference := Difference{Note: r.noted.text, Query: r.asked.text}
+		difference := Difference{Note: r.noted.Text, Query: r.asked.Text}
 		if slices.Contains(s.differs, difference) || len(s.differs) == mostDifferences {
 			continue
 		}
@@ -94,7 +94,7 @@ func (s *stance) addNames(q *query, p pairing) {
 		}
 		if s.doubt == "" && restsOn(r, terms.Fold(q.lines[p.queryLine].text)) {
 			s.restsOnName = true
-			s.doubt = "the note's own words rest on " + r.noted.base() + ", and the query has " + r.asked.base()
+			s.doubt = "the note's own words rest on " + r.noted.Base() + ", and the query has " + r.asked.Base()
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -19,7 +19,7 @@ type verdict struct {
 
 func (v verdict) concerns(doc *document) bool {
 	return doc.IsNote() && doc.ID == v.id && (v.store == "" || v.store == doc.Store) &&
-		(v.section == "" || v.section == failure.SectionMark(doc.Title))
+		(v.section == "" || v.section == output.SectionMark(doc.Title))
 }
 
 func (vs verdicts) say(confirmed bool, m *match) bool {
@@ -29,21 +29,25 @@ func (vs verdicts) say(confirmed bool, m *match) bool {
 // verdicts adds to the caller's those that notes hold in their frontmatter, found by the failure's fingerprint.
 func (s *searcher) verdicts(request Query) (vs verdicts, err error) {
 	for _, given := range request.Verdicts {
-		vs = append(vs, verdict{id: given.ID, section: failure.SectionMark(given.Section), confirmed: given.Confirmed})
+		vs = append(vs, verdict{id: given.ID, section: output.SectionMark(given.Section), confirmed: given.Confirmed})
 	}
-	fingerprint := s.query.output.Fingerprint()
-	if fingerprint == "" {
+	fingerprints := s.query.output.Fingerprints()
+	if len(fingerprints) == 0 {
 		return vs, nil
 	}
-	rows, err := s.matching(quote(terms.Stem(fingerprint)))
+	var quoted []string
+	for _, fingerprint := range fingerprints {
+		quoted = append(quoted, quote(terms.Stem(fingerprint)))
+	}
+	rows, err := s.matching(strings.Join(quoted, " OR "))
 	for _, row := range rows {
 		doc, err := s.load(row)
 		if err != nil {
 			return nil, err
 		}
 		lines := strings.Split(doc.Text, "\n")
-		for _, v := range failure.VerdictsIn(lines[:min(len(lines), doc.HeadLines)]) {
-			if v.Fingerprint == fingerprint {
+		for _, v := range output.VerdictsIn(lines[:min(len(lines), doc.HeadLines)]) {
+			if slices.Contains(fingerprints, v.Fingerprint) {
 				vs = append(vs, verdict{doc.ID, doc.Store, v.Section, v.Confirmed})
 			}
 		}

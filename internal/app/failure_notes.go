@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
@@ -44,7 +45,7 @@ type Judgement struct {
 
 // Judge keeps the verdict, which the next search for that failure obeys.
 func Judge(ctx context.Context, ws *workspace.Workspace, j Judgement) (notes.Verdict, error) {
-	fingerprint := failure.Read(j.Output).Fingerprint()
+	fingerprint := output.Read(j.Output).Fingerprint()
 	if fingerprint == "" {
 		r, err := failures.Get(ws, cmp.Or(j.Failure, failures.Last))
 		if err != nil {
@@ -71,14 +72,9 @@ func relate(ctx context.Context, ws *workspace.Workspace, id, note string, how f
 }
 
 // localVerdicts returns what was said of included files and the failure in a query.
-func localVerdicts(ws *workspace.Workspace, query string) (verdicts []find.Verdict) {
-	all := notes.LocalVerdicts(ws)
-	if len(all) == 0 {
-		return nil
-	}
-	fingerprint := failure.Read(query).Fingerprint()
-	for _, v := range all {
-		if v.Fingerprint == fingerprint {
+func localVerdicts(ws *workspace.Workspace, query *output.Output) (verdicts []find.Verdict) {
+	for _, v := range notes.LocalVerdicts(ws) {
+		if slices.Contains(query.Fingerprints(), v.Fingerprint) {
 			verdicts = append(verdicts, find.Verdict{ID: v.ID, Section: v.Section, Confirmed: v.Confirmed})
 		}
 	}

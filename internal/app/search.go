@@ -12,7 +12,7 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/terms"
 	"fieldnotes/internal/workspace"
@@ -42,13 +42,19 @@ type Answer struct {
 // being opened.
 func PrepareSearch() {
 	const sample = "error: no such file"
-	failure.Read(sample).Fingerprint()
+	output.Read(sample).Fingerprint()
 	terms.Prepare()
 }
 
 // Search answers a query, or lists the store if there is none.
 func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) (Answer, error) {
-	request.Verdicts = append(request.Verdicts, localVerdicts(ws, request.Query)...)
+	if request.Output == nil && len(request.Query) <= find.MaxQuery {
+		request.Output = output.Read(request.Query)
+	}
+	if request.Output != nil {
+		request.Query = request.Output.Text
+		request.Verdicts = append(request.Verdicts, localVerdicts(ws, request.Output)...)
+	}
 	found, err := find.Search(ctx, ws, request)
 	if err != nil {
 		return Answer{}, err

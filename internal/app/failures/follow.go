@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"fieldnotes/internal/format/failed"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
 // follow applies an event to its chat's trail and to the records. It returns the id of the event's
@@ -132,6 +132,6 @@ func (l *ledger) fail(r *reading, t *trail, repeated []*watch) (id string) {
 
 // sharesHeadline reports whether a later output still has the line that named a failure.
 func sharesHeadline(earlier, later *failed.Failure) bool {
-	headline := failure.Steady(earlier.Headline)
-	return slices.ContainsFunc(later.Lines, func(line string) bool { return failure.Steady(line) == headline })
+	headline := output.Form(earlier.Headline)
+	return slices.ContainsFunc(later.Lines, func(line string) bool { return output.Form(line) == headline })
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/failed"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/shellwords"
 )
@@ -46,7 +46,7 @@ func read(e Event) *reading {
 	switch {
 	case r.script.isOurs(), r.status != nil && wasStopped(*r.status), r.status == nil && r.script.onlyShows:
 		r.ignored = true
-	case r.status == nil && failure.Read(bounded(e.Output)).Alarm() >= alarmBar, r.status != nil && *r.status != 0:
+	case r.status == nil && output.Read(bounded(e.Output)).Alarm() >= alarmBar, r.status != nil && *r.status != 0:
 		r.failure = r.describe()
 	}
 	return r
@@ -64,26 +64,26 @@ func (e Event) MayHaveFailed() bool {
 	if s.onlyShows || e.Exit == nil {
 		return !s.onlyShows
 	}
-	return s.hidesStatus && failure.Read(bounded(e.Output)).Alarm() >= alarmBar
+	return s.hidesStatus && output.Read(bounded(e.Output)).Alarm() >= alarmBar
 }
 
 func (r *reading) describe() *failed.Failure {
 	const reach = 3
-	var output failure.Output
+	shown := output.Read("")
 	if !r.script.printsPrivateFile() {
-		output = failure.Read(maskOutput(bounded(r.Output)))
+		shown = output.Read(maskOutput(bounded(r.Output)))
 	}
 	f := &failed.Failure{Folder: r.Dir, Exit: r.status}
-	f.Command, f.Lines = r.script.keptCommand(r.Command), output.Lines()
+	f.Command, f.Lines = r.script.keptCommand(r.Command), shown.ErrorsOrEnd()
 	for i, line := range f.Lines {
 		f.Lines[i] = plain.Shorten(line, longestLine)
 	}
-	f.Headline = plain.Shorten(output.Headline(), longestLine)
-	f.Excerpt = strings.TrimRight(output.Around(reach), "\n")
+	f.Headline = plain.Shorten(shown.Headline(), longestLine)
+	f.Excerpt = strings.TrimRight(shown.Around(reach), "\n")
 	if f.Excerpt == "" || len(f.Excerpt) > longestExcerpt {
 		f.Excerpt = plain.Shorten(strings.Join(f.Lines, "\n"), longestExcerpt)
 	}
-	if f.ID = output.Fingerprint(); f.ID == "" { // only the command tells one silent failure from another
+	if f.ID = shown.Fingerprint(); f.ID == "" { // only the command tells one silent failure from another
 		f.ID = digest(f.Command, strconv.Itoa(*cmp.Or(r.status, new(0))))
 	}
 	return f
@@ -104,8 +104,5 @@ func (r *reading) stillShows(headline string) bool {
 	if r.status != nil || headline == "" {
 		return false
 	}
-	steady := failure.Steady(headline)
-	return slices.ContainsFunc(failure.Read(bounded(r.Output)).Lines(), func(line string) bool {
-		return failure.Steady(line) == steady
-	})
+	return output.Read(bounded(r.Output)).Shows(headline)
 }

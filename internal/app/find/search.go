@@ -17,6 +17,7 @@ import (
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 	"fieldnotes/search"
@@ -38,7 +39,9 @@ type Filters struct {
 // Request is a search, or with no Query a listing.
 type Request struct {
 	Filters
-	Query     string
+	Query string
+	// Output stands for Query, if the caller has read that already.
+	Output    *output.Output
 	Limit     int
 	NoRefresh bool
 	Explain   bool
@@ -98,6 +101,9 @@ func List(ctx context.Context, ws *workspace.Workspace, request Request, sink Si
 type finder func(context.Context, *db.Index, search.Query) (search.Result, error)
 
 func ask(ctx context.Context, ws *workspace.Workspace, request Request, find finder) (Answer, error) {
+	if request.Output != nil {
+		request.Query = request.Output.Text
+	}
 	filter, err := request.check()
 	if err != nil {
 		return Answer{}, err
@@ -110,10 +116,11 @@ func ask(ctx context.Context, ws *workspace.Workspace, request Request, find fin
 	}
 	if len(text) > MaxQuery {
 		ws.Warnf("the query is over the 1 MiB limit, so only its head and tail were searched")
-		text = plain.Ends(text, MaxQuery/2, "\n")
+		text, request.Output = plain.Ends(text, MaxQuery/2, "\n"), nil
 	}
 	query := search.Query{
-		Text: text, Filter: filter, Limit: request.Limit, Explain: request.Explain, Verdicts: request.Verdicts,
+		Text: text, Output: request.Output, Filter: filter,
+		Limit: request.Limit, Explain: request.Explain, Verdicts: request.Verdicts,
 	}
 	answer := Answer{Query: plain.Shorten(strings.TrimSpace(text), 300), Problems: []importer.Problem{}}
 	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
@@ -181,7 +188,7 @@ func findAsWritten(ctx context.Context, ix *db.Index, query search.Query) (searc
 	if err != nil || !isField || slices.ContainsFunc(result.Hits, quotes) {
 		return result, err
 	}
-	query.Text = `"` + value + `"`
+	query.Text, query.Output = `"`+value+`"`, nil
 	if byValue, err := search.Find(ctx, ix, query); err != nil || byValue.Total > 0 {
 		byValue.Confident, byValue.Close, byValue.Also = false, false, []string{}
 		return byValue, err

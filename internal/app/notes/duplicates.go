@@ -8,7 +8,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
@@ -49,11 +49,11 @@ func QuotationOf(n *note.Note) Quotation {
 	if text = plain.Ends(text, mostBytes/2, "\n"); text == "" || note.Retired(n.Status) {
 		return Quotation{}
 	}
-	output := failure.Read(text)
-	if !isCode && output.Alarm() < leastAlarm {
+	quoted := output.Read(text)
+	if !isCode && quoted.Alarm() < leastAlarm {
 		return Quotation{} // the author's own words
 	}
-	return Quotation{text, output.Signature()}
+	return Quotation{text, quoted.Signature()}
 }
 
 // quotes says which failure a note quotes, if any.

@@ -5,17 +5,18 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/failed"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/colour"
+	"fieldnotes/internal/text/output"
 )
 
 // BodyOf makes a note's body of piped text. A program's output becomes the Symptom, fenced and
 // without colours. Markdown and sentences stay as they are.
 func BodyOf(piped string) string {
 	const leastAlarm = 0.5
-	text := strings.TrimSpace(regexp.MustCompile(`\x1b\[[0-9;?]*[@-~]`).ReplaceAllString(piped, ""))
+	text := strings.TrimSpace(colour.StripAll(piped))
 	isMarkdown := regexp.MustCompile("(?m)^(?:```|## \\pL)").MatchString(text)
 	isProse := regexp.MustCompile(`^\p{Lu}[^:]*[.!?]$`).MatchString(text)
-	isOutput := strings.Contains(text, ": ") || failure.Read(piped).Alarm() >= leastAlarm
+	isOutput := strings.Contains(text, ": ") || output.Read(piped).Alarm() >= leastAlarm
 	if isMarkdown || isProse || !isOutput {
 		return piped
 	}

@@ -10,8 +10,8 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/workspace"
 )
 
@@ -57,7 +57,7 @@ func Judge(ctx context.Context, ws *workspace.Workspace, name, fingerprint strin
 		})
 	}
 	_, err = replace(ctx, ws, file, func(old []byte) ([]byte, error) {
-		held := failure.Verdict{Fingerprint: fingerprint, Section: failure.SectionMark(v.Section), Confirmed: confirmed}
+		held := output.Verdict{Fingerprint: fingerprint, Section: output.SectionMark(v.Section), Confirmed: confirmed}
 		return note.Edit(old, note.Parse(file.ID(), old).WithVerdict(held), "")
 	})
 	return v, err

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/dev/labelled"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
 func main() {
@@ -66,7 +66,7 @@ func run(files []string, out string, folds int, misses bool) error {
 	for i := range samples {
 		s := &samples[i]
 		s.group, _, _ = strings.Cut(s.ID, "-")
-		for _, line := range failure.Split(s.Chunk) {
+		for _, line := range output.Split(s.Chunk) {
 			s.chunk = append(s.chunk, wordsOf(line.Text))
 		}
 		if _, known := groups[s.group]; !known {
@@ -99,10 +99,8 @@ func run(files []string, out string, folds int, misses bool) error {
 
 type tally struct{ outputs, found, precision float64 }
 
-func (t tally) with(model *failure.Model, s sample, misses bool) tally {
-	output := failure.Split(s.Text)
-	model.Rate(output)
-	named, right := output.Named(), 0.0
+func (t tally) with(model *output.Model, s sample, misses bool) tally {
+	named, right := model.Read(s.Text).Errors(), 0.0
 	for _, line := range named {
 		if s.labels(line) {
 			right++

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
 const (
@@ -32,7 +32,7 @@ type lesson struct {
 func lessonsFrom(samples []sample) (lessons []lesson) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, s := range samples {
-		whole := failure.Split(s.Text)
+		whole := output.Split(s.Text)
 		var texts []string
 		wanted := make([]bool, len(whole))
 		for i, line := range whole {
@@ -42,16 +42,16 @@ func lessonsFrom(samples []sample) (lessons []lesson) {
 		if first < 0 {
 			continue
 		}
-		add := func(output failure.Output, wanted []bool) {
+		add := func(lines []output.Line, wanted []bool) {
 			l := lesson{group: s.group, wanted: wanted}
-			output.EachInput(func(line int, inputs []uint16) {
+			output.EachInput(lines, func(line int, inputs []uint16) {
 				if l.inputs = append(l.inputs, slices.Clone(inputs)); wanted[line] {
 					l.count++
 				}
 			})
 			lessons = append(lessons, l)
 		}
-		part := func(from, to int) { add(failure.Split(strings.Join(texts[from:to], "\n")), wanted[from:to]) }
+		part := func(from, to int) { add(output.Split(strings.Join(texts[from:to], "\n")), wanted[from:to]) }
 		add(whole, wanted)
 		part(0, len(texts))
 		part(max(0, first-random.IntN(20)), min(len(texts), first+1+random.IntN(40)))
@@ -63,10 +63,10 @@ func lessonsFrom(samples []sample) (lessons []lesson) {
 }
 
 // train fits a model by stochastic gradient descent, and returns the mean of its later states.
-func train(lessons []lesson) *failure.Model {
+func train(lessons []lesson) *output.Model {
 	random := rand.New(rand.NewPCG(2, 2))
-	m, mean, means := new(failure.Model), new(failure.Model), float32(0)
-	for unit := range failure.Hidden {
+	m, mean, means := new(output.Model), new(output.Model), float32(0)
+	for unit := range output.Hidden {
 		m.Out[unit], m.Bias[unit] = float32(unit%2*2-1)/2, 0.3
 		for input := range m.In {
 			m.In[input][unit] = float32(random.NormFloat64()) / 20
@@ -86,7 +86,7 @@ func train(lessons []lesson) *failure.Model {
 	}
 	// With nothing hidden, every input is there that much more often.
 	for input := range mean.In {
-		for unit := range failure.Hidden {
+		for unit := range output.Hidden {
 			mean.In[input][unit] *= float32(1 - dropout)
 		}
 	}
@@ -94,8 +94,8 @@ func train(lessons []lesson) *failure.Model {
 }
 
 // combine sets m to keep×m + take×other.
-func combine(m, other *failure.Model, keep, take float32) {
-	for unit := range failure.Hidden {
+func combine(m, other *output.Model, keep, take float32) {
+	for unit := range output.Hidden {
 		for input := range m.In {
 			m.In[input][unit] = keep*m.In[input][unit] + take*other.In[input][unit]
 		}
@@ -107,10 +107,10 @@ func combine(m, other *failure.Model, keep, take float32) {
 
 // step learns from one output. Its lines compete for being the failure, with each other and with
 // the answer "there is none", whose odds are 1.
-func step(m *failure.Model, l lesson, random *rand.Rand) {
+func step(m *output.Model, l lesson, random *rand.Rand) {
 	type seen struct {
 		inputs []uint16
-		hidden [failure.Hidden]float32
+		hidden [output.Hidden]float32
 		odds   float64
 		wanted bool
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/textfile"
 )
 
@@ -116,13 +116,13 @@ func FuzzAnyDocumentYieldsItsPartsAndTakesAVerdict(f *testing.F) {
 			n.TextAfterQuote(line)
 			n.SectionAt(line)
 		}
-		v := failure.Verdict{Fingerprint: "0123456789ab", Section: failure.SectionMark(heading), Confirmed: true}
+		v := output.Verdict{Fingerprint: "0123456789ab", Section: output.SectionMark(heading), Confirmed: true}
 		judged, err := Edit(data, n.WithVerdict(v), "")
 		if err != nil {
 			return
 		}
 		after := Parse("id", judged)
-		if lines := strings.Split(after.Text, "\n"); !slices.Contains(failure.VerdictsIn(lines), v) {
+		if lines := strings.Split(after.Text, "\n"); !slices.Contains(output.VerdictsIn(lines), v) {
 			t.Errorf("%q lacks %+v", judged, v)
 		}
 	})

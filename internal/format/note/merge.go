@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/text/failure"
 	"fieldnotes/internal/text/markdown"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -22,7 +22,7 @@ func Absorb(data []byte, other *Note) ([]byte, error) {
 	if tags := cleanTags(append(kept.ListedTags(), other.ListedTags()...)); len(tags) > len(kept.ListedTags()) {
 		fields = append(fields, TagsField(tags))
 	}
-	fields = append(fields, kept.withVerdicts(failure.VerdictWords(other.Get(failure.ConfirmedKey)), true)...)
+	fields = append(fields, kept.withVerdicts(output.VerdictWords(other.Get(output.ConfirmedKey)), true)...)
 	if other.Type == TypePatch {
 		if kept.Type == TypePatch {
 			return nil, fmt.Errorf("with %s it would hold two patches, and a note has one set of checks; "+

@@ -4,19 +4,19 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
 // WithVerdict returns the fields to set so that the note holds a verdict, and not its opposite.
-func (n *Note) WithVerdict(v failure.Verdict) []Field {
+func (n *Note) WithVerdict(v output.Verdict) []Field {
 	return n.withVerdicts([]string{strings.TrimSuffix(v.Fingerprint+"/"+v.Section, "/")}, v.Confirmed)
 }
 
 func (n *Note) withVerdicts(added []string, confirmed bool) (fields []Field) {
-	for _, key := range []string{failure.ConfirmedKey, failure.RejectedKey} {
-		old := failure.VerdictWords(n.Get(key))
+	for _, key := range []string{output.ConfirmedKey, output.RejectedKey} {
+		old := output.VerdictWords(n.Get(key))
 		words := slices.DeleteFunc(slices.Clone(old), func(word string) bool { return slices.Contains(added, word) })
-		if confirmed == (key == failure.ConfirmedKey) {
+		if confirmed == (key == output.ConfirmedKey) {
 			words = append(words, added...)
 		}
 		if !slices.Equal(words, old) {

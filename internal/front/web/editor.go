@@ -15,7 +15,7 @@ import (
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/textfile"
 )
@@ -47,7 +47,7 @@ func (s *site) newPage(r *http.Request) (any, error) {
 	}
 	paste, id := textfile.Clean(r.PostForm.Get("q")), r.URL.Query().Get("failure")
 	if paste != "" {
-		id = failure.Read(paste).Fingerprint()
+		id = output.Read(paste).Fingerprint()
 		page.Pasted, page.Address = bodyOfPaste(paste), "/new?paste="+id
 	}
 	if id == "" {
@@ -68,7 +68,7 @@ func (s *site) newPage(r *http.Request) (any, error) {
 func bodyOfPaste(paste string) string {
 	const linesAround = 2
 	paste = secret.Mask(paste)
-	symptom := cmp.Or(failure.Read(paste).Around(linesAround), failure.Digest(paste))
+	symptom := cmp.Or(output.Read(paste).Around(linesAround), output.Read(paste).Digest().Text)
 	heading, rest, _ := strings.Cut(note.Template, "\n")
 	return heading + "\n\n" + failed.Fenced("", symptom) + "\n" + rest
 }

@@ -8,7 +8,7 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/format/failed"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
 type failuresPage struct {
@@ -48,7 +48,7 @@ func (s *site) judgeHit(r *http.Request) (any, error) {
 		return nil, err
 	}
 	// Without a failure in the output, Judge would take the last one that was kept.
-	if failure.Read(body.Output).Fingerprint() == "" || body.Confirmed == nil {
+	if output.Read(body.Output).Fingerprint() == "" || body.Confirmed == nil {
 		return nil, errors.New(`a verdict needs the failure's "output", and "confirmed" as true or false`)
 	}
 	return app.Judge(r.Context(), s.ws, app.Judgement{Note: body.Note, Output: body.Output, Confirmed: *body.Confirmed})

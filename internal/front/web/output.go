@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
 // outputLine matches what programs print and people do not write.
@@ -64,11 +64,11 @@ func (dunders) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 }
 
 // markFailure returns a command's output with the line that best names its failure highlighted.
-func markFailure(output string) template.HTML {
-	lines, rated := strings.Split(escape(output), "\n"), failure.Read(output)
-	if len(rated.Named()) > 0 {
-		best := rated[0]
-		for _, line := range rated {
+func markFailure(text string) template.HTML {
+	lines, rated := strings.Split(escape(text), "\n"), output.Read(text)
+	if len(rated.Errors()) > 0 {
+		best := rated.Lines[0]
+		for _, line := range rated.Lines {
 			if line.Weight > best.Weight {
 				best = line
 			}

@@ -7,6 +7,8 @@ import (
 	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
+
+	"fieldnotes/internal/text/colour"
 )
 
 // Line is a line of text, ready for Tokens.
@@ -54,7 +56,7 @@ func Readable(line string) string {
 	if strings.IndexByte(line, '\\') >= 0 && looksEscaped(line) {
 		line = norm.NFKC.String(unescape(line))
 	}
-	return StripColour(line)
+	return colour.Strip(line)
 }
 
 // looksEscaped tells `"a\nb"` from `C:\new`: every backslash must start a JSON escape, and
@@ -109,55 +111,6 @@ func unescape(line string) string {
 		}
 		b.WriteRune(r)
 	}
-}
-
-// escapeSpellings are the ways in which ESC reaches a paste: itself, or as a logger printed it.
-var escapeSpellings = []string{"\x1b", `\x1b`, `\x1B`, `\033`, `\e`, `\u001b`, "^[", "#033", "␛", "\ufffd"}
-
-// StripColour removes terminal colour and cursor codes.
-func StripColour(text string) string {
-	var b strings.Builder
-	done := 0
-	for at := 0; ; {
-		next := strings.IndexByte(text[at:], '[')
-		if next < 0 {
-			break
-		}
-		at += next + 1
-		end := at
-		for end < len(text) && (isDigit(text[end]) || text[end] == ';' || text[end] == '?') {
-			end++
-		}
-		if end == len(text) || !isLetter(text[end]) {
-			continue
-		}
-		start := -1
-		for _, spelling := range escapeSpellings {
-			if strings.HasSuffix(text[done:at-1], spelling) {
-				start = at - 1 - len(spelling)
-				break
-			}
-		}
-		if start < 0 && text[end] == 'm' && isBareColour(text[at:end], text[end+1:]) {
-			start = at - 1
-		}
-		if start >= 0 {
-			b.WriteString(text[done:start])
-			done, at = end+1, end+1
-		}
-	}
-	if done == 0 {
-		return text
-	}
-	return b.String() + text[done:]
-}
-
-// isBareColour recognises "[31m" after a clipboard dropped its ESC, but not "[30m]" or "[35ms]".
-func isBareColour(code, rest string) bool {
-	if strings.HasPrefix(rest, "]") || strings.HasPrefix(rest, "s]") {
-		return false
-	}
-	return code == "0" || code == "1" || strings.Contains(code, ";") || (len(code) == 2 && strings.IndexByte("0349", code[0]) >= 0)
 }
 
 func isDigit(c byte) bool  { return c >= '0' && c <= '9' }

@@ -3,10 +3,6 @@
 // It drops colour codes, reads JSON escapes, folds case and accents, and stems English and Russian. A
 // camelCase name also gives its words, and a dotted number such as 4.7.12 stays whole. Scripts without
 // spaces give each character and each pair.
-//
-// Times, dates, syslog hosts, pids, addresses and long numbers are volatile: they count little, and lines
-// that differ only in them are one line. A typed query keeps its addresses and ids, and a Windows status
-// code is never volatile.
 package terms
 
 import (

@@ -14,13 +14,10 @@ func describe(text string) string {
 			continue
 		}
 		tokens := a.Tokens(nil, line.Text)
-		for i, volatile := range Volatile(nil, line.Text, tokens) {
+		for i := range tokens {
 			term := a.Term(tokens[i].Term)
 			for _, part := range tokens[i].Parts {
 				term += "+" + a.Term(part)
-			}
-			if volatile {
-				term = "(" + term + ")"
 			}
 			out = append(out, term)
 		}
@@ -34,8 +31,6 @@ func TestTerms(t *testing.T) {
 		"Учётные записи, Straße, naïve, й":                  "учетн запис strass naiv й",
 		"parseHTTPReply URLs v4.7.12 E0308":                 "parsehttprepli+pars+http+repli url v4.7.12+4.7.12 e0308",
 		"证书过期ok":                                            "证 证书 书 书过 过 过期 期 ok",
-		"Mar 03 04:10:22 mx-a relayd[9]: 451 4.7.1 pid 311": "(mar) (03) (04) (10) (22) (mx) (a) relayd (9) 451 4.7.1 pid (311)",
-		"2026-03-03 10.0.0.7:80 9f4ef63 0x1f 0x80070005":    "(2026) (03) (03) (10.0.0.7) (80) (9f4ef63) (0x1f) 0x80070005",
 		"\x1b[1;31mred\x1b[0m ^[[32mgreen [0m [30m] [35ms]": "red green 30m 35ms+ms",
 		`{"msg":"one\ntwo\u001b[0m caf\u00e9"}`:             "msg one two cafe",
 		`open "C:\new\table": no`:                           "open c new tabl no",

@@ -1,14 +1,14 @@
-package failure_test
+package output_test
 
 import (
 	"strings"
 	"testing"
 
 	"fieldnotes/internal/dev/labelled"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
-func signature(text string) string { return failure.Read(text).Signature() }
+func signature(text string) string { return output.Read(text).Signature() }
 
 func TestSignatureIgnoresOnlyWhatDiffersFromRunToRun(t *testing.T) {
 	for _, c := range []struct {

@@ -1,4 +1,4 @@
-package failure
+package output
 
 import (
 	"strings"
@@ -9,7 +9,7 @@ import (
 // trait is something that can be seen in one line, without its neighbours.
 type trait uint8
 
-// The model's weights follow this order, so a change here needs `make fit`.
+// The model's weights follow this order. Stored fingerprints rest on each trait: see fingerprint.go.
 const (
 	saysError trait = iota
 	saysFatal
@@ -156,7 +156,7 @@ func (s *sight) seeWord(body string, start, end int) {
 	class, known := classes()[string(lower)]
 	next := byteAt(body, end)
 	switch inName := joins(body, start-1, -1) || joins(body, end, +1); {
-	case IsErrorClass(word) && !joins(body, end, +1):
+	case isErrorClass(word) && !joins(body, end, +1):
 		class, s.own = namesException, s.own+1
 	case isCode(body, start, end):
 		class, s.own = namesCode, s.own+1
@@ -235,6 +235,22 @@ func (s *sight) seeLayout(indent, body string) {
 	}
 }
 
+// coloursIn returns the colours that a line's codes set.
+func coloursIn(written string) (colours traits) {
+	for _, rest := range strings.Split(written, "[")[1:] {
+		codes := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789;"))]
+		if byteAt(rest, len(codes)) != 'm' {
+			continue
+		}
+		for code := range strings.SplitSeq(codes, ";") {
+			colours.mark(red, code == "31" || code == "91" || code == "41" || code == "9")
+			colours.mark(yellow, code == "33" || code == "93")
+			colours.mark(green, code == "32" || code == "92")
+		}
+	}
+	return colours
+}
+
 // isFrame recognises a line of a stack trace by its form: a place in the source with no message.
 func isFrame(body string, t traits) bool {
 	first, rest, _ := strings.Cut(body, " ")
@@ -257,8 +273,8 @@ func isExcerpt(body string) bool {
 	return strings.HasPrefix(gutter, "|") || strings.HasPrefix(gutter, "│")
 }
 
-// IsErrorClass recognises KeyError and IOException.
-func IsErrorClass(word string) bool {
+// isErrorClass recognises KeyError and IOException.
+func isErrorClass(word string) bool {
 	hasSuffix := strings.HasSuffix(word, "Error") || strings.HasSuffix(word, "Exception")
 	return hasSuffix && len(word) >= len("OSError") && word != "Exception"
 }

@@ -1,4 +1,4 @@
-package failure
+package output
 
 import "math/bits"
 
@@ -50,17 +50,17 @@ func (t traits) alarming() bool {
 }
 
 // EachInput calls use with the inputs of every line in turn. use must not keep the slice.
-func (o Output) EachInput(use func(line int, inputs []uint16)) {
+func EachInput(lines []Line, use func(line int, inputs []uint16)) {
 	const never = 1 << 30
-	shapes, openings := make(map[uint64]int, len(o)), make(map[uint64]int, len(o))
-	aheads := make([]ahead, len(o))
+	shapes, openings := make(map[uint64]int, len(lines)), make(map[uint64]int, len(lines))
+	aheads := make([]ahead, len(lines))
 	next := ahead{toAlarm: never, toBadExit: never, toGoodExit: never}
-	for i := len(o) - 1; i >= 0; i-- {
-		shapes[o[i].shape]++
-		openings[o[i].opening]++
+	for i := len(lines) - 1; i >= 0; i-- {
+		shapes[lines[i].shape]++
+		openings[lines[i].opening]++
 		aheads[i] = next
 		next.toAlarm, next.toBadExit, next.toGoodExit = next.toAlarm+1, next.toBadExit+1, next.toGoodExit+1
-		switch t := o[i].traits; {
+		switch t := lines[i].traits; {
 		case t.has(exitsBadly):
 			next.toBadExit, next.toGoodExit = 0, never
 		case t.has(exitsWell):
@@ -72,7 +72,7 @@ func (o Output) EachInput(use func(line int, inputs []uint16)) {
 	var inputs []uint16
 	addTraits := func(first, from, to int, mask traits) {
 		var union traits
-		for _, line := range o[min(max(from, 0), len(o)):min(max(to, 0), len(o))] {
+		for _, line := range lines[min(max(from, 0), len(lines)):min(max(to, 0), len(lines))] {
 			union |= line.traits & mask
 		}
 		for ; union != 0; union &= union - 1 {
@@ -85,18 +85,18 @@ func (o Output) EachInput(use func(line int, inputs []uint16)) {
 		}
 	}
 	alarmsSeen, badExits, run, sinceAlarm := 0, 0, 0, never
-	for i, line := range o {
+	for i, line := range lines {
 		inputs = inputs[:0]
 		addTraits(ownTraits, i, i+1, ^traits(0))
 		addTraits(traitsAbove, i-1, i, ^traits(0))
 		addTraits(traitsBelow, i+1, i+2, ^traits(0))
 		addTraits(traitsFurtherAbove, i-1-reach, i-1, telling)
 		addTraits(traitsFurtherBelow, i+2, i+2+reach, telling)
-		measure(linesToEnd, len(o)-1-i)
+		measure(linesToEnd, len(lines)-1-i)
 		measure(linesFromStart, min(i, 4))
 		measure(sameShape, shapes[line.shape]-1)
 		measure(sameOpening, openings[line.opening]-1)
-		if run++; i == 0 || line.opening != o[i-1].opening {
+		if run++; i == 0 || line.opening != lines[i-1].opening {
 			run = 0
 		}
 		measure(placeInRun, run)

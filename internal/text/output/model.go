@@ -1,4 +1,4 @@
-package failure
+package output
 
 import (
 	_ "embed"
@@ -24,8 +24,10 @@ type Model struct {
 //go:embed weights.bin
 var weights []byte
 
-var fitted = sync.OnceValue(func() *Model {
-	m, rest := new(Model), weights
+var fitted = sync.OnceValue(func() *Model { return decode(weights) })
+
+func decode(rest []byte) *Model {
+	m := new(Model)
 	fill := func(values []float32) {
 		for i := range values {
 			values[i], rest = math.Float32frombits(binary.LittleEndian.Uint32(rest)), rest[4:]
@@ -38,7 +40,7 @@ var fitted = sync.OnceValue(func() *Model {
 	fill(m.Out[:])
 	m.Base = math.Float32frombits(binary.LittleEndian.Uint32(rest))
 	return m
-})
+}
 
 // LogOdds rates one line by its inputs, and leaves the hidden units' values in hidden.
 func (m *Model) LogOdds(inputs []uint16, hidden *[Hidden]float32) float32 {
@@ -61,22 +63,27 @@ func (m *Model) LogOdds(inputs []uint16, hidden *[Hidden]float32) float32 {
 	return sum
 }
 
-// Rate sets the odds of an output's lines.
-func (m *Model) Rate(o Output) {
+// rate sets the lines' odds and weights, and marks the errors.
+func (m *Model) rate(lines []Line) {
 	var hidden [Hidden]float32
 	best := float32(math.Inf(-1))
-	o.EachInput(func(line int, inputs []uint16) {
-		if o[line].LogOdds = m.LogOdds(inputs, &hidden); !o[line].Scenery() {
-			best = max(best, o[line].LogOdds)
+	EachInput(lines, func(i int, inputs []uint16) {
+		lines[i].LogOdds = m.LogOdds(inputs, &hidden)
+		if !lines[i].Scenery() {
+			best = max(best, lines[i].LogOdds)
 		}
 	})
-	for i := range o {
-		if o[i].Weight = 0; !o[i].Scenery() {
-			o[i].Weight = math.Exp(float64(o[i].LogOdds - best))
+	for i := range lines {
+		line := &lines[i]
+		line.Weight, line.IsError = 0, false
+		if line.Scenery() {
+			continue
 		}
+		line.Weight = math.Exp(float64(line.LogOdds - best))
 		// A line that ends in a colon only announces the next.
-		if i > 0 && o[i-1].has(endsInColon) && !o[i].Scenery() {
-			o[i].Weight = max(o[i].Weight, o[i-1].Weight/2)
+		if i > 0 && lines[i-1].has(endsInColon) {
+			line.Weight = max(line.Weight, lines[i-1].Weight/2)
 		}
+		line.IsError = line.Weight >= leastWeight && best >= leastLogOdds
 	}
 }

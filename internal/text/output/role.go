@@ -1,4 +1,4 @@
-package search
+package output
 
 import (
 	"strings"
@@ -8,18 +8,35 @@ import (
 	"fieldnotes/internal/text/terms"
 )
 
-// role is what a token does in a logged line, and so what it means if another line differs in it.
-type role uint8
+// Role is what a token does in a logged line, and so what it means if another line differs in it.
+type Role uint8
 
+// The roles.
 const (
-	wording role = iota
-	// value differs from one time to the next: user=bob, /a/path, "a name".
-	value
-	// qualifier is a leading part of a long dotted name, which whole families of messages share.
-	qualifier
-	// faultName tells one fault from its siblings: code=137, ECONNREFUSED.
-	faultName
+	Wording Role = iota
+	// Passing differs on every run: see Volatile.
+	Passing
+	// Value differs from one time to the next: user=bob, /a/path, "a name".
+	Value
+	// Qualifier is a leading part of a long dotted name, which whole families of messages share.
+	Qualifier
+	// FaultName tells one fault from its siblings: code=137, ECONNREFUSED.
+	FaultName
 )
+
+// Roles appends the role of each of a line's tokens to dst.
+func Roles(dst []Role, line string, tokens []terms.Token) []Role {
+	var room [64]bool
+	finder := roleFinder{line: line, tokens: tokens}
+	for i, volatile := range Volatile(room[:0], line, tokens) {
+		if volatile {
+			dst = append(dst, Passing)
+		} else {
+			dst = append(dst, finder.of(i))
+		}
+	}
+	return dst
+}
 
 // longestQuotation is how far, in bytes, a closing quote is looked for.
 const longestQuotation = 500
@@ -35,21 +52,21 @@ type roleFinder struct {
 	message bool
 }
 
-func (r *roleFinder) of(i int) role {
+func (r *roleFinder) of(i int) Role {
 	token := r.tokens[i]
 	r.advance(int(token.Start))
 	spelled := r.line[token.Start:token.End]
 	switch {
 	case r.path:
-		return value
-	case isCode(spelled) || r.followsFaultKey(i):
-		return faultName
+		return Value
+	case isFaultCode(spelled) || r.followsFaultKey(i):
+		return FaultName
 	case !r.message && (r.assigned || r.quote != 0) && !isConstant(spelled), r.file:
-		return value
+		return Value
 	case r.dotted(i) && (r.dotted(i-1) || r.dotted(i+1)):
-		return qualifier
+		return Qualifier
 	}
-	return wording
+	return Wording
 }
 
 func (r *roleFinder) advance(to int) {
@@ -82,7 +99,7 @@ func (r *roleFinder) passQuote() {
 	closers := map[rune]string{'"': `"`, '\'': "'", '`': "`'", '‘': "’", '“': "”"}[mark]
 	rest := plain.Head(r.line[r.at+size:], longestQuotation)
 	end := strings.IndexAny(rest, closers)
-	if apostrophe := mark == '\'' && r.at > 0 && isAlphanumeric(r.line[r.at-1]); end >= 0 && !apostrophe {
+	if apostrophe := mark == '\'' && r.at > 0 && (isLetter(r.line[r.at-1]) || isDigit(r.line[r.at-1])); end >= 0 && !apostrophe {
 		// Quoted text of several words is a message, as in msg="disk is full".
 		r.quote, _ = utf8.DecodeRuneInString(closers)
 		r.message = strings.Count(rest[:end], " ") > 1
@@ -94,9 +111,6 @@ func isPlace(field string) bool {
 	at := strings.IndexAny(field, ":(")
 	return at > 0 && at+1 < len(field) && isDigit(field[at+1]) && strings.Contains(field[:at], ".") && !isDigit(field[at-1])
 }
-
-func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
-func isAlphanumeric(c byte) bool { return isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 // gapAfter returns the text between a token and the next, or "" if there is no such pair.
 func (r *roleFinder) gapAfter(i int) string {
@@ -127,8 +141,8 @@ func isConstant(word string) bool {
 	return len(word) > 1 && strings.Contains(capitals, word[:1]) && strings.Trim(word, capitals+"_0123456789") == ""
 }
 
-// isCode recognises an errno, and a compiler's or linter's E0308, TS2304 and SC2086.
-func isCode(word string) bool {
+// isFaultCode recognises an errno, and a compiler's or linter's E0308, TS2304 and SC2086.
+func isFaultCode(word string) bool {
 	if len(word) <= len("ERR") || word == "ERROR" || !isConstant(word) {
 		return false
 	}
@@ -137,9 +151,9 @@ func isCode(word string) bool {
 	return word[0] == 'E' || digits >= 3 && digits <= 5 && len(letters) <= 4 && !strings.ContainsAny(letters, "0123456789")
 }
 
-// faultCode returns the code that a heading or a cell consists of, such as TS2304 or ERR_REQUIRE_ESM,
+// FaultCode returns the code that a heading or a cell consists of, such as TS2304 or ERR_REQUIRE_ESM,
 // or else "". An errno does not count: any program may report it, for any cause.
-func faultCode(text string) string {
+func FaultCode(text string) string {
 	code := strings.Trim(text, "`#* ")
 	digits := len(code) - len(strings.TrimRight(code, "0123456789"))
 	if isConstant(code) && (digits >= 3 || strings.HasPrefix(code, "ERR") && strings.Contains(code, "_")) {

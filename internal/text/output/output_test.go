@@ -1,4 +1,4 @@
-package failure_test
+package output_test
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
 func progress(lines int) string {
@@ -18,7 +18,7 @@ func progress(lines int) string {
 }
 
 func TestTheFailureIsNamedAndItsSceneryIsNot(t *testing.T) {
-	for name, c := range map[string]struct{ output, want, not string }{
+	for name, c := range map[string]struct{ text, want, not string }{
 		"a linker": {
 			progress(5) + "/usr/bin/ld: cannot find -lzstd: No such file or directory\n" +
 				"collect2: error: ld returned 1 exit status\nmake: *** [Makefile:4: app] Error 1\n",
@@ -43,7 +43,7 @@ func TestTheFailureIsNamedAndItsSceneryIsNot(t *testing.T) {
 			"fatal: cannot read the key ring: Permission denied", "Compiling",
 		},
 	} {
-		named := failure.Read(c.output).Named()
+		named := output.Read(c.text).Errors()
 		if !slices.Contains(named, c.want) || strings.Contains(strings.Join(named, "\n"), c.not) {
 			t.Errorf("%s: named %q", name, named)
 		}
@@ -51,15 +51,15 @@ func TestTheFailureIsNamedAndItsSceneryIsNot(t *testing.T) {
 }
 
 func TestAnOutputOfProgressNamesNoFailure(t *testing.T) {
-	if named := failure.Read(progress(40) + "Finished in 3s\n").Named(); len(named) > 0 {
+	if named := output.Read(progress(40) + "Finished in 3s\n").Errors(); len(named) > 0 {
 		t.Errorf("named %q", named)
 	}
 }
 
 func TestADigestKeepsAFailureInTheMiddle(t *testing.T) {
 	const line = "fatal: cannot read the key ring: Permission denied"
-	digest := failure.Digest("first\n" + progress(9000) + line + "\n" + progress(9000) + "last")
-	kept := strings.HasPrefix(digest, "first") && strings.Contains(digest, line) && strings.HasSuffix(digest, "last")
+	digest := output.Read("first\n" + progress(9000) + line + "\n" + progress(9000) + "last").Digest().Text
+	kept := strings.HasPrefix(digest, "first") && strings.Contains(digest, line) && strings.HasSuffix(digest, "last\n")
 	if !kept || len(digest) > 50_000 {
 		t.Errorf("the digest has %d bytes, and is whole: %t", len(digest), kept)
 	}
@@ -70,9 +70,9 @@ func FuzzAnyBytesAreAnOutput(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Add(strings.Repeat("error: no luck\nerror: none at all\n", 30))
-	f.Fuzz(func(t *testing.T, output string) {
-		named := failure.Read(output).Named()
-		if len(named) > failure.MostLines || strings.ContainsAny(strings.Join(named, ""), "\x1b\r\n") {
+	f.Fuzz(func(t *testing.T, text string) {
+		named := output.Read(text).Errors()
+		if len(named) > output.MostErrors || strings.ContainsAny(strings.Join(named, ""), "\x1b\r\n") {
 			t.Errorf("named %q", named)
 		}
 	})
@@ -81,11 +81,11 @@ func FuzzAnyBytesAreAnOutput(f *testing.F) {
 // The time a byte should not grow with the size.
 func BenchmarkRead(b *testing.B) {
 	for _, lines := range []int{100, 10_000, 1_000_000} {
-		output := strings.ReplaceAll(progress(lines), "Compiling", "error: cannot build")
+		text := strings.ReplaceAll(progress(lines), "Compiling", "error: cannot build")
 		b.Run(fmt.Sprint(lines, " lines"), func(b *testing.B) {
-			b.SetBytes(int64(len(output)))
+			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				failure.Read(output).Named()
+				output.Read(text).Errors()
 			}
 		})
 	}

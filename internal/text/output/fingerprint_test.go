@@ -1,6 +1,9 @@
-package failure
+package output
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestFingerprintTellsFaultsApartButNotRuns(t *testing.T) {
 	for _, c := range []struct {
@@ -17,7 +20,10 @@ func TestFingerprintTellsFaultsApartButNotRuns(t *testing.T) {
 		{"error: cannot load libssl.so.1.1", "error: cannot load libssl.so.3", false},
 	} {
 		if same := Read(c.a).Fingerprint() == Read(c.b).Fingerprint(); same != c.same {
-			t.Errorf("%q and %q: same is %t", Steady(c.a), Steady(c.b), same)
+			t.Errorf("%q and %q: same is %t", c.a, c.b, same)
+		}
+		if a, b := Form(c.a), Form(c.b); (a == b) != c.same && !strings.Contains(c.b, "[secret]") {
+			t.Errorf("the forms are %q and %q", a, b)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package failure_test
+package output_test
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"fieldnotes/internal/dev/labelled"
-	"fieldnotes/internal/text/failure"
+	"fieldnotes/internal/text/output"
 )
 
 // oddOutputs have what the recorded faults lack: a terminal's codes, secrets, and no error at all.
@@ -44,7 +44,7 @@ func TestReleasedFingerprintsStillMatch(t *testing.T) {
 	}
 	for line := range strings.Lines(string(pinned)) {
 		want, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if got := failure.Read(outputs[name]).Fingerprint(); got != want {
+		if got := output.Read(outputs[name]).Fingerprint(); got != want {
 			t.Errorf("%s has the fingerprint %s, and the release wrote %s", name, got, want)
 		}
 	}
