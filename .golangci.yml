@@ -68,7 +68,7 @@ linters:
             - { pkg: database/sql, desc: only app/find needs the index }
         subjects:
           list-mode: lax
-          files: ["**/internal/app/*/*.go", "**/internal/workspace/**", "!$test"]
+          files: ["**/internal/app/*/*.go", "!**/internal/app/chat/*.go", "**/internal/workspace/**", "!$test"]
           deny:
             - { pkg: fieldnotes/internal/app, desc: what spans subjects is composed in package app }
         format:
@@ -135,7 +135,7 @@ linters:
       # These write files that are no part of a store, or are the exporter itself.
       - linters: [forbidigo]
         text: safefile
-        path: ^(exporter/|db/|internal/agent/(setup/|later|wiring)|internal/app/schedule/|internal/workspace/trust)|_test\.go$
+        path: ^(exporter/|db/|internal/agent/(setup/|wiring)|internal/app/chat/later|internal/app/schedule/|internal/workspace/trust)|_test\.go$
 
 formatters:
   enable:

@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime/debug"
 
-	"fieldnotes/internal/agent"
 	"fieldnotes/internal/front/cli"
 	"fieldnotes/internal/front/mcp"
 	"fieldnotes/internal/front/web"
@@ -16,14 +15,11 @@ import (
 var version string
 
 func main() {
-	ctx, args := context.Background(), os.Args[1:]
-	if agent.Shortcut(ctx, args) {
-		return
-	}
 	if version == "" {
 		version = recordedVersion()
 	}
-	os.Exit(cli.Run(ctx, args, cli.Program{Version: version, ServeMCP: mcp.Serve, ServeWeb: web.Serve}))
+	program := cli.Program{Version: version, ServeMCP: mcp.Serve, ServeWeb: web.Serve}
+	os.Exit(cli.Run(context.Background(), os.Args[1:], program))
 }
 
 func recordedVersion() string {

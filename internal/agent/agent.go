@@ -1,7 +1,7 @@
-// Package agent is all that we know of coding agents: how each one words its events, takes a
-// reply and keeps its settings, how we react to an event, and what a chat has been told.
+// Package agent is each coding agent's dialect: how it words its events, takes a reply, and keeps its
+// settings and transcripts. It decides nothing; package chat does.
 //
-// A new agent is one file with its descriptor, named in agents.
+// A new agent is one file with its Dialect, named in agents.
 package agent
 
 import (
@@ -10,14 +10,15 @@ import (
 	"strings"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
-var agents = []descriptor{claude, codex, gemini, hermes, opencode}
+var agents = []Dialect{claude, codex, gemini, hermes, opencode}
 
-// descriptor is what is particular to one agent.
-type descriptor struct {
+// Dialect is what is particular to one agent.
+type Dialect struct {
 	name string
 	// hooks are the events that we ask for.
 	hooks []hook
@@ -29,7 +30,7 @@ type descriptor struct {
 	// payload returns an empty one, into which an event is decoded.
 	payload func() payload
 	// reply returns the object to print for a reaction that is not empty.
-	reply func(Event, Reaction) any
+	reply func(chat.Event, chat.Reaction) any
 	// readsStderr says that the agent would take a warning for a reply.
 	readsStderr bool
 	// settings says where setup installs the hooks, the server and the skill.
@@ -40,12 +41,14 @@ type descriptor struct {
 	userOnly bool
 	// hidesVariables says that our variables reach the agent's hooks, but not its server.
 	hidesVariables bool
+	// shellKeepsFolder says that a cd holds for the agent's later tools, and that its events do not show it.
+	shellKeepsFolder bool
 }
 
 // hook is one of an agent's events.
 type hook struct {
 	name   string
-	moment Moment
+	moment chat.Moment
 	// shellOnly narrows the hook of a tool's event to the shell.
 	shellOnly bool
 }
@@ -58,16 +61,17 @@ func Names() (names []string) {
 	return names
 }
 
-func named(name string) (descriptor, error) {
+// Named returns the dialect of the agent with that name.
+func Named(name string) (Dialect, error) {
 	if at := slices.Index(Names(), name); at >= 0 {
 		return agents[at], nil
 	}
-	return descriptor{}, plain.Allowed("agent", name, Names())
+	return Dialect{}, plain.Allowed("agent", name, Names())
 }
 
 // Setup adds our server, hooks and skill to an agent's settings, or takes them out.
 func Setup(name string, request setup.Request) (setup.Result, error) {
-	a, err := named(name)
+	a, err := Named(name)
 	if err != nil {
 		return setup.Result{}, err
 	}
@@ -89,13 +93,13 @@ func withVariables(flags []string) []string {
 }
 
 // events returns the hooks as the agent's settings name them.
-func (a descriptor) events() (events []setup.Event) {
+func (a Dialect) events() (events []setup.Event) {
 	tools := strings.Join(slices.Concat([]string{a.shell}, a.writers, a.watched), "|")
 	for _, h := range a.hooks {
 		event := setup.Event{Name: h.name}
 		if h.shellOnly {
 			event.Matcher = "^" + a.shell + "$"
-		} else if h.moment.concernsTool() {
+		} else if h.moment.ConcernsTool() {
 			event.Matcher = "^(" + tools + ")$"
 		}
 		events = append(events, event)

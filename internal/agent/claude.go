@@ -8,18 +8,19 @@ import (
 	"strings"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 )
 
-var claude = descriptor{
+var claude = Dialect{
 	name: "claude", shell: "Bash", writers: claudeWriters,
 	watched: []string{"EnterWorktree", "ExitWorktree"},
 	hooks: []hook{
-		{name: "SessionStart", moment: ChatStart},
-		{name: "UserPromptSubmit", moment: Prompt},
-		{name: "PreToolUse", moment: BeforeTool},
-		{name: "PostToolUse", moment: AfterTool},
-		{name: "PostToolUseFailure", moment: AfterTool, shellOnly: true},
-		{name: "Stop", moment: Stop},
+		{name: "SessionStart", moment: chat.ChatStart},
+		{name: "UserPromptSubmit", moment: chat.Prompt},
+		{name: "PreToolUse", moment: chat.BeforeTool},
+		{name: "PostToolUse", moment: chat.AfterTool},
+		{name: "PostToolUseFailure", moment: chat.AfterTool, shellOnly: true},
+		{name: "Stop", moment: chat.Stop},
 	},
 	payload: func() payload { return new(claudePayload) },
 	reply:   claudeReply, transcripts: &claudeTranscripts,
@@ -46,14 +47,14 @@ type claudePayload struct {
 	Interrupted bool   `json:"is_interrupt"`
 }
 
-func (p *claudePayload) complete(event *Event) {
-	if event.Moment == AfterTool && event.Subagent == "" {
+func (p *claudePayload) complete(event *chat.Event) {
+	if event.Moment == chat.AfterTool && event.Subagent == "" {
 		if event.LeftWorktree = p.Tool == "ExitWorktree"; p.Tool == "EnterWorktree" {
 			event.EnteredWorktree = event.Dir
 		}
 	}
-	event.keepTo(os.Getenv("CLAUDE_PROJECT_DIR"))
-	if command := event.finished(); command != nil && p.Name == "PostToolUseFailure" {
+	keepTo(event, os.Getenv("CLAUDE_PROJECT_DIR"))
+	if command := event.Finished(); command != nil && p.Name == "PostToolUseFailure" {
 		p.readFailure(command)
 	} else if command != nil {
 		p.readSuccess(command)
@@ -61,7 +62,7 @@ func (p *claudePayload) complete(event *Event) {
 }
 
 // readFailure finds the status in the first line. There is none if the shell never started.
-func (p *claudePayload) readFailure(command *Command) {
+func (p *claudePayload) readFailure(command *chat.Command) {
 	command.Output, command.Unfinished = p.Error, p.Interrupted
 	first, rest, _ := strings.Cut(p.Error, "\n")
 	number, found := strings.CutPrefix(strings.TrimSpace(first), "Exit code ")
@@ -72,7 +73,7 @@ func (p *claudePayload) readFailure(command *Command) {
 
 // readSuccess takes care, because Claude also calls a success what is still running, and
 // exit 1 of grep, diff or test.
-func (p *claudePayload) readSuccess(command *Command) {
+func (p *claudePayload) readSuccess(command *chat.Command) {
 	var response struct {
 		Stdout, Stderr           *string
 		Interrupted              bool
@@ -101,17 +102,19 @@ type decision struct {
 	Reason   string `json:"reason"`
 }
 
+func contextOf(reaction chat.Reaction) string { return strings.Join(reaction.Context, "\n\n") }
+
 // plainReply is an objection or the context, and nothing else.
-func plainReply(_ Event, reaction Reaction) any {
+func plainReply(_ chat.Event, reaction chat.Reaction) any {
 	if reaction.Objection != "" {
 		return decision{"block", reaction.Objection}
 	}
-	return map[string]string{"context": reaction.text()}
+	return map[string]string{"context": contextOf(reaction)}
 }
 
 // claudeReply leaves out every key that it does not need: Codex fails on one that it does not expect.
-func claudeReply(event Event, reaction Reaction) any {
-	if event.Moment == Stop {
+func claudeReply(event chat.Event, reaction chat.Reaction) any {
+	if event.Moment == chat.Stop {
 		return decision{"block", reaction.Objection}
 	}
 	var reply struct {
@@ -131,7 +134,7 @@ func claudeReply(event Event, reaction Reaction) any {
 	if reply.Output.Event = event.Name; reaction.Objection != "" {
 		reply.Output.Decision, reply.Output.Reason = "deny", reaction.Objection
 	} else {
-		reply.Output.Context = reaction.text()
+		reply.Output.Context = contextOf(reaction)
 	}
 	return reply
 }

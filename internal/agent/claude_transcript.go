@@ -12,6 +12,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 )
 
@@ -61,7 +62,7 @@ type claudeReader struct {
 }
 
 type claudeCall struct {
-	Event
+	chat.Event
 	offset int64
 }
 
@@ -113,7 +114,7 @@ func (r claudeReader) await(call claudeBlock, record *claudeRecord) error {
 	if err := r.decodeWhole(call.Input, &in); err != nil {
 		return errUnknown
 	}
-	event := Event{Chat: record.Session, Call: call.ID, Dir: cmp.Or(record.Dir, filepath.Dir(r.path))}
+	event := chat.Event{Chat: record.Session, Call: call.ID, Dir: cmp.Or(record.Dir, filepath.Dir(r.path))}
 	if record.Subagent != "" {
 		event.Chat = failures.SubagentChat(event.Chat, record.Subagent)
 	}
@@ -125,7 +126,7 @@ func (r claudeReader) await(call claudeBlock, record *claudeRecord) error {
 	return nil
 }
 
-func (r claudeReader) answer(event Event, result claudeBlock, record *claudeRecord) {
+func (r claudeReader) answer(event chat.Event, result claudeBlock, record *claudeRecord) {
 	command := event.Command
 	switch {
 	case command != nil && command.Unfinished, command == nil && result.Failed:

@@ -9,17 +9,18 @@ import (
 	"time"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/sys/safefile"
 )
 
-var codex = descriptor{
+var codex = Dialect{
 	name: "codex", shell: "Bash", writers: []string{"apply_patch"},
 	hooks: []hook{
-		{name: "SessionStart", moment: ChatStart},
-		{name: "UserPromptSubmit", moment: Prompt},
-		{name: "PreToolUse", moment: BeforeTool},
-		{name: "PostToolUse", moment: AfterTool},
-		{name: "Stop", moment: Stop},
+		{name: "SessionStart", moment: chat.ChatStart},
+		{name: "UserPromptSubmit", moment: chat.Prompt},
+		{name: "PreToolUse", moment: chat.BeforeTool},
+		{name: "PostToolUse", moment: chat.AfterTool},
+		{name: "Stop", moment: chat.Stop},
 	},
 	payload: func() payload { return new(codexPayload) },
 	reply:   claudeReply, transcripts: &codexTranscripts,
@@ -40,13 +41,13 @@ type codexPayload struct {
 
 // complete reads a command's outcome from the transcript: the event has no exit status, and of a
 // slow command's output only the last piece.
-func (p *codexPayload) complete(event *Event) {
-	event.NoContext = event.Moment == BeforeTool
+func (p *codexPayload) complete(event *chat.Event) {
+	event.NoContext = event.Moment == chat.BeforeTool
 	if event.Command != nil { // the event's folder is then the command's own, while the hook starts in the project
 		project, _ := os.Getwd()
-		event.keepTo(project)
+		keepTo(event, project)
 	}
-	command := event.finished()
+	command := event.Finished()
 	if command == nil {
 		return
 	}
@@ -71,7 +72,7 @@ func awaitCodexCommand(transcript, call string) *codexItem {
 		return nil
 	}
 	defer file.Close()
-	limit, _ := timeLimit()
+	limit, _ := TimeLimit()
 	for end := time.Now().Add(limit / 10); time.Now().Before(end); time.Sleep(5 * time.Millisecond) {
 		for _, size := range []int64{64 << 10, 8 << 20} { // Codex keeps up to a megabyte of output
 			if item := codexCommandIn(tailOf(file, size), call); item != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/workspace"
 )
@@ -84,13 +85,13 @@ func useCodexRecord(t *transcript, line []byte) error {
 	return nil
 }
 
-func (item codexItem) event(t *transcript) (event Event, err error) {
-	event = Event{Chat: t.Chat, Call: item.ID, Dir: cmp.Or(localPath(item.Dir), t.Dir, filepath.Dir(t.path))}
+func (item codexItem) event(t *transcript) (event chat.Event, err error) {
+	event = chat.Event{Chat: t.Chat, Call: item.ID, Dir: cmp.Or(localPath(item.Dir), t.Dir, filepath.Dir(t.path))}
 	switch {
 	case item.Type == "CommandExecution" && item.Exit != nil && *item.Exit >= 0 && item.Status != "declined":
 		var text script
 		err = t.decodeWhole(item.Command, &text)
-		event.Command = &Command{Text: string(text), Dir: event.Dir, Exit: item.Exit}
+		event.Command = &chat.Command{Text: string(text), Dir: event.Dir, Exit: item.Exit}
 		if needsOutput(event.Command, item.Output) {
 			_ = t.decodeWhole(item.Output, &event.Command.Output) // there may be none
 		}

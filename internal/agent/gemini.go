@@ -7,20 +7,21 @@ import (
 	"strings"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 )
 
 // geminiDelegator is the tool that starts a subagent. Nothing else tells of one.
 const geminiDelegator = "invoke_agent"
 
-var gemini = descriptor{
+var gemini = Dialect{
 	name: "gemini", shell: geminiShell, writers: geminiWriters,
 	watched: []string{geminiDelegator},
 	hooks: []hook{
-		{name: "SessionStart", moment: ChatStart},
-		{name: "BeforeAgent", moment: Prompt},
-		{name: "BeforeTool", moment: BeforeTool},
-		{name: "AfterTool", moment: AfterTool},
-		{name: "AfterAgent", moment: Stop},
+		{name: "SessionStart", moment: chat.ChatStart},
+		{name: "BeforeAgent", moment: chat.Prompt},
+		{name: "BeforeTool", moment: chat.BeforeTool},
+		{name: "AfterTool", moment: chat.AfterTool},
+		{name: "AfterAgent", moment: chat.Stop},
 	},
 	payload: func() payload { return new(geminiPayload) },
 	reply:   geminiReply, readsStderr: true, transcripts: &geminiTranscripts,
@@ -40,8 +41,8 @@ var gemini = descriptor{
 
 type geminiPayload struct{ commonKeys }
 
-func (p *geminiPayload) complete(event *Event) {
-	event.NoContext = event.Moment == BeforeTool
+func (p *geminiPayload) complete(event *chat.Event) {
+	event.NoContext = event.Moment == chat.BeforeTool
 	if event.HidesSubagents = true; p.Tool == geminiDelegator {
 		event.Delegation = string(p.Input)
 	}
@@ -55,7 +56,7 @@ func (p *geminiPayload) complete(event *Event) {
 	if response.Error != nil {
 		event.Edits = nil // they were not made
 	}
-	if command := event.finished(); command != nil && readable {
+	if command := event.Finished(); command != nil && readable {
 		var shown string
 		_ = json.Unmarshal(response.ReturnDisplay, &shown) // cells say nothing of a summary
 		geminiOutcome(response.LLMContent, shown, command)
@@ -66,7 +67,7 @@ func (p *geminiPayload) complete(event *Event) {
 }
 
 // geminiOutcome reads the trailer from the end, because the output can imitate it.
-func geminiOutcome(content, shown string, command *Command) {
+func geminiOutcome(content, shown string, command *chat.Command) {
 	text := strings.TrimSpace(content)
 	text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(text, "<untrusted_context>"), "</untrusted_context>"))
 	for _, start := range []string{"Command is running in background", "Command moved to background", "Command was cancelled", "Command was automatically cancelled"} {
@@ -102,8 +103,8 @@ func geminiOutcome(content, shown string, command *Command) {
 	}
 }
 
-func geminiReply(event Event, reaction Reaction) any {
-	if event.Moment == BeforeTool {
+func geminiReply(event chat.Event, reaction chat.Reaction) any {
+	if event.Moment == chat.BeforeTool {
 		return decision{"deny", reaction.Objection}
 	}
 	return claudeReply(event, reaction)

@@ -10,6 +10,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/sys/safefile"
 )
@@ -130,7 +131,7 @@ func (r *geminiReader) useCall(call geminiCall) error {
 	if r.decodeWhole(call.Args, &in) != nil || r.decodeWhole(call.Result, &parts) != nil {
 		return errUnknown
 	}
-	event := Event{Chat: r.Chat, Call: call.ID, Dir: r.project}
+	event := chat.Event{Chat: r.Chat, Call: call.ID, Dir: r.project}
 	if in.describe(&event, call.Name == geminiShell); event.Command != nil && len(parts) > 0 {
 		var shown string
 		_ = r.decodeWhole(call.Display, &shown) // cells say nothing of a summary

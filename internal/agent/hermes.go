@@ -9,19 +9,20 @@ import (
 	"strings"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/sys/safefile"
 )
 
-var hermes = descriptor{
+var hermes = Dialect{
 	name: "hermes", shell: "terminal", writers: []string{"write_file", "patch"},
 	hooks: []hook{
-		{name: "pre_llm_call", moment: Prompt},
-		{name: "pre_tool_call", moment: BeforeTool},
-		{name: "post_tool_call", moment: AfterTool},
-		{name: "pre_verify", moment: Stop},
+		{name: "pre_llm_call", moment: chat.Prompt},
+		{name: "pre_tool_call", moment: chat.BeforeTool},
+		{name: "post_tool_call", moment: chat.AfterTool},
+		{name: "pre_verify", moment: chat.Stop},
 	},
 	payload: func() payload { return new(hermesPayload) },
-	reply:   plainReply, userOnly: true, hidesVariables: true,
+	reply:   plainReply, userOnly: true, hidesVariables: true, shellKeepsFolder: true,
 	settings: func(place setup.Place) setup.Layout {
 		dir := hermesFolder(place)
 		file := filepath.Join(dir, "config.yaml")
@@ -44,19 +45,18 @@ type hermesPayload struct {
 }
 
 // complete starts the chat at its first turn: Hermes takes context only before it calls its model.
-func (p *hermesPayload) complete(event *Event) {
-	event.Call, event.NoContext = cmp.Or(p.Call, p.Extra.Call), event.Moment != Prompt
-	event.ShellKeepsFolder = true
-	if event.Moment == Prompt && p.Extra.FirstTurn {
-		event.Moment = ChatStart
+func (p *hermesPayload) complete(event *chat.Event) {
+	event.Call, event.NoContext = cmp.Or(p.Call, p.Extra.Call), event.Moment != chat.Prompt
+	if event.Moment == chat.Prompt && p.Extra.FirstTurn {
+		event.Moment = chat.ChatStart
 	}
-	if command := event.finished(); command != nil {
+	if command := event.Finished(); command != nil {
 		hermesOutcome(p.Extra.Result, command)
 	}
 }
 
 // hermesOutcome reads a result that is an object, that object as a string, or plain text.
-func hermesOutcome(data []byte, command *Command) {
+func hermesOutcome(data []byte, command *chat.Command) {
 	if json.Unmarshal(data, &command.Output) == nil {
 		data = []byte(command.Output)
 	}

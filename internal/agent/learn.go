@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
@@ -76,7 +77,7 @@ func Learn(ctx context.Context, ws *workspace.Workspace, request LearnRequest) (
 	if err != nil {
 		return learnt, err
 	}
-	if _, err := failures.Learn(ctx, ws, nil); err != nil { // it refuses if nothing may be kept
+	if _, err := chat.Learn(ctx, ws, nil); err != nil { // it refuses if nothing may be kept
 		return learnt, err
 	}
 	sources, err := learnt.find(request, ws.WorkDir)

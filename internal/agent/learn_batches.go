@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/safefile"
@@ -129,7 +130,7 @@ func (b *batch) keep() {
 	}()
 	var gained failures.Learnt
 	if b.err == nil {
-		gained, b.err = failures.Learn(b.ctx, b.ws, b.events, slices.Collect(maps.Keys(b.ongoing))...)
+		gained, b.err = chat.Learn(b.ctx, b.ws, b.events, slices.Collect(maps.Keys(b.ongoing))...)
 	}
 	if b.err != nil {
 		return

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 )
 
 // opencodePlugin words opencode's events as the other agents do, since opencode has no hooks that run a command.
@@ -14,14 +15,14 @@ import (
 //go:embed opencode.js
 var opencodePlugin string
 
-var opencode = descriptor{
+var opencode = Dialect{
 	name: "opencode", shell: opencodeShell, writers: opencodeWriters,
 	hooks: []hook{
-		{name: "chat.start", moment: ChatStart},
-		{name: "chat.message", moment: Prompt},
-		{name: "tool.execute.before", moment: BeforeTool},
-		{name: "tool.execute.after", moment: AfterTool},
-		{name: "session.idle", moment: Stop},
+		{name: "chat.start", moment: chat.ChatStart},
+		{name: "chat.message", moment: chat.Prompt},
+		{name: "tool.execute.before", moment: chat.BeforeTool},
+		{name: "tool.execute.after", moment: chat.AfterTool},
+		{name: "session.idle", moment: chat.Stop},
 	},
 	payload: func() payload { return new(opencodePayload) },
 	reply:   plainReply, transcripts: &opencodeTranscripts,
@@ -39,19 +40,19 @@ var opencode = descriptor{
 
 type opencodePayload struct{ commonKeys }
 
-func (p *opencodePayload) complete(event *Event) {
-	event.NoContext = event.Moment == BeforeTool
+func (p *opencodePayload) complete(event *chat.Event) {
+	event.NoContext = event.Moment == chat.BeforeTool
 	var response struct {
 		Output string
 		Exit   *int
 	}
-	if command := event.finished(); command != nil && json.Unmarshal(p.Response, &response) == nil {
+	if command := event.Finished(); command != nil && json.Unmarshal(p.Response, &response) == nil {
 		opencodeOutcome(response.Output, response.Exit, command)
 	}
 }
 
 // opencodeOutcome has no status for a command that timed out or was stopped.
-func opencodeOutcome(output string, exit *int, command *Command) {
+func opencodeOutcome(output string, exit *int, command *chat.Command) {
 	if command.Exit, command.Unfinished = exit, exit == nil; strings.TrimSpace(output) != "(no output)" {
 		command.Output = output
 	}

@@ -12,6 +12,7 @@ import (
 	_ "modernc.org/sqlite" // opencode's own database, which is no index of ours
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/sys/safefile"
 )
 
@@ -69,7 +70,7 @@ func readOpencode(t *transcript) error {
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var event Event
+		var event chat.Event
 		var data sql.RawBytes
 		if err := rows.Scan(&event.Chat, &event.Dir, &data); err != nil {
 			return err
@@ -81,7 +82,7 @@ func readOpencode(t *transcript) error {
 }
 
 // useOpencodePart tells a call that has ended later than known. opencode rewrites older ones when it shortens a chat.
-func useOpencodePart(t *transcript, event Event, data []byte, known int64) error {
+func useOpencodePart(t *transcript, event chat.Event, data []byte, known int64) error {
 	var named struct {
 		Tool string `json:"tool"`
 	}

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/shellwords"
@@ -18,7 +20,7 @@ import (
 type payload interface {
 	common() *commonKeys
 	// complete adds to an event what only this agent's keys and habits tell.
-	complete(*Event)
+	complete(*chat.Event)
 }
 
 // commonKeys are those that the agents share. A tool's input and response are read once the tool is known.
@@ -36,21 +38,27 @@ type commonKeys struct {
 func (p *commonKeys) common() *commonKeys { return p }
 
 // event translates a decoded payload. The Moment is zero for an event that we did not ask for.
-func (a descriptor) event(sent payload) (Event, error) {
+func (a Dialect) event(sent payload) (chat.Event, error) {
 	p := sent.common()
-	event := Event{Name: p.Name, Dir: workspace.Expand(cmp.Or(p.Dir, "."), ""), Call: p.Call, Subagent: p.Subagent}
+	event := chat.Event{Name: p.Name, Dir: workspace.Expand(cmp.Or(p.Dir, "."), ""), Call: p.Call, Subagent: p.Subagent}
 	event.Chat = cmp.Or(p.Session, event.Dir)
 	if at := slices.IndexFunc(a.hooks, func(h hook) bool { return h.name == p.Name }); at >= 0 {
 		event.Moment = a.hooks[at].moment
 	}
-	if event.Moment.concernsTool() && (p.Tool == a.shell || slices.Contains(a.writers, p.Tool)) {
-		var in toolInput
+	var in toolInput
+	if event.Moment.ConcernsTool() && (p.Tool == a.shell || slices.Contains(a.writers, p.Tool)) {
 		if err := jsonio.Decode(p.Input, &in); err != nil {
 			return event, fmt.Errorf("the tool_input of %s cannot be read: %w", p.Tool, err)
 		}
 		in.describe(&event, p.Tool == a.shell)
+		if a.shellKeepsFolder {
+			event.Relocate = in.locate
+		}
 	}
 	sent.complete(&event)
+	if event.Command != nil && in.Workdir != "" {
+		event.Command.MovedTo = "" // a folder that is given holds for that command alone
+	}
 	return event, nil
 }
 
@@ -100,16 +108,16 @@ func (s *script) UnmarshalJSON(data []byte) error {
 }
 
 // describe fills in what the event's tool does.
-func (in *toolInput) describe(event *Event, isShell bool) {
-	if event.input = in; isShell {
+func (in *toolInput) describe(event *chat.Event, isShell bool) {
+	if isShell {
 		background := in.RunInBackground || in.IsBackground || in.Background
-		event.Command = &Command{Text: string(in.Command), Unfinished: background}
+		event.Command = &chat.Command{Text: string(in.Command), Unfinished: background}
 	}
 	in.locate(event, event.Dir)
 }
 
 // locate fills in where the event's tool runs, and what it writes. Relative paths start at base.
-func (in toolInput) locate(event *Event, base string) {
+func (in toolInput) locate(event *chat.Event, base string) {
 	dir := workspace.Expand(cmp.Or(in.DirPath, in.Workdir, "."), base)
 	edits := patchEdits(in.Patch + in.PatchText)
 	if file := cmp.Or(in.FilePath, in.CamelPath, in.NotebookPath, in.Path); file != "" {
@@ -168,10 +176,11 @@ func patchEdits(patch string) (edits []failures.Edit) {
 	return edits
 }
 
-// finished returns the event's command if it has run in the foreground, or else nil.
-func (event *Event) finished() *Command {
-	if event.Moment != AfterTool || event.Command == nil || event.Command.Unfinished {
-		return nil
+// keepTo keeps the chat with the project in which it was started, while a command runs outside it.
+func keepTo(event *chat.Event, project string) {
+	if project != "" && !safefile.Within(project, event.Dir) {
+		event.Dir = workspace.Expand(project, "")
 	}
-	return event.Command
 }
+
+func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"fieldnotes/internal/agent/setup"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 )
 
@@ -120,11 +121,11 @@ func (t *transcript) sealAt(end int64) string {
 }
 
 // tell passes on what a hook would have seen of a tool's call.
-func (t *transcript) tell(event Event, at time.Time) {
-	if event.Moment = AfterTool; event.Chat == "" {
+func (t *transcript) tell(event chat.Event, at time.Time) {
+	if event.Moment = chat.AfterTool; event.Chat == "" {
 		event.Chat = strings.TrimSuffix(filepath.Base(t.path), filepath.Ext(t.path))
 	}
-	seen, ok := event.observed()
+	seen, ok := event.Step()
 	if seen.At, seen.Output = at, withoutInjected(seen.Output); at.IsZero() {
 		seen.At = t.Modified
 	}
@@ -135,7 +136,7 @@ func (t *transcript) tell(event Event, at time.Time) {
 
 // needsOutput is false for the long output of a command that passed and only shows files, which
 // tells nothing. Looking at the command takes less time than decoding that.
-func needsOutput(command *Command, output []byte) bool {
+func needsOutput(command *chat.Command, output []byte) bool {
 	return *command.Exit != 0 || !hasLong(output) || !failures.OnlyShows(command.Text)
 }
 

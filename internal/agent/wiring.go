@@ -65,7 +65,7 @@ func Wirings(ws *workspace.Workspace) []Wiring {
 	return found
 }
 
-func (a descriptor) wiring(ws *workspace.Workspace) Wiring {
+func (a Dialect) wiring(ws *workspace.Workspace) Wiring {
 	w := Wiring{Agent: a.name, Installed: canStart(a.name)}
 	for _, place := range a.places(ws.WorkDir) {
 		installed, err := setup.Inspect(setup.Request{Events: a.events()}, a.settings(place))
@@ -97,7 +97,7 @@ func (a descriptor) wiring(ws *workspace.Workspace) Wiring {
 }
 
 // places returns where settings that concern a folder may be, the nearest first.
-func (a descriptor) places(dir string) (places []setup.Place) {
+func (a Dialect) places(dir string) (places []setup.Place) {
 	home, _ := os.UserHomeDir()
 	for _, base := range slices.Compact([]string{dir, cmp.Or(git.WorkTree(dir), dir)}) {
 		if !a.userOnly && base != "" && base != home {
@@ -120,7 +120,7 @@ func canStart(program string) bool {
 
 // stamp is the file whose time is that of the agent's last hook for a store, or "". It is in the
 // cache folder, because a hook also fires where the store is read-only or switched off.
-func (a descriptor) stamp(store string) string {
+func (a Dialect) stamp(store string) string {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return ""
@@ -129,15 +129,15 @@ func (a descriptor) stamp(store string) string {
 	return filepath.Join(cache, "fieldnotes", "hooks", fmt.Sprintf("%s-%.12x", a.name, sum))
 }
 
-// noteHook reports nothing: without the stamp, the doctor only knows less.
-func (a descriptor) noteHook(ws *workspace.Workspace) {
+// NoteHook records that a hook has fired. It reports nothing: without the stamp, the doctor only knows less.
+func (a Dialect) NoteHook(ws *workspace.Workspace) {
 	if stamp := a.stamp(ws.Dir); stamp != "" && ws.Exists() && os.Chtimes(stamp, time.Time{}, ws.Now()) != nil {
 		_, _ = safefile.Claim(stamp, nil, 0o700)
 	}
 }
 
 // lastHook looks at the store that the hooks' flags name, or else at the open one.
-func (a descriptor) lastHook(ws *workspace.Workspace, flags []string) *time.Time {
+func (a Dialect) lastHook(ws *workspace.Workspace, flags []string) *time.Time {
 	store := ws.Dir
 	if at := slices.Index(flags, "--store"); at >= 0 && at+1 < len(flags) {
 		store = ws.Abs(flags[at+1])

@@ -59,7 +59,7 @@ func Observe(ctx context.Context, ws *workspace.Workspace, e Event) (outcome Out
 		}
 		return nil
 	})
-	if err == nil && worthNote != nil && isNews(ctx, ws, e.Chat, "asked") {
+	if err == nil && worthNote != nil {
 		outcome.Ask = askFor(worthNote)
 	}
 	return outcome, err

@@ -1,10 +1,8 @@
 package failures
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"fieldnotes/internal/format/failed"
@@ -22,34 +20,14 @@ type Offer struct {
 	Lines []string
 }
 
-// isNews notes that a chat has been told something, and reports whether it had not been. Where
-// nothing can be noted, all is news.
-func isNews(ctx context.Context, ws *workspace.Workspace, chat, fact string) bool {
-	keeper, err := ws.Keeper()
-	if err != nil {
-		return false
-	}
-	first, err := keeper.Claim(ctx, trailPath(ws.FailuresDir(), digest(chat)+"-"+fact), nil)
-	return first || err != nil
-}
-
 // OfferOf words the remedy of a failure that a search is sure of. differs says what is not the same
-// now. It returns nil if the event's chat has fixed it, has heard of it, or has had its share of offers.
-func OfferOf(ctx context.Context, ws *workspace.Workspace, e Event, id, differs string) *Offer {
-	const mostOffers = 3
+// now. It returns nil if the event's chat has fixed it.
+func OfferOf(ws *workspace.Workspace, e Event, id, differs string) *Offer {
 	r, err := readRecord(ws.FailuresDir(), id)
 	if err != nil || r.Expired(ws.Now()) || len(r.Steps) == 0 || slices.Contains(r.Fixers, digest(e.Chat)) {
 		return nil
 	}
-	if !isNews(ctx, ws, e.Chat, id) {
-		return nil
-	}
-	for n := range mostOffers {
-		if isNews(ctx, ws, e.Chat, "offer"+strconv.Itoa(n)) {
-			return word(r, projectOf(r.FixedIn) == projectOf(e.Dir), differs)
-		}
-	}
-	return nil
+	return word(r, projectOf(r.FixedIn) == projectOf(e.Dir), differs)
 }
 
 // NoteMadeOf returns the id of the note that was made of a failure, or "".

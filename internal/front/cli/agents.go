@@ -8,7 +8,6 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/urfave/cli/v2"
 
-	"fieldnotes/internal/agent"
 	"fieldnotes/internal/text/textfile"
 	"fieldnotes/internal/tool"
 )
@@ -75,15 +74,6 @@ func mcpCommand(program Program) *cli.Command {
 				warn("waiting for MCP requests; an agent's program starts this command, and `fieldnotes setup` arranges that")
 			}
 			return program.ServeMCP(c.ctx(), os.Stdin, os.Stdout, program.Version, c.String("tools"), c.options())
-		}),
-	}
-}
-
-func hookCommand() *cli.Command {
-	return &cli.Command{
-		Name: "hook", Category: groupAgents, ArgsUsage: strings.Join(agent.Names(), "|"), Usage: "answer one event of an agent, read from standard input",
-		Action: storeless(oneWord, func(c *call) error {
-			return agent.Hook(c.ctx(), c.word(0), c.options())
 		}),
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/shell"
@@ -139,14 +139,14 @@ func advise(
 	if err != nil {
 		return fmt.Errorf("no note was looked for: %w", err)
 	}
-	advice, err := app.Observe(ctx, ws, event)
+	advice, err := chat.AfterStep(ctx, ws, where, event)
 	p := newPrinter(bufio.NewWriter(out))
 	p.colour = colour
 	p.advice(advice)
 	return errors.Join(err, p.out.Flush())
 }
 
-func (p *printer) advice(advice app.Advice) {
+func (p *printer) advice(advice chat.Advice) {
 	say := func(text string) { p.linef("%s", p.paint(dim, "fieldnotes: "+text)) }
 	switch answer := advice.Answer; {
 	case answer.Confident:

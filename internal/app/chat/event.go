@@ -1,9 +1,9 @@
-package agent
+// Package chat decides what happens when a command ends or a file is written, and remembers what each
+// chat has been told. A terminal counts as a chat. Hooks enter by React, `run` and the watched shell by
+// AfterStep, which React calls too, and past chats by Learn.
+package chat
 
 import (
-	"slices"
-	"strings"
-
 	"fieldnotes/internal/app/failures"
 )
 
@@ -19,7 +19,8 @@ const (
 	Stop
 )
 
-func (m Moment) concernsTool() bool { return m == BeforeTool || m == AfterTool }
+// ConcernsTool reports whether the moment is before or after the use of a tool.
+func (m Moment) ConcernsTool() bool { return m == BeforeTool || m == AfterTool }
 
 // Event is one call of a hook, the same for every agent.
 type Event struct {
@@ -45,14 +46,12 @@ type Event struct {
 	Delegation string
 	// HidesSubagents says that the agent does not mark a subagent's events.
 	HidesSubagents bool
-	// ShellKeepsFolder says that a cd holds for the agent's later tools, and that Dir does not follow it.
-	ShellKeepsFolder bool
+	// Relocate is set if a cd holds for the agent's later tools, and Dir does not follow it. It makes the
+	// event's relative paths start at dir.
+	Relocate func(event *Event, dir string)
 	// EnteredWorktree is the git worktree into which the tool has moved the chat. LeftWorktree says that it is back.
 	EnteredWorktree string
 	LeftWorktree    bool
-
-	// input is nil unless the tool is the shell or writes.
-	input *toolInput
 }
 
 // Command is a shell command, and after it has run its outcome.
@@ -77,34 +76,22 @@ type Reaction struct {
 	Notice string
 }
 
-// observed returns what the event tells of a command that has ended, or of edits that were made.
-func (e Event) observed() (seen failures.Event, ok bool) {
-	seen = failures.Event{By: failures.Hook, Chat: e.Chat, Call: e.Call, Dir: e.Dir, Edits: e.Edits}
-	if c := e.finished(); c != nil && e.Edits == nil {
-		seen.Dir, seen.Command, seen.Output, seen.Exit = c.Dir, c.Text, c.Output, c.Exit
+// Step returns what the event tells of a command that has ended, or of edits that were made.
+func (e Event) Step() (step failures.Event, ok bool) {
+	step = failures.Event{By: failures.Hook, Chat: e.Chat, Call: e.Call, Dir: e.Dir, Edits: e.Edits}
+	if c := e.Finished(); c != nil && e.Edits == nil {
+		step.Dir, step.Command, step.Output, step.Exit = c.Dir, c.Text, c.Output, c.Exit
 	}
-	return seen, e.Moment == AfterTool && (seen.Command != "" || seen.Edits != nil)
+	return step, e.Moment == AfterTool && (step.Command != "" || step.Edits != nil)
 }
 
-// checkedBox returns the BOX of `fieldnotes canvas check BOX`, or "".
-func checkedBox(words []string) string {
-	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return isAmong(word, "--json --") })
-	for i := 1; i+2 < len(words) && words[0] == "fieldnotes"; i++ {
-		if isAmong(words[i], "canvas plan-canvas") && words[i+1] == "check" {
-			return boxAmong(words[i+2:])
-		}
+// Finished returns the event's command if it has run in the foreground, or else nil.
+func (e Event) Finished() *Command {
+	if e.Moment != AfterTool || e.Command == nil || e.Command.Unfinished {
+		return nil
 	}
-	return ""
+	return e.Command
 }
 
-// boxAmong skips the --session with which canvas_next words a check.
-func boxAmong(args []string) string {
-	if len(args) > 2 && args[0] == "--session" {
-		return args[2]
-	}
-	return args[0]
-}
-
-func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
-
-func (r Reaction) text() string { return strings.Join(r.Context, "\n\n") }
+// IsSilent reports whether there is nothing to reply.
+func (r Reaction) IsSilent() bool { return r.Objection == "" && len(r.Context) == 0 && r.Notice == "" }

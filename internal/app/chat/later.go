@@ -1,11 +1,14 @@
-package agent
+package chat
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"time"
 
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/workspace"
@@ -14,8 +17,13 @@ import (
 // reindexPause is how long one reindex is left to work before another may be started.
 const reindexPause = 2 * time.Minute
 
-// reindexLater starts a reindex that outlives the hook, unless another hook has just done so.
+// reindexLater is for a search, or a reading of notes, that had to be given up. It returns the error that says so.
 func reindexLater(ws *workspace.Workspace, where workspace.Options) error {
+	return errors.Join(errors.New("the index was not ready in time"), startReindex(ws, where))
+}
+
+// startReindex starts one that outlives this process, unless another process has just done so.
+func startReindex(ws *workspace.Workspace, where workspace.Options) error {
 	index := ws.IndexFile
 	if index == "" {
 		return nil
@@ -52,4 +60,24 @@ func detach(ws *workspace.Workspace, where workspace.Options, args ...string) er
 	command := exec.Command(program, args...)
 	command.Dir = ws.WorkDir
 	return shell.Detach(command)
+}
+
+// inBackground starts some work, and returns the function that waits for it until a context ends.
+func inBackground[T any](work func() (T, error)) (await func(context.Context) (T, error)) {
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { done <- err }()
+		defer fault.Recover(&err)
+		result, err = work()
+	}()
+	return func(ctx context.Context) (none T, _ error) {
+		select {
+		case err := <-done:
+			return result, err
+		case <-ctx.Done():
+			return none, ctx.Err()
+		}
+	}
 }

@@ -1,4 +1,4 @@
-package agent
+package chat
 
 import (
 	"encoding/json"
@@ -39,15 +39,15 @@ func (r reactor) noteStart() error {
 	}
 	// Without an id, two runs at once cannot be told apart, and the earlier start must hold.
 	if r.Call != "" {
-		r.chat.forget(r.startKey())
+		r.memory.forget(r.startKey())
 	}
-	_, _ = r.chat.put(r.startKey(), data) // without it, the state after the command has to do
+	_, _ = r.memory.put(r.startKey(), data) // without it, the state after the command has to do
 	return nil
 }
 
 // started returns what noteStart kept or, if it never ran, the state now.
 func (r reactor) started() (start plans.Start, err error) {
-	if json.Unmarshal(r.chat.take(r.startKey()), &start) == nil {
+	if json.Unmarshal(r.memory.take(r.startKey()), &start) == nil {
 		return start, nil
 	}
 	return r.starting()
@@ -101,7 +101,7 @@ func (r reactor) advance() (told []string, err error) {
 	}
 	progress, err := r.plan.Advance(r.ctx, step)
 	for _, box := range r.boxesWorkedOn(step, progress) {
-		_, _ = r.chat.put(r.workedOn(box), nil) // a box that cannot be noted holds no stop
+		_, _ = r.memory.put(r.workedOn(box), nil) // a box that cannot be noted holds no stop
 	}
 	if len(progress.NotCounted) > 0 {
 		advice := secret.Excerpt(strings.Join(progress.NotCounted, ". "), 1000)
@@ -146,13 +146,13 @@ func (r reactor) stop() (string, error) {
 		return "", err
 	}
 	failed := view.Plan.Where(func(b *plan.Box) bool {
-		return b.IsStep() && b.Status == plan.Failed && r.chat.knows(r.workedOn(b.ID))
+		return b.IsStep() && b.Status == plan.Failed && r.memory.knows(r.workedOn(b.ID))
 	})
 	for hold := 1; hold <= mostHolds; hold++ {
 		fact := fmt.Sprint("held ", hold)
 		if len(failed) == 0 {
-			r.chat.forget(fact)
-		} else if first, err := r.chat.put(fact, nil); err != nil {
+			r.memory.forget(fact)
+		} else if first, err := r.memory.put(fact, nil); err != nil {
 			return "", err // a hold that is not counted might never end
 		} else if first {
 			return holdReason(failed, hold), nil
@@ -174,4 +174,23 @@ func holdReason(failed []*plan.Box, hold int) string {
 	}
 	fmt.Fprintf(&reason, "Mend it and run the check again, or tell the operator why it cannot pass. This is hold %d of at most %d.", hold, mostHolds)
 	return reason.String()
+}
+
+// checkedBox returns the BOX of `fieldnotes canvas check BOX`, or "".
+func checkedBox(words []string) string {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "--json" || word == "--" })
+	for i := 1; i+2 < len(words) && words[0] == "fieldnotes"; i++ {
+		if (words[i] == "canvas" || words[i] == "plan-canvas") && words[i+1] == "check" {
+			return boxAmong(words[i+2:])
+		}
+	}
+	return ""
+}
+
+// boxAmong skips the --session with which canvas_next words a check.
+func boxAmong(args []string) string {
+	if len(args) > 2 && args[0] == "--session" {
+		return args[2]
+	}
+	return args[0]
 }
