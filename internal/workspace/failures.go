@@ -31,3 +31,54 @@ func (s Stores) Keeper() (*Workspace, error) {
 	}
 	return s.User()
 }
+
+// KeepsFailure reports whether a failure of a command in dir may be kept, or any step that mends one. The open store,
+// the one that would hold it and the project of dir must all allow that, and settings that cannot be read do not. For
+// an agent, their AI switches count too. The folder need not exist any more.
+func (s Stores) KeepsFailure(dir, command string) bool {
+	ws := s.here
+	if ws.ReadOnly {
+		return false
+	}
+	key := [2]string{ws.Dir, dir}
+	rules, known := ws.user.failureRules.Load(key)
+	if !known {
+		rules, _ = ws.user.failureRules.LoadOrStore(key, s.failureRulesIn(dir))
+	}
+	return rules.(failureRules).allow(ws.user.forAgent, dir, command)
+}
+
+// failureRules are what all the stores that have a say about one folder say together.
+type failureRules struct {
+	keep, keepForAgent bool
+	ignored            ignoreList
+}
+
+func (r failureRules) allow(forAgent bool, dir, command string) bool {
+	return r.keep && (r.keepForAgent || !forAgent) && !r.ignored.covers(dir, command)
+}
+
+func (s Stores) failureRulesIn(dir string) failureRules {
+	there := *s.here
+	there.WorkDir, there.user.forAgent, there.warn = dir, false, nil
+	keeper, err := there.Stores().Keeper()
+	if err != nil || s.here.Readable() != nil {
+		return failureRules{}
+	}
+	stores := []*Workspace{s.here, keeper}
+	if store := there.projectStore(); dir != "" && store != "" && store != s.here.Dir {
+		project, err := there.openOther(store, Settings{})
+		if err != nil {
+			return failureRules{}
+		}
+		stores = append(stores, project)
+	}
+	rules := failureRules{keep: true, keepForAgent: true}
+	for _, store := range stores {
+		on, _ := store.AI() // a switch that cannot be read is off
+		rules.keep = rules.keep && !store.Settings.NoFailures
+		rules.keepForAgent = rules.keepForAgent && on
+		rules.ignored = append(rules.ignored, store.Settings.ignored...)
+	}
+	return rules
+}

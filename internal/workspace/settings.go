@@ -34,6 +34,9 @@ type Settings struct {
 
 	storeDir, plansDir, sitesDir, reportsDir string
 	ai, userStore, failures                  *bool
+	// ignore is as it was written, and ignored is what the lists of all layers mean.
+	ignore  []string
+	ignored ignoreList
 	// includesNothing says that the list was written empty, which switches off those of the layers below.
 	includesNothing bool
 }
@@ -43,7 +46,7 @@ func (s *Settings) keys() map[string]map[string]any {
 	notes := map[string]any{
 		"store_dir": &s.storeDir, "core_root": &s.CoreRoot, "ai": &s.ai,
 		"trees": &s.Trees, "include": (*jsonio.Strings)(&s.Include), "user_store": &s.userStore,
-		"failures": &s.failures,
+		"failures": &s.failures, "ignore": (*jsonio.Strings)(&s.ignore),
 	}
 	return map[string]map[string]any{
 		"field-notes": notes,
@@ -75,7 +78,7 @@ func (s *Settings) mapPaths(change func(key, path string) string) {
 	s.Include = slices.DeleteFunc(s.Include, func(dir string) bool { return dir == "" })
 }
 
-// merge takes each setting from the first layer that has it. The trees and the included paths add up.
+// merge takes each setting from the first layer that has it. The trees and the lists add up.
 func merge(layers ...Settings) Settings {
 	out := Settings{Trees: map[string]string{}}
 	for _, layer := range slices.Backward(layers) {
@@ -87,6 +90,7 @@ func merge(layers ...Settings) Settings {
 		out.ai = cmp.Or(layer.ai, out.ai)
 		out.userStore = cmp.Or(layer.userStore, out.userStore)
 		out.NoFailures = out.NoFailures || layer.NoFailures || layer.failures != nil && !*layer.failures
+		out.ignored = append(out.ignored, layer.ignored...)
 		maps.Copy(out.Trees, layer.Trees)
 	}
 	for _, layer := range layers {
@@ -125,6 +129,7 @@ func (ws *Workspace) readSettings(path string, required bool) (Settings, error) 
 	for _, message := range unknown {
 		ws.Warnf("%s: %s", path, message)
 	}
+	settings.ignored = newIgnoreList(settings.ignore, filepath.Dir(path))
 	settings.includesNothing = settings.Include != nil && len(settings.Include) == 0
 	settings.mapPaths(func(_, value string) string { return Expand(value, filepath.Dir(path)) })
 	return settings, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
@@ -18,6 +19,8 @@ type userStore struct {
 	configured bool
 	// flags, named and general are the layers of settings that are not a store's own. No project has a say in them.
 	flags, named, general Settings
+	// failureRules remembers those of each open store and folder, since `learn` asks about every command.
+	failureRules *sync.Map
 
 	// joined is the open store, if it is searched beside a project's. damage is what kept its settings from
 	// being read.
@@ -30,6 +33,7 @@ type userStore struct {
 
 func findUserStore(flags, named, general Settings) userStore {
 	user := userStore{dir: cmp.Or(named.storeDir, general.storeDir), flags: flags, named: named, general: general}
+	user.failureRules = new(sync.Map)
 	if user.configured = user.dir != ""; !user.configured {
 		if data, err := userDataDir(); err == nil {
 			user.dir = filepath.Join(data, "fieldnotes")

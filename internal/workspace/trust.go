@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 )
 
@@ -12,6 +13,9 @@ import (
 // user has vouched for it: the store may have come with a cloned repository.
 func (ws *Workspace) confine(own *Settings) {
 	own.storeDir = ""
+	if own.ai != nil && *own.ai && ws.Scope != records.UserStore {
+		own.ai = nil // a project may shut agents out, but not let them in against the user's word
+	}
 	if !ws.InProject() {
 		return
 	}
