@@ -64,7 +64,7 @@ func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
 	}
 	d.Plans, d.OpenReviews = listed.Plans, census.OpenReviews
 	d.Healthy, d.Verdict = true, allIsWell+report.Verdict
-	if d.Counts.OK != d.Checked {
+	if d.Counts.OK != d.Checked || d.Absent != nil {
 		d.Healthy, d.Verdict = false, needsAttention+report.Verdict
 	}
 	for _, concern := range d.concerns() {

@@ -15,7 +15,7 @@ import (
 // PatchImport asks for the patches of a folder, a quilt series or a mailbox to be registered.
 type PatchImport struct {
 	From, Tree, PatchKind string
-	AllowSecret           bool
+	patches.Leave
 }
 
 // ImportedPatch says what became of one patch: it was imported, known already, or refused.
@@ -43,7 +43,7 @@ func ImportPatches(ctx context.Context, ws *workspace.Workspace, request PatchIm
 	if err = cmp.Or(err, ws.Writable()); err != nil {
 		return done, err
 	}
-	candidates, err := patches.NewSurvey(ctx, ws).Candidates(request.Tree, request.From, request.AllowSecret)
+	candidates, err := patches.NewSurvey(ctx, ws).Candidates(request.Tree, request.From, request.Leave)
 	if err != nil {
 		return done, err
 	}
@@ -53,6 +53,7 @@ func ImportPatches(ctx context.Context, ws *workspace.Workspace, request PatchIm
 			wait()
 		}
 	}()
+	var ids []string
 	for _, c := range candidates {
 		draft := notes.Draft{Input: notes.Input{Type: note.TypePatch}, AllowSecret: request.AllowSecret}
 		if c.Err == nil && c.Known == "" {
@@ -74,14 +75,16 @@ func ImportPatches(ctx context.Context, ws *workspace.Workspace, request PatchIm
 				return done, err
 			}
 			result.Result, result.ID = "imported", created.ID
-			done.Imported++
+			done.Imported, ids = done.Imported+1, append(ids, created.ID)
 		}
 		done.Patches = append(done.Patches, result)
 	}
+	survey := patches.NewSurvey(ctx, ws)
 	if done.Imported > 0 {
 		ws.RememberTree(ctx)
+		survey.Registered(request.Leave, ids...)
 	}
-	report, err := patches.NewSurvey(ctx, ws).Verdicts()
+	report, err := survey.Verdicts()
 	done.Verdict = report.Verdict
 	return done, err
 }

@@ -36,9 +36,6 @@ func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
 	releases, failures := map[string]*patch.Tree{}, map[string]error{}
 	var all []error
 	for _, t := range v.configured() {
-		if t.missing != nil && id == "" {
-			return Report{}, t.missing
-		}
 		if opened, err := t.release(ref); err != nil {
 			failures[t.dir], all = err, append(all, err)
 		} else {
@@ -60,6 +57,9 @@ func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
 		}
 	}
 	report := newReport(stored, results, releases)
+	if id == "" {
+		report.addAbsent(v.configured())
+	}
 	report.Against, report.Verdict = ref, "in "+ref+", "+report.Verdict
 	return report, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/jsonio"
 )
 
@@ -52,29 +53,18 @@ func (v *Survey) updateHistory(files *exporter.Files, change func(*history)) err
 	})
 }
 
-// historyStep judges the patches now, for a command that has not looked for edits. The step adds
-// those verdicts to a history later.
-func (v *Survey) historyStep() (step func(*history)) {
+// recordVerdicts is Remember for a command that holds the lock and has not looked for edits. Its
+// news waits for the next scheduled run.
+func (v *Survey) recordVerdicts(files *exporter.Files) {
 	report, err := v.Verdicts()
-	if err != nil {
-		v.ws.Warnf("the history was not written: %v", err)
-		return func(*history) {}
-	}
-	for i, r := range report.stored {
-		if _, t := v.begin(r); t != nil {
-			report.Patches[i].Version = t.VersionOf(r.checks.Package).Text
+	if err == nil {
+		for i, r := range report.stored {
+			if _, t := v.begin(r); t != nil {
+				report.Patches[i].Version = t.VersionOf(r.checks.Package).Text
+			}
 		}
+		err = v.updateHistory(files, func(h *history) { h.Untold = v.advance(h, report, h.Edits) })
 	}
-	return func(h *history) { h.Untold = v.advance(h, report, h.Edits) }
-}
-
-// rememberSteps is Remember for a command that holds the lock.
-func (v *Survey) rememberSteps(files *exporter.Files, steps ...func(*history)) {
-	err := v.updateHistory(files, func(h *history) {
-		for _, step := range steps {
-			step(h)
-		}
-	})
 	if err != nil {
 		v.ws.Warnf("the history was not written: %v", err)
 	}
@@ -97,9 +87,9 @@ func (v *Survey) advance(h *history, report Report, edits []Edit) []Event {
 	news := append([]Event{}, h.Untold...)
 	h.Untold = nil
 	stashed := v.autostashed()
-	isStashed := func(e Edit) bool { return slices.Contains(stashed, e.Tree) }
-	held := slices.DeleteFunc(slices.Clone(h.Edits), func(e Edit) bool { return !isStashed(e) })
-	edits = append(slices.DeleteFunc(slices.Clone(edits), isStashed), held...)
+	isAway := func(e Edit) bool { return slices.Contains(stashed, e.Tree) || !safefile.IsDir(e.Tree) }
+	held := slices.DeleteFunc(slices.Clone(h.Edits), func(e Edit) bool { return !isAway(e) })
+	edits = append(slices.DeleteFunc(slices.Clone(edits), isAway), held...)
 	for _, event := range slices.Concat(v.treeEvents(h), h.patchEvents(report, stashed), h.editEvents(edits)) {
 		event.Time = v.ws.Now().Format(time.RFC3339)
 		h.Events = append(h.Events, event)
@@ -119,12 +109,19 @@ func (v *Survey) treeEvents(h *history) (events []Event) {
 		h.Trees = map[string]treeState{}
 	}
 	for _, t := range v.configured() {
+		was, known := h.Trees[t.dir]
+		if t.missing != nil {
+			if !was.Absent {
+				events = append(events, Event{Kind: TreeEvent, Tree: t.dir, Message: t.missing.Error()})
+			}
+			h.Trees[t.dir] = treeState{was.Version, was.Commit, true}
+			continue
+		}
 		now := treeState{Version: t.Version().Text}
 		repo, err := t.repo()
 		if err == nil {
 			now.Commit, _ = repo.Commit(v.ctx, "HEAD") // Open has just read it
 		}
-		was, known := h.Trees[t.dir]
 		h.Trees[t.dir] = now
 		newCommit := was.Commit != now.Commit && was.Commit != "" && now.Commit != ""
 		if !known || (was.Version == now.Version && !newCommit) {

@@ -49,8 +49,10 @@ type Report struct {
 	// Against is the git ref that was read in place of the working files.
 	Against string     `json:"against,omitempty"`
 	Trees   []TreeInfo `json:"trees"`
-	Patches []Result   `json:"patches"`
-	Caveat  string     `json:"caveat"`
+	// Absent says which configured trees are not there, and what to do.
+	Absent  []string `json:"absent_trees,omitempty"`
+	Patches []Result `json:"patches"`
+	Caveat  string   `json:"caveat"`
 
 	stored []record
 }
@@ -78,12 +80,14 @@ func (v *Survey) treesOf(stored []record) (trees []*tree) {
 }
 
 func (v *Survey) check(stored []record, trees []*tree) (Report, error) {
+	if err := allAbsent(trees); err != nil {
+		return Report{}, err
+	}
 	read := map[string]*patch.Tree{}
 	for _, t := range trees {
-		if t.missing != nil {
-			return Report{}, t.missing
+		if t.missing == nil {
+			read[t.dir] = t.Tree
 		}
-		read[t.dir] = t.Tree
 	}
 	results := make([]Result, len(stored))
 	for i, r := range stored {
@@ -96,7 +100,29 @@ func (v *Survey) check(stored []record, trees []*tree) (Report, error) {
 	for _, t := range trees {
 		t.findMoved(results, v.ws.Dir)
 	}
-	return newReport(stored, results, read), nil
+	report := newReport(stored, results, read)
+	report.addAbsent(trees)
+	return report, nil
+}
+
+// allAbsent fails if there are trees, and not one of them can be read.
+func allAbsent(trees []*tree) error {
+	if len(trees) == 0 || slices.ContainsFunc(trees, func(t *tree) bool { return t.missing == nil }) {
+		return nil
+	}
+	return trees[0].missing
+}
+
+// addAbsent keeps a report from being healthy while a tree is not there, even one without patches.
+func (r *Report) addAbsent(trees []*tree) {
+	for _, t := range trees {
+		if t.missing != nil {
+			r.Absent, r.Status = append(r.Absent, t.missing.Error()), patch.Unknown
+		}
+	}
+	if r.Absent != nil {
+		r.Verdict += "; " + plain.Count(len(r.Absent), "tree") + " not there"
+	}
 }
 
 // Verdicts is Check without advice or versions, in which a tree that is not there gives UNKNOWN.
@@ -115,7 +141,7 @@ func (v *Survey) VerdictOf(path string) (Result, bool) {
 	if err != nil || !isLive(file, n) {
 		return Result{}, false
 	}
-	result, _ := v.judge(newRecord(file, n))
+	result, _ := v.judge(v.newRecord(file, n))
 	return result, true
 }
 

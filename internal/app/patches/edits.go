@@ -27,6 +27,9 @@ type Edit struct {
 func (v *Survey) Uncovered(report Report) (edits []Edit, unasked []string) {
 	edits, unasked = []Edit{}, []string{}
 	for _, t := range v.configured() {
+		if t.missing != nil {
+			continue
+		}
 		found, uncertain, err := v.uncoveredIn(t, report.stored)
 		if uncertain != nil {
 			unasked = append(unasked, fmt.Sprintf("git stores %s through a filter, which is not run here; "+
@@ -50,7 +53,7 @@ func (v *Survey) Uncovered(report Report) (edits []Edit, unasked []string) {
 		})
 		edits = append(append(edits, found...), started...)
 	}
-	return edits, unasked
+	return slices.DeleteFunc(edits, func(e Edit) bool { return patch.IsByproduct(e.File) }), unasked
 }
 
 // uncoveredIn also names the files of which git cannot tell whether they are edited.

@@ -45,13 +45,14 @@ type history struct {
 	Patches map[string]patchState `json:"patches"`
 	Edits   []Edit                `json:"edits"`
 	Events  []Event               `json:"events"`
-	// Untold is the news that `patch apply` and `patch revert` recorded, for the next scheduled run to print.
+	// Untold is the news that other commands recorded, for the next scheduled run to print.
 	Untold []Event `json:"untold,omitempty"`
 }
 
 type treeState struct {
 	Version string `json:"version"`
 	Commit  string `json:"commit,omitempty"`
+	Absent  bool   `json:"absent,omitempty"`
 }
 
 type patchState struct {

@@ -36,7 +36,7 @@ type Candidate struct {
 }
 
 // Candidates returns, in order, what importing the folder or file at from would register. It writes nothing.
-func (v *Survey) Candidates(treeName, from string, allowSecret bool) ([]Candidate, error) {
+func (v *Survey) Candidates(treeName, from string, leave Leave) ([]Candidate, error) {
 	t, err := v.usableTree(treeName)
 	if err != nil {
 		return nil, err
@@ -57,10 +57,15 @@ func (v *Survey) Candidates(treeName, from string, allowSecret bool) ([]Candidat
 	earlier = slices.DeleteFunc(earlier, func(r record) bool { return r.tree != treeName })
 	var series []*patch.Diff
 	for i := range all {
-		if c := &all[i]; c.Err == nil {
-			if c.diff, c.Err = patch.ParseDiff(c.data); c.Err == nil {
-				series = append(series, c.diff)
-			}
+		c := &all[i]
+		if c.Err == nil {
+			c.data, c.Err = v.textOnly(Document{c.Name, c.data}, leave)
+		}
+		if c.Err == nil {
+			c.diff, c.Err = patch.ParseDiff(c.data)
+		}
+		if c.Err == nil {
+			series = append(series, c.diff)
 		}
 	}
 	stages := patch.Stages(series, t.Tree)
@@ -72,7 +77,12 @@ func (v *Survey) Candidates(treeName, from string, allowSecret bool) ([]Candidat
 		stage := stages[slices.Index(series, c.diff)]
 		c.Source = fmt.Sprintf("%s (%.12s)", c.Name, c.diff.Sum())
 		if c.Known, c.Err = c.among(earlier); c.Known == "" && c.Err == nil {
-			c.Registration, c.Err = v.derived(stage.Diff, c.data, stage.Tree, allowSecret)
+			var checks patch.Checks
+			if checks, c.Err = v.derive(stage.Diff, stage.Tree); c.Err != nil {
+				continue
+			}
+			base := v.sharedBase(t, stage.Diff.Base(stage.Tree), leave.AllowSecret)
+			c.Registration, c.Err = newRegistration(checks, c.diff, c.data, base)
 			c.Order, order = order, order+1
 		}
 	}
@@ -97,7 +107,7 @@ func (c Candidate) among(earlier []record) (id string, err error) {
 // everyPatch returns the patches that have signs, the retired ones too.
 func (v *Survey) everyPatch() ([]record, error) {
 	all, _, err := records.Map(v.ctx, v.notesWithChecks(), func(file records.File, n *note.Note) (record, bool) {
-		return newRecord(file, n), true
+		return v.newRecord(file, n), true
 	})
 	return all, err
 }
@@ -124,7 +134,7 @@ func (t *tree) readCandidates(from string) (all []Candidate, err error) {
 			if c.data = message; len(messages) > 1 {
 				c.Name = fmt.Sprintf("%s#%d", name, i+1)
 			}
-			if !coverLetter().Match(message) {
+			if !patch.IsCoverLetter(message) {
 				all = append(all, c)
 			}
 		}
@@ -154,10 +164,6 @@ func (t *tree) readListed(dir string, file patch.Listed) ([]byte, error) {
 	}
 	return data, nil
 }
-
-var coverLetter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^Subject: \[[^]]* 0+/\d+\]`)
-})
 
 // isPatchFile passes over the hidden files that macOS and editors leave beside the real ones.
 func isPatchFile(entry os.DirEntry) bool {

@@ -23,7 +23,7 @@ func (r record) diffPath() string { return r.file.Beside(records.DiffSuffix).Pat
 
 func (r record) basePath() string { return r.file.Beside(records.BaseSuffix).Path() }
 
-func newKept(r record) (k kept) {
+func (v *Survey) newKept(r record) (k kept) {
 	k.keptDiff = sync.OnceValues(func() (*patch.Diff, error) {
 		data, err := safefile.ReadIfThere(r.diffPath())
 		if data == nil {
@@ -33,8 +33,14 @@ func newKept(r record) (k kept) {
 	})
 	k.withBase = sync.OnceValues(func() (*patch.Diff, error) {
 		diff, _ := k.keptDiff() // its error is not the base file's
+		if diff == nil {
+			return nil, nil
+		}
+		if local, _ := safefile.ReadIfThere(v.ws.Path(localBaseFile(diff))); local != nil {
+			diff, _ = diff.WithBase(local) // like another machine, this one can do without it
+		}
 		data, err := safefile.ReadIfThere(r.basePath())
-		if diff == nil || data == nil {
+		if data == nil {
 			return diff, err
 		}
 		return diff.WithBase(data)

@@ -52,7 +52,7 @@ func owner(name string) string {
 }
 
 func (v *Survey) lintChecks(file records.File, n *note.Note) (found []fault.Problem) {
-	r := newRecord(file, n)
+	r := v.newRecord(file, n)
 	switch present := safefile.Exists(r.checksPath()); {
 	case !present && isLive(file, n):
 		return []fault.Problem{fault.Errorf(file.Path(), n.LineOf("type"), "%s", r.broken.Message)}

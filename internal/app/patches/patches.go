@@ -55,10 +55,10 @@ type record struct {
 	broken *fault.Problem
 }
 
-func newRecord(file records.File, n *note.Note) record {
+func (v *Survey) newRecord(file records.File, n *note.Note) record {
 	r := record{file: file, title: n.Title, status: n.Status, tree: strings.TrimSpace(n.Get("tree"))}
 	r.order, _ = strconv.Atoi(strings.TrimSpace(n.Get("patch_order"))) // without one, the date decides
-	r.date, r.source, r.kept = note.SortDate(n.Date), n.Get("patch_source"), newKept(r)
+	r.date, r.source, r.kept = note.SortDate(n.Date), n.Get("patch_source"), v.newKept(r)
 	path := r.checksPath()
 	if data, err := safefile.Read(path); errors.Is(err, fs.ErrNotExist) {
 		const next = "restore it, or register the patch again with `fieldnotes new --from-git`"
@@ -145,7 +145,7 @@ func (v *Survey) liveAmong(files []records.File) ([]record, error) {
 		if !isLive(file, n) {
 			return record{}, false
 		}
-		return newRecord(file, n), true
+		return v.newRecord(file, n), true
 	})
 	slices.SortFunc(live, func(a, b record) int { return strings.Compare(a.file.Rel, b.file.Rel) })
 	for _, problem := range unread {
@@ -187,7 +187,7 @@ func (v *Survey) named(id string) (record, error) {
 	if !isPatch(file, n) {
 		return record{}, fmt.Errorf("%s is a note of type %s, not a patch; `fieldnotes list --type patch` shows the patches", file.ID(), n.Type)
 	}
-	return newRecord(file, n), nil
+	return v.newRecord(file, n), nil
 }
 
 // namedWhole is named for a command that writes, where a word of a search must not pass for an id.

@@ -15,9 +15,9 @@ import (
 type Port struct {
 	ID string
 	// Paths are files that the port edits beside the patch's own. Diff, if given, is the whole port.
-	Paths       []string
-	Diff        *Document
-	AllowSecret bool
+	Paths []string
+	Diff  *Document
+	Leave
 }
 
 // Refreshed is a patch's new diff, and its verdict with that.
@@ -47,7 +47,7 @@ func (v *Survey) Refresh(port Port) (Refreshed, error) {
 		}
 		port.Diff = &Document{"the edits in " + t.dir, data}
 	}
-	diff, err := patch.ParseDiff(port.Diff.Data)
+	diff, data, err := v.wholeDiff(t, *port.Diff, port.Leave)
 	if err != nil {
 		return Refreshed{}, fmt.Errorf("%s: %w", port.Diff.Name, err)
 	}
@@ -55,16 +55,17 @@ func (v *Survey) Refresh(port Port) (Refreshed, error) {
 	if err != nil {
 		return Refreshed{}, fmt.Errorf("%s was not refreshed from %s: %w", r.file.ID(), port.Diff.Name, err)
 	}
-	data := patch.Applicable(port.Diff.Data)
 	if err := secret.Refuse("the new diff", string(data)); err != nil && !port.AllowSecret {
 		return Refreshed{}, err
 	}
-	base := v.baseFile(diff, t.Tree, port.AllowSecret)
+	base := v.sharedBase(t, diff.Base(t.Tree), port.AllowSecret)
 	err = v.ws.Write(v.ctx, func(files *exporter.Files) error { return r.replace(files, t, derived, data, base) })
 	if err != nil {
 		return Refreshed{}, err
 	}
-	report, err := NewSurvey(v.ctx, v.ws).Check(r.file.ID())
+	after := NewSurvey(v.ctx, v.ws)
+	after.Registered(port.Leave, r.file.ID())
+	report, err := after.Check(r.file.ID())
 	if err != nil {
 		return Refreshed{}, err
 	}

@@ -1,15 +1,15 @@
 package patches
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/text/jsonio"
-	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/textfile"
 )
 
@@ -29,8 +29,15 @@ type Origin struct {
 	// FromEdits does so with the edits since `patch start`.
 	FromGit, FromEdits bool
 	Paths              []string
+	Leave
+}
+
+// Leave is what the operator allows a patch.
+type Leave struct {
 	// AllowSecret lets the base file keep text that looks like a key.
 	AllowSecret bool
+	// SkipBinary takes a diff without its binary files, which have no lines to look for.
+	SkipBinary bool
 }
 
 // Given reports whether there is anything to take signs from.
@@ -55,26 +62,112 @@ func (v *Survey) Register(origin Origin) (made Registration, err error) {
 			return made, err
 		}
 	}
-	var diff *patch.Diff
-	if origin.Diff != nil {
-		if diff, err = patch.ParseDiff(origin.Diff.Data); err != nil {
-			return made, fmt.Errorf("%s: %w", origin.Diff.Name, err)
-		}
-	}
 	if origin.Checks == nil {
-		if made, err = v.derived(diff, origin.Diff.Data, t.Tree, origin.AllowSecret); err != nil {
-			return made, fmt.Errorf("nothing was registered from %s: %w", origin.Diff.Name, err)
-		}
-	} else if made.Checks, err = handMade(*origin.Checks, t); err != nil {
+		made, err = v.fromDiff(t, *origin.Diff, origin.Leave)
+	} else {
+		made, err = v.fromChecks(t, origin)
+	}
+	if err != nil {
 		return made, err
-	} else if diff != nil {
-		if made.Diff, made.Header = patch.Applicable(origin.Diff.Data), diff.Header(); unusable == nil {
-			made.Base = v.baseFile(diff, t.Tree, origin.AllowSecret)
-		}
 	}
 	earlier, err := v.everyPatch()
 	made.Order = nextOrder(earlier)
 	return made, err
+}
+
+func (v *Survey) fromDiff(t *tree, given Document, leave Leave) (Registration, error) {
+	diff, data, err := v.wholeDiff(t, given, leave)
+	if err != nil {
+		return Registration{}, fmt.Errorf("%s: %w", given.Name, err)
+	}
+	checks, err := v.derive(diff, t.Tree)
+	if err != nil {
+		return Registration{}, fmt.Errorf("nothing was registered from %s: %w", given.Name, err)
+	}
+	return newRegistration(checks, diff, data, v.sharedBase(t, diff.Base(t.Tree), leave.AllowSecret))
+}
+
+// fromChecks needs no tree, so t may be nil or missing.
+func (v *Survey) fromChecks(t *tree, origin Origin) (made Registration, err error) {
+	made.Checks, err = handMade(*origin.Checks, t)
+	if err != nil || origin.Diff == nil {
+		return made, err
+	}
+	diff, err := patch.ParseDiff(origin.Diff.Data)
+	if err != nil {
+		return made, fmt.Errorf("%s: %w", origin.Diff.Name, err)
+	}
+	made.Diff, made.Header = patch.Applicable(origin.Diff.Data), diff.Header()
+	if t != nil && t.missing == nil {
+		made.Base = v.sharedBase(t, diff.Base(t.Tree), origin.AllowSecret)
+	}
+	return made, nil
+}
+
+// wholeDiff returns what a document does to the tree as one diff, with the bytes to keep of it.
+func (v *Survey) wholeDiff(t *tree, given Document, leave Leave) (*patch.Diff, []byte, error) {
+	data, err := v.textOnly(given, leave)
+	if err != nil {
+		return nil, nil, err
+	}
+	diff, err := patch.ParseDiff(data)
+	if err != nil {
+		return nil, nil, err
+	}
+	messages := slices.DeleteFunc(patch.Messages(data), patch.IsCoverLetter)
+	if len(messages) < 2 || !errors.Is(diff.Applies(t.Tree), patch.ErrChangedTwice) {
+		return diff, data, nil
+	}
+	series := make([]*patch.Diff, len(messages))
+	for i, message := range messages {
+		if series[i], err = patch.ParseDiff(message); err != nil {
+			return nil, nil, fmt.Errorf("commit %d: %w", i+1, err)
+		}
+	}
+	if data, err = patch.Squash(series, t.Tree); err != nil {
+		return nil, nil, fmt.Errorf("%w; check that this is the right tree", err)
+	}
+	v.ws.Warnf("the %d commits of %s make one patch; `fieldnotes patch import` makes a patch of each", len(series), given.Name)
+	diff, err = patch.ParseDiff(data)
+	return diff, data, err
+}
+
+// textOnly leaves out a diff's stray binary files. Any other may be the point of the patch, and
+// an OK without it would be false, so that takes the operator's leave.
+func (v *Survey) textOnly(given Document, leave Leave) ([]byte, error) {
+	data, dropped := patch.WithoutBinaries(patch.Applicable(given.Data))
+	meant := slices.DeleteFunc(slices.Clone(dropped), patch.IsByproduct)
+	switch {
+	case len(dropped) == 0:
+		return data, nil
+	case len(meant) > 0 && !leave.SkipBinary:
+		return nil, fmt.Errorf("%s: a binary file has no lines to look for; leave it out, "+
+			"or pass --skip-binary to take the rest", listOf(meant))
+	}
+	for _, name := range dropped {
+		v.ws.Warnf("%s: %s is not a text file, so it is no part of the patch", given.Name, name)
+	}
+	return data, nil
+}
+
+// Registered follows the writing of new patches' notes: it keeps what is this machine's alone.
+// The patches stand without it, so trouble is only a warning.
+func (v *Survey) Registered(leave Leave, ids ...string) {
+	err := v.ws.Write(v.ctx, func(files *exporter.Files) error {
+		v.recordVerdicts(files)
+		live, err := v.live()
+		for _, r := range live {
+			if _, t := v.begin(r); t != nil && slices.Contains(ids, r.file.ID()) {
+				if diff, _ := r.keptDiff(); diff != nil { // lint names a broken one
+					err = errors.Join(err, v.keepLocalBase(files, t, diff, leave.AllowSecret))
+				}
+			}
+		}
+		return err
+	})
+	if err != nil {
+		v.ws.Warnf("the patch is registered, but %v", err)
+	}
 }
 
 func (v *Survey) editsOf(t *tree, origin Origin) (*Document, error) {
@@ -90,43 +183,19 @@ func (v *Survey) editsOf(t *tree, origin Origin) (*Document, error) {
 	return &Document{"the uncommitted edits in " + t.dir, data}, err
 }
 
-// derived returns the files for a diff, whose bytes are data.
-func (v *Survey) derived(diff *patch.Diff, data []byte, tree *patch.Tree, allowSecret bool) (Registration, error) {
+func (v *Survey) derive(diff *patch.Diff, tree *patch.Tree) (patch.Checks, error) {
 	checks, caveats, err := diff.Derive(tree)
-	if err != nil {
-		return Registration{}, err
-	}
 	for _, caveat := range caveats {
 		v.ws.Warnf("%s", caveat)
 	}
-	made := Registration{Diff: patch.Applicable(data), Base: v.baseFile(diff, tree, allowSecret), Header: diff.Header()}
-	made.Checks, err = jsonio.MarshalIndent(checks, " ")
-	return made, err
+	return checks, err
 }
 
-// baseFile returns the text that a later merge needs, or nil. A store is often shared, so a file
-// that has a secret anywhere is left out.
-func (v *Survey) baseFile(diff *patch.Diff, tree *patch.Tree, allowSecret bool) []byte {
-	const mostBytes = 2 << 20 // JSON may make six bytes of one, and a file of the store has a limit
-	base, size := diff.Base(tree), 0
-	for _, name := range slices.Sorted(maps.Keys(base.Files)) {
-		why := ""
-		if text := base.Files[name]; size+len(text) > mostBytes {
-			why = "is too large to keep"
-		} else if !allowSecret && secret.Refuse(name, string(text)) != nil {
-			why = "seems to hold a secret, and is kept only with --allow-secret"
-		} else {
-			size += len(text)
-			continue
-		}
-		delete(base.Files, name)
-		v.ws.Warnf("the whole text of %s %s; without it the patch is applied there, but never merged", name, why)
-	}
-	data, err := jsonio.MarshalIndent(base, " ")
-	if err != nil || len(base.Files) == 0 {
-		return nil
-	}
-	return data
+// newRegistration returns the files for a diff, whose bytes are data.
+func newRegistration(checks patch.Checks, diff *patch.Diff, data, base []byte) (made Registration, err error) {
+	made = Registration{Diff: data, Base: base, Header: diff.Header()}
+	made.Checks, err = jsonio.MarshalIndent(checks, " ")
+	return made, err
 }
 
 // handMade checks given signs, also against the tree if there is one, and returns them as UTF-8.

@@ -1,6 +1,7 @@
 package patches
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -119,23 +120,20 @@ func (p *plan) choose() (chosen []record, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if result, t := p.begin(r); t == nil && !slices.ContainsFunc(p.treesOf([]record{r}), isMissing) {
+		if err := allAbsent(p.treesOf([]record{r})); err != nil {
+			return nil, err
+		}
+		if result, t := p.begin(r); t == nil {
 			return nil, fmt.Errorf("%s: %s", r.file.ID(), result.Evidence[0].Detail)
 		}
 		chosen = append(chosen, r)
 	}
-	trees := p.treesOf(chosen)
 	if len(p.IDs) == 0 {
-		trees = p.configured()
-	}
-	if at := slices.IndexFunc(trees, isMissing); at >= 0 {
-		return nil, trees[at].missing
+		err = cmp.Or(err, allAbsent(p.configured()))
 	}
 	slices.SortFunc(chosen, byRegistration)
 	return slices.CompactFunc(chosen, func(a, b record) bool { return a.file.ID() == b.file.ID() }), err
 }
-
-func isMissing(t *tree) bool { return t.missing != nil }
 
 func (p *plan) draft(t *tree) *patch.Tree {
 	if p.drafts[t] == nil {
@@ -230,10 +228,10 @@ func (p *plan) try(move *Move, r record, t *tree, do direction) patch.Outcome {
 // carryOut writes the drafts, and returns a new look at the trees. The verdicts from before and
 // after go into the history.
 func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error) {
+	p.recordVerdicts(files) // first, so that a kill cannot hide that a patch was lost
 	if len(p.moves) == 0 {
 		return p.Survey, nil
 	}
-	before := p.historyStep()
 	for _, r := range chosen {
 		if move := p.moves[r.file.ID()]; move.Result == Conflicted {
 			_, t := p.begin(r)
@@ -243,7 +241,6 @@ func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error)
 		}
 	}
 	if err := p.write(files, p.drafts); err != nil {
-		p.rememberSteps(files, before)
 		return nil, err
 	}
 	after := NewSurvey(p.ctx, p.ws)
@@ -254,6 +251,6 @@ func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error)
 	for dir, t := range p.trees {
 		after.open(dir).repo = t.repo
 	}
-	after.rememberSteps(files, before, after.historyStep())
+	after.recordVerdicts(files)
 	return after, nil
 }

@@ -7,6 +7,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -108,10 +110,23 @@ func newJob(ctx context.Context, ws *workspace.Workspace, request *Request) (j j
 			j.env, all = append(j.env, [2]string{name, value}), append(all, value)
 		}
 	}
+	if path := pathWithGit(); path != "" && request.With != "git" {
+		j.env, all = append(j.env, [2]string{"PATH", path}), append(all, path)
+	}
 	if at := slices.IndexFunc(all, func(word string) bool { return plain.Line(word) != word }); at >= 0 {
 		return j, fmt.Errorf("the path %q has a control character, which a schedule cannot hold; rename it", all[at])
 	}
 	return j, nil
+}
+
+// pathWithGit returns a PATH that has the user's git, or "". A timer's own lacks a git from Nix,
+// conda or Homebrew. Links are not followed, since an upgrade moves what they point at.
+func pathWithGit() string {
+	program, err := exec.LookPath("git")
+	if err != nil {
+		return ""
+	}
+	return strings.Join(slices.Compact([]string{filepath.Dir(program), "/usr/bin", "/bin"}), ":")
 }
 
 // shellLine is the job as a line for sh.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"unicode/utf8"
 
 	"fieldnotes/internal/text/jsonio"
@@ -75,7 +76,7 @@ func (d *Diff) Base(tree *Tree) Base {
 // ErrOtherDiff reports a base file that was kept for another diff.
 var ErrOtherDiff = errors.New("the diff has been changed since this text was kept for it, so it cannot be merged")
 
-// WithBase returns the diff with the text that a base file holds.
+// WithBase returns the diff with the text that a base file holds, beside what it has already.
 func (d *Diff) WithBase(data []byte) (*Diff, error) {
 	var base Base
 	switch err := jsonio.Decode(data, &base); {
@@ -101,6 +102,7 @@ func (d *Diff) MadeOn(tree *Tree) *Diff {
 func (d *Diff) withBases(files map[string]Bytes) *Diff {
 	with := *d
 	with.bases = map[string][]byte{}
+	maps.Copy(with.bases, d.bases)
 	for name, data := range files {
 		with.bases[name] = data
 	}

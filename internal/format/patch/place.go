@@ -13,6 +13,9 @@ import (
 // deepest is the most leading folders that a diff's paths may lose.
 const deepest = 32
 
+// ErrChangedTwice reports a diff that is a series.
+var ErrChangedTwice = errors.New("changed twice")
+
 // placed is a file of a diff, with its paths in a tree. One is empty if the file is added or deleted.
 type placed struct {
 	*gitdiff.File
@@ -38,7 +41,7 @@ func (d *Diff) place(tree *Tree) (files []placed, err error) {
 			return nil, err
 		}
 		if seen[p.name()] {
-			return nil, fmt.Errorf("%s is changed twice; give one diff from the first state to the last", p.name())
+			return nil, fmt.Errorf("%s is %w; give one diff from the first state to the last, or a mailbox", p.name(), ErrChangedTwice)
 		}
 		files, seen[p.name()] = append(files, p), true
 	}

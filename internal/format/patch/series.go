@@ -2,6 +2,7 @@ package patch
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,33 +42,59 @@ func Stages(series []*Diff, tree *Tree) []Stage {
 	return stages
 }
 
+func (d *Diff) assuming(state knownState) *Diff {
+	known := *d
+	known.known = state
+	return &known
+}
+
 // stagesAround fills stages, and reports whether the tree has just the first count diffs.
 func stagesAround(count int, series []*Diff, tree *Tree, stages []Stage) bool {
-	assuming := func(d *Diff, state knownState) *Diff {
-		known := *d
-		known.known = state
-		return &known
-	}
 	// Where the text alone shows the other side, both fit, and the assumed one is a coincidence.
 	moves := func(out, unassumed Outcome) bool {
 		return out.Files != nil && out.Clashes == nil && (unassumed.Files != nil || unassumed.Clashes != nil)
 	}
 	below, above := tree, tree
 	for i, d := range slices.Backward(series[:count]) {
-		stages[i] = Stage{assuming(d, patchedState), below}
+		stages[i] = Stage{d.assuming(patchedState), below}
 		out := stages[i].Diff.Revert(below, neverMerge)
 		if below = out.Tree; !moves(out, d.Revert(stages[i].Tree, neverMerge)) {
 			return false
 		}
 	}
 	for i := count; i < len(series); i++ {
-		stages[i] = Stage{assuming(series[i], unpatchedState), above}
+		stages[i] = Stage{series[i].assuming(unpatchedState), above}
 		out := stages[i].Diff.Apply(above, neverMerge)
 		if above = out.Tree; !moves(out, series[i].Apply(stages[i].Tree, neverMerge)) {
 			return false
 		}
 	}
 	return true
+}
+
+// Squash returns one diff that does to tree what a series does, under the first diff's header.
+func Squash(series []*Diff, tree *Tree) ([]byte, error) {
+	stages := Stages(series, tree)
+	old := stages[0].Diff.Revert(stages[0].Tree, neverMerge).Tree
+	now := old
+	var names []string
+	for i, d := range series {
+		out := d.assuming(unpatchedState).Apply(now, neverMerge)
+		if out.Clashes != nil {
+			return nil, fmt.Errorf("commit %d does not fit %s: %s", i+1, out.Clashes[0].File, out.Clashes[0].Why)
+		}
+		now, names = out.Tree, append(names, out.Files...)
+	}
+	preamble, _, _ := strings.Cut(series[0].preamble, "\n---\n") // the rest counts the first commit's lines
+	squashed := []byte(strings.TrimRight(preamble, "\n") + "\n\n")
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		part, err := Between(old, now, name)
+		if err != nil {
+			return nil, err
+		}
+		squashed = append(squashed, part...)
+	}
+	return squashed, nil
 }
 
 // Listed is one patch of a quilt series.
@@ -107,6 +134,13 @@ func Applicable(diff []byte) []byte {
 var messageStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^From \S+ +\w{3} \w{3} +\d+ [\d:]+ \d{4} *\r?$`)
 })
+
+var coverLetter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^Subject: \[[^]]* 0+/\d+\]`)
+})
+
+// IsCoverLetter reports whether a message only introduces a series.
+func IsCoverLetter(message []byte) bool { return coverLetter().Match(message) }
 
 // Messages cuts a mailbox into its messages. Any other text is one message.
 func Messages(data []byte) (messages [][]byte) {

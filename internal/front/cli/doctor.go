@@ -27,7 +27,7 @@ func doctorCommand() *cli.Command {
 				return watch(c)
 			}
 			d, err := agent.Doctor(c.ctx(), c.ws)
-			c.exit = exitOf(d.Status)
+			c.exit = exitOf(d.Report)
 			return c.show(d, err, func(p *printer) { p.diagnosis(d.Diagnosis, d.Agents) })
 		}),
 	}
@@ -35,7 +35,7 @@ func doctorCommand() *cli.Command {
 
 func watch(c *call) error {
 	run, err := app.Watch(c.ctx(), c.ws)
-	c.exit = exitOf(run.Status)
+	c.exit = exitOf(run.Report)
 	return c.show(run, err, func(p *printer) {
 		for _, event := range run.Changes {
 			p.linef("%s", eventText(event))
@@ -56,7 +56,7 @@ func (p *printer) change(result patches.Result) {
 func (p *printer) diagnosis(d app.Diagnosis, wirings []agent.Wiring) {
 	p.linef("%s", p.paint(bold, d.Verdict))
 	p.linef("Store %s, %s", shortPath(d.Store), plain.Count(d.Notes, "note"))
-	p.trees(d.Trees)
+	p.trees(d.Report)
 	for _, result := range d.Patches {
 		if result.Status != patch.OK {
 			p.linef("")

@@ -23,14 +23,23 @@ func patchFlags() []cli.Flag {
 			forPatch),
 		&cli.StringFlag{Name: "from-diff", Category: forPatch, Usage: "derive the signs from the diff in `FILE`, or - for standard input"},
 		&cli.StringFlag{Name: "checks", Category: forPatch, Usage: "take hand-made signs from `FILE`"},
+		skipBinaryFlag(forPatch),
 	}
+}
+
+func skipBinaryFlag(category ...string) cli.Flag {
+	return switchFlag("skip-binary", "take a diff without its binary files, which are then never checked", category...)
+}
+
+func (c *call) leave() patches.Leave {
+	return patches.Leave{AllowSecret: c.Bool("allow-secret"), SkipBinary: c.Bool("skip-binary")}
 }
 
 func (c *call) patchInput() (app.PatchInput, error) {
 	_, paths := c.titleAndPaths()
 	in := app.PatchInput{
 		PatchKind: c.String("patch-kind"), PatchShort: c.String("patch-short"), Tree: c.String("tree"),
-		Origin: patches.Origin{FromGit: c.Bool("from-git"), FromEdits: c.Bool("from-edits"), Paths: paths},
+		Origin: patches.Origin{FromGit: c.Bool("from-git"), FromEdits: c.Bool("from-edits"), Paths: paths, Leave: c.leave()},
 	}
 	piped := 0
 	for _, flag := range []string{"body-file", "from-diff", "checks"} {
@@ -77,9 +86,12 @@ func onPatches(run func(c *call, survey *patches.Survey, id string) error) cli.A
 	})
 }
 
-// exitOf returns the code that tells the worst status of the patches.
-func exitOf(worst patch.Status) exitCode {
-	return map[patch.Status]exitCode{patch.Unknown: exitUnknown, patch.Missing: exitMissing}[worst]
+// exitOf returns the code that tells the worst of a report.
+func exitOf(report patches.Report) exitCode {
+	if report.Absent != nil {
+		return exitNotFound
+	}
+	return map[patch.Status]exitCode{patch.Unknown: exitUnknown, patch.Missing: exitMissing}[report.Status]
 }
 
 func checkCommand() *cli.Command {
@@ -94,7 +106,7 @@ func checkCommand() *cli.Command {
 			} else {
 				report, err = survey.Check(id)
 			}
-			c.exit = exitOf(report.Status)
+			c.exit = exitOf(report)
 			return c.show(report, err, func(p *printer) { p.report(report, id != "") })
 		}),
 	}
@@ -107,7 +119,7 @@ func historyCommand() *cli.Command {
 			history, err := survey.History(id)
 			return c.show(history, err, func(p *printer) {
 				if len(history.Events) == 0 {
-					p.linef("No history yet. `fieldnotes doctor --changes` records it, and `fieldnotes schedule install` runs that for you.")
+					p.linef("No history yet. It starts when you register a patch, and `fieldnotes schedule install` keeps it up to date.")
 				}
 				for _, event := range history.Events {
 					p.linef("%s  %s", p.paint(dim, event.Time), eventText(event))

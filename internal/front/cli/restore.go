@@ -35,7 +35,7 @@ func patchCommand() *cli.Command {
 			Description: "It takes the edits in the patch's files, and in each FILE, that no other live patch has.",
 			Flags: []cli.Flag{
 				&cli.StringFlag{Name: "from-diff", Usage: "take the port from `FILE`, or - for standard input"},
-				allowSecretFlag(),
+				allowSecretFlag(), skipBinaryFlag(),
 			},
 			Action: action(someWords, refreshPatch),
 		}, {
@@ -45,7 +45,7 @@ func patchCommand() *cli.Command {
 			Name: "import", ArgsUsage: "DIR|FILE", Usage: "register a patches folder, a quilt series or a mailbox",
 			Description: "It can be run again. Exits 1 if a patch was refused.",
 			Flags: []cli.Flag{
-				tree, allowSecretFlag(),
+				tree, allowSecretFlag(), skipBinaryFlag(),
 				&cli.StringFlag{Name: "patch-kind", Usage: "the `KIND`: " + strings.Join(note.PatchKinds, ", "),
 					DefaultText: "bugfix"},
 			},
@@ -72,7 +72,7 @@ func applyPatches(c *call) error {
 		return err
 	}
 	moves, err := c.survey().Apply(request)
-	c.exit = exitOf(moves.Check.Status)
+	c.exit = exitOf(moves.Check)
 	return c.show(moves, err, func(p *printer) {
 		if len(moves.Patches) == 0 {
 			p.linef("No patch is MISSING, so nothing was applied.")
@@ -137,7 +137,7 @@ func refreshPatch(c *call) error {
 	if err != nil {
 		return err
 	}
-	port := patches.Port{ID: c.word(0), Paths: c.Args().Tail(), Diff: diff, AllowSecret: c.Bool("allow-secret")}
+	port := patches.Port{ID: c.word(0), Paths: c.Args().Tail(), Diff: diff, Leave: c.leave()}
 	if diff != nil && len(port.Paths) > 0 {
 		return errors.New("--from-diff is the whole port, so it takes no other files; give one or the other")
 	}
@@ -160,7 +160,7 @@ func startPatch(c *call) error {
 func importPatches(c *call) error {
 	done, err := app.ImportPatches(c.ctx(), c.ws, app.PatchImport{
 		From: c.word(0), Tree: strings.TrimSpace(c.String("tree")), PatchKind: c.String("patch-kind"),
-		AllowSecret: c.Bool("allow-secret"),
+		Leave: c.leave(),
 	})
 	if done.Refused > 0 {
 		c.exit = exitBadInput

@@ -20,7 +20,7 @@ func (p *printer) report(report patches.Report, inFull bool) {
 		p.result(result, inFull)
 		p.linef("")
 	}
-	p.trees(report.Trees)
+	p.trees(report)
 	p.linef("%s", p.paint(bold, report.Verdict))
 	if report.Counts.Missing > 1 && report.Against == "" {
 		p.linef("`fieldnotes patch apply` puts back all that are MISSING.")
@@ -33,8 +33,11 @@ func (p *printer) report(report patches.Report, inFull bool) {
 	}
 }
 
-func (p *printer) trees(trees []patches.TreeInfo) {
-	for _, tree := range trees {
+func (p *printer) trees(report patches.Report) {
+	for _, why := range report.Absent {
+		p.linef("%s", p.paint(red, why))
+	}
+	for _, tree := range report.Trees {
 		if tree.Text == "" {
 			p.linef("Tree %s, no version", shortPath(tree.Path))
 		} else {

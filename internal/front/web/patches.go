@@ -39,12 +39,13 @@ func (s *site) patchesPage(r *http.Request) (any, error) {
 	var err error
 	survey := patches.NewSurvey(r.Context(), s.ws)
 	if page.Report, err = survey.Check(""); err != nil {
-		// One tree that is gone must not hide the patches of the others.
+		// Without any tree, the page still lists the patches.
 		page.Warnings = append(page.Warnings, err.Error())
 		if page.Report, err = survey.Verdicts(); err != nil {
 			return nil, err
 		}
 	}
+	page.Warnings = append(page.Warnings, page.Absent...)
 	history, err := survey.History("")
 	if err != nil {
 		page.Warnings = append(page.Warnings, err.Error())
