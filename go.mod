@@ -31,8 +31,8 @@ require (
 )
 
 require (
+	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/creack/pty v1.1.24
-	github.com/fsnotify/fsnotify v1.10.1
 	github.com/segmentio/encoding v0.5.4
 )
 

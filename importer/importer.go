@@ -14,7 +14,6 @@ import (
 
 	"fieldnotes/db"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/sys/scan"
 )
 
 // Options say what to mirror.
@@ -61,11 +60,7 @@ type Problem struct {
 // Sync brings the index level with the files, in one transaction. A file that cannot be read is
 // a Problem, not an error, and what the index had of it stays.
 func Sync(ctx context.Context, ix *db.Index, opts Options) (Report, error) {
-	var known scan.Shortcuts
-	if !opts.Full {
-		known = *index.Shortcuts(ix)
-	}
-	disk := survey(opts, known)
+	disk := survey(opts, index.TakeListing(ix))
 	report, level := Report{Unchanged: disk.count}, false
 	err := index.Read(ctx, ix, func(tx index.Tx) (err error) {
 		if level, err = disk.matches(tx); err != nil || !level {

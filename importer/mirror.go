@@ -13,7 +13,6 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
-	"fieldnotes/internal/sys/scan"
 )
 
 // storedFile is a row of the files table.
@@ -44,7 +43,7 @@ func mirror(ctx context.Context, tx index.Tx, disk *snapshot, opts Options) (Rep
 	// A file that is newer than the snapshot, and that another process has mirrored meanwhile,
 	// must not be taken for deleted.
 	if err == nil && slices.ContainsFunc(gone, (*storedFile).exists) {
-		*disk = *survey(opts, scan.Shortcuts{})
+		*disk = *survey(opts, nil)
 		jobs, gone, err = compare(tx, disk, opts.Full, &w.digests)
 	}
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 )
 
 // The files fall into shares by the top bits of their keys. Each share has a digest, so one
@@ -89,15 +89,13 @@ func signature(roots []records.Root) (out []byte) {
 	return out
 }
 
-func survey(opts Options, known scan.Shortcuts) *snapshot {
+func survey(opts Options, listed *tree.Listing) *snapshot {
 	s := &snapshot{roots: rootsOf(opts)}
 	walker := records.NewWalker(s.roots)
-	walker.Shortcuts = known
-	known.Watch.Look(func() {
-		for i := range s.roots {
-			s.surveyRoot(uint16(i), walker)
-		}
-	})
+	walker.Listed = listed
+	for i := range s.roots {
+		s.surveyRoot(uint16(i), walker)
+	}
 	for f := range s.files {
 		s.digests.add(f.key, f.stamp)
 		s.count++
@@ -118,8 +116,8 @@ func (s *snapshot) files(yield func(*file) bool) {
 func (s *snapshot) surveyRoot(number uint16, walker *records.Walker) {
 	root := s.roots[number]
 	seed := xxhash.Sum64(signature(s.roots[number : number+1]))
-	attached := map[string]scan.File{}
-	visit := func(found []scan.File) {
+	attached := map[string]tree.Stamped{}
+	visit := func(found []tree.Stamped) {
 		batch := make([]file, 0, len(found))
 		for _, f := range found {
 			if stem, ok := root.Attached(f.Rel); ok {
@@ -144,10 +142,10 @@ func (s *snapshot) surveyRoot(number uint16, walker *records.Walker) {
 	}
 }
 
-func (s *snapshot) noteFailure(root records.Root, failure scan.Failure) {
+func (s *snapshot) noteFailure(root records.Root, failure tree.Failure) {
 	path := root.Path(failure.Rel)
 	// A link to one file that leads nowhere means that the file was deleted.
-	if !errors.Is(failure.Err, scan.ErrBrokenLink) || !root.Holds(filepath.Base(path)) {
+	if !errors.Is(failure.Err, tree.ErrBrokenLink) || !root.Holds(filepath.Base(path)) {
 		s.unreadable = append(s.unreadable, path)
 	}
 	s.problems = append(s.problems, unreadable(path, failure.Err))

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -21,19 +20,17 @@ import (
 // The two words are of one length, so that an edit can keep a file's size.
 var rivalWords = []string{"quokka", "wombat"}
 
-// watchedProject is a project with enough notes to be watched, and three doors that each have their own index.
-type watchedProject struct {
+// servedProject is a project with three doors that each have their own index.
+type servedProject struct {
 	*user
 	agent *mcpClient
 	page  *server
 }
 
-func newWatchedProject(t *testing.T) watchedProject {
+func newServedProject(t *testing.T) servedProject {
 	u := newUser(t)
 	u.store = filepath.Join(u.home, "project", ".fieldnotes")
-	for i := range 1000 {
-		u.write(fmt.Sprintf("notes/old/%d.md", i), "ballast\n")
-	}
+	u.write("notes/old/0.md", "ballast\n")
 	u.write("../.git/HEAD", "ref: refs/heads/main\n")
 	u.write("../docs/guide/a.md", "quokka\n")
 	u.must(os.Link(u.write("../../far/hard.md", "quokka\n"), filepath.Join(u.store, "notes/hard.md")))
@@ -42,11 +39,11 @@ func newWatchedProject(t *testing.T) watchedProject {
 		cmd.Env = append(slices.Clone(cmd.Env), "XDG_DATA_HOME="+filepath.Join(u.home, "data"),
 			"FIELDNOTES_INDEX="+filepath.Join(u.home, "indexes", cmd.Args[1]))
 	}
-	return watchedProject{u, u.connect(), u.serve()}
+	return servedProject{u, u.connect(), u.serve()}
 }
 
 // agrees fails unless both servers find what a command does, which looks at every file.
-func (p watchedProject) agrees(t interface{ Fatalf(string, ...any) }) {
+func (p servedProject) agrees(t interface{ Fatalf(string, ...any) }) {
 	for _, word := range rivalWords {
 		var told answer
 		p.must(json.Unmarshal([]byte(p.agent.gets("fieldnote_search", `{"limit":50,"query":"`+word+`"}`)), &told))
@@ -62,7 +59,7 @@ func (p watchedProject) agrees(t interface{ Fatalf(string, ...any) }) {
 }
 
 // overwrite keeps the file, its size and its time.
-func (p watchedProject) overwrite(name, text string) {
+func (p servedProject) overwrite(name, text string) {
 	before, missing := os.Stat(filepath.Join(p.store, name))
 	if path := p.write(name, text); missing == nil {
 		p.must(os.Chtimes(path, before.ModTime(), before.ModTime()))
@@ -70,7 +67,7 @@ func (p watchedProject) overwrite(name, text string) {
 }
 
 // change makes one random change. One that needs a file which is not there does nothing.
-func (p watchedProject) change(t *rapid.T) {
+func (p servedProject) change(t *rapid.T) {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
 	at := func(name string) string { return filepath.Join(p.store, name) }
 	folder := func() string {
@@ -112,7 +109,7 @@ func (p watchedProject) change(t *rapid.T) {
 }
 
 func TestRunningServersAreNeverStale(t *testing.T) {
-	p := newWatchedProject(t)
+	p := newServedProject(t)
 	seeded.Check(t, 4, func(t *rapid.T) {
 		for range 12 {
 			for range rapid.IntRange(1, 4).Draw(t, "changes") {
@@ -126,8 +123,8 @@ func TestRunningServersAreNeverStale(t *testing.T) {
 	})
 }
 
-func TestRunningServersAfterWhatSendsNoUsableEvent(t *testing.T) {
-	p := newWatchedProject(t)
+func TestRunningServersSeeChangesMadeFromOutside(t *testing.T) {
+	p := newServedProject(t)
 	p.write("config.jsonc", `{"field-notes": {"include": ["../docs/guide"]}}`)
 	p.write("notes/a.md", "quokka\n")
 	p.must(os.Symlink(p.write("../../far/soft.md", "quokka\n"), filepath.Join(p.store, "notes/soft.md")))
@@ -136,11 +133,11 @@ func TestRunningServersAfterWhatSendsNoUsableEvent(t *testing.T) {
 		func() {},
 		func() { p.overwrite("../../far/soft.md", "wombat\n") },
 		func() { p.overwrite("../../far/hard.md", "wombat\n") },
-		func() {
-			p.floodEvents()
-			p.overwrite("notes/a.md", "wombat\n")
+		func() { // a hard link that is newer than the last look
+			p.must(os.Link(filepath.Join(p.store, "notes/a.md"), filepath.Join(p.home, "far/new.md")))
+			p.overwrite("../../far/new.md", "wombat\n")
 		},
-		func() { // the folder above a watched one is replaced
+		func() { // the folder above an included one is replaced
 			p.must(os.Rename(docs, docs+".old"))
 			p.write("../docs/guide/a.md", "wombat\n")
 		},
@@ -151,14 +148,5 @@ func TestRunningServersAfterWhatSendsNoUsableEvent(t *testing.T) {
 		step()
 		letStampsSettle()
 		p.agrees(t)
-	}
-}
-
-// floodEvents overflows the queue of every watch. Equal events in a row would count as one.
-func (p watchedProject) floodEvents() {
-	limit, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
-	most, _ := strconv.Atoi(strings.TrimSpace(string(limit)))
-	for i := range min(most, 1<<20) + 5000 { // the watch's reader holds some too
-		p.must(os.Chmod(filepath.Join(p.store, "notes/old", fmt.Sprint(i%2, ".md")), 0o644))
 	}
 }

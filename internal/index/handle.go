@@ -14,12 +14,13 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/jmoiron/sqlx"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 	"fieldnotes/migrations"
 )
 
@@ -34,9 +35,9 @@ func Damaged(format string, args ...any) error {
 // Handle is embedded in db.Index. It has no exported members, so that it adds nothing to that
 // type's public API.
 type Handle struct {
-	db        *sqlx.DB
-	park      func() Resume
-	shortcuts scan.Shortcuts
+	db      *sqlx.DB
+	park    func() Resume
+	listing atomic.Pointer[tree.Listing]
 }
 
 // Resume makes a parked index usable again. If it reports false, the index has been closed.
@@ -54,8 +55,11 @@ func Attach(h Holder, db *sqlx.DB, park func() Resume) { h.handle().db, h.handle
 // while it is idle. The index must not be used again until it has been resumed.
 func Park(h Holder) Resume { return h.handle().park() }
 
-// Shortcuts returns the place where a caller tells the importer what it knows of the files.
-func Shortcuts(h Holder) *scan.Shortcuts { return &h.handle().shortcuts }
+// OfferListing spares the next import a look at a notes folder that the caller has just listed.
+func OfferListing(h Holder, listing *tree.Listing) { h.handle().listing.Store(listing) }
+
+// TakeListing returns what was offered, or nil, and only once.
+func TakeListing(h Holder) *tree.Listing { return h.handle().listing.Swap(nil) }
 
 // Conn returns a holder's connection.
 func Conn(h Holder) *sqlx.DB { return h.handle().db }

@@ -17,7 +17,7 @@ import (
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 )
 
 // File is a file below a root.
@@ -108,7 +108,7 @@ func list(roots []Root, want func(name string) bool, stamped bool) (files []File
 		if picks == nil {
 			picks = root.Holds
 		}
-		failures := walker.Walk(*root, picks, func(found []scan.File) {
+		failures := walker.Walk(*root, picks, func(found []tree.Stamped) {
 			for _, f := range found {
 				if !stamped {
 					f.Stamp = 0 // a link has one all the same

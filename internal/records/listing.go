@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 )
 
 // Listing is one look at a store's notes folder, which serves both INDEX.md and an import.
 type Listing struct {
 	Store string
-	scan.Outcome
+	tree.Listing
 	// HasLeftovers says that a writer's temporary file was among the names.
 	HasLeftovers bool
 }
@@ -20,12 +20,12 @@ type Listing struct {
 // ListOwn looks at each of a store's own notes and checks files.
 func ListOwn(store string) *Listing {
 	root, w := NoteRoots(absolute(store), nil)[0], NewWalker(nil)
-	l := &Listing{Store: store, Outcome: scan.Outcome{Root: root.Dir, Seen: w.folders}}
-	w.hidden = func(name string) {
-		isLeftover, _ := path.Match(safefile.TempPattern, name)
+	l := &Listing{Store: store, Listing: tree.Listing{Root: root.Dir, Seen: w.folders}}
+	w.omit = func(_ Root, left tree.Omission) {
+		isLeftover, _ := path.Match(safefile.TempPattern, path.Base(left.Rel))
 		l.HasLeftovers = l.HasLeftovers || isLeftover
 	}
-	l.Failures = w.Walk(root, root.Mirrors, func(found []scan.File) {
+	l.Failures = w.Walk(root, root.Mirrors, func(found []tree.Stamped) {
 		l.Batches = append(l.Batches, slices.Clone(found))
 	})
 	return l
@@ -49,7 +49,7 @@ func (l *Listing) Notes() []File {
 }
 
 // trusted returns a file's stamp, or 0 if a further change might leave that as it is.
-func trusted(f scan.File) uint64 {
+func trusted(f tree.Stamped) uint64 {
 	if f.Recent {
 		return 0
 	}

@@ -16,7 +16,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 )
 
 // Memo names a cache file of what one piece of work made of each note. It takes no lock, and one that is missing,
@@ -133,7 +133,7 @@ func seal(content []byte) uint64 { return xxhash.Sum64(content) ^ program() }
 
 var program = sync.OnceValue(func() uint64 {
 	path, _ := os.Executable()
-	file, _ := scan.Stat(path)
+	file, _ := tree.Stat(path)
 	version := ""
 	if build, ok := debug.ReadBuildInfo(); ok { // a server may outlive its file
 		version = build.Main.Version

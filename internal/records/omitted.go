@@ -9,17 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/sys/gitignore"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 	"fieldnotes/internal/text/plain"
 )
-
-// omission is why a walk passes over a file or folder.
-type omission struct {
-	unwanted, hidden bool
-	rule             *gitignore.Rule
-}
 
 // LeftOut is something in an included folder that is not searched.
 type LeftOut struct {
@@ -39,13 +32,15 @@ func Omitted(roots []Root) []LeftOut {
 	others := map[string][]string{} // by included folder
 	w := NewWalker(roots)
 	w.NamesOnly = true
-	w.omit = func(root Root, rel string, isFolder bool, why omission) {
+	w.omit = func(root Root, why tree.Omission) {
+		rel := why.Rel
 		switch name := path.Base(rel); {
-		case why.rule != nil:
-			message := fmt.Sprintf("git ignores it, by the rule %q in %s", why.rule.Text, why.rule.File)
+		case !root.Foreign:
+		case why.Rule != nil:
+			message := fmt.Sprintf("git ignores it, by the rule %q in %s", why.Rule.Text, why.Rule.File)
 			left = append(left, LeftOut{root.Path(rel), "ignored", message})
-		case why.hidden && (why.unwanted || (isFolder && name == ".git")):
-		case why.hidden:
+		case why.Hidden && (why.Unwanted || (why.IsFolder && name == ".git")):
+		case why.Hidden:
 			left = append(left, LeftOut{root.Path(rel), "hidden", "its name starts with a dot"})
 		case IsText(name):
 			left = append(left, LeftOut{root.Path(rel), "copy", "it is a copy that an editor or a sync conflict left"})
@@ -54,7 +49,7 @@ func Omitted(roots []Root) []LeftOut {
 		}
 	}
 	for _, root := range roots {
-		w.Walk(root, root.Holds, func([]scan.File) {}) // what cannot be read is the importer's to report
+		w.Walk(root, root.Holds, func([]tree.Stamped) {}) // what cannot be read is the importer's to report
 	}
 	// Another root may have taken what one left out.
 	isTaken := func(path string) bool {

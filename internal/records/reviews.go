@@ -14,7 +14,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 )
 
 // ReviewRoots are the folders below which notes files lie. Any may be empty or missing.
@@ -61,16 +61,16 @@ func ReviewSubjects(roots ReviewRoots) []ReviewFile {
 }
 
 // walkReviews is Walker.Walk within the bounds of NearReviews.
-func walkReviews(root Root, visit func([]scan.File)) []scan.Failure {
+func walkReviews(root Root, visit func([]tree.Stamped)) []tree.Failure {
 	roots, l := ReviewRoots{Reports: root.Dir}, &lister{bounded: true}
 	if root.Prefix == sitesPrefix {
 		roots = ReviewRoots{Sites: root.Dir}
 	}
 	files, _ := l.list(roots)
 	for _, listed := range files {
-		if found, err := scan.Stat(listed.Path); err == nil {
+		if found, err := tree.Stat(listed.Path); err == nil {
 			found.Rel, _ = safefile.Below(root.Dir, listed.Path)
-			visit([]scan.File{found})
+			visit([]tree.Stamped{found})
 		}
 	}
 	for i, failure := range l.failures {
@@ -83,7 +83,7 @@ type lister struct {
 	bounded, subjects bool
 	files             []ReviewFile
 	// failures have full paths.
-	failures []scan.Failure
+	failures []tree.Failure
 }
 
 func (l *lister) list(roots ReviewRoots) (_ []ReviewFile, problems []fault.Problem) {
@@ -180,6 +180,6 @@ func (l *lister) read(dir string, limit int) []fs.DirEntry {
 
 func (l *lister) note(path string, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		l.failures = append(l.failures, scan.Failure{Rel: path, Err: err})
+		l.failures = append(l.failures, tree.Failure{Rel: path, Err: err})
 	}
 }

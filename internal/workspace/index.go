@@ -10,7 +10,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
 )
 
 // idleIndex holds the open index between two uses. A request that finds it taken opens the file
@@ -28,12 +27,8 @@ func (ws *Workspace) UseIndex(ctx context.Context, operation func(*db.Index) err
 	if err := ws.Readable(); err != nil {
 		return err
 	}
-	use := func(ix *db.Index) error {
-		*index.Shortcuts(ix) = scan.Shortcuts{Watch: ws.watch}
-		return operation(ix)
-	}
 	if ws.Exists() || len(ws.Settings.Include) > 0 { // or else there is nothing to keep
-		err := ws.useIndexFile(ctx, use)
+		err := ws.useIndexFile(ctx, operation)
 		if err == nil || ctx.Err() != nil || errors.Is(err, fault.ErrBug) {
 			return err
 		}
@@ -45,7 +40,7 @@ func (ws *Workspace) UseIndex(ctx context.Context, operation func(*db.Index) err
 	}
 	defer temporary.Close()
 	// Nothing but our own statements has ever touched this one.
-	if err = use(temporary); errors.Is(err, db.ErrDamaged) {
+	if err = operation(temporary); errors.Is(err, db.ErrDamaged) {
 		return fault.Bug(err)
 	}
 	return err

@@ -47,7 +47,7 @@ func findUserStore(flags, named, general Settings) userStore {
 func (ws *Workspace) openOther(dir string, flags Settings) (*Workspace, error) {
 	other := *ws
 	other.Dir, other.mustExist, other.idle, other.worktree = dir, ws.user.configured, new(idleIndex), worktree{}
-	other.Scope, other.user.joined, other.user.damage, other.watch = other.scope(), nil, nil, nil
+	other.Scope, other.user.joined, other.user.damage = other.scope(), nil, nil
 	own, err := other.readSettings(filepath.Join(dir, settingsFile), false)
 	if err != nil {
 		own = Settings{}

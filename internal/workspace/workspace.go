@@ -17,7 +17,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
 )
 
 // ProjectFolder is the name of a store that lives inside a project.
@@ -71,7 +70,6 @@ type Workspace struct {
 	worktree  worktree
 	warn      func(string)
 	idle      *idleIndex
-	watch     *scan.Watch
 
 	mayRememberTree bool
 }
@@ -79,20 +77,20 @@ type Workspace struct {
 var errNoDataFolder = errors.New("cannot find your data folder; set HOME, or name a store with --store DIR")
 
 // Open picks the store and reads its settings. It does not open the index yet, and only MoveIn writes.
-func Open(opts Options) (*Workspace, error) { return open(opts, new(idleIndex), nil) }
+func Open(opts Options) (*Workspace, error) { return open(opts, new(idleIndex)) }
 
 // Opener is Open for a server that must follow changed settings, and a store that is made after its start. Each
-// call of the result reads the settings again, but the index stays open and the notes stay watched.
+// call of the result reads the settings again, but the index stays open.
 func Opener(opts Options) func() (*Workspace, error) {
-	idle, watch := new(idleIndex), new(scan.Watch)
-	return func() (*Workspace, error) { return open(opts, idle, watch) }
+	idle := new(idleIndex)
+	return func() (*Workspace, error) { return open(opts, idle) }
 }
 
-func open(opts Options, idle *idleIndex, watch *scan.Watch) (*Workspace, error) {
+func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	ws := &Workspace{
 		Store:   exporter.Store{ReadOnly: opts.ReadOnly},
 		WorkDir: workDir(opts.WorkDir), Session: cmp.Or(opts.Session, os.Getenv("FIELDNOTES_SESSION")),
-		Now: time.Now, Progress: opts.Progress, warn: opts.Warn, idle: idle, watch: watch, opts: opts,
+		Now: time.Now, Progress: opts.Progress, warn: opts.Warn, idle: idle, opts: opts,
 	}
 	user, err := ws.readSettings(userFile(settingsFile), false)
 	if err != nil {

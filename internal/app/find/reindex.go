@@ -12,7 +12,7 @@ import (
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 	"fieldnotes/internal/workspace"
 )
 
@@ -80,7 +80,7 @@ func mendCatalogue(ctx context.Context, ws *workspace.Workspace, ix *db.Index, f
 		return err
 	})
 	state := func() []byte {
-		file, _ := scan.Stat(ws.Path(records.CatalogueFile)) // a missing file has a stamp of its own
+		file, _ := tree.Stat(ws.Path(records.CatalogueFile)) // a missing file has a stamp of its own
 		return fmt.Appendf(nil, "%d %d", totals.Changes, file.Stamp)
 	}
 	if err != nil || (!full && bytes.Equal(known, state())) {

@@ -139,7 +139,7 @@ func ask(ctx context.Context, ws *workspace.Workspace, request Request, find fin
 			}
 		}
 		if request.AfterWrite != nil {
-			index.Shortcuts(ix).Recent = &request.AfterWrite.Outcome
+			index.OfferListing(ix, &request.AfterWrite.Listing)
 		}
 		report, err := syncAndLook(ctx, ix, opts, request.AfterWrite == nil, look)
 		if answer.Problems = skipped(report.Problems); ownOnly {

@@ -13,7 +13,7 @@ import (
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/scan"
+	"fieldnotes/internal/sys/tree"
 	"fieldnotes/internal/workspace"
 )
 
@@ -91,13 +91,13 @@ func checkOnce(ctx context.Context, ix *db.Index) error {
 		return ix.Check(ctx)
 	}
 	passed := ix.Path() + ".sound"
-	before, _ := scan.Stat(ix.Path())
+	before, _ := tree.Stat(ix.Path())
 	stamp := fmt.Appendln(nil, before.Stamp)
 	if known, _ := safefile.Read(passed); bytes.Equal(known, stamp) {
 		return nil
 	}
 	err := ix.Check(ctx)
-	if after, failed := scan.Stat(ix.Path()); err == nil && failed == nil && !after.Recent {
+	if after, failed := tree.Stat(ix.Path()); err == nil && failed == nil && !after.Recent {
 		_ = safefile.ReplacePrivate(passed, stamp, time.Time{}) // without it, the next check is made in full
 	}
 	return err

@@ -13,7 +13,7 @@ import (
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/sys/snapshot"
+	"fieldnotes/internal/sys/tree"
 	"fieldnotes/internal/workspace"
 )
 
@@ -24,7 +24,7 @@ type compared struct {
 	// stored is the plan before the comparison, encoded.
 	stored []byte
 	// snapshot is nil while the root is not there.
-	snapshot     *snapshot.Snapshot
+	snapshot     *tree.Snapshot
 	saveSnapshot bool
 	tree         []plan.File
 	// revised says that the plan has changed, and not only its unread edits.
@@ -33,7 +33,7 @@ type compared struct {
 	waiting  []report
 	refusals map[string][]refusal
 	// seen is an earlier look of this process, whose reading need not be repeated. It may be nil.
-	seen *snapshot.Snapshot
+	seen *tree.Snapshot
 }
 
 // load reads the plan, its snapshot and its reports, and does not look at the tree.
@@ -46,7 +46,7 @@ func (p place) load() (*compared, error) {
 	if err != nil {
 		return nil, err
 	}
-	pl := &compared{place: p, Plan: c, snapshot: snapshot.Decode(saved), waiting: waiting}
+	pl := &compared{place: p, Plan: c, snapshot: tree.Decode(saved), waiting: waiting}
 	pl.stored, err = c.Encode()
 	return pl, err
 }
@@ -54,7 +54,7 @@ func (p place) load() (*compared, error) {
 // open reads the plan and brings it up to date. It saves nothing.
 func (p place) open(ctx context.Context) (*compared, error) { return p.reopen(ctx, nil) }
 
-func (p place) reopen(ctx context.Context, seen *snapshot.Snapshot) (*compared, error) {
+func (p place) reopen(ctx context.Context, seen *tree.Snapshot) (*compared, error) {
 	pl, err := p.load()
 	if err != nil {
 		return nil, err
@@ -84,8 +84,8 @@ func (pl *compared) look(ctx context.Context) error {
 	return pl.lookAt(ctx, pl.scope())
 }
 
-func (pl *compared) lookAt(ctx context.Context, scope snapshot.Options) error {
-	now, err := snapshot.Take(ctx, scope, pl.snapshot)
+func (pl *compared) lookAt(ctx context.Context, scope tree.Options) error {
+	now, err := tree.Take(ctx, scope, pl.snapshot)
 	if err != nil {
 		return err
 	}
@@ -103,8 +103,8 @@ func (pl *compared) lookAt(ctx context.Context, scope snapshot.Options) error {
 
 // scope keeps what fieldnotes itself writes from being drift. The parts of the store are named
 // too, for a store that is the root.
-func (pl *compared) scope() snapshot.Options {
-	opts := snapshot.Options{
+func (pl *compared) scope() tree.Options {
+	opts := tree.Options{
 		Root: pl.Root, Owner: pl.ID, Wanted: plan.Compile(pl.Globs()), Seen: pl.seen,
 		Skip: append(pl.innerWorktrees(), pl.PlansDir(), pl.path(), pl.Path(records.LocalFolder)),
 		Ignore: []string{
@@ -177,7 +177,7 @@ func (p place) changeOrStart(ctx context.Context, blank *compared, edit func(*co
 }
 
 func (p place) changeLocked(
-	ctx context.Context, pl *compared, seen *snapshot.Snapshot, edit func(*compared) error,
+	ctx context.Context, pl *compared, seen *tree.Snapshot, edit func(*compared) error,
 ) (_ *compared, err error) {
 	err = p.Write(ctx, func(files *exporter.Files) error {
 		if p.exists() {

@@ -26,9 +26,9 @@ type server struct {
 
 func (s setting) serverRows(mcp, web *server) (rows []row) {
 	const runs = 11
-	add := func(task string, floor floors, before func() error, search func() error) {
+	add := func(task string, before func() error, search func() error) {
 		r := race{task: task, against: "`rg -il`", theirs: s.ripgrep(), rounds: runs, before: before, request: search}
-		rows = append(rows, row{race: r, floors: floor})
+		rows = append(rows, row{race: r})
 	}
 	for _, door := range []struct {
 		name   string
@@ -36,10 +36,10 @@ func (s setting) serverRows(mcp, web *server) (rows []row) {
 	}{{"`mcp`", mcp.askTool}, {"`serve`", web.askPage}} {
 		for _, query := range [][2]string{{"two words", twoWords}, {"paste", paste}} {
 			search := func() error { return door.search(query[1], "-note-") }
-			add("a running "+door.name+", "+query[0], floors{100_000: 0.04}, nil, search)
+			add("a running "+door.name+", "+query[0], nil, search)
 		}
 		fresh := func() error { return door.search(editMark(edits), scratchNote) }
-		add("a running "+door.name+", after one edit", nil, s.edit, fresh)
+		add("a running "+door.name+", after one edit", s.edit, fresh)
 	}
 	return rows
 }

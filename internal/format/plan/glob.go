@@ -3,10 +3,10 @@ package plan
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"fieldnotes/internal/text/plain"
 )
@@ -21,16 +21,15 @@ type glob struct {
 	base string
 	// byName says that the glob picks files by their names, rather than whatever is in a folder.
 	byName bool
-	// pattern is nil if the glob covers all that is below base and ends in suffix, as most do.
-	pattern func() *regexp.Regexp
-	suffix  string
+	// whole says that it covers all that is below base. Otherwise it has patterns, for doublestar.
+	whole    bool
+	patterns []string
 }
 
-// mostAlternatives bounds the expansion of braces, which only serves to learn their bases. The
-// braces beyond it go into the regular expression, whose time is linear.
-const mostAlternatives = 64
+// mostAlternatives bounds the expansion of braces, which doublestar would try in exponential time.
+const mostAlternatives = 1024
 
-// Compile prepares globs. One whose braces do not pair matches only as plain text.
+// Compile prepares globs. One whose braces do not pair, or give too many choices, matches only as plain text.
 func Compile(files []string) Globs {
 	var globs Globs
 	for _, file := range files {
@@ -38,7 +37,7 @@ func Compile(files []string) Globs {
 			globs = append(globs, compile(path.Clean(text)))
 		}
 		if strings.Contains(file, "{") {
-			globs = append(globs, glob{text: file, base: file})
+			globs = append(globs, glob{text: file, base: file, whole: true})
 		}
 	}
 	return globs
@@ -48,54 +47,29 @@ func compile(text string) glob {
 	if text == "." {
 		text = "**"
 	}
-	wild := strings.IndexAny(text, "*?{")
+	wild := strings.IndexAny(text, "*?")
 	if wild < 0 || !bracesPair(text) {
-		return glob{text: text, base: text}
+		return glob{text: text, base: text, whole: true}
 	}
 	folder := text[:strings.LastIndexByte(text[:wild], '/')+1]
 	g := glob{text: text, base: strings.TrimSuffix(folder, "/"), byName: strings.Trim(path.Base(text), "*") != ""}
-	rest := text[len(folder):]
-	if suffix, ok := strings.CutPrefix(rest, "**/*"); ok && !strings.ContainsAny(suffix, "*?{/") {
-		g.suffix = suffix
-	} else if rest != "**" {
-		g.pattern = sync.OnceValue(func() *regexp.Regexp {
-			pattern, _ := regexp.Compile(translate(text)) // nil if nested beyond reason
-			return pattern
-		})
-	}
+	g.whole, g.patterns = text == folder+"**", patternsOf(text)
 	return g
 }
 
-// translate returns a glob as a regular expression. The glob libraries would not do: doublestar tries
-// braces in exponential time, and gives **.go and [id] another meaning than they have in stored plans.
-func translate(text string) string {
-	var out strings.Builder
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case strings.HasPrefix(text[i:], "**/") && (i == 0 || strings.IndexByte("/{,", text[i-1]) >= 0):
-			out.WriteString(`(?:.*/)?`)
-			i += 2
-		case strings.HasPrefix(text[i:], "**"):
-			out.WriteString(`.*`)
-			i++
-		case c == '*':
-			out.WriteString(`[^/]*`)
-		case c == '?':
-			out.WriteString(`[^/]`)
-		case c == '{':
-			out.WriteString(`(?:`)
-			depth++
-		case c == '}':
-			out.WriteByte(')')
-			depth--
-		case c == ',' && depth > 0:
-			out.WriteByte('|')
-		default:
-			out.WriteString(regexp.QuoteMeta(text[i : i+1]))
+// patternsOf rewrites a glob where plans and doublestar differ. Brackets are plain text, as in app/[id].tsx; a/** is
+// not a file called a; and ** crosses folders even as part of a name, as in **.go.
+func patternsOf(text string) []string {
+	names := strings.Split(strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text), "/")
+	if names[len(names)-1] == "**" {
+		names = append(names, "*")
+	}
+	for i, name := range names {
+		if name != "**" {
+			names[i] = strings.ReplaceAll(name, "**", "{*,*/**/*}")
 		}
 	}
-	return `(?s)^` + out.String() + `$`
+	return expand(strings.Join(names, "/"))
 }
 
 func bracesPair(text string) bool {
@@ -113,13 +87,17 @@ func bracesPair(text string) bool {
 	return depth == 0
 }
 
+// expand returns each choice that the braces give, or nil if there are too many.
 func expand(text string) []string {
 	texts := []string{text}
 	for i := 0; i < len(texts) && bracesPair(text); {
 		choices := expandFirst(texts[i])
-		if choices == nil || len(texts)+len(choices) > mostAlternatives {
+		switch {
+		case choices == nil:
 			i++
-		} else {
+		case len(texts)+len(choices)-1 > mostAlternatives:
+			return nil
+		default:
 			texts = slices.Replace(texts, i, i+1, choices...)
 		}
 	}
@@ -180,10 +158,8 @@ func (g glob) names(ignored string) bool {
 }
 
 func (g glob) matches(file string) bool {
-	if g.pattern == nil {
-		return strings.HasSuffix(file, g.suffix)
-	}
-	return g.text == file || g.pattern() != nil && g.pattern().MatchString(file)
+	fits := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) }
+	return g.whole || g.text == file || slices.ContainsFunc(g.patterns, fits)
 }
 
 // Bases returns the paths below which all of the globs' files lie.
@@ -207,6 +183,8 @@ func cleanGlob(root, text string) (string, error) {
 		return "", fmt.Errorf("%q is not a path; give a path or glob on one line", shown)
 	case !bracesPair(text):
 		return "", fmt.Errorf("the braces in %q do not pair; write them as {a,b}", shown)
+	case expand(text) == nil:
+		return "", fmt.Errorf("the braces in %q give more than %d choices; use * for some of them", shown, mostAlternatives)
 	case slices.ContainsFunc(expand(text), escapes):
 		return "", fmt.Errorf("%q reaches outside the root; give paths relative to %s, without \"..\"", shown, root)
 	case strings.Contains(text, `\`):

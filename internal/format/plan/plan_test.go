@@ -18,7 +18,7 @@ func drawn(t *testing.T, boxes ...Sketch) *Plan {
 }
 
 func TestGlobs(t *testing.T) {
-	manyBraces, manyStars := strings.Repeat("{a,b}", 60), strings.Repeat("*a", 60)+"b"
+	manyBraces, manyStars := strings.Repeat("{a,b}", 10), strings.Repeat("*a", 60)+"b"
 	for _, tc := range []struct {
 		glob, file, ignored string
 		want                bool
@@ -39,8 +39,11 @@ func TestGlobs(t *testing.T) {
 		{"app/[id]*", "app/i.tsx", "", false},
 		{"odd{a,b}", "odd{a,b}", "", true},
 		{"odd{", "odd{", "", true},
-		{manyBraces, strings.Repeat("ba", 30), "", true},
-		{manyBraces, strings.Repeat("ba", 30) + "c", "", false},
+		{manyBraces, strings.Repeat("ba", 5), "", true},
+		{manyBraces, strings.Repeat("ba", 5) + "c", "", false},
+		{"src/**.go", "src/b.go", "", true},
+		{"a**z", "a/m/n/z", "", true},
+		{strings.Repeat("a**", 60) + "b", strings.Repeat("a/", 100), "", false},
 		{strings.Repeat("{a,?}", 60), strings.Repeat("a", 60) + "c", "", false},
 		{"src/**.go", "src/a/b.go", "", true},
 		{"src/*/**", "src/a", "", false},
@@ -65,6 +68,9 @@ func TestGlobsStayInTheRoot(t *testing.T) {
 		if _, err := cleanGlob("/srv/shop", glob); err == nil || !strings.Contains(err.Error(), "outside the root") {
 			t.Errorf("%q: %v", glob, err)
 		}
+	}
+	if _, err := cleanGlob("/srv/shop", strings.Repeat("{a,b}", 60)); err == nil || !strings.Contains(err.Error(), "choices") {
+		t.Errorf("a glob with too many choices: %v", err)
 	}
 	if got, err := cleanGlob("/srv/shop", "/srv/shop/a..b/**"); got != "a..b/**" {
 		t.Errorf("a path inside the root became %q, %v", got, err)

@@ -3,11 +3,11 @@ package gitignore
 
 import (
 	"fmt"
-	"path"
+	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/cespare/xxhash/v2"
 
 	"fieldnotes/internal/sys/git"
@@ -15,8 +15,7 @@ import (
 	"fieldnotes/internal/text/textfile"
 )
 
-// FileName is the name of a folder's own ignore file.
-const FileName = ".gitignore"
+const fileName = ".gitignore"
 
 // Rules is one .gitignore file, on top of those above it. They are read here, not by git, so
 // that one walk does all the work and the answer is the same where git is not installed.
@@ -42,13 +41,23 @@ func (r *Rules) Digest() uint64 {
 // Rule is a line of an ignore file.
 type Rule struct {
 	File, Text string
-	// parts has one pattern for each folder of the path, or one for the name if not anchored.
-	parts                         []string
+	// glob is for the whole path if it is anchored, and else for the name.
+	glob                          string
 	anchored, negated, folderOnly bool
 }
 
-// With returns r and the rules in file, if it has any.
-func (r *Rules) With(file, cut, above string) *Rules {
+// WithFolder returns r and the rules of a folder, whose path below the root is cut. As for git, an ignore file that
+// is a link has none.
+func (r *Rules) WithFolder(dir, cut string) *Rules {
+	file := filepath.Join(dir, fileName)
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+		return r
+	}
+	return r.with(file, cut, "")
+}
+
+// with returns r and the rules in file, if it has any.
+func (r *Rules) with(file, cut, above string) *Rules {
 	data, _ := safefile.Read(file) // as for git, a file that cannot be read has no rules
 	return r.withText(file, data, cut, above)
 }
@@ -68,16 +77,31 @@ func (r *Rules) withText(file string, data []byte, cut, above string) *Rules {
 		line, one.negated = strings.CutPrefix(line, "!")
 		line, one.folderOnly = strings.CutSuffix(line, "/")
 		one.anchored = strings.Contains(line, "/")
-		one.parts = strings.Split(strings.TrimPrefix(strings.ReplaceAll(line, "[!", "[^"), "/"), "/")
-		if last := len(one.parts) - 1; one.anchored && one.parts[last] == "**" {
-			one.parts = slices.Insert(one.parts, last, "*") // what is inside, not the folder itself
-		}
+		one.glob = globOf(strings.TrimPrefix(line, "/"))
 		set.rules = append(set.rules, one)
 	}
 	if set.rules == nil {
 		return r
 	}
 	return set
+}
+
+// globOf rewrites a rule where git and doublestar differ: braces are plain text, and a/** is not the folder a itself.
+func globOf(rule string) string {
+	var glob strings.Builder
+	for i := 0; i < len(rule); i++ {
+		if rule[i] == '\\' && i+1 < len(rule) {
+			glob.WriteByte(rule[i])
+			i++
+		} else if rule[i] == '{' || rule[i] == '}' {
+			glob.WriteByte('\\')
+		}
+		glob.WriteByte(rule[i])
+	}
+	if strings.HasSuffix(rule, "/**") {
+		glob.WriteString("/*")
+	}
+	return glob.String()
 }
 
 // Inherited returns the rules that reach root from outside it. excludesFile is the user's own ignore file.
@@ -94,7 +118,7 @@ func Inherited(root, excludesFile string) (rules *Rules) {
 	}
 	rules = ofRepository(top, excludesFile, "", way(top))
 	for dir := top; way(dir) != ""; {
-		rules = rules.With(filepath.Join(dir, FileName), "", way(dir))
+		rules = rules.with(filepath.Join(dir, fileName), "", way(dir))
 		next, _, _ := strings.Cut(way(dir), "/")
 		dir = filepath.Join(dir, next)
 	}
@@ -107,52 +131,26 @@ func Inherited(root, excludesFile string) (rules *Rules) {
 
 // ofRepository returns the rules that a repository has before any of its folders adds to them.
 func ofRepository(top, excludesFile, cut, above string) (rules *Rules) {
-	return rules.With(excludesFile, cut, above).With(filepath.Join(git.CommonDir(top), "info", "exclude"), cut, above)
+	return rules.with(excludesFile, cut, above).with(filepath.Join(git.CommonDir(top), "info", "exclude"), cut, above)
 }
 
 // Match returns the rule by which git ignores the file or folder at rel, or nil, given that it ignores no folder above.
 func (r *Rules) Match(rel, name string, isFolder bool) *Rule {
 	for ; r != nil; r = r.outer {
-		var parts []string
+		whole := r.above + rel[len(r.cut):]
 		for i := len(r.rules) - 1; i >= 0; i-- {
-			one := &r.rules[i]
-			if one.folderOnly && !isFolder {
+			one, subject := &r.rules[i], name
+			if one.anchored {
+				subject = whole
+			}
+			if one.folderOnly && !isFolder || !doublestar.MatchUnvalidated(one.glob, subject) {
 				continue
 			}
-			if one.anchored && parts == nil {
-				parts = strings.Split(r.above+rel[len(r.cut):], "/")
+			if one.negated {
+				return nil
 			}
-			if one.anchored && matchParts(one.parts, parts) || !one.anchored && matchName(one.parts[0], name) {
-				if one.negated {
-					return nil
-				}
-				return one
-			}
+			return one
 		}
 	}
 	return nil
-}
-
-// matchParts goes back only to the last "**", which keeps its time quadratic at worst.
-func matchParts(patterns, names []string) bool {
-	p, n, star, resume := 0, 0, -1, 0
-	for n < len(names) {
-		switch {
-		case p < len(patterns) && patterns[p] == "**":
-			star, resume, p = p, n, p+1
-		case p < len(patterns) && matchName(patterns[p], names[n]):
-			p, n = p+1, n+1
-		case star >= 0:
-			resume++
-			p, n = star+1, resume
-		default:
-			return false
-		}
-	}
-	return !slices.ContainsFunc(patterns[p:], func(pattern string) bool { return pattern != "**" })
-}
-
-func matchName(pattern, name string) bool {
-	matched, _ := path.Match(pattern, name) // a malformed rule matches nothing
-	return matched
 }

@@ -1,13 +1,10 @@
-// Package snapshot remembers what a tree of files held, and tells what has been written since.
-package snapshot
+package tree
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +30,8 @@ type Change struct {
 	File
 	// Before is the Sum that it had; 0 for a new file.
 	Before uint64
+	// Time is when it was last written. It is zero for a file that is gone.
+	Time time.Time
 }
 
 // Wanted picks the files that matter even if they are large or git ignores them.
@@ -43,12 +42,21 @@ type Wanted interface {
 	Enter(folder, ignored string) bool
 }
 
+type nothing struct{}
+
+func (nothing) Cover(_, _ string) bool { return false }
+func (nothing) Enter(_, _ string) bool { return false }
+
 // Options say what Take looks at.
 type Options struct {
 	Root string
 	// Owner tells apart the users of one root: another's snapshot is no earlier state.
-	Owner  string
+	Owner string
+	// Wanted may be nil.
 	Wanted Wanted
+	// Lazy makes a first look quick by leaving settled files unread. The first new stamp of such a file then counts
+	// as a change, even if the content is the same.
+	Lazy bool
 	// Skip holds absolute paths that are no part of the tree, and Ignore those to treat as if git
 	// ignored them.
 	Skip, Ignore []string
@@ -104,25 +112,24 @@ func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 	if old == nil || old.key != now.key {
 		old, now.Differs = &Snapshot{}, true
 	}
-	w := &walker{ctx: ctx, root: root, wanted: opts.Wanted, old: old, now: now, idle: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	w.only, w.seen = opts.Only, opts.Seen
-	w.skip, w.ignore = below(root, opts.Skip), below(root, opts.Ignore)
-	w.scope = xxhash.Sum64(fmt.Appendln(nil, w.skip, w.ignore))
+	if opts.Wanted == nil {
+		opts.Wanted = nothing{}
+	}
+	c := &comparison{Options: opts, ctx: ctx, root: root, old: old, now: now}
+	c.skipped, c.ignored = below(root, opts.Skip), below(root, opts.Ignore)
+	c.scope = xxhash.Sum64(fmt.Appendln(nil, c.skipped, c.ignored))
 	now.git = learnFromGit(ctx, root, old.git)
 	now.Differs = now.Differs || now.git.stamp != old.git.stamp
-	w.walk("", "", gitignore.Inherited(root, now.git.excludesFile))
-	w.running.Wait()
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case w.err != nil:
-		return nil, w.err
-	case w.files.Load() > maxFiles:
+	bug := walk(c.visitorOf("", "", gitignore.Inherited(root, now.git.excludesFile)))
+	if err := cmp.Or(bug, ctx.Err(), c.rootErr); err != nil {
+		return nil, err
+	}
+	if c.files.Load() > maxFiles {
 		return nil, fmt.Errorf("%s holds more than the limit of %d files; choose a narrower root, or list generated folders in .gitignore", opts.Root, maxFiles)
 	}
 	for rel, f := range old.folders {
 		if now.folders[rel] == nil {
-			w.report(w.vanished(rel, f, f.entries))
+			c.report(c.vanished(rel, f, f.entries))
 		}
 	}
 	slices.SortFunc(now.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
@@ -137,19 +144,6 @@ func below(root string, paths []string) (inside []string) {
 		}
 	}
 	return inside
-}
-
-// vanished returns the deletions among entries that are no longer listed. The others have only
-// come to be ignored.
-func (w *walker) vanished(rel string, f *folder, entries []entry) (changes []Change) {
-	for _, e := range entries {
-		file := f.file(rel, e)
-		if info, err := os.Lstat(w.abs(file.Path)); err != nil || info.IsDir() {
-			file.Sum = 0
-			changes = append(changes, Change{file, e.sum})
-		}
-	}
-	return changes
 }
 
 // Files yields every file, in no fixed order.
@@ -185,11 +179,20 @@ func (f *folder) file(rel string, e entry) File {
 	return file
 }
 
-func join(rel, name string) string {
-	if rel == "" {
-		return name
+func (f *folder) find(name string) (entry, bool) {
+	at, found := slices.BinarySearchFunc(f.entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	if !found {
+		return entry{}, false
 	}
-	return rel + "/" + name
+	return f.entries[at], true
 }
 
-func (w *walker) abs(rel string) string { return filepath.Join(w.root, filepath.FromSlash(rel)) }
+// sumOf returns the sum of a file that was read when it had this stamp.
+func (s *Snapshot) sumOf(path string, stamp uint64) (sum uint64, read bool) {
+	slash := strings.LastIndexByte(path, '/')
+	if s == nil || s.folders[path[:max(0, slash)]] == nil {
+		return 0, false
+	}
+	e, found := s.folders[path[:max(0, slash)]].find(path[slash+1:])
+	return e.sum, found && e.stamp == stamp && e.flags&(unsettled|unread) == 0
+}

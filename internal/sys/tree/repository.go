@@ -1,4 +1,4 @@
-package snapshot
+package tree
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 
 	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/sys/gitignore"
-	"fieldnotes/internal/sys/scan"
 )
 
 // gitFacts are the two things about ignoring that only the git program knows.
@@ -27,7 +26,7 @@ func learnFromGit(ctx context.Context, root string, known gitFacts) gitFacts {
 	if top == "" {
 		return gitFacts{}
 	}
-	index, _ := scan.Stat(filepath.Join(git.Dir(top), "index")) // a new repository has none
+	index, _ := Stat(filepath.Join(git.Dir(top), "index")) // a new repository has none
 	if known.stamp == index.Stamp|1 {
 		return known
 	}

@@ -1,4 +1,4 @@
-package snapshot
+package tree
 
 import (
 	"encoding/binary"

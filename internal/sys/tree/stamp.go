@@ -1,4 +1,4 @@
-package scan
+package tree
 
 import (
 	"encoding/binary"
@@ -14,8 +14,6 @@ type fileInfo struct {
 	size              int64
 	modified, changed int64
 	inode             uint64
-	// device and names are known only where files can be watched.
-	device, names uint64
 }
 
 func (f fileInfo) stamp() uint64 {
@@ -38,14 +36,14 @@ func (f fileInfo) recent(now time.Time) bool {
 	return age < tick && age > -time.Minute
 }
 
-// Stat returns the File for one path, with an empty Rel.
-func Stat(path string) (File, error) {
+// Stat returns the stamp of one file, with an empty Rel.
+func Stat(path string) (Stamped, error) {
 	dir, err := openDir(filepath.Dir(path))
 	if err != nil {
-		return File{}, err
+		return Stamped{}, err
 	}
 	defer dir.Close()
 	now := time.Now()
 	info, err := statIn(dir)(filepath.Base(path))
-	return File{Stamp: info.stamp(), Recent: info.recent(now)}, err
+	return Stamped{Stamp: info.stamp(), Recent: info.recent(now)}, err
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package scan
+package tree
 
 import (
 	"errors"
@@ -25,7 +25,6 @@ func statIn(dir *os.File) func(name string) (fileInfo, error) {
 		return fileInfo{
 			regular: st.Mode&unix.S_IFMT == unix.S_IFREG,
 			size:    st.Size, modified: st.Mtim.Nano(), changed: st.Ctim.Nano(), inode: st.Ino,
-			device: uint64(st.Dev), names: uint64(st.Nlink), //nolint:unconvert // their types differ between systems
 		}, err
 	}
 }

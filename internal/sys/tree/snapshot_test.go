@@ -1,4 +1,4 @@
-package snapshot
+package tree
 
 import (
 	"encoding/binary"
@@ -20,34 +20,34 @@ type wantedBelow string
 func (w wantedBelow) Cover(path, _ string) bool   { return strings.HasPrefix(path, string(w)+"/") }
 func (w wantedBelow) Enter(folder, _ string) bool { return w.Cover(folder+"/", "") }
 
-type tree struct {
+type project struct {
 	*testing.T
 	root string
 	last *Snapshot
 }
 
-func newTree(t *testing.T) *tree {
+func newProject(t *testing.T) *project {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	return &tree{T: t, root: t.TempDir()}
+	return &project{T: t, root: t.TempDir()}
 }
 
-func (t *tree) must(err error) {
+func (t *project) must(err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func (t *tree) write(name, content string) string {
+func (t *project) write(name, content string) string {
 	path := filepath.Join(t.root, name)
 	t.must(os.MkdirAll(filepath.Dir(path), 0o755))
 	t.must(os.WriteFile(path, []byte(content), 0o644))
 	return path
 }
 
-func (t *tree) git(args ...string) string {
+func (t *project) git(args ...string) string {
 	cmd := exec.Command("git", args...)
 	cmd.Dir = t.root
 	out, err := cmd.Output()
@@ -56,7 +56,7 @@ func (t *tree) git(args ...string) string {
 }
 
 // changed fails unless the writes since the last call, as seen through the file, are these.
-func (t *tree) changed(want ...string) {
+func (t *project) changed(want ...string) {
 	t.Helper()
 	now, err := Take(t.Context(), Options{Root: t.root, Wanted: wantedBelow("mine")}, t.last)
 	t.must(err)
@@ -70,7 +70,7 @@ func (t *tree) changed(want ...string) {
 }
 
 func TestWritesAreChangesOfContent(t *testing.T) {
-	tr := newTree(t)
+	tr := newProject(t)
 	past := time.Unix(1e9, 0)
 	a := tr.write("d/a", "one")
 	tr.must(os.Chtimes(a, past, past))
@@ -101,7 +101,7 @@ func TestWritesAreChangesOfContent(t *testing.T) {
 }
 
 func TestLinksAreFollowedOnlyInsideTheRoot(t *testing.T) {
-	tr, outside := newTree(t), &tree{T: t, root: t.TempDir()}
+	tr, outside := newProject(t), &project{T: t, root: t.TempDir()}
 	tr.write("mine/plain", "")
 	for name, target := range map[string]string{
 		"mine/in": tr.write("real", "1"), "other": "real", "mine/loop": "..",
@@ -116,7 +116,7 @@ func TestLinksAreFollowedOnlyInsideTheRoot(t *testing.T) {
 }
 
 func TestIgnoresWhatGitIgnores(t *testing.T) {
-	tr := newTree(t)
+	tr := newProject(t)
 	tr.git("init", "-q")
 	tr.git("config", "core.excludesFile", tr.write(".git/global", "*.bak\n"))
 	tr.write(".git/info/exclude", "private\n")
@@ -126,7 +126,7 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 		}
 	}
 	tr.git("add", "-f", "b/build/y.c", "a/x.log")
-	rules := []string{"*.log", "!x.log", "/z", "z/", "b/", "!b/", "a/b", "a/**", "**/a/z", "a/**/y.c", "!a/b/", "[x-y].*", "[!x].c", `\#n`, "#n", "build  ", "?", "/*", "!/a", "!*.bak", "z\r", "*/y.c"}
+	rules := []string{"*.log", "!x.log", "/z", "z/", "b/", "!b/", "a/b", "a/**", "**/a/z", "a/**/y.c", "!a/b/", "[x-y].*", "[!x].c", `\#n`, "#n", "build  ", "?", "/*", "!/a", "!*.bak", "z\r", "*/y.c", "{z,y.c}", "a/**/", "**/b/**", "**.c", "/**/z", "[z"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 60 {
 		var files []string
@@ -154,7 +154,7 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 }
 
 func TestRulesAboveTheRootHoldWithoutGit(t *testing.T) {
-	tr := newTree(t)
+	tr := newProject(t)
 	tr.git("init", "-q")
 	t.Setenv("PATH", "")
 	tr.write(".gitignore", "/sub/out\n*.o\n")
@@ -167,7 +167,7 @@ func TestRulesAboveTheRootHoldWithoutGit(t *testing.T) {
 }
 
 func TestDamagedFileIsNoSnapshot(t *testing.T) {
-	tr := newTree(t)
+	tr := newProject(t)
 	tr.write("a", "")
 	tr.changed()
 	data := tr.last.Encode()
