@@ -39,6 +39,11 @@ func mirror(ctx context.Context, tx index.Tx, disk *snapshot, opts Options) (Rep
 	if err != nil {
 		return Report{}, err
 	}
+	if opts.Full { // facts rest on stamps too
+		if err := tx.Exec(`DELETE FROM facts`); err != nil {
+			return Report{}, err
+		}
+	}
 	jobs, gone, err := compare(tx, disk, opts.Full, &w.digests)
 	// A file that is newer than the snapshot, and that another process has mirrored meanwhile,
 	// must not be taken for deleted.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -14,30 +13,32 @@ import (
 	"fieldnotes/internal/index"
 )
 
-// indexedNotes gives a store of two notes that the index and its memos know, and returns the index's file.
+// ballast is enough notes for their facts to be worth keeping.
+const ballast = 20
+
+// indexedNotes gives a store of notes that the index knows with their facts, and returns the index's file.
 func (u *user) indexedNotes() string {
 	file := filepath.Join(u.home, "index.db")
 	u.env = append(u.env, "FIELDNOTES_INDEX="+file)
 	u.write("notes/a.md", "---\ntitle: A | one\ndate: 2026-03-03\narea: mail\nsummary: First\n---\n[[Old]]\n")
 	u.write("notes/b.md", "---\ntitle: Old\ntype: other\n---\n")
+	for i := range ballast {
+		u.write(fmt.Sprintf("notes/old/%d.md", i), fmt.Sprintf("---\ntitle: Ballast %d\n---\n", i))
+	}
 	letStampsSettle()
 	for _, args := range [][]string{{"reindex"}, {"lint"}, {"show", "b"}} {
 		u.run("", args...)
 	}
-	if len(memosOf(file)) != 3 {
-		u.Fatalf("the memos are %q", memosOf(file))
+	var subjects int
+	u.must(index.Peek(file, 0, func(tx index.Tx) error { return tx.Get(&subjects, `SELECT count(DISTINCT subject) FROM facts`) }))
+	if subjects != 3 {
+		u.Fatalf("the index has the facts of %d subjects", subjects)
 	}
 	return file
 }
 
 // letStampsSettle waits until what was just written is no longer read again as a matter of course.
 func letStampsSettle() { time.Sleep(30 * time.Millisecond) }
-
-func memosOf(indexFile string) []string {
-	memos, _ := filepath.Glob(indexFile + ".*s")
-	lint, _ := filepath.Glob(indexFile + ".lint")
-	return append(memos, lint...)
-}
 
 // makePatch changes b's title and type, but not its size or its time.
 func (u *user) makePatch() {
@@ -88,7 +89,7 @@ func TestBusyIndexHoldsUpNoCheckAndNoWrite(t *testing.T) {
 	}
 }
 
-func TestMemosNeverChangeAnAnswer(t *testing.T) {
+func TestKeptFactsNeverChangeAnAnswer(t *testing.T) {
 	u := newUser(t)
 	file := u.indexedNotes()
 	answers := func() (all string) {
@@ -104,27 +105,19 @@ func TestMemosNeverChangeAnAnswer(t *testing.T) {
 	if !strings.Contains(before, `"backlinks":[{"id":"a"`) || !strings.Contains(want, "nothing is called [[Old]]") {
 		t.Fatalf("before the edit:\n%s\nand after it:\n%s", before, want)
 	}
-	for name, harm := range map[string]func(path string) error{
-		"kept":      func(string) error { return nil },
-		"deleted":   os.Remove,
-		"truncated": func(path string) error { return os.Truncate(path, 20) },
-		"altered": func(path string) error {
-			data, _ := os.ReadFile(path)
-			return os.WriteFile(path, bytes.ReplaceAll(data, []byte("New"), []byte("Old")), 0o600)
-		},
+	for _, harm := range []string{
+		`UPDATE facts SET notes = substr(notes, 1, 20)`,
+		`UPDATE facts SET notes = unhex(replace(hex(notes), hex('New'), hex('Old')))`,
+		`DELETE FROM facts`,
 	} {
-		for _, memo := range memosOf(file) {
-			u.must(harm(memo))
-		}
+		u.must(index.Amend(file, 0, func(tx index.Tx) error { return tx.Exec(harm) }))
 		if got := answers(); got != want {
-			t.Errorf("with the memos %s:\n%s\nwant\n%s", name, got, want)
+			t.Errorf("after %s:\n%s\nwant\n%s", harm, got, want)
 		}
 	}
-	for _, memo := range memosOf(file) {
-		u.must(errors.Join(os.Remove(memo), os.Mkdir(memo, 0o755)))
-	}
+	u.must(errors.Join(os.Remove(file), os.Mkdir(file, 0o755)))
 	if out := u.run("", "set", "a", "area=queue"); out.code != 0 || out.stderr != "" {
-		t.Errorf("with memos that cannot be written, set gave %+v", out)
+		t.Errorf("with an index that cannot be written, set gave %+v", out)
 	}
 	u.seesThePatch()
 }
@@ -160,7 +153,7 @@ func TestNewMirrorsWhatItsCatalogueListed(t *testing.T) {
 	if len(recorded.Similar) != 1 || recorded.Similar[0].ID != "sub/by-hand" {
 		t.Errorf("the similar notes are %+v", recorded.Similar)
 	}
-	if report := result[struct{ Added, Updated, Removed, Unchanged int }](u, "", "reindex"); report.Unchanged != 3 ||
+	if report := result[struct{ Added, Updated, Removed, Unchanged int }](u, "", "reindex"); report.Unchanged != 3+ballast ||
 		report.Added+report.Updated+report.Removed != 0 {
 		t.Errorf("new left this to do: %+v", report)
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"fieldnotes/internal/facts"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
@@ -34,7 +35,7 @@ func Refresh(f Writer, own *records.Listing, indexFile string) error {
 		f.Sweep(records.NotesFolder)
 	}
 	files := own.Notes()
-	summaries, err := records.Summaries(context.Background(), indexFile, files)
+	summaries, err := facts.Summaries(context.Background(), indexFile, files)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -38,6 +39,11 @@ func (f File) Path() string { return f.Root.Path(f.Rel) }
 func (f File) Name() string { return NotesFolder + "/" + f.Rel }
 
 func (f File) isMarkdown() bool { return IsNote(path.Base(f.Rel)) }
+
+// Resolve returns the full path that a relative link in the file names.
+func (f File) Resolve(link string) string {
+	return filepath.Join(filepath.Dir(f.Path()), filepath.FromSlash(link))
+}
 
 // Beside returns the note's companion file with the given suffix.
 func (f File) Beside(suffix string) File { return File{Root: f.Root, Rel: Stem(f.Rel) + suffix} }
@@ -131,8 +137,7 @@ func Map[T any](
 	ctx context.Context, files []File, pick func(File, *note.Note) (T, bool),
 ) ([]T, []fault.Problem, error) {
 	results, picked := make([]T, len(files)), make([]bool, len(files))
-	problems, err := readEach(ctx, len(files), func(i int) File { return files[i] },
-		func(i int, n *note.Note) { results[i], picked[i] = pick(files[i], n) })
+	problems, err := ReadEach(ctx, files, func(i int, n *note.Note) { results[i], picked[i] = pick(files[i], n) })
 	kept := results[:0]
 	for i := range results {
 		if picked[i] {
@@ -142,10 +147,9 @@ func Map[T any](
 	return kept, problems, err
 }
 
-// readEach reads so many notes on every core, and returns the problems of those that cannot be read.
-func readEach(
-	ctx context.Context, count int, file func(i int) File, use func(i int, n *note.Note),
-) (problems []fault.Problem, err error) {
+// ReadEach reads the notes on every core, and returns the problems of those that cannot be read.
+func ReadEach(ctx context.Context, files []File, use func(i int, n *note.Note)) (problems []fault.Problem, err error) {
+	count := len(files)
 	failures := make([]error, count)
 	var group errgroup.Group
 	var next atomic.Int64
@@ -157,7 +161,7 @@ func readEach(
 					return err
 				}
 				var n *note.Note
-				if n, failures[i] = file(i).Read(); n != nil {
+				if n, failures[i] = files[i].Read(); n != nil {
 					use(i, n)
 				}
 			}
@@ -166,8 +170,8 @@ func readEach(
 	}
 	err = group.Wait()
 	for i, failure := range failures {
-		if failure != nil && !isDeleted(file(i)) {
-			problems = append(problems, fault.Unreadable(file(i).Path(), failure))
+		if failure != nil && !isDeleted(files[i]) {
+			problems = append(problems, fault.Unreadable(files[i].Path(), failure))
 		}
 	}
 	return problems, err

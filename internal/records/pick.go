@@ -27,7 +27,7 @@ func Pick(files []File, id string) (File, error) {
 		func(f File) bool { return f.ID() == id },
 		func(f File) bool { return f.Root.Prefix+f.Rel == id || (mayBePath(f) && f.Path() == absolute) },
 		func(f File) bool { return terms.Fold(f.ID()) == folded },
-		func(f File) bool { return undated(terms.Fold(f.ID())) == folded },
+		func(f File) bool { return Undated(terms.Fold(f.ID())) == folded },
 		func(f File) bool { return strings.Contains(terms.Fold(f.ID()), folded) },
 	} {
 		var found []File
@@ -60,11 +60,11 @@ func prefer(files []File, isBetter func(File) bool) []File {
 // IsPartOf reports whether name is only a part of an id, and not one of the ways to spell it whole.
 func IsPartOf(id, name string) bool {
 	id, name = terms.Fold(id), terms.Fold(name)
-	return strings.Contains(id, name) && id != name && undated(id) != name
+	return strings.Contains(id, name) && id != name && Undated(id) != name
 }
 
-// undated returns an id's slug, so that "spool-lock" is not confused with "spool-lock-2".
-func undated(id string) string {
+// Undated returns an id's slug, so that "spool-lock" is not confused with "spool-lock-2".
+func Undated(id string) string {
 	const dated = len("2026-03-03-")
 	if len(id) > dated && note.IsDate(id[:dated-1]) {
 		return id[dated:]

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"fieldnotes/db"
 	"fieldnotes/internal/index"
@@ -13,8 +15,7 @@ import (
 )
 
 // Purge empties each of the user's indexes that mirrors dir, because deleted rows leave their text in
-// the file. The next search there builds the index again. The memos go too, since one may still have a removed note
-// that was made of what dir held.
+// the file. The next search there builds the index again.
 func Purge(ctx context.Context, ws *workspace.Workspace, dir string) (err error) {
 	if ws.IndexFile == "" {
 		return nil
@@ -23,8 +24,9 @@ func Purge(ctx context.Context, ws *workspace.Workspace, dir string) (err error)
 	names, _ := records.Entries(cache) // there may be no cache yet
 	isIndex := func(name string) bool { return filepath.Ext(name) == ".db" || name == filepath.Base(ws.IndexFile) }
 	for _, name := range names {
-		if isIndex(records.Stem(name)) {
-			records.ForgetMemos(filepath.Join(cache, records.Stem(name)))
+		// Version 2 left these beside an index, and one may have a removed note that was made of what dir held.
+		if isIndex(records.Stem(name)) && slices.Contains([]string{".summaries", ".links", ".lint"}, filepath.Ext(name)) {
+			os.Remove(filepath.Join(cache, name))
 		}
 		if path := filepath.Join(cache, name); isIndex(name) && index.PeekMirrors(path, dir) {
 			if failure := empty(ctx, path); failure != nil {

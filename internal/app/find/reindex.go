@@ -9,6 +9,7 @@ import (
 	"fieldnotes/db"
 	"fieldnotes/exporter"
 	"fieldnotes/importer"
+	"fieldnotes/internal/facts"
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
@@ -47,9 +48,7 @@ func ownProblems(opts importer.Options, problems []importer.Problem) []importer.
 // Reindex mirrors the files and mends INDEX.md. With full it trusts neither file times nor the index.
 func Reindex(ctx context.Context, ws *workspace.Workspace, full bool) (report importer.Report, err error) {
 	opts := mirrored(ws)
-	if opts.Full = full; full {
-		records.ForgetMemos(ws.IndexFile)
-	}
+	opts.Full = full
 	err = ws.UseIndex(ctx, func(ix *db.Index) (err error) {
 		if full {
 			if err := ix.Check(ctx); err != nil {
@@ -61,7 +60,7 @@ func Reindex(ctx context.Context, ws *workspace.Workspace, full bool) (report im
 		}
 		if ws.ReadOnly { // a hook that ran out of time has asked for this
 			files, _ := records.Stamped(ws.Dir, records.IsNote)
-			_, err := records.Summaries(ctx, ws.IndexFile, files)
+			_, err := facts.Summaries(ctx, ws.IndexFile, files)
 			return err
 		}
 		return mendCatalogue(ctx, ws, ix, full)

@@ -9,6 +9,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/links"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
@@ -24,7 +25,7 @@ type Backlink struct {
 	Ref string `json:"-"`
 }
 
-func backlinks(ws *workspace.Workspace, graph *records.Graph, to records.File) []Backlink {
+func backlinks(ws *workspace.Workspace, graph *links.Graph, to records.File) []Backlink {
 	found, target := []Backlink{}, graph.At(to)
 	for _, page := range graph.Pages {
 		at := slices.IndexFunc(page.Links, func(link note.Link) bool { return graph.Follow(page.File, link) == target })
@@ -40,7 +41,7 @@ func backlinks(ws *workspace.Workspace, graph *records.Graph, to records.File) [
 // locateLinked is locate for a reader, who may also give a [[wiki]] link, or a name that such a link could use.
 func locateLinked(
 	ctx context.Context, ws *workspace.Workspace, name string,
-) (graph *records.Graph, file records.File, heading string, err error) {
+) (graph *links.Graph, file records.File, heading string, err error) {
 	if err := ws.Readable(); err != nil {
 		return nil, file, "", err
 	}
@@ -56,7 +57,7 @@ func locateLinked(
 		return nil, file, "", err
 	}
 	// A note that cannot be read has no links, and no other names.
-	graph, _, cancelled := records.ReadGraph(ctx, records.MemoBeside(ws.IndexFile, records.LinksMemo), files)
+	graph, _, cancelled := links.ReadGraph(ctx, ws.IndexFile, files)
 	if err != nil {
 		if page := graph.Named(records.ProjectStore, link.Name); page != nil {
 			file, heading, err = page.File, "", nil
@@ -67,8 +68,8 @@ func locateLinked(
 
 // brokenWikiLinks warns of the [[links]] of the store's own notes that lead nowhere. The included folders and the
 // user's store are read only if a link needs them.
-func brokenWikiLinks(ctx context.Context, ws *workspace.Workspace, own []*records.Page) ([]fault.Problem, error) {
-	brokenIn := func(graph *records.Graph) (found []fault.Problem) {
+func brokenWikiLinks(ctx context.Context, ws *workspace.Workspace, own []*links.Page) ([]fault.Problem, error) {
+	brokenIn := func(graph *links.Graph) (found []fault.Problem) {
 		for _, page := range own {
 			for _, link := range page.Links {
 				if !link.Wiki || graph.Follow(page.File, link) != nil {
@@ -82,11 +83,11 @@ func brokenWikiLinks(ctx context.Context, ws *workspace.Workspace, own []*record
 		}
 		return found
 	}
-	hasLinks := func(page *records.Page) bool { return len(page.Links) > 0 }
-	if !slices.ContainsFunc(own, hasLinks) || brokenIn(records.NewGraph(own)) == nil {
+	hasLinks := func(page *links.Page) bool { return len(page.Links) > 0 }
+	if !slices.ContainsFunc(own, hasLinks) || brokenIn(links.NewGraph(own)) == nil {
 		return nil, nil
 	}
 	files, _ := records.StampedNotes(ws.Stores().NoteRoots())
-	all, _, err := records.ReadGraph(ctx, records.MemoBeside(ws.IndexFile, records.LinksMemo), files)
+	all, _, err := links.ReadGraph(ctx, ws.IndexFile, files)
 	return brokenIn(all), err
 }

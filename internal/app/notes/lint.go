@@ -5,9 +5,12 @@ import (
 	"os"
 	"path"
 	"slices"
+	"time"
 
+	"fieldnotes/internal/facts"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/links"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
@@ -23,7 +26,7 @@ type Linted struct {
 // examined is what one note's content says, whatever the other files hold.
 type examined struct {
 	Invalid, Leaks []fault.Problem
-	Linking        records.Linking
+	Linking        links.Linking
 	Quotes         quotes
 }
 
@@ -43,20 +46,22 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 		}
 		files, ids[file.ID()] = append(files, file), file
 	}
-	perNote, unread, err := records.Remember(ctx, records.MemoBeside(ws.IndexFile, records.LintMemo), files, examine)
+	// The doctor checks the whole index meanwhile, which keeps a writer waiting.
+	examination := facts.Subject[examined]{Name: "lint", Derive: examine, Patience: 30 * time.Second}
+	perNote, unread, err := examination.Of(ctx, ws.IndexFile, files)
 	if err != nil {
 		return Linted{}, err
 	}
 	for _, problem := range append(problems, unread...) {
 		found = append(found, problem.Graded(fault.Error))
 	}
-	var pages []*records.Page
+	var pages []*links.Page
 	var quoters []quoter
 	for i, e := range perNote {
 		if e == nil {
 			continue
 		}
-		page := &records.Page{File: files[i], Linking: e.Linking}
+		page := &links.Page{File: files[i], Linking: e.Linking}
 		found = append(append(append(found, e.Invalid...), brokenPathLinks(page)...), e.Leaks...)
 		if pages = append(pages, page); e.Quotes.Signature != "" {
 			quoters = append(quoters, quoter{files[i], e.Quotes})
@@ -68,7 +73,7 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 }
 
 func examine(file records.File, n *note.Note) examined {
-	e := examined{Linking: records.LinkingOf(file, n), Quotes: quotesOf(n)}
+	e := examined{Linking: links.LinkingOf(file, n), Quotes: quotesOf(n)}
 	for _, problem := range n.Check() {
 		e.Invalid = append(e.Invalid, fault.In(file.Path(), problem).Graded(fault.Error))
 	}
@@ -83,7 +88,7 @@ func examine(file records.File, n *note.Note) examined {
 	return e
 }
 
-func brokenPathLinks(page *records.Page) (found []fault.Problem) {
+func brokenPathLinks(page *links.Page) (found []fault.Problem) {
 	for _, link := range page.Links {
 		if link.Wiki {
 			continue

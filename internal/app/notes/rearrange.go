@@ -17,6 +17,7 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/links"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/plain"
@@ -58,8 +59,8 @@ type rearrangement struct {
 	dependants Dependants
 	// writers hold the locks of the stores, by records.Root.Store.
 	writers map[string]*exporter.Files
-	graph   *records.Graph
-	leaving []*records.Page
+	graph   *links.Graph
+	leaving []*links.Page
 	// heir takes the place of the leaving notes, unless its Root is nil.
 	heir   records.File
 	isMove bool
@@ -164,7 +165,7 @@ func (r *rearrangement) read(leaving []records.File) error {
 		return err
 	}
 	var unread []fault.Problem
-	if r.graph, unread, err = records.ReadGraph(r.ctx, "", files); err != nil {
+	if r.graph, unread, err = links.ReadGraph(r.ctx, "", files); err != nil {
 		return err
 	}
 	for _, file := range leaving {
@@ -204,7 +205,7 @@ func copyOf(from, to records.File) (addition, error) {
 }
 
 // baggage returns the copies of a note's companions, and of its attachments if the heir is in the other store.
-func (r *rearrangement) baggage(page *records.Page) (additions []addition, err error) {
+func (r *rearrangement) baggage(page *links.Page) (additions []addition, err error) {
 	var pairs [][2]records.File
 	for _, suffix := range records.CompanionSuffixes {
 		if safefile.Exists(page.Beside(suffix).Path()) {
@@ -317,7 +318,7 @@ func (r *rearrangement) finish() error {
 }
 
 // belongings names the files that leave a store with a note, and the note itself last.
-func (r *rearrangement) belongings(page *records.Page) (names []string) {
+func (r *rearrangement) belongings(page *links.Page) (names []string) {
 	holder := r.holder(page.File)
 	if name, below := safefile.Below(holder.Dir, r.dependants.ReviewFile(holder, page.Path())); below {
 		names = append(names, name)
@@ -338,7 +339,7 @@ func (r *rearrangement) belongings(page *records.Page) (names []string) {
 }
 
 func (r *rearrangement) isStillLinked(attachment records.File) bool {
-	return slices.ContainsFunc(r.graph.Pages, func(page *records.Page) bool {
+	return slices.ContainsFunc(r.graph.Pages, func(page *links.Page) bool {
 		return !slices.Contains(r.leaving, page) && slices.ContainsFunc(page.Links, func(link note.Link) bool {
 			if link.Wiki {
 				file, ok := r.graph.Attachment(page.File, link)

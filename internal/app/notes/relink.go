@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/links"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 )
@@ -106,7 +107,7 @@ func (r *rearrangement) aim(written, now records.File, link note.Link) note.Targ
 }
 
 // asHeir returns a leaving note's file with its links as they must be in the heir.
-func (r *rearrangement) asHeir(page *records.Page) (addition, error) {
+func (r *rearrangement) asHeir(page *links.Page) (addition, error) {
 	moved, err := copyOf(page.File, r.heir)
 	if err == nil && len(page.Links) > 0 {
 		aim := func(link note.Link) note.Target { return r.aim(page.File, r.heir, link) }

@@ -1,6 +1,7 @@
 package patches
 
 import (
+	"fieldnotes/internal/facts"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/records"
 )
@@ -26,7 +27,7 @@ func (v *Survey) takeInventory() (in inventory) {
 	}
 	ctx, cancel := v.halfOfTheTime()
 	defer cancel()
-	in.summaries, _ = records.Summaries(ctx, v.ws.IndexFile, in.notes) // those that were not reached are read later
+	in.summaries, _ = facts.Summaries(ctx, v.ws.IndexFile, in.notes) // those that were not reached are read later
 	return in
 }
 
