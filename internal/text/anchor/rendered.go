@@ -13,18 +13,35 @@ const markup = "*_`~[]\\"
 
 func isMarkup(r rune) bool { return strings.ContainsRune(markup, r) }
 
-// syntax matches the Markdown that a reader does not see, beyond single signs of markup. Code spans and
-// escapes come first, so that what they hold is passed over.
-var syntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		"(?m:^ *```.*$)", "`[^`\n]+`", `\\.`,
-		`(?m:^[ |:=-]{3,}$)`, // a rule, or the line below a table's head
-		`(?m:^[ \t>]*(?:#{1,6} |[-+*] (?:\[[ xX]\] )?|\d+[.)] |>))`,  // what starts a block
+// blockSyntax and inlineSyntax match the Markdown that a reader does not see, beyond single signs of
+// markup. Code spans and escapes are among it, so that what they hold is passed over.
+var (
+	blockSyntax = startingWith(" *```.*",
+		`[ |:=-]{3,}(?m:$)`, // a rule, or the line below a table's head
+		`[ \t>]*(?:#{1,6} |[-+*] (?:\[[ xX]\] )?|\d+[.)] |>)`)
+	inlineSyntax = startingWith("`[^`\n]+`", `\\.`,
 		`\]\((?:[^()\n]|\([^()\n]*\))*\)`, `\]\[[^\[\]\n]*\]`, `!\[`, // links and images
 		`\[\[[^\[\]|\n]*\|`, `<!--.*?-->`, // the name in [[name|label]], and a comment
-		`<[a-z]+:[^<>\s]+>`, `</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>`, `&#?\w+;`, `\|`,
-	}, "|"))
-})
+		`<[a-z]+:[^<>\s]+>`, `</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>`, `&#?\w+;`, `\|`)
+)
+
+// inlineStarts are the bytes with which inlineSyntax can start. Trying it at every byte takes five times as long.
+const inlineStarts = "`\\]![<&|"
+
+func startingWith(patterns ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`) })
+}
+
+// syntaxAt returns the syntax that starts at an offset, or "".
+func syntaxAt(text string, at int) (match string) {
+	if at == 0 || text[at-1] == '\n' {
+		match = blockSyntax().FindString(text[at:])
+	}
+	if match == "" && strings.IndexByte(inlineStarts, text[at]) >= 0 {
+		match = inlineSyntax().FindString(text[at:])
+	}
+	return match
+}
 
 // rendered returns the text as a reader of the page sees it. Hidden bytes are overwritten with markup, and
 // not removed, so that a span there is a span here.
@@ -32,24 +49,33 @@ func (t *Text) rendered() *Text {
 	if t.seen != nil {
 		return t.seen
 	}
-	t.seen = NewText(syntax().ReplaceAllStringFunc(t.raw, func(match string) string {
-		shown := ""
-		switch {
-		case match[0] == '\\' || (match[0] == '`' && !strings.HasPrefix(match, "```")):
-			return match
-		case match[0] == '&':
-			shown = html.UnescapeString(match)
-		case match == "|" || strings.HasPrefix(match, "<br"):
-			shown = " "
-		case match[0] == '<' && match[1] != '!' && strings.Contains(match, ":") && !strings.Contains(match, " "):
-			shown = "*" + match[1:len(match)-1]
+	seen := []byte(t.raw)
+	for at := 0; at < len(seen); at++ {
+		if match := syntaxAt(t.raw, at); match != "" {
+			at += copy(seen[at:], overwritten(match)) - 1
 		}
-		if len(shown) > len(match) {
-			return match
-		}
-		return shown + strings.Repeat("*", len(match)-len(shown))
-	}))
+	}
+	t.seen = NewText(string(seen))
 	return t.seen
+}
+
+// overwritten returns what a reader sees of some syntax, filled up with markup.
+func overwritten(match string) string {
+	shown := ""
+	switch {
+	case match[0] == '\\' || (match[0] == '`' && !strings.HasPrefix(match, "```")):
+		return match
+	case match[0] == '&':
+		shown = html.UnescapeString(match)
+	case match == "|" || strings.HasPrefix(match, "<br"):
+		shown = " "
+	case match[0] == '<' && match[1] != '!' && strings.Contains(match, ":") && !strings.Contains(match, " "):
+		shown = "*" + match[1:len(match)-1]
+	}
+	if len(shown) > len(match) {
+		return match
+	}
+	return shown + strings.Repeat("*", len(match)-len(shown))
 }
 
 // shownAlike returns the places, other than the known ones, where a reader sees the quote though syntax has come
