@@ -39,7 +39,6 @@ func savedForms() map[string]func(string) string {
 		"UTF-16 and no BOM": in(unmarkedUTF16),
 		"Windows-1252":      in(charmap.Windows1252),
 		"CR":                strings.NewReplacer("\n", "\r").Replace,
-		"UTF-16 and a byte": func(text string) string { return in(unmarkedUTF16)("\ufeff"+text) + "\n" },
 		"no last line end":  strings.TrimSpace,
 	}
 }

@@ -56,17 +56,19 @@ func Catalogue(old []byte, rows []Row) []byte {
 			old = old[:at+end+2]
 		}
 	}
-	text := textfile.Decode(old)
-	newline := textfile.LineEnd(text)
-	lines := append(make([]string, 0, len(rows)+3), keptPart(text, newline)+tableHead, tableRule)
-	for _, row := range rows {
-		lines = append(lines, row.Text)
+	withTable := func(text string) (string, error) {
+		newline := textfile.LineEnd(text)
+		lines := append(make([]string, 0, len(rows)+3), keptPart(text, newline)+tableHead, tableRule)
+		for _, row := range rows {
+			lines = append(lines, row.Text)
+		}
+		return strings.Join(append(lines, ""), newline), nil
 	}
-	text = strings.Join(append(lines, ""), newline)
-	if data, err := textfile.Edit(old, func(string) (string, error) { return text, nil }); err == nil {
+	if data, err := textfile.Edit(old, withTable); err == nil {
 		return data
 	}
-	return []byte(text) // a title that Windows-1252 cannot hold turns the file into UTF-8
+	text, _ := withTable(textfile.Decode(old)) // a title that Windows-1252 cannot hold turns the file into UTF-8
+	return []byte(text)
 }
 
 // keptPart returns the text above the table, ending with the marker's line.

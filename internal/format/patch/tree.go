@@ -70,7 +70,7 @@ func (t *Tree) file(name string) *file {
 
 func newFile(data []byte) *file {
 	text := textfile.Decode(data)
-	return &file{data: data, text: textfile.Clean(textfile.ReadStrayBytes(text)), crlf: strings.Contains(text, "\r\n"), indexes: map[Match]*lineIndex{}}
+	return &file{data: data, text: textfile.Clean(text), crlf: strings.Contains(text, "\r\n"), indexes: map[Match]*lineIndex{}}
 }
 
 // splitLines keeps each line's end, so that a missing last one shows.
