@@ -64,6 +64,9 @@ func (u *user) toolNames() (names []string) {
 	return names
 }
 
+// withdrawn are names that a release's help listed and no manual showed. The changelog says what to use.
+var withdrawn = []string{"fieldnotes new --tag"}
+
 func TestReleasedNamesAreKept(t *testing.T) {
 	eachRelease(t, "names.txt", func(u *user, path string, names []string) {
 		now, asked := u.toolNames(), map[string]bool{}
@@ -72,7 +75,7 @@ func TestReleasedNamesAreKept(t *testing.T) {
 			if strings.HasPrefix(command, "fieldnotes") && !asked[command] {
 				now, asked[command] = append(now, u.offered(command)...), true
 			}
-			if !slices.Contains(now, name) {
+			if !slices.Contains(now, name) && !slices.Contains(withdrawn, name) {
 				u.Errorf("%s has %q, which is gone", path, name)
 			}
 		}

@@ -81,7 +81,7 @@ func newCommand() *cli.Command {
 			&cli.StringFlag{Name: "type", Usage: "the `TYPE`: pitfall (default), patch or observation"},
 			&cli.StringFlag{Name: "area", Usage: "the `AREA` of your system"},
 			&cli.StringFlag{Name: "status", Usage: "the `STATUS`: " + strings.Join(note.Statuses, ", ")},
-			&cli.StringSliceFlag{Name: "tags", Aliases: []string{"tag"}, Usage: "`TAGS`, with commas between them"},
+			&cli.StringSliceFlag{Name: "tags", Usage: "`TAGS`, with commas between them"},
 			&cli.StringFlag{Name: "body", Usage: "the note's Markdown `TEXT`"},
 			&cli.StringFlag{Name: "body-file", Usage: "read the body from `FILE`, or - for standard input"},
 			switchFlag("user", "record it in your own store, which every project searches"),
