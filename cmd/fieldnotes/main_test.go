@@ -16,6 +16,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"fieldnotes/internal/dev/scratch"
 )
 
 // binary is the built program, which every test here runs as a user would.
@@ -24,7 +26,7 @@ var binary string
 func TestMain(m *testing.M) {
 	runtime.KeepAlive(main) // links the program in, so that a change to it voids cached results
 	passOnNoIgnoredSignal()
-	os.Exit(buildAndRun(m))
+	os.Exit(scratch.Run(func() int { return buildAndRun(m) }))
 }
 
 // passOnNoIgnoredSignal lets the programs under test hear a hang-up and Ctrl-C when the tests were started by
@@ -38,14 +40,10 @@ func passOnNoIgnoredSignal() {
 }
 
 func buildAndRun(m *testing.M) int {
-	dir, err := os.MkdirTemp("", "fieldnotes-test-")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
+	dir := os.TempDir()
 	_ = os.Chmod(dir, 0o755) // some tests run it as another user
 	binary = filepath.Join(dir, "fieldnotes")
-	args := []string{"build", "-tags", "urfave_cli_no_docs", "-ldflags", "-s -w", "-o", binary} // as `make build` does
+	args := []string{"build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags", "-s -w", "-o", binary} // as `make build` does
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
 	}
