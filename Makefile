@@ -5,17 +5,23 @@ BINARY ?= bin/fieldnotes
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build demo manual install uninstall dist test faults race fuzz lint bench bench-more eval fit clean
+# Every target compiles alike, so that all share one build cache.
+export CGO_ENABLED := 0
+FLAGS := -trimpath -tags urfave_cli_no_docs
+# Vetting is left to `make lint`. The compiler and linker spend much of their time collecting garbage.
+TEST := GOGC=400 $(GO) test $(FLAGS) -vet=off -timeout 20m
+
+.PHONY: build demo manual install uninstall dist test faults race race-all release-check fuzz lint bench bench-more eval fit clean
 
 build:
-	@CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" ./cmd/fieldnotes
+	@$(GO) build $(FLAGS) -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" ./cmd/fieldnotes
 
 demo: build
 	@PATH="$(CURDIR)/bin:$$PATH" sh docs/demo.sh
 
 manual:
 	@rm -rf bin/share
-	@CGO_ENABLED=0 $(GO) run -trimpath -tags urfave_cli_no_docs ./internal/dev/manual bin/share "$(VERSION)"
+	@$(GO) run $(FLAGS) ./internal/dev/manual bin/share "$(VERSION)"
 	@mkdir -p bin/share/doc && cp -R docs bin/share/doc/fieldnotes
 
 # install(1) replaces the file, so a server that is running keeps its own.
@@ -35,23 +41,35 @@ dist: manual
 
 # The slow tests of kills, full disks and limits are those whose names start with TestFault.
 test:
-	CGO_ENABLED=0 $(GO) test -timeout 20m -skip '^TestFault' ./...
+	$(TEST) -skip '^TestFault' ./...
+
+# The packages that have a test whose name matches $(1). Linking the others would take longer than the tests.
+having = $(sort $(dir $(shell grep -rlE --include='*_test.go' '^func Test[[:alnum:]]*($(1))' .)))
 
 faults:
-	CGO_ENABLED=0 $(GO) test -timeout 20m -run '^TestFault' ./...
+	$(TEST) -run '^TestFault' $(call having,Fault)
 
-# The race detector needs cgo, and so a C compiler; the program does not. The tests that stop one
-# command after another are left out: they take long, and run no code side by side that the others do not.
+# The race detector needs cgo, and so a C compiler; the program does not. `race` takes the tests whose
+# names say that things run side by side, and those of the parts that have goroutines of their own.
+SIDE_BY_SIDE := SideBySide|AtOnce|While|Crowd|MCP|RunningServerFollows|WatchedShellKeepsAFailure|RunKeeps|KeptIndex|LockFile
 race:
-	CGO_ENABLED=1 $(GO) test -race -timeout 40m -skip '^TestFault(Killed|Operation)' ./...
+	CGO_ENABLED=1 $(TEST) -race -run '$(SIDE_BY_SIDE)' $(call having,$(SIDE_BY_SIDE))
+
+# The tests that stop one command after another are left out: they take long, and run no code side by
+# side that the others do not.
+race-all:
+	CGO_ENABLED=1 $(TEST) -race -timeout 40m -skip '^TestFault(Killed|Operation)' ./...
+
+release-check:
+	GO="$(GO)" .ci/release-check
 
 FUZZTIME ?= 2m
 fuzz:
 	.ci/fuzz $(FUZZTIME) "$(ONLY)"
 
 lint: $(LINT)
-	$(GO) vet -tags agents,browser,fit ./...
-	$(LINT) run --build-tags agents,browser,fit ./...
+	$(GO) vet -trimpath -tags agents,browser,fit ./...
+	GOFLAGS=-trimpath $(LINT) run --build-tags agents,browser,fit ./...
 
 $(LINT):
 	GOBIN=$(CURDIR)/.tools $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
@@ -59,22 +77,22 @@ $(LINT):
 
 SIZES ?= 1000,10000,100000
 bench: build
-	$(GO) run ./internal/dev/bench -sizes $(SIZES)
+	$(GO) run $(FLAGS) ./internal/dev/bench -sizes $(SIZES)
 
 bench-more: build
-	$(GO) run ./internal/dev/bench -stores -sizes $(SIZES)
-	$(GO) run ./internal/dev/bench -hooks
-	$(GO) run ./internal/dev/bench -growth
-	$(GO) run ./internal/dev/bench -learn 1000
-	$(GO) run ./internal/dev/bench -shell
+	$(GO) run $(FLAGS) ./internal/dev/bench -stores -sizes $(SIZES)
+	$(GO) run $(FLAGS) ./internal/dev/bench -hooks
+	$(GO) run $(FLAGS) ./internal/dev/bench -growth
+	$(GO) run $(FLAGS) ./internal/dev/bench -learn 1000
+	$(GO) run $(FLAGS) ./internal/dev/bench -shell
 
 eval:
-	$(GO) run ./internal/dev/eval $(DATA)
+	$(GO) run $(FLAGS) ./internal/dev/eval $(DATA)
 
 # The first step writes its weights; the second prints those for search/model.go.
 fit:
-	$(GO) run ./internal/dev/fitlines -o internal/text/failure/weights.bin $(OUTPUTS)
-	$(GO) test -tags fit -timeout 30m -v -run TestFit ./search -args -data "$(DATA)"
+	$(GO) run $(FLAGS) ./internal/dev/fitlines -o internal/text/output/weights.bin $(OUTPUTS)
+	$(GO) test -trimpath -tags fit -timeout 30m -v -run TestFit ./search -args -data "$(DATA)"
 
 clean:
 	rm -rf bin dist .tools

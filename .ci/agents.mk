@@ -14,5 +14,6 @@ $(MCP_CLIENT)/installed:
 	npm install --prefix $(MCP_CLIENT) --no-package-lock --no-audit --no-fund --ignore-scripts @modelcontextprotocol/sdk@$(MCP_SDK_VERSION)
 	touch $@
 
+# AGENTS=claude picks among the clients.
 agent-test: build
-	GO="$(GO)" .ci/agent-test
+	GO="$(GO)" AGENTS="$(AGENTS)" .ci/agent-test

@@ -1,21 +1,20 @@
 # Tests of the operator's page in real browsers. CHROMIUM and FIREFOX name ones that are not on PATH.
 
-GO ?= go
 AXE_VERSION := 4.14.1
 AXE_DIR := .tools/axe-$(AXE_VERSION)
 AXE := $(AXE_DIR)/node_modules/axe-core/axe.min.js
 
-.PHONY: browser-test browsers
+# Chromium runs every test, and Firefox the main flows. BROWSERS=chromium leaves it out.
+BROWSERS ?= chromium firefox
+WITH_FIREFOX = $(filter firefox,$(BROWSERS))
 
-browser-test: browsers $(AXE)
-	AXE="$(CURDIR)/$(AXE)" CGO_ENABLED=0 $(GO) test -count=1 -tags browser -run '^TestBrowser' ./cmd/fieldnotes
+.PHONY: browser-test
 
-browsers:
-	@{ command -v "$${CHROMIUM:-chromium}" && command -v "$${FIREFOX:-firefox-esr}"; } >/dev/null || { \
-		apt-get update -qq && \
-		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-			chromium firefox-esr fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei; \
-	} || { echo "Chromium or Firefox is missing; install it, or name it with CHROMIUM=PATH or FIREFOX=PATH" >&2; exit 1; }
+browser-test: $(AXE)
+	.ci/install "$${CHROMIUM:-chromium}:chromium fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei" \
+		$(if $(WITH_FIREFOX),"$${FIREFOX:-firefox-esr}:firefox-esr")
+	AXE="$(CURDIR)/$(AXE)" $(TEST) -count=1 -tags browser,urfave_cli_no_docs -run '^TestBrowser' \
+		$(if $(WITH_FIREFOX),,-skip '^TestBrowser/^firefox$$') ./cmd/fieldnotes
 
 $(AXE):
 	mkdir -p $(AXE_DIR)

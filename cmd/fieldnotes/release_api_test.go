@@ -33,7 +33,7 @@ func TestReleasedGoAPIIsKept(t *testing.T) {
 // exportedIn returns what the public packages of the module in dir export, as the compiler sees it.
 func (u *user) exportedIn(dir string) (declarations []string) {
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
-		list := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path)
+		list := exec.Command("go", "list", "-trimpath", "-export", "-f", "{{.Export}}", path)
 		list.Dir, list.Stderr = dir, u.Output()
 		file, err := list.Output()
 		u.must(err)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"fieldnotes/internal/dev/standin"
@@ -40,6 +42,9 @@ type client struct {
 }
 
 func (c client) skipIfAbsent(t *testing.T) {
+	if !slices.Contains(strings.Fields(*agents), c.name) {
+		t.Skip("this client was not asked for")
+	}
 	if c.needsNode && *node == "" {
 		t.Skip("there is no Node 22")
 	}

@@ -15,6 +15,7 @@ import (
 var (
 	program = flag.String("program", "", "the built fieldnotes")
 	modules = flag.String("modules", "", "the node_modules folder that holds the clients")
+	agents  = flag.String("agents", "", "the clients to try, with spaces between them")
 	node    = flag.String("node", "", "Node 22 or later; without it Gemini CLI is skipped")
 )
 

@@ -158,6 +158,7 @@ func subfolder(t *testing.T, c client) {
 }
 
 func TestThePlanFollowsClaudeIntoAWorktreeAndBack(t *testing.T) {
+	claude.skipIfAbsent(t)
 	t.Parallel()
 	t.Run("committed store", func(t *testing.T) { worktree(t, "git add .") })
 	t.Run("private store", func(t *testing.T) { worktree(t, "git add .claude .mcp.json") })
