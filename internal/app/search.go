@@ -94,7 +94,7 @@ func describer(ctx context.Context, ws *workspace.Workspace, request find.Reques
 		recalls = failures.AllRecalls(ws)
 	}
 	return func(found find.Hit) Hit {
-		holder := ws.Holder(found.Store)
+		holder := ws.Stores().Holder(found.Store)
 		ownNotes := holder.Path(records.NotesFolder) + string(filepath.Separator)
 		hit := Hit{Hit: found, Joined: holder != ws, Ref: notes.Ref(ws, found.Store, found.ID)}
 		hit.Recalled = recalls[hit.Path]

@@ -56,7 +56,7 @@ const inWorktree = "worktree"
 
 // StoreOf keeps a chat that has entered a git worktree with the store that its tools still use.
 func StoreOf(ctx context.Context, ws *workspace.Workspace, event Event) *workspace.Workspace {
-	main := ws.MainCheckout()
+	main := ws.Stores().MainCheckout()
 	if main != nil && (event.EnteredWorktree != "" || memoryOf(ctx, main, event.Chat).knows(inWorktree)) {
 		return main
 	}

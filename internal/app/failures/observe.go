@@ -23,13 +23,13 @@ func Keeps(ws *workspace.Workspace) bool {
 	if ws.ReadOnly || ws.Settings.NoFailures || ws.Readable() != nil {
 		return false
 	}
-	keeper, err := ws.Keeper()
+	keeper, err := ws.Stores().Keeper()
 	return err == nil && !keeper.Settings.NoFailures
 }
 
 // Offers reports whether there may be remedies to offer. There may be under --read-only too.
 func Offers(ws *workspace.Workspace) bool {
-	return !ws.Settings.NoFailures && ws.SearchesFailures() && safefile.IsDir(ws.FailuresDir())
+	return !ws.Settings.NoFailures && ws.Stores().SearchesFailures() && safefile.IsDir(ws.FailuresDir())
 }
 
 // Observe keeps what an event tells of a failure. While its chat has no failure that waits to pass,

@@ -24,11 +24,11 @@ func mirrored(ws *workspace.Workspace) importer.Options {
 		Store: ws.Dir, Include: ws.Settings.Include, Plans: ws.PlansDir(),
 		Sites: reviews.Sites, Reports: reviews.Reports, Progress: ws.Progress,
 	}
-	if ws.SearchesFailures() {
+	if ws.Stores().SearchesFailures() {
 		opts.Failures = ws.FailuresDir()
 	}
-	if user := ws.Joined(); user != nil {
-		opts.UserStore, opts.UserInclude = user.Dir, ws.JoinedInclude()
+	if user := ws.Stores().Joined(); user != nil {
+		opts.UserStore, opts.UserInclude = user.Dir, ws.Stores().JoinedInclude()
 	}
 	return opts
 }

@@ -81,7 +81,7 @@ type (
 func Search(ctx context.Context, ws *workspace.Workspace, request Request) (Answer, error) {
 	answer, err := ask(ctx, ws, request, findAsWritten)
 	for i, hit := range answer.Hits {
-		answer.Hits[i].Store = ws.Holder(hit.Store).Scope
+		answer.Hits[i].Store = ws.Stores().Holder(hit.Store).Scope
 	}
 	return answer, err
 }
@@ -92,7 +92,7 @@ func List(ctx context.Context, ws *workspace.Workspace, request Request, sink Si
 	return ask(ctx, ws, request, func(ctx context.Context, ix *db.Index, query search.Query) (search.Result, error) {
 		sink.Reset()
 		return search.List(ctx, ix, query, func(hit Hit) {
-			hit.Store = ws.Holder(hit.Store).Scope
+			hit.Store = ws.Stores().Holder(hit.Store).Scope
 			sink.Take(hit)
 		})
 	})
@@ -110,7 +110,7 @@ func ask(ctx context.Context, ws *workspace.Workspace, request Request, find fin
 	}
 	text := request.Query
 	listsOwn := strings.TrimSpace(text) == "" && filter.Kind != records.Failure
-	ownOnly := ws.Joined() != nil && (listsOwn || ws.ReachUser() == nil)
+	ownOnly := ws.Stores().Joined() != nil && (listsOwn || !ws.Stores().ShowsJoined())
 	if ownOnly {
 		filter.Store = records.ProjectStore
 	}

@@ -52,7 +52,7 @@ func Judge(ctx context.Context, ws *workspace.Workspace, name, fingerprint strin
 		v.Section = "" // the heading is a part of one fault, and only whole faults are found
 	}
 	if file.Root.Foreign {
-		return v, ws.Holder(file.Root.Store()).Write(ctx, func(files *exporter.Files) error {
+		return v, ws.Stores().Holder(file.Root.Store()).Write(ctx, func(files *exporter.Files) error {
 			return files.Update(verdictsFile, v.addTo)
 		})
 	}
@@ -85,7 +85,7 @@ func (v Verdict) addTo(old []byte) ([]byte, error) {
 
 // LocalVerdicts returns the verdicts on the files that this store and the user's include.
 func LocalVerdicts(ws *workspace.Workspace) (all []Verdict) {
-	for _, store := range []*workspace.Workspace{ws, ws.Joined()} {
+	for _, store := range []*workspace.Workspace{ws, ws.Stores().Joined()} {
 		if store == nil || !safefile.Exists(store.Path(verdictsFile)) {
 			continue
 		}

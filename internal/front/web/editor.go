@@ -42,7 +42,7 @@ func (s *site) newPage(r *http.Request) (any, error) {
 	// A patch is registered from the edits in its tree, which the command line does.
 	types := slices.DeleteFunc(slices.Clone(note.Types), func(t string) bool { return t == note.TypePatch })
 	page := newPage{
-		Input: notes.Input{Body: note.Template}, Address: r.URL.RequestURI(), HasUserStore: s.ws.Joined() != nil,
+		Input: notes.Input{Body: note.Template}, Address: r.URL.RequestURI(), HasUserStore: s.ws.Stores().Joined() != nil,
 		Choices: []choice{{"type", note.DefaultType, types}, {"status", note.DefaultStatus, note.Statuses}},
 	}
 	paste, id := textfile.Clean(r.PostForm.Get("q")), r.URL.Query().Get("failure")
