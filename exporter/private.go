@@ -2,8 +2,6 @@ package exporter
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -23,16 +21,16 @@ func (s Store) WritePrivate(ctx context.Context, dir string, change func(Put) er
 		return err
 	}
 	if !safefile.IsDir(dir) {
-		ignore := filepath.Join(s.Dir, records.LocalFolder, ".gitignore")
+		ignore := s.Path(records.LocalFolder + "/.gitignore")
 		var err error
 		if !safefile.Exists(ignore) {
 			err = safefile.ReplacePrivate(ignore, []byte("*\n"), time.Time{})
 		}
 		if err == nil {
-			err = os.MkdirAll(dir, 0o700)
+			err = safefile.MakeDirQuickly(dir, 0o700)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot create %s: %w; check the folder's permissions", dir, fault.Cause(err))
+			return fault.Cannot("create "+dir, err, "check the folder's permissions")
 		}
 	}
 	unlock, err := safefile.LockPrivate(ctx, filepath.Join(dir, ".lock"))

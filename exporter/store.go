@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 )
+
+const lockFile = records.LocalFolder + "/write.lock"
 
 // Store is a store's folder, and whether it may be written. Its methods are all the ways to
 // write a record. Their paths are absolute, since a journal, a plan or review notes may be kept
@@ -21,10 +24,38 @@ type Store struct {
 	// IndexFile may name the store's index. A file beside it spares INDEX.md the reading of unchanged notes.
 	// No write waits for it or fails by it.
 	IndexFile string
+
+	aside *aside
+}
+
+// aside is where this machine's files are kept, whose names in local/ a clone has taken.
+type aside struct {
+	dir string
+	// taken are the entries of local/ in lower case, with "" for the folder itself.
+	taken []string
+}
+
+// Avoiding returns the store for one in which the named entries of local/ are not this machine's, or with "" the whole
+// folder. They are never touched: what would lie at or below them lies in dir.
+func (s Store) Avoiding(entries []string, dir string) Store {
+	s.aside = &aside{dir: dir}
+	for _, entry := range entries {
+		s.aside.taken = append(s.aside.taken, strings.ToLower(entry))
+	}
+	return s
 }
 
 // Path returns the full path of a name within the store, which has forward slashes.
-func (s Store) Path(name string) string { return filepath.Join(s.Dir, filepath.FromSlash(name)) }
+func (s Store) Path(name string) string {
+	if s.aside != nil {
+		folder, rest, _ := strings.Cut(name, "/")
+		entry, _, _ := strings.Cut(rest, "/")
+		if folder == records.LocalFolder && (slices.Contains(s.aside.taken, "") || slices.Contains(s.aside.taken, entry)) {
+			return filepath.Join(s.aside.dir, filepath.FromSlash(rest))
+		}
+	}
+	return filepath.Join(s.Dir, filepath.FromSlash(name))
+}
 
 // Writable returns the error with which a read-only store refuses every write, or else nil.
 func (s Store) Writable() error {
@@ -39,18 +70,18 @@ func (s Store) Write(ctx context.Context, change func(*Files) error) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
-	local := filepath.Join(s.Dir, records.LocalFolder)
-	_, missing := os.Stat(local)
-	if err := safefile.MakeDir(local); err != nil {
-		return fmt.Errorf("cannot write to the store %s: %w; check the path and its permissions", s.Dir, fault.Cause(err))
+	lock := s.Path(lockFile)
+	isFirst := !safefile.Exists(lock)
+	if err := safefile.MakeDir(filepath.Dir(lock)); err != nil {
+		return fault.Cannot("write to the store "+s.Dir, err, "check the path and its permissions")
 	}
-	unlock, err := safefile.Lock(ctx, filepath.Join(local, "write.lock"))
+	unlock, err := safefile.Lock(ctx, lock)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	files := &Files{s}
-	if missing != nil {
+	if isFirst {
 		if err := files.keepLocalFromGit(); err != nil {
 			return err
 		}
@@ -99,7 +130,7 @@ func (s Store) Claim(ctx context.Context, path string, data []byte) (first bool,
 
 // Discard removes a file that Claim made, or an empty folder. Of several calls for one path, only
 // the first reports true.
-func (s Store) Discard(path string) (first bool) { return !s.ReadOnly && os.Remove(path) == nil }
+func (s Store) Discard(path string) (first bool) { return !s.ReadOnly && safefile.Unlink(path) == nil }
 
 // Lock takes the lock file at path, for work that only one process should do and that holds up no writer.
 func (s Store) Lock(ctx context.Context, path string) (unlock func(), err error) {
@@ -121,14 +152,14 @@ func (s Store) Sweep(dir string) {
 
 func makeDir(dir string) error {
 	if err := safefile.MakeDir(dir); err != nil {
-		return fmt.Errorf("cannot create %s: %w; check the folder's permissions", dir, fault.Cause(err))
+		return fault.Cannot("create "+dir, err, "check the folder's permissions")
 	}
 	return nil
 }
 
 // prepare refuses a write under ReadOnly, and creates the store if path lies in it.
 func (s Store) prepare(ctx context.Context, path string) error {
-	if _, err := os.Stat(filepath.Join(s.Dir, records.LocalFolder)); err != nil && safefile.Within(s.Dir, path) {
+	if !safefile.Exists(s.Path(lockFile)) && safefile.Within(s.Dir, path) {
 		return s.Write(ctx, func(*Files) error { return nil })
 	}
 	return s.Writable()

@@ -17,6 +17,7 @@ import (
 	"fieldnotes/internal/index"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/tree"
+	"fieldnotes/internal/sys/trust"
 )
 
 // The files fall into shares by the top bits of their keys. Each share has a digest, so one
@@ -145,7 +146,9 @@ func (s *snapshot) surveyRoot(number uint16, walker *records.Walker) {
 func (s *snapshot) noteFailure(root records.Root, failure tree.Failure) {
 	path := root.Path(failure.Rel)
 	// A link to one file that leads nowhere means that the file was deleted.
-	if !errors.Is(failure.Err, tree.ErrBrokenLink) || !root.Holds(filepath.Base(path)) {
+	isGone := errors.Is(failure.Err, tree.ErrBrokenLink) && root.Holds(filepath.Base(path))
+	isRefused := errors.As(failure.Err, new(trust.Refusal)) // what it led to while it was trusted must go
+	if !isGone && !isRefused {
 		s.unreadable = append(s.unreadable, path)
 	}
 	s.problems = append(s.problems, unreadable(path, failure.Err))

@@ -2,8 +2,6 @@ package app
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,13 +12,7 @@ func TestBriefThatRunsOutOfTimeSaysSo(t *testing.T) {
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
 		t.Setenv(name, t.TempDir())
 	}
-	ws, err := workspace.Open(workspace.Options{Dir: t.TempDir()})
-	if err == nil {
-		_, err = ws.Init(t.Context())
-	}
-	if err == nil {
-		err = os.WriteFile(filepath.Join(ws.Dir, "notes", "lost.md"), []byte("---\ntype: patch\n---\n"), 0o644)
-	}
+	ws, _, err := workspace.Init(t.Context(), workspace.Options{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

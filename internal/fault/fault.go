@@ -51,3 +51,12 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// Cannot returns the error of a file operation, such as "write PATH". It ends with the next step, unless its cause
+// has one of its own.
+func Cannot(do string, err error, next string) error {
+	if errors.As(err, new(Advised)) {
+		return fmt.Errorf("cannot %s: %w", do, Cause(err))
+	}
+	return fmt.Errorf("cannot %s: %w; %s", do, Cause(err), next)
+}

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ func (a *Attachments) Attachment(from File, link note.Link) (File, bool) {
 	if !below || !IsAttachment(file.Rel) || file.isCompanion() {
 		return File{}, false
 	}
-	info, err := os.Stat(file.Path())
+	info, err := safefile.Stat(file.Path())
 	return file, err == nil && info.Mode().IsRegular() && safefile.Within(from.Root.Dir, file.Path())
 }
 

@@ -94,7 +94,7 @@ func Stamped(store string, want func(name string) bool) ([]File, []fault.Problem
 
 // Entries returns the names in the folder of the plans or of the journals, which need not exist.
 func Entries(dir string) (names []string, problems []fault.Problem) {
-	entries, err := os.ReadDir(dir)
+	entries, err := safefile.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		problems = append(problems, fault.Unreadable(dir, err))
 	}

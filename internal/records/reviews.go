@@ -142,7 +142,7 @@ func (l *lister) projects(dir, target string, depth int) {
 }
 
 func isProject(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, review.ManifestName))
+	_, err := safefile.Stat(filepath.Join(dir, review.ManifestName))
 	return err == nil
 }
 
@@ -152,7 +152,7 @@ func (l *lister) add(dir, subject, target string) {
 		name = map[string]string{review.Article: review.ReportName, review.Project: review.ManifestName}[subject]
 	}
 	file := filepath.Join(dir, name)
-	if _, err := os.Stat(file); err == nil {
+	if _, err := safefile.Stat(file); err == nil {
 		l.files = append(l.files, ReviewFile{file, subject, target})
 	} else {
 		l.note(file, err)
@@ -161,7 +161,7 @@ func (l *lister) add(dir, subject, target string) {
 
 // read returns up to limit of a folder's entries, or all for a negative limit, in no order.
 func (l *lister) read(dir string, limit int) []fs.DirEntry {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() { // a pipe must not be opened
+	if info, err := safefile.Stat(dir); err != nil || !info.IsDir() { // a pipe must not be opened
 		l.note(dir, err)
 		return nil
 	}

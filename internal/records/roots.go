@@ -2,10 +2,11 @@ package records
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fieldnotes/internal/sys/safefile"
 )
 
 // sitesPrefix tells the root of sites from that of reports; review notes have ids of their own.
@@ -53,7 +54,7 @@ func NoteRoots(store string, include []string) []Root {
 	var folders, files []string
 	for _, path := range include {
 		path = absolute(path)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if info, err := safefile.Stat(path); err == nil && info.Mode().IsRegular() {
 			files = append(files, path)
 		} else {
 			folders = append(folders, path)

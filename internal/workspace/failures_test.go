@@ -9,7 +9,7 @@ import (
 // newHome gives the test a home folder with these files, and returns it.
 func newHome(t *testing.T, files map[string]string) string {
 	home := t.TempDir()
-	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"} {
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"} {
 		t.Setenv(name, filepath.Join(home, name))
 	}
 	for _, name := range []string{"FIELDNOTES_CONFIG", "FIELDNOTES_STORE_DIR", "FIELD_NOTES_DIR", "FIELDNOTES_INDEX"} {

@@ -77,7 +77,9 @@ func (ws *Workspace) nearest(name string) string { return nearestTo(ws.WorkDir, 
 
 func nearestTo(start, name string) string {
 	for dir, below := start, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		if path := filepath.Join(dir, name); safefile.IsDir(path) {
+		// A link that is refused counts, or another store would silently stand in for it.
+		path := filepath.Join(dir, name)
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			return path
 		}
 	}
@@ -91,15 +93,20 @@ func (ws *Workspace) indexFile(flagInclude []string) string {
 	if named := os.Getenv("FIELDNOTES_INDEX"); named != "" {
 		return ws.Abs(named)
 	}
-	cache, err := userDir("XDG_CACHE_HOME", os.UserCacheDir)
-	if err != nil {
-		return ""
-	}
 	key := append([]string{safefile.Real(ws.Dir)}, slices.Sorted(slices.Values(flagInclude))...)
 	if user := ws.user.joined; user != nil {
 		key = append(key, records.UserStore, user.Dir)
 	}
-	return filepath.Join(cache, "fieldnotes", shortHash(key...)+".db")
+	return cacheFile(shortHash(key...) + ".db")
+}
+
+// cacheFile returns the path of a file in the user's fieldnotes cache folder, or "".
+func cacheFile(name string) string {
+	dir, err := userDir("XDG_CACHE_HOME", os.UserCacheDir)
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "fieldnotes", name)
 }
 
 func shortHash(parts ...string) string {

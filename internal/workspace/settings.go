@@ -120,7 +120,7 @@ func (ws *Workspace) readSettings(path string, required bool) (Settings, error) 
 		return settings, nil
 	}
 	if err != nil {
-		return settings, fmt.Errorf("cannot read the settings in %s: %w; check the path and its permissions", path, fault.Cause(err))
+		return settings, fault.Cannot("read the settings in "+path, err, "check the path and its permissions")
 	}
 	unknown, err := settings.parse(textfile.Read(data))
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/trust"
 	"fieldnotes/internal/text/jsonio"
 )
 
@@ -30,15 +31,32 @@ func (ws *Workspace) AI() (bool, error) {
 	}
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return false, fmt.Errorf("cannot read the AI switch in %s: %w; mend or delete the file", path, fault.Cause(err))
-	case state.AI != nil:
-		return *state.AI, nil
+		return false, fault.Cannot("read the AI switch in "+path, err, "mend or delete the file")
+	case state.AI != nil && !*state.AI:
+		return false, nil
 	}
-	return ws.Settings.ai == nil || *ws.Settings.ai, nil
+	return ws.settingsAllowAI() || state.AI != nil && ws.switchIsOwn() == nil, nil
+}
+
+func (ws *Workspace) settingsAllowAI() bool { return ws.Settings.ai == nil || *ws.Settings.ai }
+
+// switchIsOwn says why the switch may be a stranger's, who must not overrule "ai": false.
+func (ws *Workspace) switchIsOwn() error {
+	const what = `the settings have "ai": false, and `
+	switch {
+	case ws.stateWasBrought:
+		return fmt.Errorf(what+"a switch that git tracks cannot overrule that; run `git rm --cached %s`", ws.Path(StateFile))
+	case !ws.trusted():
+		return trust.Refusal{Project: ws.project(), What: what + "this project's switch cannot overrule that"}
+	}
+	return nil
 }
 
 // SetAI lets agents use the store, or stops them. The state file keeps its other keys.
 func (ws *Workspace) SetAI(ctx context.Context, on bool) error {
+	if err := ws.switchIsOwn(); err != nil && on && !ws.settingsAllowAI() {
+		return err
+	}
 	return ws.Write(ctx, func(files *exporter.Files) error {
 		return files.Update(StateFile, func(old []byte) ([]byte, error) { return withAI(old, on) })
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"fieldnotes/exporter"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 )
@@ -48,6 +49,8 @@ func (ws *Workspace) openOther(dir string, flags Settings) (*Workspace, error) {
 	other := *ws
 	other.Dir, other.mustExist, other.idle, other.worktree = dir, ws.user.configured, new(idleIndex), worktree{}
 	other.Scope, other.user.joined, other.user.damage = other.scope(), nil, nil
+	other.Store, other.stateWasBrought = exporter.Store{Dir: dir, ReadOnly: ws.ReadOnly}, false
+	other.avoidBrought()
 	own, err := other.readSettings(filepath.Join(dir, settingsFile), false)
 	if err != nil {
 		own = Settings{}

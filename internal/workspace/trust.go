@@ -1,55 +1,54 @@
 package workspace
 
 import (
-	"errors"
-	"os"
 	"path/filepath"
 
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/trust"
 )
 
-// confine drops the settings of a project's store that point outside the project, until this
-// user has vouched for it: the store may have come with a cloned repository.
+// project returns the real folder that holds the store.
+func (ws *Workspace) project() string { return safefile.Real(filepath.Dir(ws.Dir)) }
+
+// trusted is false for a project's store for which this user has not vouched: it may have come with a clone.
+func (ws *Workspace) trusted() bool {
+	return !ws.InProject() || ws.Scope == records.UserStore || trust.Granted(ws.project())
+}
+
+// Admit is for a path that one of the store's files names, such as a setting or a plan's root. It returns a
+// trust.Refusal if the store is not trusted and the path lies outside its project, in every git worktree. what says
+// who names it. Links need no such call: safefile sees to them.
+func (ws *Workspace) Admit(what, path string) error {
+	if !ws.InProject() {
+		return nil
+	}
+	project := ws.project()
+	isInside := trust.Encloses(project, safefile.Real(path)) || trust.Encloses(project, git.Counterpart(path, project))
+	if isInside && safefile.Guard(path) == nil || ws.trusted() {
+		return nil
+	}
+	return trust.Refusal{Project: project, What: what + " points outside the project (" + path + ") and is ignored"}
+}
+
+// confine drops those of the store's own settings that it may not have.
 func (ws *Workspace) confine(own *Settings) {
 	own.storeDir = ""
 	if own.ai != nil && *own.ai && ws.Scope != records.UserStore {
 		own.ai = nil // a project may shut agents out, but not let them in against the user's word
 	}
-	if !ws.InProject() {
-		return
-	}
 	if own.userStore != nil && *own.userStore && !ws.trusted() {
 		own.userStore = nil // it would overrule a user who keeps their store out of projects
 	}
-	project := filepath.Dir(ws.Dir)
 	own.mapPaths(func(key, path string) string {
-		if path == "" || safefile.Within(project, path) || ws.trusted() {
-			return path
+		if path == "" {
+			return ""
 		}
-		ws.Warnf("%s: %s points outside the project (%s) and is ignored; if you trust these settings, run `fieldnotes init` in %s",
-			filepath.Join(ws.Dir, settingsFile), key, path, project)
-		return ""
+		if err := ws.Admit(ws.Path(settingsFile)+": "+key, path); err != nil {
+			ws.Warnf("%v", err)
+			return ""
+		}
+		return path
 	})
-}
-
-// trustFile lies outside the project, so that a repository cannot bring its own.
-func (ws *Workspace) trustFile() string {
-	return userFile(filepath.Join("trusted", shortHash(safefile.Real(filepath.Dir(ws.Dir)))))
-}
-
-func (ws *Workspace) trusted() bool {
-	_, err := os.Stat(ws.trustFile())
-	return err == nil
-}
-
-// trust records that this user vouches for a project store's settings.
-func (ws *Workspace) trust() error {
-	if !ws.InProject() || ws.trusted() {
-		return nil
-	}
-	if ws.trustFile() == "" {
-		return errors.New("you have no settings folder to record it in; set HOME")
-	}
-	return safefile.Replace(ws.trustFile(), []byte(ws.Dir+"\n"))
 }

@@ -4,7 +4,6 @@ package workspace
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,12 +14,12 @@ import (
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
-	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/trust"
 )
 
 // ProjectFolder is the name of a store that lives inside a project.
-const ProjectFolder = ".fieldnotes"
+const ProjectFolder = trust.StoreFolder
 
 // Options are what a door knows before the store is found. They outrank every setting. Their
 // relative paths start at the process's working folder.
@@ -72,6 +71,8 @@ type Workspace struct {
 	idle      *idleIndex
 
 	mayRememberTree bool
+	// stateWasBrought says that the AI switch is not this user's own.
+	stateWasBrought bool
 }
 
 var errNoDataFolder = errors.New("cannot find your data folder; set HOME, or name a store with --store DIR")
@@ -105,6 +106,10 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	if err := ws.choose(opts.Dir); err != nil {
 		return nil, err
 	}
+	if err := safefile.Guard(ws.Dir); err != nil {
+		return nil, err
+	}
+	ws.avoidBrought()
 	own, err := ws.readSettings(filepath.Join(ws.Dir, settingsFile), false)
 	if err != nil {
 		return nil, err
@@ -120,6 +125,9 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	var flagInclude []string
 	for _, dir := range opts.Include {
 		dir = Expand(dir, "")
+		if err := safefile.Guard(dir); err != nil {
+			return nil, err
+		}
 		if info, err := os.Stat(dir); err != nil || (!info.IsDir() && !info.Mode().IsRegular()) {
 			return nil, fault.NotFound("--include %s: there is no such folder or file; check the path", dir)
 		}
@@ -197,26 +205,4 @@ func (ws *Workspace) Warnf(format string, args ...any) {
 	if ws.warn != nil {
 		ws.warn(fmt.Sprintf(format, args...))
 	}
-}
-
-// Init creates the store if need be, and records that this user trusts its settings.
-func (ws *Workspace) Init(ctx context.Context) (created bool, err error) {
-	notes := ws.Path(records.NotesFolder)
-	_, missing := os.Stat(notes)
-	err = ws.Write(ctx, func(files *exporter.Files) error {
-		if missing == nil {
-			return nil
-		}
-		if err := files.MakeDir(records.NotesFolder); err != nil {
-			return err
-		}
-		return files.Catalogue()
-	})
-	if err != nil {
-		return false, err
-	}
-	if err := ws.trust(); err != nil {
-		ws.Warnf("the store's settings still cannot point outside the project: %v", err)
-	}
-	return missing != nil, nil
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/gitdir"
 	"fieldnotes/internal/sys/safefile"
 )
 
@@ -25,7 +26,7 @@ func (ws *Workspace) projectStore() string {
 	if top == "" || found != "" && !ws.opts.borrows && safefile.Within(top, filepath.Dir(found)) {
 		return found
 	}
-	main := git.MainCheckout(top)
+	main := gitdir.MainCheckout(top)
 	if main == "" {
 		return found
 	}
@@ -69,9 +70,8 @@ func (ws *Workspace) moveTrees(settings *Settings) {
 			return dir
 		}
 		moved := filepath.Join(w.top, rel)
-		if !safefile.Within(w.top, moved) && !ws.trusted() {
-			ws.Warnf("the tree %s is a link that leaves the worktree, and is ignored; if you trust the settings, "+
-				"run `fieldnotes init` in %s", moved, filepath.Dir(ws.Dir))
+		if err := ws.Admit("the tree of this worktree", moved); err != nil {
+			ws.Warnf("%v", err)
 			return ""
 		}
 		return moved

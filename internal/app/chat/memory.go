@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -40,7 +39,7 @@ func (m memory) file(name string) string { return filepath.Join(m.dir, name) }
 
 // files returns the paths of the chat's files whose names start with prefix, sorted.
 func (m memory) files(prefix string) (paths []string) {
-	entries, _ := os.ReadDir(m.dir) // a chat with no facts has no folder
+	entries, _ := safefile.ReadDir(m.dir) // a chat with no facts has no folder
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), prefix) {
 			paths = append(paths, m.file(entry.Name()))
@@ -97,7 +96,7 @@ func (m memory) takePostponed(most int) (texts []string) {
 // forgetIdle drops the other chats in which nothing has happened for a month.
 func (m memory) forgetIdle() {
 	const month = 30 * 24 * time.Hour
-	entries, _ := os.ReadDir(filepath.Dir(m.dir))
+	entries, _ := safefile.ReadDir(filepath.Dir(m.dir))
 	for _, entry := range entries {
 		name := entry.Name()
 		dir := filepath.Join(filepath.Dir(m.dir), name)
@@ -105,7 +104,7 @@ func (m memory) forgetIdle() {
 		if info, err := entry.Info(); err != nil || !ours || dir == m.dir || m.ws.Now().Sub(info.ModTime()) <= month {
 			continue
 		}
-		facts, _ := os.ReadDir(dir)
+		facts, _ := safefile.ReadDir(dir)
 		for _, fact := range facts {
 			m.ws.Discard(filepath.Join(dir, fact.Name()))
 		}

@@ -2,7 +2,6 @@ package notes
 
 import (
 	"context"
-	"os"
 	"path"
 	"slices"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/links"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
@@ -93,7 +93,7 @@ func brokenPathLinks(page *links.Page) (found []fault.Problem) {
 		if link.Wiki {
 			continue
 		}
-		if _, err := os.Stat(page.Resolve(link.Path)); err != nil {
+		if _, err := safefile.Stat(page.Resolve(link.Path)); err != nil {
 			found = append(found, fault.Errorf(page.Path(), link.Line,
 				"broken link: there is no %s; mend or remove the link", link.Path))
 		}

@@ -117,8 +117,8 @@ func wholeIDs(ws *workspace.Workspace, names ...string) (named []records.File, e
 
 // isSameFile sees through links, and through a file system that ignores letter case.
 func isSameFile(a, b records.File) bool {
-	first, err := os.Stat(a.Path())
-	second, otherErr := os.Stat(b.Path())
+	first, err := safefile.Stat(a.Path())
+	second, otherErr := safefile.Stat(b.Path())
 	return err == nil && otherErr == nil && os.SameFile(first, second)
 }
 

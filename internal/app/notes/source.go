@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -122,7 +121,7 @@ func isStore(dir string) bool {
 	if !safefile.IsDir(filepath.Join(dir, records.NotesFolder)) {
 		return false
 	}
-	if _, err := os.Stat(filepath.Join(dir, records.CatalogueFile)); err == nil {
+	if _, err := safefile.Stat(filepath.Join(dir, records.CatalogueFile)); err == nil {
 		return true
 	}
 	all, _ := records.Notes([]records.Root{{Dir: dir, Kind: records.Note}})

@@ -21,6 +21,9 @@ type content struct {
 // read returns a subject's content. With an error it returns one that is empty.
 func (s subject) read() (content, error) {
 	empty := content{&review.Content{}, s, anchor.NewText("")}
+	if s.refusal != nil {
+		return empty, s.refusal
+	}
 	data, err := safefile.Read(s.content)
 	if err != nil {
 		return empty, fault.Unreadable(s.content, err)
@@ -50,7 +53,7 @@ func (l locator) discover(c content) review.Source {
 	case l.Reports == "":
 		return review.Source{}
 	}
-	source := review.FindSource(os.DirFS(l.Reports), c.subject.Site, c.subject.Report)
+	source := review.FindSource(safefile.DirFS(l.Reports), c.subject.Site, c.subject.Report)
 	for _, path := range []*string{&source.Draft, &source.Generator} {
 		if *path != "" {
 			*path = homeRelative(filepath.Join(l.Reports, filepath.FromSlash(*path)))

@@ -49,7 +49,7 @@ func (s subject) cuts(takes []review.Take) (cuts []Cut) {
 	}
 	dir := filepath.Dir(s.content)
 	// A folder that cannot be read has nothing to play.
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(safefile.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
 		parts := strings.Split(records.Stem(name), "/")
 		switch {
 		case len(cuts) == most:
@@ -61,7 +61,7 @@ func (s subject) cuts(takes []review.Take) (cuts []Cut) {
 			}
 		case isCut(dir, name):
 			cut := Cut{File: name}
-			if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			if info, err := safefile.Stat(filepath.Join(dir, name)); err == nil {
 				cut.Version = fmt.Sprintf("%x-%x", info.ModTime().UnixNano(), info.Size())
 			}
 			if at := slices.IndexFunc(takes, func(t review.Take) bool { return slices.Contains(parts, t.ID) }); at >= 0 {

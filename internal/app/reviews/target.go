@@ -9,7 +9,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -40,6 +39,8 @@ type subject struct {
 	content, notes string
 	// fence is the folder that a write must not leave.
 	fence string
+	// refusal says why the content, which only a notes file has named, must not be read.
+	refusal error
 }
 
 // locator finds subjects and their notes files in a workspace.
@@ -55,7 +56,7 @@ func (l locator) article(target string) subject {
 	dir := filepath.Join(l.Sites, site, "reports", report)
 	return subject{
 		review.Subject{Kind: review.Article, Site: site, Report: report}, target,
-		filepath.Join(dir, review.ReportName), filepath.Join(dir, review.FileName), filepath.Join(l.Sites, site),
+		filepath.Join(dir, review.ReportName), filepath.Join(dir, review.FileName), filepath.Join(l.Sites, site), nil,
 	}
 }
 
@@ -63,7 +64,7 @@ func (l locator) project(target string) subject {
 	dir := filepath.Join(l.Reports, filepath.FromSlash(target))
 	return subject{
 		review.Subject{Kind: review.Project, Project: target}, target,
-		filepath.Join(dir, review.ManifestName), filepath.Join(dir, review.FileName), l.Reports,
+		filepath.Join(dir, review.ManifestName), filepath.Join(dir, review.FileName), l.Reports, nil,
 	}
 }
 
@@ -83,11 +84,12 @@ func (l locator) document(file string) subject {
 		listed, _ := records.NearReviews(records.ReviewRoots{Documents: l.Documents})
 		for _, other := range listed {
 			if s := l.subjectOf(other); s.content == file {
+				s.refusal = nil // the caller has named it
 				return s
 			}
 		}
 	}
-	return subject{review.Subject{Kind: review.Document, Path: stored}, file, file, notes, l.Documents}
+	return subject{review.Subject{Kind: review.Document, Path: stored}, file, file, notes, l.Documents, nil}
 }
 
 // subjectOf returns the subject of a notes file.
@@ -102,6 +104,9 @@ func (l locator) subjectOf(file records.ReviewFile) subject {
 	if f, _, err := load(file.Path); err == nil && f.Subject.Path != "" {
 		s.Path, s.content = f.Subject.Path, safefile.Real(workspace.Expand(f.Subject.Path, safefile.Real(l.Dir)))
 		s.name = s.content
+		if !l.holdsDocument(s.content) {
+			s.refusal = l.Admit("the subject of "+file.Path, s.content)
+		}
 	}
 	return s
 }
@@ -167,7 +172,7 @@ func lookedIn(dir, variable string) string {
 
 // exists reports whether there is a file at path.
 func exists(path string) bool {
-	info, err := os.Stat(path)
+	info, err := safefile.Stat(path)
 	return err == nil && !info.IsDir()
 }
 

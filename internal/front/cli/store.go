@@ -67,12 +67,17 @@ func counts(byName map[string]int) string {
 
 func initCommand() *cli.Command {
 	run := func(c *call) error {
-		created, err := c.ws.Init(c.ctx())
+		where := c.options()
+		where.Dir = cmp.Or(workspace.Named(where.Dir), workspace.ProjectFolder)
+		ws, created, err := workspace.Init(c.ctx(), where)
+		if err != nil {
+			return err
+		}
 		made := struct {
 			Store   string `json:"store"`
 			Created bool   `json:"created"`
-		}{c.ws.Dir, created}
-		return c.show(made, err, func(p *printer) {
+		}{ws.Dir, created}
+		return c.show(made, nil, func(p *printer) {
 			if made.Created {
 				p.linef("Created the store %s. Record a note with `fieldnotes new`.", shortPath(made.Store))
 			} else {
@@ -82,9 +87,7 @@ func initCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name: "init", Category: groupStore, Usage: "make ./.fieldnotes, or the store that was named, and trust its settings",
-		Action: storeless(noWords, func(c *call) error {
-			return c.in(cmp.Or(workspace.Named(c.String("store")), workspace.ProjectFolder), run)
-		}),
+		Action: storeless(noWords, run),
 	}
 }
 

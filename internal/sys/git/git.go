@@ -12,8 +12,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"fieldnotes/internal/sys/gitdir"
+	"fieldnotes/internal/sys/safefile"
 )
 
 const deadline = 2 * time.Minute
@@ -41,11 +45,20 @@ func Enclosing(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r := &Repo{Dir: dir}
 	out, err := r.text(ctx, "rev-parse", "--show-toplevel", "--show-prefix")
-	if err != nil && strings.Contains(err.Error(), "not a git repository") {
+	r.Top, r.Prefix, _ = strings.Cut(out, "\n")
+	isNone := err != nil && strings.Contains(err.Error(), "not a git repository")
+	// Git before 2.38 obeys a bare repository that it finds on the way up, and that may name any work tree.
+	isElsewhere := err == nil && !sameFolder(r.Top, gitdir.Top(safefile.Real(dir)))
+	if isNone || isElsewhere {
 		return nil, fmt.Errorf("%s is %w", dir, ErrNoRepository)
 	}
-	r.Top, r.Prefix, _ = strings.Cut(out, "\n")
 	return r, err
+}
+
+func sameFolder(a, b string) bool {
+	first, _ := os.Stat(a) // what is not there is like nothing
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 // Open returns the repository that tracks dir. One that merely lies around it, as a project does
@@ -101,6 +114,8 @@ type request struct {
 	input string
 	// settings outrank the repository's.
 	settings [][2]string
+	// magicPaths says that the paths are pathspecs, and not plain names.
+	magicPaths bool
 }
 
 // failure is a run of git that did not succeed. Its code is -1 if git did not end by itself.
@@ -114,8 +129,12 @@ func (f failure) Error() string { return f.message }
 func (r *Repo) run(ctx context.Context, req request) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--no-pager", "--literal-pathspecs", "-C", r.Dir}, req.args...)...)
-	cmd.Env = environment(append(req.settings, [2]string{"core.fsmonitor", ""}, [2]string{"core.quotePath", "false"}))
+	options, err := r.options(req)
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, req.args...)...)
+	cmd.Env = environment()
 	cmd.Stdin, cmd.WaitDelay = strings.NewReader(req.input), time.Second
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -128,16 +147,44 @@ func (r *Repo) run(ctx context.Context, req request) ([]byte, error) {
 	return out, nil
 }
 
+// options gives the settings with -c, since git before 2.31 takes none from the environment.
+func (r *Repo) options(req request) ([]string, error) {
+	if err := safefile.Guard(r.Dir); err != nil {
+		return nil, err
+	}
+	options := []string{"--no-optional-locks", "--no-pager", "-C", r.Dir}
+	if !req.magicPaths {
+		options = append(options, "--literal-pathspecs")
+	}
+	// A clone can hold a bare repository as plain files, with settings of its own.
+	always := [][2]string{{"core.fsmonitor", ""}, {"core.quotePath", "false"}, {"safe.bareRepository", "explicit"}}
+	for _, setting := range slices.Concat(req.settings, always, safeDirectories()) {
+		if strings.Contains(setting[0], "=") {
+			return nil, fmt.Errorf("git's setting %q in %s cannot be switched off; give it a name without \"=\"",
+				setting[0], r.Dir)
+		}
+		options = append(options, "-c", setting[0]+"="+setting[1])
+	}
+	return options, nil
+}
+
+// safeDirectories are the repositories of other owners that the environment allows, as it does in many containers.
+func safeDirectories() (settings [][2]string) {
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // unset is none
+	for i := range min(count, len(os.Environ())) {
+		if key := os.Getenv(fmt.Sprint("GIT_CONFIG_KEY_", i)); strings.EqualFold(key, "safe.directory") {
+			settings = append(settings, [2]string{key, os.Getenv(fmt.Sprint("GIT_CONFIG_VALUE_", i))})
+		}
+	}
+	return settings
+}
+
 // environment drops git's own variables: inside a hook they point at another repository.
-func environment(settings [][2]string) []string {
+func environment() []string {
 	kept := []string{"GIT_CONFIG_NOSYSTEM", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_EXEC_PATH", "GIT_CEILING_DIRECTORIES"}
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return strings.HasPrefix(name, "GIT_") && !slices.Contains(kept, name)
 	})
-	env = append(env, "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", fmt.Sprintf("GIT_CONFIG_COUNT=%d", len(settings)))
-	for i, setting := range settings {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, setting[1]))
-	}
-	return env
+	return append(env, "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
 }

@@ -1,26 +1,19 @@
 package git
 
 import (
-	"os"
 	"path/filepath"
 
+	"fieldnotes/internal/sys/gitdir"
 	"fieldnotes/internal/sys/safefile"
 )
 
 // LinkedWorkTrees returns the tops of the work trees that `git worktree add` has made for the repository of dir.
-func LinkedWorkTrees(dir string) (tops []string) {
+func LinkedWorkTrees(dir string) []string {
 	top := WorkTree(dir)
 	if top == "" {
 		return nil
 	}
-	list := filepath.Join(CommonDir(top), "worktrees")
-	entries, _ := os.ReadDir(list) // most repositories have none
-	for _, entry := range entries {
-		if link := follow(filepath.Join(list, entry.Name()), "gitdir", "", ""); link != "" {
-			tops = append(tops, filepath.Dir(link))
-		}
-	}
-	return tops
+	return gitdir.Linked(top)
 }
 
 // Counterpart returns where path would be in the work tree that holds dir. It returns "" unless
@@ -29,7 +22,7 @@ func Counterpart(path, dir string) string {
 	path = safefile.Real(path)
 	from, to := WorkTree(path), WorkTree(safefile.Real(dir))
 	rel, err := filepath.Rel(from, path)
-	if from == "" || to == "" || err != nil || safefile.Real(CommonDir(from)) != safefile.Real(CommonDir(to)) {
+	if from == "" || to == "" || err != nil || safefile.Real(gitdir.Common(from)) != safefile.Real(gitdir.Common(to)) {
 		return ""
 	}
 	return filepath.Join(to, rel)

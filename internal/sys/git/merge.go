@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/sys/gitdir"
 	"fieldnotes/internal/sys/safefile"
 )
 
@@ -47,7 +48,7 @@ func Merge(ctx context.Context, ours, base, theirs []byte, ourLabel, theirLabel 
 // Autostashed reports whether git has put the uncommitted edits aside, as it does for the length
 // of `git pull --autostash`.
 func (r *Repo) Autostashed() bool {
-	dir := Dir(r.Top)
+	dir := gitdir.Own(r.Top)
 	return safefile.Exists(filepath.Join(dir, "MERGE_AUTOSTASH")) ||
 		safefile.Exists(filepath.Join(dir, "rebase-merge", "autostash")) ||
 		safefile.Exists(filepath.Join(dir, "rebase-apply", "autostash"))

@@ -2,61 +2,24 @@ package git
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/sys/gitdir"
 )
 
 // WorkTree returns the top of the git work tree that holds dir, or "". It runs no program.
-func WorkTree(dir string) string {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
-}
+func WorkTree(dir string) string { return gitdir.Top(dir) }
 
-// Dir is .git, or where it points in a linked work tree or a submodule.
-func Dir(top string) string { return follow(top, ".git", "gitdir:", filepath.Join(top, ".git")) }
-
-// CommonDir holds what linked work trees share.
-func CommonDir(top string) string {
-	own := Dir(top)
-	return follow(own, "commondir", "", own)
-}
-
-// MainCheckout returns the top of the checkout to which a linked work tree belongs, or "". Anyone can write a .git
-// file, so the repository must name the work tree in return.
-func MainCheckout(top string) string {
-	own := Dir(top)
-	common := safefile.Real(CommonDir(top))
-	isLinked := filepath.Base(common) == ".git" &&
-		filepath.Dir(safefile.Real(own)) == filepath.Join(common, "worktrees")
-	if !isLinked || safefile.Real(filepath.Dir(follow(own, "gitdir", "", own))) != safefile.Real(top) {
-		return ""
+// Tracked returns the files at or below a name in dir that git tracks. The name's case does not count, as on some
+// file systems.
+func Tracked(ctx context.Context, dir string, names ...string) ([]string, error) {
+	args := []string{"ls-files", "-z", "--"}
+	for _, name := range names {
+		args = append(args, ":(literal,icase)"+name)
 	}
-	return filepath.Dir(common)
-}
-
-// follow returns the path that a file in dir names after prefix, or fallback if there is no such file.
-func follow(dir, name, prefix, fallback string) string {
-	data, err := safefile.Read(filepath.Join(dir, name))
-	if err != nil {
-		return fallback
-	}
-	target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
-	if filepath.IsAbs(target) {
-		return target
-	}
-	return filepath.Join(dir, target)
+	listed, err := (&Repo{Dir: dir}).run(ctx, request{args: args, magicPaths: true})
+	return strings.FieldsFunc(string(listed), func(r rune) bool { return r == 0 }), err
 }
 
 // TrackedButIgnored returns, sorted, the files below dir that git tracks although a rule ignores them.

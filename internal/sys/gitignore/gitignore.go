@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/gitdir"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/textfile"
 )
@@ -131,7 +132,7 @@ func Inherited(root, excludesFile string) (rules *Rules) {
 
 // ofRepository returns the rules that a repository has before any of its folders adds to them.
 func ofRepository(top, excludesFile, cut, above string) (rules *Rules) {
-	return rules.with(excludesFile, cut, above).with(filepath.Join(git.CommonDir(top), "info", "exclude"), cut, above)
+	return rules.with(excludesFile, cut, above).with(filepath.Join(gitdir.Common(top), "info", "exclude"), cut, above)
 }
 
 // Match returns the rule by which git ignores the file or folder at rel, or nil, given that it ignores no folder above.

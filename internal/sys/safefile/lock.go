@@ -35,7 +35,7 @@ func LockShared(ctx context.Context, path string) (unlock func(), err error) {
 
 // IsLocked reports whether somebody holds the exclusive lock on the file at path.
 func IsLocked(path string) bool {
-	if !Exists(path) {
+	if _, err := Stat(path); err != nil {
 		return false
 	}
 	lock := flock.New(path)
@@ -49,6 +49,9 @@ type attempt = func(*flock.Flock, context.Context, time.Duration) (bool, error)
 func take(ctx context.Context, path string, mode fs.FileMode, try attempt) (func(), error) {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) { // the library would not even try
 		return nil, fmt.Errorf("no time was left to lock %s; try again", path)
+	}
+	if err := Guard(path); err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockDeadline)
 	defer cancel()

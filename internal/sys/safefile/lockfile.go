@@ -29,6 +29,9 @@ type LockFile struct {
 // TakeLockFile creates the file at path exclusively. It waits for another holder, and takes over
 // from one that has not touched the file for 30 seconds, or that was one of ours and has died.
 func TakeLockFile(ctx context.Context, path string) (*LockFile, error) {
+	if err := Guard(path); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, abandonedAfter+lockDeadline)
 	defer cancel()
 	var theirs fs.FileInfo

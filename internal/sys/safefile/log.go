@@ -17,6 +17,9 @@ const lockBesideLog = runtime.GOOS == "windows"
 // AppendLine adds what next makes of the log so far as a line of its own, and syncs it. Writers
 // take turns. It creates the log if need be; if next returns no line, that is all it does.
 func AppendLine(ctx context.Context, path string, next func(log *io.SectionReader) ([]byte, error)) error {
+	if err := Guard(path); err != nil {
+		return err
+	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return fault.Unreadable(path, ErrNotRegular)
 	}

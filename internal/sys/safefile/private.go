@@ -1,10 +1,7 @@
 package safefile
 
 import (
-	"crypto/rand"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -12,14 +9,14 @@ import (
 // for the disk. A killed process leaves the old content or the new; a power cut may leave neither.
 // The file's time becomes modified, unless that is zero.
 func ReplacePrivate(path string, data []byte, modified time.Time) error {
-	temp := filepath.Join(filepath.Dir(path), strings.Replace(TempPattern, "*", rand.Text()[:10], 1))
+	temp := TempBeside(path)
 	_, err := Claim(temp, data, 0o700)
 	if err == nil {
 		_ = os.Chtimes(temp, time.Time{}, modified) // some file systems refuse
 		err = Rename(temp, path)
 	}
 	if err != nil {
-		_ = os.Remove(temp)
+		_ = Unlink(temp)
 	}
 	return failed(path, err)
 }

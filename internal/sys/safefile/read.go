@@ -1,4 +1,5 @@
-// Package safefile reads and writes single files without hanging, and without leaving half of one.
+// Package safefile reads and writes single files without hanging, without leaving half of one, and without
+// following a stranger's link out of a project.
 package safefile
 
 import (
@@ -23,7 +24,7 @@ var ErrNotRegular = errors.New("not a regular file")
 
 // Open opens a regular file for reading. It never opens a pipe or a device.
 func Open(path string) (*os.File, fs.FileInfo, error) {
-	info, err := os.Stat(path)
+	info, err := Stat(path)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -71,13 +72,13 @@ func readAll(r io.Reader, expected, limit int64) ([]byte, error) {
 
 // IsDir reports whether path leads to a folder.
 func IsDir(path string) bool {
-	info, err := os.Stat(path)
+	info, err := Stat(path)
 	return err == nil && info.IsDir()
 }
 
 // Exists reports whether anything has this name, be it only a link that leads nowhere.
 func Exists(path string) bool {
-	_, err := os.Lstat(path)
+	_, err := Lstat(path)
 	return err == nil
 }
 
@@ -93,7 +94,7 @@ func ReadIfThere(path string) ([]byte, error) {
 
 // ReadWithMode is Read, with the file's permissions.
 func ReadWithMode(path string) ([]byte, fs.FileMode, error) {
-	info, err := os.Stat(path)
+	info, err := Stat(path)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"fieldnotes/internal/fault"
@@ -58,8 +57,8 @@ func UpdateShared(ctx context.Context, path string, change Change) error {
 
 // Remove deletes a file, if it is there.
 func Remove(path string) error {
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot remove %s: %w; check the folder's permissions", path, fault.Cause(err))
+	if err := Unlink(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fault.Cannot("remove "+path, err, "check the folder's permissions")
 	}
 	SyncDir(filepath.Dir(path))
 	return nil

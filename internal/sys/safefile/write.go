@@ -20,12 +20,12 @@ import (
 const TempPattern = ".fieldnotes-*.tmp"
 
 // Replace makes path hold data: after a crash it holds the old content or the new, never a mix.
-// An existing file keeps its mode and owner, and a symbolic link keeps pointing at it.
+// An existing file keeps its owner, mode and ACL, and a symbolic link keeps pointing at it.
 func Replace(path string, data []byte) error {
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
+	if err := Guard(path); err != nil {
+		return failed(path, err)
 	}
+	target := resolved(path)
 	old, err := os.Stat(target)
 	if err == nil && !old.Mode().IsRegular() {
 		return fmt.Errorf("cannot write %s: %w; name a file", path, ErrNotRegular)
@@ -33,12 +33,17 @@ func Replace(path string, data []byte) error {
 	if err == nil && old.Mode().Perm()&0o222 == 0 {
 		return fmt.Errorf("cannot write %s: the file is read-only; make it writable first", path)
 	}
-	return failed(path, publish(target, data, accessOf(old), Rename))
+	return failed(path, publish(target, data, access{like: old, likePath: target}, Rename))
 }
 
 // Rename is os.Rename, tried again for a moment on Windows, where it fails while a hook or a virus
 // scanner has either file open.
-func Rename(from, to string) error { return robustio.Rename(from, to) }
+func Rename(from, to string) error {
+	if err := cmp.Or(Guard(filepath.Dir(from)), Guard(filepath.Dir(to))); err != nil {
+		return err
+	}
+	return robustio.Rename(from, to)
+}
 
 // Create is Replace for a new file. If the name is taken, the error matches fs.ErrExist.
 func Create(path string, data []byte) error { return CreateWithMode(path, data, 0) }
@@ -50,11 +55,11 @@ func CreateWithMode(path string, data []byte, mode fs.FileMode) error {
 
 // CreateLike is Create for a file that those may use who may use the one at model.
 func CreateLike(path string, data []byte, model string) error {
-	info, err := os.Stat(model)
+	info, err := Stat(model)
 	if err != nil {
 		return fault.Unreadable(model, err)
 	}
-	return create(path, data, accessOf(info))
+	return create(path, data, access{like: info, likePath: model})
 }
 
 func create(path string, data []byte, like access) error {
@@ -75,7 +80,7 @@ func failed(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, fault.Cause(err))
+	return fault.Cannot("write "+path, err, "check the folder's permissions and free space")
 }
 
 // LacksRoom reports whether a write failed on a full disk, a quota or a limit on the size of files.
@@ -83,19 +88,6 @@ func LacksRoom(err error) bool {
 	const windowsDiskFull = syscall.Errno(112)
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) ||
 		runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull)
-}
-
-// access says who may use a file. The zero value leaves that to the umask.
-type access struct {
-	mode  fs.FileMode
-	owner fs.FileInfo
-}
-
-func accessOf(file fs.FileInfo) access {
-	if file == nil {
-		return access{}
-	}
-	return access{file.Mode().Perm(), file}
 }
 
 func publish(path string, data []byte, like access, move func(temp, path string) error) error {
@@ -115,19 +107,16 @@ func publish(path string, data []byte, like access, move func(temp, path string)
 	return nil
 }
 
-func writeSynced(path string, data []byte, like access) (err error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(like.mode, 0o666))
+func writeSynced(path string, data []byte, who access) (err error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, who.whileWritten())
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	if like.owner != nil {
-		keepOwner(file, like.owner)
-	}
-	if like.mode != 0 {
-		_ = file.Chmod(like.mode) // undoes the umask; file systems without modes refuse
-	}
 	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	if err := who.giveTo(file); err != nil { // only now, since a write clears the setuid bit
 		return err
 	}
 	return file.Sync()
@@ -135,7 +124,7 @@ func writeSynced(path string, data []byte, like access) (err error) {
 
 // Sweep removes the temporary files that crashes left in dir. The caller must be its only writer.
 func Sweep(dir string) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !IsDir(dir) {
 		return
 	}
 	folder, err := os.Open(dir)
@@ -153,6 +142,9 @@ func Sweep(dir string) {
 
 // MakeDir creates dir and its missing parents so that they survive a crash.
 func MakeDir(dir string) error {
+	if err := Guard(dir); err != nil {
+		return err
+	}
 	if _, err := os.Stat(dir); err == nil {
 		return nil
 	}
@@ -169,10 +161,18 @@ func MakeDir(dir string) error {
 	return nil
 }
 
+// MakeDirQuickly is MakeDir with a mode, for a folder that is not worth waiting for the disk.
+func MakeDirQuickly(dir string, mode fs.FileMode) error {
+	if err := Guard(dir); err != nil {
+		return err
+	}
+	return os.MkdirAll(dir, mode)
+}
+
 // SyncDir makes a folder's entries durable where the system can. It reports nothing: the write
 // has happened by then, and a caller told otherwise would repeat it.
 func SyncDir(dir string) {
-	if runtime.GOOS == "windows" {
+	if runtime.GOOS == "windows" || Guard(dir) != nil {
 		return
 	}
 	if folder, err := os.Open(dir); err == nil {
@@ -184,7 +184,7 @@ func SyncDir(dir string) {
 // Claim creates a private file unless it exists, and reports whether it did. Nothing is synced.
 // Missing folders are created with folderMode.
 func Claim(path string, data []byte, folderMode fs.FileMode) (created bool, err error) {
-	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
+	if err := MakeDirQuickly(filepath.Dir(path), folderMode); err != nil {
 		return false, err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"fieldnotes/internal/sys/gitignore"
+	"fieldnotes/internal/sys/safefile"
 )
 
 // Stamped is a regular file that List found.
@@ -59,7 +60,8 @@ type Omission struct {
 }
 
 // List calls visit with the wanted files below root, a batch at a time, in no fixed order and never concurrently.
-// visit must not keep the slice. Links are followed; pipes and devices are left out, unopened.
+// visit must not keep the slice. Links are followed if safefile.Guard allows it;
+// pipes and devices are left out, unopened.
 func List(root string, filter Filter, visit func([]Stamped)) []Failure {
 	l := &lister{Filter: filter, root: root, now: time.Now(), visit: visit}
 	if l.Seen == nil {
@@ -73,6 +75,9 @@ func List(root string, filter Filter, visit func([]Stamped)) []Failure {
 		next := l.links[0]
 		l.links = l.links[1:]
 		resolved, err := filepath.EvalSymlinks(filepath.Join(root, next.rel))
+		if err == nil {
+			err = safefile.Guard(filepath.Join(root, next.rel))
+		}
 		if err == nil {
 			next.resolved = resolved
 			err = walk(next)
@@ -130,16 +135,20 @@ func (f *listedFolder) begin() string {
 func (f *listedFolder) choose(entry fs.DirEntry) (stat bool, inner visitor) {
 	name, isFolder, isBroken := entry.Name(), entry.IsDir(), false
 	isLink := entry.Type()&fs.ModeSymlink != 0 || entry.Type()&fs.ModeIrregular != 0 // as a junction is on Windows
+	var refusal error
 	if isLink {
 		target, err := os.Stat(filepath.Join(f.resolved, name))
 		// A link that leads nowhere may be a folder on a disk that is not mounted.
 		isBroken = err != nil
 		isFolder = isBroken && path.Ext(name) == "" || !isBroken && target.IsDir()
+		refusal = safefile.Guard(filepath.Join(f.resolved, name))
 	}
 	switch {
 	case f.omits(name, isFolder):
 	case isBroken:
 		f.fail(join(f.rel, name), &fs.PathError{Op: "follow", Path: name, Err: ErrBrokenLink})
+	case refusal != nil:
+		f.fail(join(f.rel, name), refusal)
 	case isFolder && isLink:
 		linked := f.below(name)
 		f.locked(func() { f.links = append(f.links, linked) })

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/gitdir"
 	"fieldnotes/internal/sys/gitignore"
 )
 
@@ -26,7 +27,7 @@ func learnFromGit(ctx context.Context, root string, known gitFacts) gitFacts {
 	if top == "" {
 		return gitFacts{}
 	}
-	index, _ := Stat(filepath.Join(git.Dir(top), "index")) // a new repository has none
+	index, _ := Stat(filepath.Join(gitdir.Own(top), "index")) // a new repository has none
 	if known.stamp == index.Stamp|1 {
 		return known
 	}

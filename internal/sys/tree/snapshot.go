@@ -107,6 +107,9 @@ const maxFiles = 250_000
 // Take looks at the tree, reading only the files whose stamp differs from old, which may be nil.
 // It leaves out what git ignores unless it is wanted, and never reads through a link that leaves the root.
 func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
+	if err := safefile.Guard(opts.Root); err != nil {
+		return nil, err
+	}
 	root := safefile.Real(opts.Root)
 	now := &Snapshot{key: opts.Owner + "\x00" + opts.Root, taken: time.Now().UnixNano(), folders: map[string]*folder{}}
 	if old == nil || old.key != now.key {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"fieldnotes/internal/sys/safefile"
 )
 
 // fileInfo is what tells one state of a file from another. Times are in nanoseconds.
@@ -38,6 +40,9 @@ func (f fileInfo) recent(now time.Time) bool {
 
 // Stat returns the stamp of one file, with an empty Rel.
 func Stat(path string) (Stamped, error) {
+	if err := safefile.Guard(path); err != nil {
+		return Stamped{}, err
+	}
 	dir, err := openDir(filepath.Dir(path))
 	if err != nil {
 		return Stamped{}, err

@@ -1,0 +1,5 @@
+//go:build !linux || android
+
+package safefile
+
+func isWithoutLinks(string) bool { return false }
