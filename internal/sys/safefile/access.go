@@ -32,6 +32,9 @@ func (a access) giveTo(file *os.File) error {
 		return nil
 	}
 	sameOwner, sameGroup := keepOwner(file, a.like)
+	if err := keepACL(file, a.likePath); err != nil {
+		return err
+	}
 	_ = file.Chmod(narrowed(a.like.Mode()&modeBits, sameOwner, sameGroup)) // as above
 	return nil
 }
