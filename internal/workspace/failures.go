@@ -1,9 +1,11 @@
 package workspace
 
 import (
+	"os"
 	"path/filepath"
 
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/safefile"
 )
 
 func (ws *Workspace) keepsOwnFailures() bool { return ws.WasNamed || ws.Scope == records.UserStore }
@@ -81,4 +83,40 @@ func (s Stores) failureRulesIn(dir string) failureRules {
 		rules.ignored = append(rules.ignored, store.Settings.ignored...)
 	}
 	return rules
+}
+
+// mirrorsDir holds a file with the path of each index that may have mirrored FailuresDir, or is "". It is not in the
+// cache, which may be emptied while an index lies elsewhere, nor in the store, which may be read-only.
+func (ws *Workspace) mirrorsDir() string {
+	state, err := userDir("XDG_STATE_HOME", func() (string, error) {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, ".local", "state"), err
+	})
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(state, "fieldnotes", "indexes", shortHash(safefile.Real(ws.FailuresDir())))
+}
+
+// noteMirror is called before the index at path is used.
+func (ws *Workspace) noteMirror(path string) {
+	if !ws.Stores().SearchesFailures() || !safefile.IsDir(ws.FailuresDir()) {
+		return
+	}
+	dir := ws.mirrorsDir()
+	if note := filepath.Join(dir, shortHash(path)); dir != "" && !safefile.Exists(note) {
+		_, _ = safefile.Claim(note, []byte(path), 0o700) // a search must not fail by it
+	}
+}
+
+// FailureMirrors returns the indexes that may hold text of kept failures, wherever they lie.
+func (s Stores) FailureMirrors() (paths []string) {
+	dir := s.here.mirrorsDir()
+	names, _ := records.Entries(dir) // there may have been none
+	for _, name := range names {
+		if path, err := safefile.Read(filepath.Join(dir, name)); err == nil && safefile.Exists(string(path)) {
+			paths = append(paths, string(path))
+		}
+	}
+	return paths
 }

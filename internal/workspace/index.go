@@ -51,6 +51,7 @@ func (ws *Workspace) useIndexFile(ctx context.Context, use func(*db.Index) error
 	if path == "" {
 		return errors.New("there is no cache folder for the index")
 	}
+	ws.noteMirror(path)
 	ix, err := ws.takeIndex(ctx, path)
 	if err != nil {
 		return err
