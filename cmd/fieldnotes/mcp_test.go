@@ -105,7 +105,7 @@ func TestMCPListsAndCallsEveryTool(t *testing.T) {
 		if listed = append(listed, tool.Name); tool.Annotations.ReadOnlyHint {
 			readOnly = append(readOnly, tool.Name)
 		}
-		if hint := tool.Annotations.DestructiveHint; hint == nil || *hint {
+		if hint := tool.Annotations.DestructiveHint; !tool.Annotations.ReadOnlyHint && (hint == nil || *hint) {
 			t.Errorf("`codex exec` would cancel %s", tool.Name)
 		}
 	}
@@ -131,7 +131,7 @@ func TestMCPSparesTheAgentsContext(t *testing.T) {
 	u.must(err)
 	instructions := a.session.InitializeResult().Instructions
 	t.Logf("tools: %d bytes; instructions: %d", len(list), len(instructions))
-	if len(list) >= 12_000 || len(instructions) >= 2000 || !strings.Contains(instructions, "only with the operator's yes") {
+	if len(list) >= 8000 || len(instructions) >= 2000 || !strings.Contains(instructions, "only with the operator's yes") {
 		t.Errorf("the tools take %d bytes, and the instructions are %s", len(list), instructions)
 	}
 
@@ -156,6 +156,30 @@ func TestMCPSparesTheAgentsContext(t *testing.T) {
 		}
 	}
 	a.isRefused("fieldnote_search", `{"`+strings.Repeat("q", 100_000)+`":1}`, "it takes an object with")
+}
+
+func TestASearchWithNoLimitIsShort(t *testing.T) {
+	u := newUser(t)
+	const fault = "relayd: spool index is torn at offset 4096"
+	filler := strings.Repeat("the server could not start again, ", 30)
+	for i := range 12 {
+		u.write(fmt.Sprintf("notes/2026-01-02-the-server-does-not-start-%d.md", i),
+			"---\ntitle: The server does not start\nsummary: "+filler+"\n---\n"+filler+"\n## Fix\n"+filler)
+	}
+	u.write("notes/torn.md", faultNote("Torn index", fault, filler[:500]+" Then reindex."))
+	a := u.connect()
+	log := strings.Repeat("worker: the server is about to start the next job of the night\n", 40)
+	miss := `{"query":` + quoted(log+strings.Repeat("error: the server could not open a window on display seven\n", 3))
+	if reply := a.gets("fieldnote_search", miss+"}", `"confident":false`, `"others":["2026-`, "limit"); len(reply) >= 1200 {
+		t.Errorf("a miss takes %d bytes: %s", len(reply), reply)
+	}
+	if reply := a.gets("fieldnote_search", miss+`,"limit":4}`); strings.Count(reply, `"fix":"the server`) != 4 {
+		t.Errorf("with a limit: %s", reply)
+	}
+	sure := `{"query":` + quoted(log+fault) + "}"
+	if reply := a.gets("fieldnote_search", sure, `"confident":true`, "Then reindex."); len(reply) >= 1600 {
+		t.Errorf("a sure hit takes %d bytes: %s", len(reply), reply)
+	}
 }
 
 func TestRunningServerFollowsTheFilesAndTheSwitch(t *testing.T) {

@@ -132,7 +132,7 @@ func TestEveryDoorNamesTheFailureTheDifferenceAndTheOtherNotes(t *testing.T) {
 	var first, other string
 	for door, got := range map[string]recall{
 		"search": result[recall](u, output, "search"),
-		"tool":   result[recall](u, "", "tool", "fieldnote_search", `{"query":`+quoted(output)+`}`),
+		"tool":   result[recall](u, "", "tool", "fieldnote_search", `{"limit":5,"query":`+quoted(output)+`}`),
 	} {
 		if !got.Confident || len(got.Notes) != 2 || !slices.Equal(got.Failure, []string{line}) || len(got.Differs) != 1 {
 			t.Fatalf("%s gave %+v", door, got)

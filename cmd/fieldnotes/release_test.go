@@ -86,6 +86,9 @@ func TestReleasedKeysAreKept(t *testing.T) { eachRelease(t, "keys.txt", replay) 
 
 func TestReleasedRoutesAreKept(t *testing.T) { eachRelease(t, "routes.txt", replay) }
 
+// upgraded takes the changelog's upgrade steps in a release's calls.
+var upgraded = strings.NewReplacer(`fieldnote_search '{"query"`, `fieldnote_search '{"limit":10,"query"`)
+
 // replay makes the calls of a transcript in a copy of the release's project. A call is "$ SHELL LINE"
 // or "> METHOD PATH BODY". The indented lines below it are what the release answered, all of which
 // must still be in the answer.
@@ -99,12 +102,13 @@ func replay(u *user, path string, lines []string) {
 	var facts, transcript []string
 	for i, line := range lines {
 		if fact, ok := strings.CutPrefix(line, "\t"); ok {
-			if *released == "" && !slices.Contains(facts, fact) {
+			isWording := strings.Contains(fact, ".input_schema.") && strings.HasSuffix(fact, ".description string")
+			if *released == "" && !isWording && !slices.Contains(facts, fact) {
 				u.Errorf("%s:%d: the answer to %q has lost %q", path, i+1, call, fact)
 			}
 			continue
 		}
-		call, facts, transcript = line, c.answer(line), append(transcript, line)
+		call, facts, transcript = line, c.answer(upgraded.Replace(line)), append(transcript, line)
 		for _, fact := range facts {
 			transcript = append(transcript, "\t"+fact)
 		}

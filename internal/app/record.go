@@ -16,8 +16,8 @@ import (
 type NewNote struct {
 	notes.Input
 	PatchInput
-	User    bool   `json:"user,omitempty" jsonschema:"true for a tool's fault: the note then serves every project"`
-	Failure string `json:"failure,omitempty" jsonschema:"a kept failure's id, or last: fills in the note. Else give title and summary"`
+	User    bool   `json:"user,omitempty" jsonschema:"for every project: a tool's fault"`
+	Failure string `json:"failure,omitempty" jsonschema:"draft from this failure's id, or last. Else give title and summary"`
 	// AllowSecret is the operator's to set, never an agent's.
 	AllowSecret bool `json:"-"`
 }

@@ -22,8 +22,8 @@ import (
 type PatchInput struct {
 	PatchKind  string          `json:"patch_kind,omitempty" jsonschema:"for a patch: bugfix, customization or workaround"`
 	PatchShort string          `json:"patch_short,omitempty"`
-	Tree       string          `json:"tree,omitempty" jsonschema:"a configured tree's name; default the main one"`
-	Diff       string          `json:"diff,omitempty" jsonschema:"the patch as a unified diff; its signs are derived"`
+	Tree       string          `json:"tree,omitempty" jsonschema:"a configured tree's name"`
+	Diff       string          `json:"diff,omitempty" jsonschema:"the patch, as a unified diff"`
 	Checks     jsonio.Embedded `json:"checks,omitempty" jsonschema:"or by hand: {editions:[{targets:[{file,contains:[],not_contains:[]}]}]}"`
 	// Origin is for a door that can name files and read the tree's uncommitted edits.
 	Origin patches.Origin `json:"-"`

@@ -13,7 +13,7 @@ func journalTools() group {
 	return group{"journal", advice, []Tool{
 		define(Tool{
 			Name:        "journal_append",
-			Description: "Log a decision, discarded option or open tension in this project's append-only journal.",
+			Description: "Log a decision in the project's journal.",
 		}, appendToJournal),
 	}}
 }

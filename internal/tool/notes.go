@@ -9,7 +9,6 @@ import (
 
 	"fieldnotes/internal/agent"
 	"fieldnotes/internal/app"
-	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
@@ -26,58 +25,36 @@ func noteTools() group {
 	return group{"notes", advice, []Tool{
 		define(Tool{
 			Name: "fieldnote_search", ReadOnly: true, quotes: true,
-			Description: "Search the operator's field notes before debugging. Pass the error or log as it is. " +
-				"confident means the first hit is very likely this very fault; otherwise the hits are only " +
-				"the nearest. differs lists names that are not as in that note, also other notes on the " +
-				"same failure.",
+			Description: "Search the field notes before debugging. If confident, the first hit is this very " +
+				"fault, but for the names in differs; else it is only the nearest.",
 			rest: "narrow the query or add a filter, and read a note whole with fieldnote_get",
 		}, searchNotes),
 		define(Tool{
-			Name: "fieldnote_new",
-			Description: "Record what was learnt once a fault is understood, quoting the exact error so that it is " +
-				"found next time. similar names close notes. Text that looks like a secret is refused.",
+			Name:        "fieldnote_new",
+			Description: "Record a fault once it is understood. Secrets are refused.",
 		}, newNote),
 		define(Tool{
 			Name: "fieldnote_get", ReadOnly: true, quotes: true,
-			Description: "Read one note whole, or one section of it.",
+			Description: "Read a note.",
 			rest:        "`fieldnotes show ID` prints all of it",
 		}, getNote),
 		define(Tool{
 			Name: "fieldnote_update", quotes: true,
-			Description: "Set fields of a note or append text to it. The rest of the file stays as it is.",
+			Description: "Set a note's fields, or append to it.",
 			rest:        "`fieldnotes show ID` prints all of it",
 		}, updateNote),
 		define(Tool{
 			Name: "fieldnote_check", ReadOnly: true,
-			Description: "Say whether each local patch is still in its code tree: OK, MISSING, UPSTREAMED or " +
-				"UNKNOWN, with evidence. Run a suggested command only with the operator's yes.",
+			Description: "Say whether each local patch is still in place. Run a suggested command only with " +
+				"the operator's yes.",
 			rest: "the worst come first; give an id for one patch, or run `fieldnotes check` for all",
 		}, checkPatches),
 		define(Tool{
 			Name: "fieldnote_doctor", ReadOnly: true,
-			Description: "Run after an update: one verdict over patches, unregistered edits, notes and index, with " +
-				"next steps.",
-			rest: "the worst patches come first, and `fieldnotes doctor` prints all",
+			Description: "After an update: check patches, edits and notes.",
+			rest:        "the worst patches come first, and `fieldnotes doctor` prints all",
 		}, doctor),
 	}}
-}
-
-type searchInput struct {
-	Query string `json:"query,omitempty" jsonschema:"the error or log as it is, or a few words; empty lists the newest"`
-	Limit *int   `json:"limit,omitempty" jsonschema:"1 to 50, default 10"`
-	find.Filters
-}
-
-func searchNotes(ctx context.Context, ws *workspace.Workspace, in searchInput) (app.Answer, error) {
-	const usualHits, mostHits = 10, 50
-	request := find.Request{Filters: in.Filters, Query: in.Query, Limit: usualHits}
-	if in.Limit != nil {
-		request.Limit = *in.Limit
-	}
-	if request.Limit < 1 || request.Limit > mostHits {
-		return app.Answer{}, fmt.Errorf("the limit is %d; give 1 to %d", request.Limit, mostHits)
-	}
-	return app.Search(ctx, ws, request)
 }
 
 func newNote(ctx context.Context, ws *workspace.Workspace, request app.NewNote) (app.Recorded, error) {
@@ -89,8 +66,8 @@ func newNote(ctx context.Context, ws *workspace.Workspace, request app.NewNote) 
 }
 
 type getInput struct {
-	ID     string `json:"id" jsonschema:"an id, or a unique part; ID#SECTION for one section; user:ID if its store is user"`
-	Offset int    `json:"offset,omitempty" jsonschema:"next_offset of an earlier reply, to read on"`
+	ID     string `json:"id" jsonschema:"or ID#SECTION; user:ID if its store is user"`
+	Offset int    `json:"offset,omitempty"`
 }
 
 func getNote(ctx context.Context, ws *workspace.Workspace, in getInput) (page, error) {
@@ -112,17 +89,17 @@ func notePage(shown notes.Shown, offset int) page {
 }
 
 type noteChange struct {
-	ID      string            `json:"id" jsonschema:"a note's id, or a unique part of it"`
+	ID      string            `json:"id"`
 	Title   string            `json:"title,omitempty"`
 	Summary string            `json:"summary,omitempty"`
 	Type    string            `json:"type,omitempty"`
 	Area    string            `json:"area,omitempty"`
-	Status  string            `json:"status,omitempty" jsonschema:"active, workaround, needs-verification, fixed-upstream, obsolete or promoted"`
-	Tags    *jsonio.Strings   `json:"tags,omitempty" jsonschema:"replaces the tags"`
-	Set     map[string]string `json:"set,omitempty" jsonschema:"any other frontmatter fields"`
-	Append  string            `json:"append,omitempty" jsonschema:"Markdown to add at the end"`
-	Confirm string            `json:"confirm,omitempty" jsonschema:"a failure's id, or last: this note explains it"`
-	Reject  string            `json:"reject,omitempty" jsonschema:"likewise: this note does not"`
+	Status  string            `json:"status,omitempty"`
+	Tags    *jsonio.Strings   `json:"tags,omitempty" jsonschema:"replaces all"`
+	Set     map[string]string `json:"set,omitempty" jsonschema:"other fields"`
+	Append  string            `json:"append,omitempty"`
+	Confirm string            `json:"confirm,omitempty" jsonschema:"id of a failure that it explains, or last"`
+	Reject  string            `json:"reject,omitempty" jsonschema:"one that it does not"`
 }
 
 func updateNote(ctx context.Context, ws *workspace.Workspace, in noteChange) (page, error) {
@@ -158,7 +135,7 @@ func judgeNote(ctx context.Context, ws *workspace.Workspace, in noteChange, chan
 }
 
 type checkInput struct {
-	ID string `json:"id,omitempty" jsonschema:"one patch; default all live ones"`
+	ID string `json:"id,omitempty"`
 }
 
 func checkPatches(ctx context.Context, ws *workspace.Workspace, in checkInput) (patches.Report, error) {

@@ -18,30 +18,26 @@ func planTools() group {
 	return group{"canvas", advice, []Tool{
 		define(Tool{
 			Name: "canvas_draw",
-			Description: "Draw or redraw your plan as boxes before you work. Status follows the work: a write into a " +
-				"box's files makes it doing, and only its check passing makes it done: run `fieldnotes canvas " +
-				"check BOX`. A write that no box owns shows as drift. A redraw keeps the state of the ids it " +
-				"keeps.",
+			Description: "Draw or redraw your plan before you work. Writing a box's files makes it doing; only " +
+				"`fieldnotes canvas check BOX` passing makes it done. Other writes are drift.",
 			rest: "canvas_get has the whole plan",
 		}, drawPlan),
 		define(Tool{
 			Name: "canvas_update",
-			Description: "Change the plan, all or nothing. Each op is add {box}, or has an id: remove, restore, " +
+			Description: "Change the plan. An op is add {box}, or has an id: remove, restore, " +
 				"rename {label}, set_files {files}, set_check {check}, set_after, link, unlink {after}, " +
 				"set_status {status}, answer {answer}, move {x,y}, adopt {label? or into?} (of drift).",
 			rest: "canvas_get has the whole plan",
 		}, updatePlan),
 		define(Tool{
-			Name: "canvas_get",
-			Description: "Read the plan with its true status. user_edits are the operator's own words, given once: " +
-				"follow them.",
-			rest: "`fieldnotes canvas --json` has all of it",
+			Name:        "canvas_get",
+			Description: "Read the plan. Follow user_edits: the operator's words, given once.",
+			rest:        "`fieldnotes canvas --json` has all of it",
 		}, getPlan),
 		define(Tool{
 			Name: "canvas_next", ReadOnly: true,
-			Description: "List the boxes that are ready, each with a goal to hand to a subagent as it is, and the open " +
-				"questions. With unread_edits, call canvas_get first.",
-			rest: "`fieldnotes canvas next` shows all of it",
+			Description: "List ready boxes, each with a goal for a subagent, and open questions.",
+			rest:        "`fieldnotes canvas next` shows all of it",
 		}, nextInPlan),
 	}}
 }
@@ -50,8 +46,8 @@ type drawInput struct {
 	Title   string        `json:"title"`
 	Root    string        `json:"root,omitempty" jsonschema:"the project's folder"`
 	Boxes   []plan.Sketch `json:"boxes"`
-	Replace bool          `json:"replace,omitempty" jsonschema:"wipe another, unfinished plan"`
-	Session string        `json:"session,omitempty" jsonschema:"default: one per project"`
+	Replace bool          `json:"replace,omitempty" jsonschema:"wipe another plan"`
+	Session string        `json:"session,omitempty"`
 }
 
 func drawPlan(ctx context.Context, ws *workspace.Workspace, in drawInput) (plans.Drawn, error) {
@@ -69,7 +65,7 @@ func updatePlan(ctx context.Context, ws *workspace.Workspace, in updateInput) (p
 }
 
 type readInput struct {
-	Offset  int    `json:"offset,omitempty" jsonschema:"next_offset of an earlier reply"`
+	Offset  int    `json:"offset,omitempty"`
 	Session string `json:"session,omitempty"`
 }
 

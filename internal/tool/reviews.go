@@ -15,20 +15,20 @@ func reviewTools() group {
 	return group{"review", advice, []Tool{
 		define(Tool{
 			Name: "review_list", ReadOnly: true,
-			Description: "Read the operator's open review notes on a target, each placed in today's text. Edit the " +
-				"source named, not generated output. With no target, list those with open notes.",
+			Description: "Read a target's open review notes, or list the targets. Edit the source named, not " +
+				"generated output.",
 			rest: "`fieldnotes review TARGET` shows all of it, with the replies",
 		}, listReviews),
 		define(Tool{
 			Name:        "review_reply",
-			Description: "Answer a review note, change its status, or both.",
+			Description: "Answer a review note.",
 		}, replyToReview),
 	}}
 }
 
 type listInput struct {
-	Target string `json:"target,omitempty" jsonschema:"site/report, a video project, a file or a note's id"`
-	Offset int    `json:"offset,omitempty" jsonschema:"next_offset of an earlier reply"`
+	Target string `json:"target,omitempty"`
+	Offset int    `json:"offset,omitempty"`
 }
 
 func listReviews(_ context.Context, ws *workspace.Workspace, in listInput) (page, error) {
@@ -61,7 +61,7 @@ type replyInput struct {
 	ID     string `json:"id"`
 	Text   string `json:"text,omitempty"`
 	Status string `json:"status,omitempty" jsonschema:"open, resolved or wontfix"`
-	Target string `json:"target,omitempty" jsonschema:"only if two targets have this id"`
+	Target string `json:"target,omitempty"`
 }
 
 func replyToReview(ctx context.Context, ws *workspace.Workspace, in replyInput) (reviews.Changed, error) {

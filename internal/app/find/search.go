@@ -29,11 +29,11 @@ const MaxQuery = 1 << 20
 // Filters narrow a search or a listing.
 type Filters struct {
 	Kind   string         `json:"kind,omitempty" jsonschema:"note, review, plan, journal or failure"`
-	Type   string         `json:"type,omitempty" jsonschema:"pitfall, patch or observation"`
+	Type   string         `json:"type,omitempty"`
 	Area   string         `json:"area,omitempty"`
 	Status string         `json:"status,omitempty"`
-	Tag    jsonio.Strings `json:"tag,omitempty" jsonschema:"tags that must all be present"`
-	Since  string         `json:"since,omitempty" jsonschema:"earliest date, YYYY-MM-DD"`
+	Tag    jsonio.Strings `json:"tag,omitempty"`
+	Since  string         `json:"since,omitempty" jsonschema:"YYYY-MM-DD"`
 }
 
 // Request is a search, or with no Query a listing.

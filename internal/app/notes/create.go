@@ -26,13 +26,13 @@ import (
 
 // Input is what a caller says of a new note.
 type Input struct {
-	Title   string         `json:"title,omitempty" jsonschema:"a claim, such as: A killed relayd leaves its spool lock"`
-	Summary string         `json:"summary,omitempty" jsonschema:"one dense line: symptom, cause, fix"`
-	Type    string         `json:"type,omitempty" jsonschema:"pitfall (default), patch or observation"`
+	Title   string         `json:"title,omitempty" jsonschema:"a claim"`
+	Summary string         `json:"summary,omitempty" jsonschema:"one line: symptom, cause, fix"`
+	Type    string         `json:"type,omitempty" jsonschema:"pitfall, patch or observation"`
 	Area    string         `json:"area,omitempty"`
-	Status  string         `json:"status,omitempty" jsonschema:"active (default), workaround, needs-verification, fixed-upstream, obsolete or promoted"`
+	Status  string         `json:"status,omitempty" jsonschema:"active, workaround, needs-verification, fixed-upstream, obsolete or promoted"`
 	Tags    jsonio.Strings `json:"tags,omitempty"`
-	Body    string         `json:"body,omitempty" jsonschema:"Markdown with the sections Symptom (the exact error text), Root cause, Fix / workaround, How to verify"`
+	Body    string         `json:"body,omitempty" jsonschema:"Markdown sections: Symptom (the exact error), Root cause, Fix, How to verify"`
 }
 
 // Draft is a new note, with all that is written with it.

@@ -28,7 +28,7 @@ const opNames = "add, remove, restore, rename, set_files, set_check, set_after, 
 type Op struct {
 	Op     string         `json:"op"`
 	ID     string         `json:"id,omitempty"`
-	Box    *Sketch        `json:"box,omitempty"`
+	Box    *Sketch        `json:"box,omitempty" jsonschema:"as in canvas_draw"`
 	Label  string         `json:"label,omitempty"`
 	Files  jsonio.Strings `json:"files,omitempty"`
 	Check  string         `json:"check,omitempty"`

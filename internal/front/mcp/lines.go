@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -26,11 +27,17 @@ const lastReplies = time.Minute
 // drops the replies that are due when its input ends.
 type lines struct {
 	in *bufio.Reader
-	// due holds, by the id of each call that has no reply yet, a channel that the reply closes.
+	// due holds a *call by the id of each request that has no reply yet.
 	due sync.Map
 
 	mu  sync.Mutex
 	out io.Writer
+}
+
+// call is a request that is being worked on.
+type call struct {
+	ended     chan struct{}
+	cancelled atomic.Bool
 }
 
 func newLines(in io.Reader, out io.Writer) *lines {
@@ -59,11 +66,27 @@ func (l *lines) Read(context.Context) (jsonrpc.Message, error) {
 			}
 			continue
 		}
-		// A subscription is never answered.
-		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
-			l.due.LoadOrStore(request.ID, make(chan struct{}))
+		if request, ok := message.(*jsonrpc.Request); ok {
+			l.track(request)
 		}
 		return message, nil
+	}
+}
+
+// track notes which replies are due. A subscription is never answered, and nor is a cancelled call.
+func (l *lines) track(request *jsonrpc.Request) {
+	switch {
+	case request.IsCall() && request.Method != "subscriptions/listen":
+		l.due.LoadOrStore(request.ID, &call{ended: make(chan struct{})})
+	case request.Method == "notifications/cancelled":
+		var params sdk.CancelledParams
+		if json.Unmarshal(request.Params, &params) != nil {
+			return
+		}
+		id, err := jsonrpc.MakeID(params.RequestID)
+		if due, ok := l.due.Load(id); ok && err == nil {
+			due.(*call).cancelled.Store(true)
+		}
 	}
 }
 
@@ -115,17 +138,25 @@ func idOf(line []byte) json.RawMessage {
 }
 
 func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
+	if response, ok := message.(*jsonrpc.Response); ok {
+		if due, ok := l.due.Load(response.ID); ok {
+			defer l.end(response.ID)
+			if due.(*call).cancelled.Load() {
+				return nil
+			}
+		}
+	}
 	data, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
 	}
-	err = l.send(data)
-	if response, ok := message.(*jsonrpc.Response); ok {
-		if answered, ok := l.due.LoadAndDelete(response.ID); ok {
-			close(answered.(chan struct{}))
-		}
+	return l.send(data)
+}
+
+func (l *lines) end(id jsonrpc.ID) {
+	if due, ok := l.due.LoadAndDelete(id); ok {
+		close(due.(*call).ended)
 	}
-	return err
 }
 
 func (l *lines) send(data []byte) error {
@@ -137,9 +168,9 @@ func (l *lines) send(data []byte) error {
 
 func (l *lines) awaitReplies() {
 	limit := time.After(lastReplies)
-	for _, answered := range l.due.Range {
+	for _, due := range l.due.Range {
 		select {
-		case <-answered.(chan struct{}):
+		case <-due.(*call).ended:
 		case <-limit:
 			return
 		}

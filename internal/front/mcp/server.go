@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"fieldnotes/internal/fault"
@@ -32,15 +34,37 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version, groups str
 		if err != nil {
 			return err
 		}
-		server.AddTool(&sdk.Tool{
-			Name: t.Name, Description: t.Description, InputSchema: schema,
+		trim(schema)
+		hints := &sdk.ToolAnnotations{ReadOnlyHint: t.ReadOnly, OpenWorldHint: new(false)}
+		if !t.ReadOnly {
 			// Unless it is told that a tool destroys nothing, `codex exec` cancels every call that writes.
-			Annotations: &sdk.ToolAnnotations{
-				ReadOnlyHint: t.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false),
-			},
-		}, handler(t, open))
+			hints.DestructiveHint = new(false)
+		}
+		listed := &sdk.Tool{Name: t.Name, Description: t.Description, InputSchema: schema, Annotations: hints}
+		server.AddTool(listed, handler(t, open))
 	}
 	return server.Run(ctx, newLines(in, out))
+}
+
+// trim takes out what every chat would pay for and no model needs: that a value may be null, and
+// that other keys are refused. An object that is described in words does not list its keys too.
+func trim(schema *jsonschema.Schema) {
+	schema.Types = slices.DeleteFunc(slices.Clone(schema.Types), func(name string) bool { return name == "null" })
+	if len(schema.Types) == 1 {
+		schema.Type, schema.Types = schema.Types[0], nil
+	}
+	if schema.AdditionalProperties != nil && schema.AdditionalProperties.Not != nil {
+		schema.AdditionalProperties = nil
+	}
+	if schema.Description != "" {
+		schema.Properties, schema.PropertyOrder, schema.Required = nil, nil, nil
+	}
+	for _, property := range schema.Properties {
+		trim(property)
+	}
+	if schema.Items != nil {
+		trim(schema.Items)
+	}
 }
 
 // surviving keeps one request's panic from ending the server.
