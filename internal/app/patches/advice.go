@@ -105,6 +105,8 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 	switch {
 	case result.Status == patch.Unknown && t != nil && t.isEmpty():
 		result.Next = "The tree " + t.dir + " is an empty folder; mount it, or correct its path"
+	case t != nil && len(v.placed(r)) == 0:
+		result.Next = r.noCopyAdvice(t)
 	case result.Status == patch.Unknown && t != nil && !safefile.Exists(t.path(r.checks.Package)):
 		result.Next = "The package " + r.checks.Package + " is not there. Install it, or if it is no longer used, " +
 			"set the patch's status=obsolete"

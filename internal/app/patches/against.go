@@ -4,47 +4,84 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"slices"
 
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/workspace"
 )
 
-// release is a tree as one commit has it.
-type release struct {
-	ctx    context.Context
-	repo   *git.Repo
-	commit string
+// commit is a tree as one commit has it.
+type commit struct {
+	ctx  context.Context
+	repo *git.Repo
+	id   string
 }
 
 // ReadFile reads from git's objects: nothing is checked out.
-func (r release) ReadFile(name string) ([]byte, error) { return r.repo.ReadFile(r.ctx, r.commit, name) }
+func (c commit) ReadFile(name string) ([]byte, error) { return c.repo.ReadFile(c.ctx, c.id, name) }
 
 // Executable reads the mode that the commit stored.
-func (r release) Executable(name string) (bool, error) {
-	return r.repo.Executable(r.ctx, r.commit, name)
+func (c commit) Executable(name string) (bool, error) {
+	return c.repo.Executable(c.ctx, c.id, name)
 }
 
 // Tag returns the tag nearest to the commit.
-func (r release) Tag() string { return r.repo.Tag(r.ctx, r.commit) }
+func (c commit) Tag() string { return c.repo.Tag(c.ctx, c.id) }
 
-// CheckAgainst is Check for the trees as a git ref has them. Of several trees, one must know the ref.
-func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
+// Names is asked only for what pip has installed, which no commit holds.
+func (commit) Names(string) []string { return nil }
+
+// CheckAgainst is Check for a release that is not installed yet: a git ref that one of the trees
+// knows, or else a folder or an archive.
+func (v *Survey) CheckAgainst(id, name string) (Report, error) {
 	stored, err := v.chosen(id)
 	if err != nil {
 		return Report{}, err
 	}
-	releases, failures := map[string]*patch.Tree{}, map[string]error{}
+	commits, failures := map[string]*patch.Tree{}, map[string]error{}
 	var all []error
 	for _, t := range v.configured() {
-		if opened, err := t.release(ref); err != nil {
+		if opened, err := t.commit(name); err != nil {
 			failures[t.dir], all = err, append(all, err)
 		} else {
-			releases[t.dir] = opened
+			commits[t.dir] = opened
 		}
 	}
-	if len(releases) == 0 && len(all) > 0 {
-		return Report{}, errors.Join(all...)
+	var report Report
+	switch {
+	case len(commits) == 0 && safefile.Exists(workspace.Expand(name, v.ws.WorkDir)):
+		report, err = v.againstRelease(stored, name)
+	case len(commits) == 0 && len(all) > 0:
+		err = fmt.Errorf("there is no folder or archive %s, and %w", name, errors.Join(all...))
+	default:
+		report = v.againstCommits(stored, commits, failures)
 	}
+	if err != nil {
+		return Report{}, err
+	}
+	if id == "" {
+		report.addAbsent(v.configured())
+	}
+	report.Against, report.Verdict = name, "in "+name+", "+report.Verdict
+	return report, nil
+}
+
+func (t *tree) commit(ref string) (*patch.Tree, error) {
+	if t.missing != nil {
+		return nil, t.missing
+	}
+	repo, err := t.repo()
+	if err != nil {
+		return nil, fmt.Errorf("%w; check the path", err)
+	}
+	id, err := repo.Commit(t.ctx, ref)
+	return patch.NewTree(commit{t.ctx, repo, id}), err
+}
+
+func (v *Survey) againstCommits(stored []record, commits map[string]*patch.Tree, failures map[string]error) Report {
 	results := make([]Result, len(stored))
 	for i, r := range stored {
 		var t *tree
@@ -53,27 +90,68 @@ func (v *Survey) CheckAgainst(id, ref string) (Report, error) {
 		case failures[t.dir] != nil:
 			results[i].Verdict = patch.Undecided(patch.Unreadable, "", 0, failures[t.dir].Error())
 		default:
-			v.judgeRelease(&results[i], r, releases[t.dir])
+			v.judgeRelease(&results[i], r, commits[t.dir])
 		}
 	}
-	report := newReport(stored, results, releases)
-	if id == "" {
-		report.addAbsent(v.configured())
+	return newReport(stored, results, commits)
+}
+
+// againstRelease leaves out the patches of other packages.
+func (v *Survey) againstRelease(stored []record, given string) (Report, error) {
+	release, err := v.openRelease(given)
+	if err != nil {
+		return Report{}, err
 	}
-	report.Against, report.Verdict = ref, "in "+ref+", "+report.Verdict
+	var concerned []record
+	var results []Result
+	laid, judged := map[[2]string]*patch.Tree{}, 0
+	for _, r := range stored {
+		result, t := v.begin(r)
+		if t != nil {
+			if places := v.placed(r); len(places) > 0 {
+				r = places[0]
+			}
+			o, concerns := release.layOverPatch(t, r)
+			if !concerns {
+				continue
+			}
+			if o.isItself() {
+				return Report{}, fmt.Errorf("%s is the patched folder itself; name an unpatched release", given)
+			}
+			key := [2]string{o.inner, t.path(o.folder)}
+			if laid[key] == nil {
+				laid[key] = o.laid()
+			}
+			v.judgeRelease(&result, r, laid[key])
+			judged++
+		}
+		concerned, results = append(concerned, r), append(results, result)
+	}
+	if judged == 0 {
+		return Report{}, fmt.Errorf("%s is not the code of the patches that were asked for; "+
+			"check that it is the right release, and that the package is installed", release)
+	}
+	report := newReport(concerned, results, nil)
+	report.Trees = []TreeInfo{{release.real, release.id.Version}}
+	if others := len(stored) - len(concerned); others > 0 {
+		report.Verdict += fmt.Sprintf(" (%d more for other code)", others)
+	}
 	return report, nil
 }
 
-func (t *tree) release(ref string) (*patch.Tree, error) {
-	if t.missing != nil {
-		return nil, t.missing
+// layOverPatch reports false if the release is not of the code that a patch is for.
+func (r *release) layOverPatch(t *tree, p record) (overlay, bool) {
+	files := p.files(t)
+	if home, _ := p.checks.Home(); home != "" {
+		return overlay{r, t, r.root, home, []string{home}}, r.id.Name == p.packageName(t)
 	}
-	repo, err := t.repo()
-	if err != nil {
-		return nil, fmt.Errorf("%w; --against reads a git ref, so unpack the release and name it with --core-root instead", err)
+	o, found := r.layOver(t, foldersUpFrom(path.Dir(files[0])), files)
+	if !found || !slices.ContainsFunc(files, o.covers) {
+		return o, false
 	}
-	commit, err := repo.Commit(t.ctx, ref)
-	return patch.NewTree(release{t.ctx, repo, commit}), err
+	// A package of its own within the tree is not the release's, unless the release brings it.
+	own := p.checks.Package
+	return o, own == "" || slices.ContainsFunc(o.brought(), func(name string) bool { return isBelow(name, own) })
 }
 
 func (v *Survey) judgeRelease(result *Result, r record, release *patch.Tree) {
@@ -85,4 +163,7 @@ func (v *Survey) judgeRelease(result *Result, r record, release *patch.Tree) {
 		return
 	}
 	v.tryDiff(result, r, release)
+	if pin := r.checks.Pin; pin != nil && !pin.Admits(result.Version) {
+		result.Next += fmt.Sprintf(" The patch is only for %s, so an upgrade leaves it out.", pin)
+	}
 }

@@ -17,6 +17,8 @@ type baseline struct {
 	files []patch.Change
 	// mayHavePatches says that patches which are lost now may have been in that text.
 	mayHavePatches bool
+	// started is the memory that the files were taken from, if they all were.
+	started started
 }
 
 func (b baseline) names() (names []string) {
@@ -51,6 +53,7 @@ func (v *Survey) startedBaseline(t *tree) (b baseline, updated []string, err err
 	if err != nil {
 		return b, nil, err
 	}
+	b.started = s
 	for _, path := range slices.Sorted(maps.Keys(s.Paths)) {
 		if !s.isCurrent(t, path) {
 			updated = append(updated, path)
@@ -69,6 +72,10 @@ func (v *Survey) startedBaseline(t *tree) (b baseline, updated []string, err err
 			}
 		}
 	}
+	old, upgraded := t.With(b.files...), s.upgraded(t)
+	b.files = slices.DeleteFunc(b.files, func(file patch.Change) bool {
+		return !old.Same(t.Tree, file.Name) && upgraded(file.Name)
+	})
 	return b, updated, nil
 }
 
@@ -84,11 +91,11 @@ func (r record) files(t *tree) (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// patchesIn returns a tree's live patches in the order of their registration.
+// patchesIn returns a tree's live patches, once for each place, in the order of their registration.
 func (v *Survey) patchesIn(t *tree) []record {
 	var own []record
-	for id, s := range v.allStacks() {
-		r := s.patches[slices.IndexFunc(s.patches, func(r record) bool { return r.file.ID() == id })]
+	for key, s := range v.allStacks() {
+		r := s.patches[slices.IndexFunc(s.patches, func(r record) bool { return r.key() == key })]
 		if its, _ := v.treeNamed(r.tree); its == t {
 			own = append(own, r)
 		}
@@ -140,7 +147,7 @@ func (v *Survey) newEdits(t *tree, b baseline, except string, named []string) (d
 		v.ws.Warnf("the edits of %s could not be told from the new ones, so this patch may hold them too",
 			listOf(inseparable))
 	}
-	for _, name := range b.names() {
+	for _, name := range slices.DeleteFunc(b.names(), patch.IsByproduct) {
 		part, err := patch.Between(old, t.Tree, name)
 		if err != nil {
 			return nil, err
@@ -165,7 +172,7 @@ func (v *Survey) sinceStart(t *tree, paths []string) ([]byte, error) {
 		return paths != nil && !slices.ContainsFunc(paths, func(path string) bool { return isBelow(file.Name, path) })
 	})
 	diff, err := v.newEdits(t, b, "", paths)
-	const next = "run `fieldnotes patch start PATH` before you edit"
+	const next = "run `fieldnotes patch start PATH` before you edit, or name the unpatched release with --clean"
 	switch {
 	case err != nil || diff != nil:
 		return diff, err
@@ -177,14 +184,26 @@ func (v *Survey) sinceStart(t *tree, paths []string) ([]byte, error) {
 	return nil, errors.New("the remembered files have no edit that a live patch does not hold already; " + next)
 }
 
-// startedEdits lists the edits in remembered files that no live patch accounts for.
-func (v *Survey) startedEdits(t *tree) (edits []Edit, err error) {
-	b, _, err := v.startedBaseline(t)
+// startedEdits lists the edits in remembered files that no live patch accounts for, and the paths
+// in which edits cannot be told from an update.
+func (v *Survey) startedEdits(t *tree) (edits []Edit, updated []string, err error) {
+	b, updated, err := v.startedBaseline(t)
 	if err != nil || b.files == nil {
-		return nil, err
+		return nil, updated, err
 	}
+	edits = v.editsSince(t, b)
+	for _, path := range slices.Sorted(maps.Keys(b.started.Paths)) {
+		isHere := func(edit Edit) bool { return b.started.pathOf(edit.File) == path }
+		if slices.ContainsFunc(edits, isHere) && v.wasOverwritten(t, b.started, path) {
+			edits, updated = slices.DeleteFunc(edits, isHere), append(updated, path)
+		}
+	}
+	return edits, updated, nil
+}
+
+func (v *Survey) editsSince(t *tree, b baseline) (edits []Edit) {
 	old, _ := v.accountedFor(t, b, "")
-	for _, name := range b.names() {
+	for _, name := range slices.DeleteFunc(b.names(), patch.IsByproduct) {
 		was, _ := old.Content(name) // the baseline has only files that can be read
 		now, _ := t.Content(name)
 		change := map[[2]bool]git.Change{{true, false}: git.Added, {false, true}: git.Deleted, {}: git.Modified}
@@ -193,5 +212,5 @@ func (v *Survey) startedEdits(t *tree) (edits []Edit, err error) {
 				Started: true})
 		}
 	}
-	return edits, nil
+	return edits
 }

@@ -28,9 +28,9 @@ func (t *tree) isInstalled(name string) bool {
 	})
 }
 
-// privateFiles returns the files of a base that their owner keeps out of git.
-func (t *tree) privateFiles(base patch.Base) []string {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(base.Files)), t.isInstalled)
+// privateFiles returns, sorted, those of the files that their owner keeps out of git.
+func (t *tree) privateFiles(names []string) []string {
+	names = slices.DeleteFunc(slices.Sorted(slices.Values(names)), t.isInstalled)
 	if len(names) == 0 {
 		return nil
 	}
@@ -45,12 +45,12 @@ func (t *tree) privateFiles(base patch.Base) []string {
 	if err != nil {
 		return names
 	}
-	return ignored
+	return slices.Sorted(slices.Values(ignored))
 }
 
 // sharedBase returns the base file that lies beside a patch's note, or nil.
 func (v *Survey) sharedBase(t *tree, base patch.Base, allowSecret bool) []byte {
-	for _, name := range t.privateFiles(base) {
+	for _, name := range t.privateFiles(slices.Collect(maps.Keys(base.Files))) {
 		delete(base.Files, name)
 	}
 	return v.encodeBase(base, allowSecret)
@@ -59,7 +59,7 @@ func (v *Survey) sharedBase(t *tree, base patch.Base, allowSecret bool) []byte {
 // keepLocalBase writes the text that sharedBase leaves out.
 func (v *Survey) keepLocalBase(files *exporter.Files, t *tree, diff *patch.Diff, allowSecret bool) error {
 	base := diff.Base(t.Tree)
-	private := t.privateFiles(base)
+	private := t.privateFiles(slices.Collect(maps.Keys(base.Files)))
 	maps.DeleteFunc(base.Files, func(name string, _ patch.Bytes) bool { return !slices.Contains(private, name) })
 	data := v.encodeBase(base, allowSecret)
 	if data == nil {

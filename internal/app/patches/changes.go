@@ -60,7 +60,7 @@ func (v *Survey) recordVerdicts(files *exporter.Files) {
 	if err == nil {
 		for i, r := range report.stored {
 			if _, t := v.begin(r); t != nil {
-				report.Patches[i].Version = t.VersionOf(r.checks.Package).Text
+				report.Patches[i].Version = t.VersionOf(report.Patches[i].place.checks.Package).Text
 			}
 		}
 		err = v.updateHistory(files, func(h *history) { h.Untold = v.advance(h, report, h.Edits) })

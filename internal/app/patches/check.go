@@ -29,6 +29,9 @@ type Result struct {
 	// Next is what to do, and Command a shell line that does it, for the operator to run or approve.
 	Next    string `json:"next,omitempty"`
 	Command string `json:"command,omitempty"`
+
+	// place is the patch in the copy of its package that decided the verdict.
+	place record
 }
 
 // Tally counts patches by status.
@@ -93,9 +96,9 @@ func (v *Survey) check(stored []record, trees []*tree) (Report, error) {
 	for i, r := range stored {
 		var t *tree
 		if results[i], t = v.judge(r); t != nil {
-			results[i].Version = t.VersionOf(r.checks.Package).Text
+			results[i].Version = t.VersionOf(results[i].place.checks.Package).Text
 		}
-		v.advise(&results[i], r, t)
+		v.advise(&results[i], results[i].place, t)
 	}
 	for _, t := range trees {
 		t.findMoved(results, v.ws.Dir)
@@ -159,7 +162,7 @@ func (v *Survey) judge(r record) (Result, *tree) {
 	if t == nil {
 		return result, nil
 	}
-	result.Verdict = v.standingIn(r, t.Tree).Verdict
+	result.place, result.Verdict = v.worstPlace(r, t)
 	if result.Status == patch.OK && !slices.ContainsFunc(result.Evidence, wasFound) && t.isEmpty() {
 		result.Verdict = patch.Undecided(patch.Unreadable, "", 0, "the tree is an empty folder, so a deleted file proves nothing")
 	}
@@ -182,7 +185,7 @@ func wasFound(e patch.Evidence) bool { return e.Found }
 
 // begin returns the patch's tree, or else nil and a result that says why it cannot be judged.
 func (v *Survey) begin(r record) (Result, *tree) {
-	result := Result{ID: r.file.ID(), Title: r.title}
+	result := Result{ID: r.file.ID(), Title: r.title, place: r}
 	t, err := v.treeNamed(r.tree)
 	if err == nil {
 		result.Tree, err = t.dir, t.missing

@@ -43,7 +43,11 @@ func (v *Survey) Uncovered(report Report) (edits []Edit, unasked []string) {
 		if err != nil && !errors.Is(err, git.ErrNoRepository) {
 			v.ws.Warnf("edits were not looked for: %v", err)
 		}
-		started, err := v.startedEdits(t)
+		started, updated, err := v.startedEdits(t)
+		if updated != nil {
+			unasked = append(unasked, listOf(updated)+" has been updated since `patch start` remembered it; "+
+				"run that again before you edit")
+		}
 		if err != nil {
 			unasked = append(unasked, err.Error())
 			v.ws.Warnf("edits were not looked for: %v", err)
@@ -79,8 +83,10 @@ func (v *Survey) notCovered(t *tree, repo *git.Repo, stored []record, all []git.
 	cover := patch.NewCover()
 	for _, r := range stored {
 		if own, _ := v.treeNamed(r.tree); own == t {
-			kept, _ := r.diffFor(t.Tree) // lint names a broken one
-			cover.Add(t.Tree, r.checks, kept)
+			for _, place := range v.placed(r) {
+				kept, _ := place.diffFor(t.Tree) // lint names a broken one
+				cover.Add(t.Tree, place.checks, kept)
+			}
 		}
 	}
 	var edits []Edit

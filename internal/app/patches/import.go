@@ -1,16 +1,12 @@
 package patches
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
@@ -33,6 +29,9 @@ type Candidate struct {
 
 	data []byte
 	diff *patch.Diff
+	// pin is set for a package manager's patch, and inPackage is then its data with the paths that it had.
+	pin       *patch.Pin
+	inPackage []byte
 }
 
 // Candidates returns, in order, what importing the folder or file at from would register. It writes nothing.
@@ -45,7 +44,7 @@ func (v *Survey) Candidates(treeName, from string, leave Leave) ([]Candidate, er
 	for _, folder := range foldersOfPatches(from) {
 		v.ws.Warnf("the patches in %s are left out; if you use them, import that folder too", folder)
 	}
-	all, err := t.readCandidates(from)
+	all, err := v.readCandidates(t, from, leave)
 	if err != nil {
 		return nil, err
 	}
@@ -58,9 +57,6 @@ func (v *Survey) Candidates(treeName, from string, leave Leave) ([]Candidate, er
 	var series []*patch.Diff
 	for i := range all {
 		c := &all[i]
-		if c.Err == nil {
-			c.data, c.Err = v.textOnly(Document{c.Name, c.data}, leave)
-		}
 		if c.Err == nil {
 			c.diff, c.Err = patch.ParseDiff(c.data)
 		}
@@ -75,12 +71,13 @@ func (v *Survey) Candidates(treeName, from string, leave Leave) ([]Candidate, er
 			continue
 		}
 		stage := stages[slices.Index(series, c.diff)]
-		c.Source = fmt.Sprintf("%s (%.12s)", c.Name, c.diff.Sum())
+		c.Source = c.sourceOf(c.diff)
 		if c.Known, c.Err = c.among(earlier); c.Known == "" && c.Err == nil {
 			var checks patch.Checks
 			if checks, c.Err = v.derive(stage.Diff, stage.Tree); c.Err != nil {
 				continue
 			}
+			checks.Pin = c.pin
 			base := v.sharedBase(t, stage.Diff.Base(stage.Tree), leave.AllowSecret)
 			c.Registration, c.Err = newRegistration(checks, c.diff, c.data, base)
 			c.Order, order = order, order+1
@@ -96,12 +93,33 @@ func (c Candidate) among(earlier []record) (id string, err error) {
 		if r.source == c.Source || (kept != nil && kept.Sum() == c.diff.Sum()) {
 			return r.file.ID(), nil
 		}
-		if strings.HasPrefix(r.source, c.Name+" (") && !note.Retired(r.status) {
+		if !strings.HasPrefix(r.source, c.Name+" (") {
+			continue
+		}
+		if c.wasImportedAs(r) {
+			return r.file.ID(), nil
+		}
+		if !note.Retired(r.status) {
 			err = fmt.Errorf("it has changed since it was imported as %s; "+
 				"set that patch's status=obsolete, and import again", r.file.ID())
 		}
 	}
 	return "", err
+}
+
+// wasImportedAs allows for a package that has been installed in another folder since.
+func (c Candidate) wasImportedAs(r record) bool {
+	home, _ := r.checks.Home()
+	if c.pin == nil || home == "" {
+		return false
+	}
+	data, _ := patch.Below(home, c.inPackage) // it has just been read for its own folder
+	diff, err := patch.ParseDiff(data)
+	return err == nil && r.source == c.sourceOf(diff)
+}
+
+func (c Candidate) sourceOf(diff *patch.Diff) string {
+	return fmt.Sprintf("%s (%.12s)", c.Name, diff.Sum())
 }
 
 // everyPatch returns the patches that have signs, the retired ones too.
@@ -120,22 +138,35 @@ func nextOrder(earlier []record) int {
 	return last + 1
 }
 
-func (t *tree) readCandidates(from string) (all []Candidate, err error) {
+func (v *Survey) readCandidates(t *tree, from string, leave Leave) (all []Candidate, err error) {
 	dir, listed, err := patchFiles(from)
 	if err != nil {
 		return nil, err
 	}
+	m, err := t.managerOf(dir)
+	if err != nil {
+		return nil, err
+	}
 	for _, file := range listed {
-		name := file.Name
-		c := Candidate{Name: name}
-		c.data, c.Err = t.readListed(dir, file)
-		messages := patch.Messages(c.data)
+		data, err := readListed(dir, file)
+		if err != nil {
+			all = append(all, Candidate{Name: file.Name, Err: err})
+			continue
+		}
+		pins, err := m.pinsOf(file.Name, data)
+		if err != nil {
+			v.ws.Warnf("%s is left out: %v", file.Name, err)
+			continue
+		}
+		messages := patch.Messages(data)
 		for i, message := range messages {
-			if c.data = message; len(messages) > 1 {
-				c.Name = fmt.Sprintf("%s#%d", name, i+1)
+			c := Candidate{Name: file.Name}
+			if len(messages) > 1 {
+				c.Name = fmt.Sprintf("%s#%d", file.Name, i+1)
 			}
 			if !patch.IsCoverLetter(message) {
-				all = append(all, c)
+				c.data, c.Err = v.textOnly(Document{c.Name, message}, leave)
+				all = append(all, c.forEach(pins, m)...)
 			}
 		}
 	}
@@ -146,7 +177,24 @@ func (t *tree) readCandidates(from string) (all []Candidate, err error) {
 	return all, nil
 }
 
-func (t *tree) readListed(dir string, file patch.Listed) ([]byte, error) {
+// forEach returns the candidate once for each package that it is for, with its paths in the tree.
+func (c Candidate) forEach(pins []patch.Pin, m manager) (all []Candidate) {
+	if pins == nil || c.Err != nil {
+		return []Candidate{c}
+	}
+	c.inPackage = c.data
+	for _, pin := range pins {
+		home, err := m.homeOf(pin)
+		if err == nil {
+			c.data, err = patch.Below(home, c.inPackage)
+		}
+		c.pin, c.Err = &pin, err
+		all = append(all, c)
+	}
+	return all
+}
+
+func readListed(dir string, file patch.Listed) ([]byte, error) {
 	switch {
 	case !filepath.IsLocal(file.Name):
 		return nil, fmt.Errorf("the series names a file outside %s; move it there", dir)
@@ -158,11 +206,7 @@ func (t *tree) readListed(dir string, file patch.Listed) ([]byte, error) {
 	if err != nil {
 		return nil, fault.Unreadable(path, err)
 	}
-	data = patch.Applicable(data)
-	if folder := t.pnpmPackage(file.Name, data); folder != "" {
-		return patch.Below(folder, data)
-	}
-	return data, nil
+	return patch.Applicable(data), nil
 }
 
 // isPatchFile passes over the hidden files that macOS and editors leave beside the real ones.
@@ -220,37 +264,4 @@ func patchFiles(from string) (dir string, listed []patch.Listed, err error) {
 		return "", nil, fault.Unreadable(from, err)
 	}
 	return dir, patch.ParseSeries(textfile.Read(data)), nil
-}
-
-var pnpmName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?:@[\w.-]+__)?[\w.-]+?)(?:@(\d[\w.+-]*))?\.patch$`)
-})
-
-// pnpmPackage returns the folder of the package that a file such as @scope__name@1.2.3.patch is
-// for, or "". The paths in a patch from pnpm start within the package.
-func (t *tree) pnpmPackage(file string, data []byte) string {
-	parts := pnpmName().FindStringSubmatch(file)
-	if parts == nil || !strings.HasPrefix(string(data), "diff --git ") ||
-		strings.HasPrefix(string(data), "diff --git a/node_modules/") {
-		return ""
-	}
-	name, version := parts[1], parts[2]
-	if strings.HasPrefix(name, "@") {
-		name = strings.Replace(name, "__", "/", 1)
-	}
-	// The second is where pnpm links a package that only other packages depend on.
-	direct, indirect := path.Join("node_modules", name), path.Join("node_modules/.pnpm/node_modules", name)
-	installed := ""
-	for _, folder := range []string{direct, indirect} {
-		if t.VersionOf(folder).Text == version && version != "" {
-			return folder
-		}
-		if safefile.IsDir(t.path(folder)) {
-			installed = cmp.Or(installed, folder)
-		}
-	}
-	if version != "" && safefile.Exists(t.path("package.json")) {
-		return cmp.Or(installed, direct)
-	}
-	return installed
 }

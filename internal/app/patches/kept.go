@@ -59,9 +59,11 @@ func (r record) olderDiff(tree *patch.Tree) []byte {
 // diffFor returns the diff that serves tree, or nil.
 func (r record) diffFor(tree *patch.Tree) (*patch.Diff, error) {
 	if older := r.olderDiff(tree); older != nil {
-		return patch.ParseDiff(older)
+		diff, err := patch.ParseDiff(older)
+		return diff.Shifted(r.shift), err
 	}
-	return r.keptDiff()
+	diff, err := r.keptDiff()
+	return diff.Shifted(r.shift), err
 }
 
 // movableDiff is diffFor made ready to be applied or taken out: with its base, and tied to the targets.
@@ -72,6 +74,7 @@ func (r record) movableDiff(tree *patch.Tree) (*patch.Diff, error) {
 	}
 	if r.olderDiff(tree) == nil {
 		diff, _ = r.withBase() // lint names a base that cannot be used
+		diff = diff.Shifted(r.shift)
 	}
 	if diff, err = diff.For(r.checks); err != nil {
 		return nil, err

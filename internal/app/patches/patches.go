@@ -28,7 +28,9 @@ type Survey struct {
 	ctx   context.Context
 	ws    *workspace.Workspace
 	trees map[string]*tree
-	// stacks holds each live patch's stack by its id, once one has been asked for.
+	// places holds what placed has returned for each id.
+	places map[string][]record
+	// stacks holds each live patch's stack by its key, once one has been asked for.
 	stacks map[string]*stack
 	// livePatches is set once all of them have been read.
 	livePatches []record
@@ -37,7 +39,7 @@ type Survey struct {
 
 // NewSurvey returns a survey that has read nothing yet.
 func NewSurvey(ctx context.Context, ws *workspace.Workspace) *Survey {
-	v := &Survey{ctx: ctx, ws: ws, trees: map[string]*tree{}}
+	v := &Survey{ctx: ctx, ws: ws, trees: map[string]*tree{}, places: map[string][]record{}}
 	v.inventory = sync.OnceValue(v.takeInventory)
 	return v
 }
@@ -51,6 +53,8 @@ type record struct {
 	order        int
 	date, source string
 	kept
+	// shift is set once the checks have been moved to another copy of the patch's package.
+	shift patch.Shift
 	// broken says why there are no checks.
 	broken *fault.Problem
 }
@@ -67,6 +71,8 @@ func (v *Survey) newRecord(file records.File, n *note.Note) record {
 		r.broken = new(fault.Unreadable(path, err))
 	} else if r.checks, err = patch.Parse(data); err != nil {
 		r.broken = new(fault.In(path, err))
+	} else if r.checks.Pin == nil {
+		r.checks.Pin = r.impliedPin()
 	}
 	return r
 }

@@ -1,6 +1,8 @@
 package patches
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -17,6 +19,8 @@ type Port struct {
 	// Paths are files that the port edits beside the patch's own. Diff, if given, is the whole port.
 	Paths []string
 	Diff  *Document
+	// Clean names a folder or an archive that has the unpatched text.
+	Clean string
 	Leave
 }
 
@@ -41,7 +45,7 @@ func (v *Survey) Refresh(port Port) (Refreshed, error) {
 		return Refreshed{}, err
 	}
 	if port.Diff == nil {
-		data, err := v.ported(r, t, port.Paths)
+		data, err := v.portedAnywhere(r, t, port)
 		if err != nil {
 			return Refreshed{}, err
 		}
@@ -58,8 +62,23 @@ func (v *Survey) Refresh(port Port) (Refreshed, error) {
 	if err := secret.Refuse("the new diff", string(data)); err != nil && !port.AllowSecret {
 		return Refreshed{}, err
 	}
+	// A port that was made in another copy of the package is kept under the patch's own paths.
+	tree := t.Tree
+	home, _ := r.checks.Home()
+	if made, _ := derived.Home(); home != "" && made != "" && made != home {
+		back := patch.Shift{From: made, To: home}
+		if data, err = back.Diff(data); err == nil {
+			diff, err = patch.ParseDiff(data)
+		}
+		if err != nil {
+			return Refreshed{}, err
+		}
+		diff, derived, tree = diff.Shifted(patch.Shift{From: home, To: made}), derived.Shifted(back), patch.NewTree(t)
+		tree.SetVersion(home, t.VersionOf(made))
+	}
+	derived.Pin = r.checks.Pin
 	base := v.sharedBase(t, diff.Base(t.Tree), port.AllowSecret)
-	err = v.ws.Write(v.ctx, func(files *exporter.Files) error { return r.replace(files, t, derived, data, base) })
+	err = v.ws.Write(v.ctx, func(files *exporter.Files) error { return r.replace(files, tree, derived, data, base) })
 	if err != nil {
 		return Refreshed{}, err
 	}
@@ -74,14 +93,14 @@ func (v *Survey) Refresh(port Port) (Refreshed, error) {
 }
 
 // replace writes the checks first: they take in the old diff, so a crash cannot lose it.
-func (r record) replace(files *exporter.Files, t *tree, derived patch.Checks, diff, base []byte) error {
+func (r record) replace(files *exporter.Files, tree *patch.Tree, derived patch.Checks, diff, base []byte) error {
 	oldDiff, err := safefile.ReadIfThere(r.diffPath())
 	if err != nil {
 		return err
 	}
 	name := func(suffix string) string { return r.file.Beside(suffix).Name() }
 	err = files.Update(name(records.ChecksSuffix), func(old []byte) ([]byte, error) {
-		return patch.Refreshed(old, derived, oldDiff, t.Tree)
+		return patch.Refreshed(old, derived, oldDiff, tree)
 	})
 	if err == nil {
 		err = files.Update(name(records.DiffSuffix), func([]byte) ([]byte, error) { return diff, nil })
@@ -95,12 +114,44 @@ func (r record) replace(files *exporter.Files, t *tree, derived patch.Checks, di
 	return files.Update(name(records.BaseSuffix), func([]byte) ([]byte, error) { return base, nil })
 }
 
-// ported returns the edits in a patch's files that no other live patch has.
-func (v *Survey) ported(r record, t *tree, more []string) ([]byte, error) {
-	more, err := t.relativeAll(v.ws.WorkDir, more)
+// portedAnywhere returns the port from the first copy of the patch's package that has one. A copy
+// that is OK has only the old diff, so those come last.
+func (v *Survey) portedAnywhere(r record, t *tree, port Port) (diff []byte, err error) {
+	more, err := t.relativeAll(v.ws.WorkDir, port.Paths)
 	if err != nil {
 		return nil, err
 	}
+	places := v.placed(r)
+	if len(places) == 0 {
+		for _, found := range r.allCopies(t) {
+			places = append(places, r.in(found.folder))
+		}
+	}
+	isOK := func(place record) bool { return v.standingIn(place, t.Tree).Status == patch.OK }
+	for _, wantOK := range []bool{false, true} {
+		for _, place := range places {
+			if isOK(place) != wantOK {
+				continue
+			}
+			var failed error
+			if port.Clean != "" {
+				diff, failed = v.sinceRelease(t, port.Clean, append(place.files(t), more...), r.file.ID())
+			} else {
+				diff, failed = v.ported(place, t, more)
+			}
+			if failed == nil || errors.Is(failed, errUnresolved) {
+				return diff, failed
+			}
+			err = cmp.Or(err, failed)
+		}
+	}
+	return nil, err
+}
+
+var errUnresolved = errors.New("still has conflict markers; resolve them first")
+
+// ported returns the edits in a patch's files that no other live patch has.
+func (v *Survey) ported(r record, t *tree, more []string) ([]byte, error) {
 	s, err := v.readStarted(t)
 	if err != nil {
 		return nil, err
@@ -114,7 +165,7 @@ func (v *Survey) ported(r record, t *tree, more []string) ([]byte, error) {
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w; name a file within the tree", name, err)
 		case now.HasConflict():
-			return nil, fmt.Errorf("%s still has conflict markers; resolve them first", name)
+			return nil, fmt.Errorf("%s %w", name, errUnresolved)
 		case untracked == nil && repo.Tracks(v.ctx, name):
 			err = b.addCommitted(t, repo, name)
 		case s.isCurrent(t, s.pathOf(name)):
@@ -154,6 +205,6 @@ func (v *Survey) addReverted(b *baseline, r record, t *tree, name string) error 
 			return err
 		}
 	}
-	return fmt.Errorf("the unpatched text of %s is not known; give the port with --from-diff, "+
+	return fmt.Errorf("the unpatched text of %s is not known; name its release with --clean, give the port with --from-diff, "+
 		"or reinstall the file, run `fieldnotes patch start %[1]s` and make the edit again", name)
 }

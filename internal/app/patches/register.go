@@ -29,6 +29,8 @@ type Origin struct {
 	// FromEdits does so with the edits since `patch start`.
 	FromGit, FromEdits bool
 	Paths              []string
+	// Clean names a folder or an archive that has the unpatched text for FromEdits.
+	Clean string
 	Leave
 }
 
@@ -174,6 +176,10 @@ func (v *Survey) editsOf(t *tree, origin Origin) (*Document, error) {
 	paths, err := t.relativeAll(v.ws.WorkDir, origin.Paths)
 	if err != nil {
 		return nil, err
+	}
+	if origin.Clean != "" {
+		data, err := v.sinceRelease(t, origin.Clean, paths, "")
+		return &Document{"the edits in " + t.dir, data}, err
 	}
 	if origin.FromEdits {
 		data, err := v.sinceStart(t, paths)

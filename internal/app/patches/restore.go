@@ -164,42 +164,80 @@ func (p *plan) applyAll(chosen []record) {
 }
 
 func (p *plan) apply(r record, t *tree, markers bool) {
+	if len(p.placed(r)) == 0 && len(p.IDs) > 0 {
+		p.moves[r.file.ID()] = Move{ID: r.file.ID(), Title: r.title, Result: Conflicted, Files: []string{},
+			Conflicts: []patch.Clash{{Why: r.noCopy(t)}}, Next: r.noCopyAdvice(t) + "."}
+	}
+	p.inEachPlace(r, t, markers, func(place record) Move { return p.applyIn(place, t, markers) })
+}
+
+// inEachPlace makes one move of those in each copy of a package. A conflict in one takes the others
+// back, unless it is to be marked.
+func (p *plan) inEachPlace(r record, t *tree, markers bool, do func(place record) Move) {
+	worstLast := []Effect{"", Present, Absent, Applied, Reverted, Merged, NoDiff, Conflicted}
+	before, whole, files := p.drafts[t], Move{}, []string{}
+	for _, place := range p.placed(r) {
+		move := do(place)
+		files = append(files, move.Files...)
+		if slices.Index(worstLast, move.Result) > slices.Index(worstLast, whole.Result) {
+			whole = move
+		}
+	}
+	if whole.Result == Conflicted && !markers {
+		p.drafts[t], files = before, []string{}
+	}
+	if whole.Result != "" {
+		whole.Files = files
+		p.moves[whole.ID] = whole
+	}
+}
+
+// applyIn returns the zero Move for a patch that is not to be applied unless it is named.
+func (p *plan) applyIn(r record, t *tree, markers bool) Move {
 	s, at := p.stackOf(r)
 	was, now := p.standingIn(r, t.Tree).Status, s.verdict(at, p.draft(t)).Status
 	if len(p.IDs) == 0 && (was == patch.Upstreamed || (was != patch.Missing && now != patch.Missing) || t.isEmpty()) {
-		return
+		return Move{}
 	}
-	move := Move{ID: r.file.ID(), Title: r.title, Result: Present, Files: []string{}}
-	if now != patch.OK {
-		out := p.try(&move, r, t, (*patch.Diff).Apply)
-		switch {
-		case move.Result == Conflicted && markers && out.Marked != nil:
-			p.drafts[t], move.Files = out.Marked, out.Files
-			move.Next = "Resolve the conflict markers, then run `" + p.ownCommand("patch refresh", move.ID) + "`."
-		case move.Result == Conflicted:
-			move.Next = p.portAdvice(r, t, out)
-		case out.Files != nil && out.Merged:
-			move.Result = Merged
-		case out.Files != nil:
-			move.Result = Applied
-		}
+	move := Move{ID: r.file.ID(), Title: r.title, Result: Present}
+	if now == patch.OK {
+		return move
 	}
-	p.moves[move.ID] = move
+	out := p.try(&move, r, t, (*patch.Diff).Apply)
+	switch {
+	case move.Result == Conflicted && markers && out.Marked != nil:
+		p.drafts[t], move.Files = out.Marked, out.Files
+		move.Next = "Resolve the conflict markers, then run `" + p.ownCommand("patch refresh", move.ID) + "`."
+	case move.Result == Conflicted:
+		move.Next = p.portAdvice(r, t, out)
+	case out.Files != nil && out.Merged:
+		move.Result = Merged
+	case out.Files != nil:
+		move.Result = Applied
+	}
+	return move
 }
 
 func (p *plan) revertAll(chosen []record) {
 	for _, r := range slices.Backward(chosen) {
 		_, t := p.begin(r)
-		move := Move{ID: r.file.ID(), Title: r.title, Result: Absent, Files: []string{}}
-		if p.standingIn(r, p.draft(t)).Status != patch.Missing {
-			if out := p.try(&move, r, t, (*patch.Diff).Revert); move.Result == Conflicted {
-				move.Next = "If a later patch changed these lines, name it too. If not, undo the edit by hand."
-			} else if out.Files != nil {
-				move.Result = Reverted
-			}
-		}
-		p.moves[move.ID] = move
+		p.moves[r.file.ID()] = Move{ID: r.file.ID(), Title: r.title, Result: Absent, Files: []string{}}
+		p.inEachPlace(r, t, false, func(place record) Move { return p.revertIn(place, t) })
 	}
+}
+
+func (p *plan) revertIn(r record, t *tree) Move {
+	move := Move{ID: r.file.ID(), Title: r.title, Result: Absent}
+	if p.standingIn(r, p.draft(t)).Status == patch.Missing {
+		return move
+	}
+	out := p.try(&move, r, t, (*patch.Diff).Revert)
+	if move.Result == Conflicted {
+		move.Next = "If a later patch changed these lines, name it too. If not, undo the edit by hand."
+	} else if out.Files != nil {
+		move.Result = Reverted
+	}
+	return move
 }
 
 // direction is Apply or Revert of a diff.
@@ -232,24 +270,21 @@ func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error)
 	if len(p.moves) == 0 {
 		return p.Survey, nil
 	}
-	for _, r := range chosen {
-		if move := p.moves[r.file.ID()]; move.Result == Conflicted {
-			_, t := p.begin(r)
-			if err := p.startPort(t, r, len(move.Files) > 0); err != nil && !errors.Is(err, errLeavesTree) {
-				p.ws.Warnf("the files of %s were not remembered for a port by hand: %v", move.ID, err)
-			}
+	for _, t := range p.treesOf(chosen) {
+		if err := p.startAfresh(t); err != nil && !errors.Is(err, errLeavesTree) {
+			p.ws.Warnf("the unpatched files of %s were not remembered: %v", t.dir, err)
 		}
 	}
 	if err := p.write(files, p.drafts); err != nil {
 		return nil, err
 	}
 	after := NewSurvey(p.ctx, p.ws)
-	after.livePatches = p.livePatches
+	after.livePatches, after.places = p.livePatches, p.places
+	for dir, t := range p.trees {
+		after.open(dir).repo, after.open(dir).installations = t.repo, t.installations
+	}
 	if p.livePatches != nil {
 		after.stackUp(p.livePatches)
-	}
-	for dir, t := range p.trees {
-		after.open(dir).repo = t.repo
 	}
 	after.recordVerdicts(files)
 	return after, nil

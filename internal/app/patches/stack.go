@@ -43,11 +43,11 @@ func (v *Survey) newStack(patches ...record) *stack {
 
 // stackOf returns the stack that holds a patch, and its place there. A retired patch stands alone.
 func (v *Survey) stackOf(r record) (*stack, int) {
-	s := v.allStacks()[r.file.ID()]
+	s := v.allStacks()[r.key()]
 	if s == nil {
 		return v.newStack(r), 0
 	}
-	return s, slices.IndexFunc(s.patches, func(other record) bool { return other.file.ID() == r.file.ID() })
+	return s, slices.IndexFunc(s.patches, func(other record) bool { return other.key() == r.key() })
 }
 
 // notesWithChecks lists the notes that have a checks file, without reading any note.
@@ -69,7 +69,7 @@ func (v *Survey) allStacks() map[string]*stack {
 	return v.stacks
 }
 
-// stackUp sorts the live patches into stacks.
+// stackUp sorts the live patches into stacks, in each of their places.
 func (v *Survey) stackUp(live []record) {
 	v.stacks = map[string]*stack{}
 	byFile := map[string]record{}
@@ -78,21 +78,28 @@ func (v *Survey) stackUp(live []record) {
 		if err != nil || r.broken != nil {
 			continue
 		}
-		own := v.newStack(r)
-		v.stacks[r.file.ID()] = own
-		for _, rule := range r.checks.Targets() {
-			other, shared := byFile[t.path(rule.File)]
-			if shared && other.tree == r.tree && v.stacks[other.file.ID()] != own {
-				joined := v.stacks[other.file.ID()].patches
-				own.patches = append(own.patches, joined...)
-				for _, member := range joined {
-					v.stacks[member.file.ID()] = own
-				}
-			}
-			byFile[t.path(rule.File)] = r
+		for _, place := range v.placed(r) {
+			v.addToStacks(place, t, byFile)
 		}
-		slices.SortFunc(own.patches, byRegistration)
 	}
+}
+
+// addToStacks joins a patch to those that byFile has for its files.
+func (v *Survey) addToStacks(r record, t *tree, byFile map[string]record) {
+	own := v.newStack(r)
+	v.stacks[r.key()] = own
+	for _, rule := range r.checks.Targets() {
+		other, shared := byFile[t.path(rule.File)]
+		if shared && other.tree == r.tree && v.stacks[other.key()] != own {
+			joined := v.stacks[other.key()].patches
+			own.patches = append(own.patches, joined...)
+			for _, member := range joined {
+				v.stacks[member.key()] = own
+			}
+		}
+		byFile[t.path(rule.File)] = r
+	}
+	slices.SortFunc(own.patches, byRegistration)
 }
 
 // standingIn returns a patch's verdict on a tree, a release or a draft.

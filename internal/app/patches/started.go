@@ -15,6 +15,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/archive"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/jsonio"
 )
@@ -126,16 +127,63 @@ func (s started) pathOf(name string) (inner string) {
 // isCurrent reports whether a remembered path still belongs to the same release. If it does not,
 // its differences are upstream's work, and not edits.
 func (s started) isCurrent(t *tree, path string) bool {
-	return path != "" && s.Paths[path] == t.releaseOf(path)
+	if path == "" {
+		return false
+	}
+	was, now := s.Paths[path], t.releaseOf(path)
+	// A path that was remembered without its Python package has only the tree's version.
+	return was == now || (patch.IsDistInfo(now) && !patch.IsDistInfo(was) && was == t.Version().Text)
 }
 
 // releaseOf is the commit of what git tracks, and otherwise the version of its package.
 func (t *tree) releaseOf(path string) string {
-	if repo, err := t.repo(); err == nil && repo.Tracks(t.ctx, path) {
+	if t.tracks(path) {
+		repo, _ := t.repo()
 		commit, _ := repo.Commit(t.ctx, "HEAD") // Open has just read it
 		return commit
 	}
-	return t.VersionOf(t.PackageOf(path)).Text
+	version := t.VersionOf(t.PackageOf(path))
+	if version.IsPythons() {
+		return version.Source
+	}
+	return version.Text
+}
+
+func (t *tree) tracks(path string) bool {
+	repo, err := t.repo()
+	return err == nil && repo.Tracks(t.ctx, path)
+}
+
+// wasOverwritten reports whether a remembered path has lost a patch, and has no version that could
+// show an update. The loss is then the only trace of one.
+func (v *Survey) wasOverwritten(t *tree, s started, path string) bool {
+	isLost := func(r record) bool {
+		isHere := func(name string) bool { return s.pathOf(name) == path && t.PackageOf(name) == "" }
+		return slices.ContainsFunc(r.files(t), isHere) && v.standingIn(r, t.Tree).Status == patch.Missing
+	}
+	return slices.ContainsFunc(v.patchesIn(t), isLost) && !t.tracks(path)
+}
+
+// upgraded returns a test for the files whose own package, below a remembered path, has been
+// installed, removed or given another version since.
+func (s started) upgraded(t *tree) func(name string) bool {
+	remembered := unpacked{}
+	for name, file := range s.files {
+		remembered[name] = archive.File{Data: file.Data}
+	}
+	old := patch.NewTree(remembered)
+	return func(name string) bool {
+		path := s.pathOf(name)
+		for _, folder := range foldersUpFrom(name) {
+			if folder == path || !isBelow(folder, path) {
+				break
+			}
+			if patch.IsDistInfo(folder) || old.VersionOf(folder).Text != t.VersionOf(folder).Text {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 // filesBelow lists the regular files at or below a path, but for those of git, the store and other packages.
@@ -152,7 +200,7 @@ func (v *Survey) filesBelow(t *tree, path string) (names []string, err error) {
 		case entry.IsDir() && found != top &&
 			(entry.Name() == ".git" || entry.Name() == "node_modules" || found == store):
 			return fs.SkipDir
-		case entry.Type().IsRegular():
+		case entry.Type().IsRegular() && !patch.IsByproduct(entry.Name()):
 			rel, _ := filepath.Rel(top, found)
 			names = append(names, filepath.ToSlash(filepath.Join(path, rel)))
 		}
@@ -161,8 +209,9 @@ func (v *Survey) filesBelow(t *tree, path string) (names []string, err error) {
 	return names, err
 }
 
-// Start remembers files as they are, so that a patch can be made from what changes in them.
-func (v *Survey) Start(treeName string, given []string) (Started, error) {
+// Start remembers files as they are, or as a clean release has them, so that a patch can be made
+// from what differs.
+func (v *Survey) Start(treeName string, given []string, clean string) (Started, error) {
 	t, err := v.usableTree(treeName)
 	if err != nil {
 		return Started{}, err
@@ -177,41 +226,48 @@ func (v *Survey) Start(treeName string, given []string) (Started, error) {
 				t.dir, path)
 		}
 	}
-	edits, _ := v.startedEdits(t) // what cannot be read is reported below
+	var files []patch.Change
+	if clean == "" {
+		v.warnOfEdits(t, paths)
+		files, err = v.filesNow(t, paths)
+	} else {
+		paths, files, err = v.filesOfRelease(t, clean, paths)
+	}
+	if err != nil {
+		return Started{}, err
+	}
+	err = v.ws.Write(v.ctx, func(*exporter.Files) error { return v.start(t, paths, files) })
+	if err == nil {
+		v.ws.RememberTree(v.ctx)
+	}
+	return Started{Tree: t.dir, Paths: paths, Files: len(files)}, err
+}
+
+func (v *Survey) warnOfEdits(t *tree, paths []string) {
+	edits, _, _ := v.startedEdits(t) // start reports what cannot be read
 	for _, edit := range edits {
 		if slices.ContainsFunc(paths, func(path string) bool { return isBelow(edit.File, path) }) {
 			v.ws.Warnf("%s has an edit that no patch holds; from now on it counts as the original text", edit.File)
 		}
 	}
-	result := Started{Tree: t.dir, Paths: paths}
-	err = v.ws.Write(v.ctx, func(*exporter.Files) (err error) {
-		result.Files, err = v.start(t, paths)
-		return err
-	})
-	if err == nil {
-		v.ws.RememberTree(v.ctx)
-	}
-	return result, err
 }
 
-// start needs the store's lock.
-func (v *Survey) start(t *tree, paths []string) (count int, err error) {
-	s, err := v.readStarted(t)
-	if err != nil {
-		return 0, err
+func (v *Survey) filesOfRelease(t *tree, clean string, named []string) (paths []string, files []patch.Change, err error) {
+	all, err := v.cleanBaselines(t, clean, named)
+	for _, b := range all {
+		paths, files = append(paths, b.paths...), append(files, b.files...)
 	}
+	return paths, slices.DeleteFunc(files, func(file patch.Change) bool { return file.Gone }), err
+}
+
+var errTooMuch = errors.New("that makes it more than 128 MiB to remember; name only the files that you will edit")
+
+func (v *Survey) filesNow(t *tree, paths []string) (files []patch.Change, err error) {
 	size := 0
-	for _, path := range paths {
-		maps.DeleteFunc(s.Paths, func(other, _ string) bool { return isBelow(other, path) })
-		maps.DeleteFunc(s.files, func(name string, _ patch.Change) bool { return isBelow(name, path) })
-	}
-	for _, file := range s.files {
-		size += len(file.Data)
-	}
 	for _, path := range paths {
 		names, err := v.filesBelow(t, path)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		for _, name := range names {
 			file, err := t.Content(name)
@@ -220,35 +276,108 @@ func (v *Survey) start(t *tree, paths []string) (count int, err error) {
 				continue
 			}
 			if size += len(file.Data); size > mostStartedBytes {
-				return 0, fmt.Errorf("%s makes it more than 128 MiB to remember; "+
-					"name only the files that you will edit", path)
+				return nil, fmt.Errorf("%s: %w", path, errTooMuch)
 			}
-			s.files[name], count = file, count+1
+			files = append(files, file)
 		}
-		s.Paths[path] = t.releaseOf(path)
 	}
-	data, err := s.pack()
-	if err != nil {
-		return 0, err
-	}
-	return count, v.ws.Replace(v.startedPath(t), data)
+	return files, nil
 }
 
-// startPort remembers the untracked files of a patch that conflicts, so that `patch refresh` can
-// find the port. Unless they are about to get markers, an earlier memory stays: the port may have begun.
-func (v *Survey) startPort(t *tree, r record, afresh bool) error {
+// start remembers files as all that the paths hold. It needs the store's lock.
+func (v *Survey) start(t *tree, paths []string, files []patch.Change) error {
 	s, err := v.readStarted(t)
 	if err != nil {
 		return err
 	}
-	repo, untracked := t.repo()
-	paths := slices.DeleteFunc(r.files(t), func(name string) bool {
-		_, forbidden := v.writablePath(t, name)
-		return forbidden != nil || (untracked == nil && repo.Tracks(v.ctx, name)) ||
-			(!afresh && s.isCurrent(t, s.pathOf(name)))
-	})
-	if len(paths) > 0 {
-		_, err = v.start(t, paths)
+	for _, path := range paths {
+		maps.DeleteFunc(s.Paths, func(other, _ string) bool { return isBelow(other, path) })
+		maps.DeleteFunc(s.files, func(name string, _ patch.Change) bool { return isBelow(name, path) })
+		s.Paths[path] = t.releaseOf(path)
 	}
-	return err
+	for _, file := range files {
+		s.files[file.Name] = file
+	}
+	size := 0
+	for _, file := range s.files {
+		size += len(file.Data)
+	}
+	if size > mostStartedBytes {
+		return fmt.Errorf("%s: %w", listOf(paths), errTooMuch)
+	}
+	data, err := s.pack()
+	if err != nil {
+		return err
+	}
+	return v.ws.Replace(v.startedPath(t), data)
+}
+
+// startAfresh comes before patches go back into files that git does not track. It remembers an
+// updated path as it is now, so that upstream's changes are not taken for edits. It also remembers
+// the files of a conflict, so that `patch refresh` can find the port. Unless those are about to get
+// markers, an earlier memory of them stays: the port may have begun.
+func (p *plan) startAfresh(t *tree) error {
+	s, err := p.readStarted(t)
+	if err != nil {
+		return err
+	}
+	upgraded := s.upgraded(t)
+	var paths, overwritten []string
+	for _, r := range p.patchesIn(t) {
+		move := p.moves[r.file.ID()]
+		if move.Result != Applied && move.Result != Merged && move.Result != Conflicted {
+			continue
+		}
+		for _, name := range r.files(t) {
+			path := s.pathOf(name)
+			isStale := path != "" && !slices.Contains(paths, path) && !s.isCurrent(t, path)
+			switch {
+			case isStale:
+				paths = append(paths, path)
+			case path != "" && upgraded(name) && t.PackageOf(name) != "":
+				paths = append(paths, t.PackageOf(name))
+			case path != "" && move.Result != Conflicted && !slices.Contains(paths, path) && p.wasOverwritten(t, s, path):
+				paths, overwritten = append(paths, path), append(overwritten, path)
+			case move.Result == Conflicted && (path == "" || slices.Contains(move.Files, name)):
+				paths = append(paths, name)
+			}
+		}
+	}
+	paths = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
+		_, forbidden := p.writablePath(t, path)
+		return forbidden != nil || t.tracks(path)
+	})
+	if len(paths) == 0 {
+		return nil
+	}
+	p.warnOfUpdate(t, overwritten)
+	files, err := p.filesNow(t, paths)
+	if err != nil {
+		return err
+	}
+	return p.start(t, paths, files)
+}
+
+// warnOfUpdate names the files of overwritten paths that differ, in case one was an edit after all.
+// A file that has lost a patch needs no word: it was replaced.
+func (v *Survey) warnOfUpdate(t *tree, overwritten []string) {
+	if overwritten == nil {
+		return
+	}
+	b, _, _ := v.startedBaseline(t) // start reports what cannot be read
+	var names, replaced []string
+	for _, r := range v.patchesIn(t) {
+		if v.standingIn(r, t.Tree).Status == patch.Missing {
+			replaced = append(replaced, r.files(t)...)
+		}
+	}
+	for _, edit := range v.editsSince(t, b) {
+		isHere := slices.ContainsFunc(overwritten, func(path string) bool { return isBelow(edit.File, path) })
+		if isHere && !slices.Contains(replaced, edit.File) {
+			names = append(names, edit.File)
+		}
+	}
+	if names != nil {
+		v.ws.Warnf("what changed in %s while the patch was lost now counts as upstream's text", listOf(names))
+	}
 }

@@ -35,7 +35,11 @@ func (v *Survey) Targeting(path string) ([]Result, error) {
 	return v.judgeAll(slices.DeleteFunc(live, func(r record) bool {
 		t, err := v.treeNamed(r.tree)
 		isPath := func(rule patch.Rule) bool { return safefile.Real(t.path(rule.File)) == path }
-		return err != nil || !slices.ContainsFunc(r.checks.Targets(), isPath)
+		hasPath := func(place record) bool { return slices.ContainsFunc(place.checks.Targets(), isPath) }
+		if home, _ := r.checks.Home(); home != "" && !strings.Contains(path, patch.Modules) {
+			return err != nil || !hasPath(r) // spares a project's own index.js the search for copies
+		}
+		return err != nil || !slices.ContainsFunc(v.placed(r), hasPath)
 	})), err
 }
 

@@ -29,18 +29,24 @@ type tree struct {
 	// missing is set if there is no such folder.
 	missing error
 	repo    func() (*git.Repo, error)
+	// installations holds the npm packages of each project that has been asked for.
+	installations map[string][]installed
 }
 
 var errLeavesTree = errors.New("a symbolic link leads out of the tree")
 
+func newTree(ctx context.Context, dir string) *tree {
+	t := &tree{ctx: ctx, dir: dir, real: safefile.Real(dir), installations: map[string][]installed{}}
+	t.Tree, t.repo = patch.NewTree(t), sync.OnceValues(func() (*git.Repo, error) { return git.Open(ctx, dir) })
+	if !safefile.IsDir(dir) {
+		t.missing = fault.NotFound("the tree %s is not there, or is not a folder; mount it, or correct --core-root or the core_root and trees settings", dir)
+	}
+	return t
+}
+
 func (v *Survey) open(dir string) *tree {
 	if v.trees[dir] == nil {
-		t := &tree{ctx: v.ctx, dir: dir, real: safefile.Real(dir)}
-		t.Tree, t.repo = patch.NewTree(t), sync.OnceValues(func() (*git.Repo, error) { return git.Open(v.ctx, dir) })
-		if !safefile.IsDir(dir) {
-			t.missing = fault.NotFound("the tree %s is not there, or is not a folder; mount it, or correct --core-root or the core_root and trees settings", dir)
-		}
-		v.trees[dir] = t
+		v.trees[dir] = newTree(v.ctx, dir)
 	}
 	return v.trees[dir]
 }
@@ -114,6 +120,18 @@ func (t *tree) Executable(name string) (bool, error) {
 	return err == nil && info.Mode()&0o100 != 0, fault.Cause(err)
 }
 
+// Names lists a folder, unless a link leads out of the tree to it.
+func (t *tree) Names(folder string) (names []string) {
+	if t.resolved(folder) == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(t.path(folder)) // what is no folder holds nothing
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
 // Tag returns the nearest tag, if git tracks the tree.
 func (t *tree) Tag() string {
 	repo, err := t.repo()
@@ -124,15 +142,7 @@ func (t *tree) Tag() string {
 }
 
 // isEmpty is how a mount point looks while nothing is mounted.
-func (t *tree) isEmpty() bool {
-	folder, err := os.Open(t.dir)
-	if err != nil {
-		return true
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(1)
-	return len(names) == 0
-}
+func (t *tree) isEmpty() bool { return len(t.Names(".")) == 0 }
 
 // TreeInfo says which tree was read, and where its version came from.
 type TreeInfo struct {

@@ -19,7 +19,7 @@ func (v *Survey) uncommitted(t *tree, paths []string) ([]byte, error) {
 	repo, err := t.repo()
 	if err != nil {
 		return nil, fmt.Errorf("%w; "+
-			"run `fieldnotes patch start PATH` before you edit and use --from-edits, or use --from-diff", err)
+			"name the unpatched release with --clean, or use --from-edits or --from-diff", err)
 	}
 	edits, err := v.editsIn(t, repo, paths...)
 	if err != nil {
@@ -28,7 +28,7 @@ func (v *Survey) uncommitted(t *tree, paths []string) ([]byte, error) {
 	for _, name := range paths {
 		if !slices.ContainsFunc(edits, func(e git.Edit) bool { return isBelow(e.File, name) }) {
 			return nil, fmt.Errorf("%s has no uncommitted edits in %s; check the path. If git ignores it, "+
-				"run `fieldnotes patch start %[1]s` before you edit, and use --from-edits", name, t.dir)
+				"name its unpatched release with --clean, or run `fieldnotes patch start %[1]s` before you edit, and use --from-edits", name, t.dir)
 		}
 	}
 	hasPatch := map[string]bool{}
@@ -41,6 +41,9 @@ func (v *Survey) uncommitted(t *tree, paths []string) ([]byte, error) {
 	var patched baseline
 	var diff []byte
 	for _, edit := range edits {
+		if patch.IsByproduct(edit.File) {
+			continue
+		}
 		if hasPatch[edit.File] {
 			if err := patched.addCommitted(t, repo, edit.File); err != nil {
 				return nil, err

@@ -32,8 +32,9 @@ type replacement struct {
 	Old  string `json:"old"`
 	New  string `json:"new"`
 
-	path   string
-	change patch.Change
+	// path is the file itself, and model the one whose permissions it gets.
+	path, model string
+	change      patch.Change
 }
 
 type writing struct {
@@ -105,7 +106,7 @@ func (v *Survey) write(files *exporter.Files, drafts map[*tree]*patch.Tree) erro
 	staging.SetLimit(writers)
 	for _, r := range all {
 		if !r.change.Gone {
-			staging.Go(func() error { return safefile.Stage(r.tempPath(), r.path, r.change.Data, r.change.Executable) })
+			staging.Go(func() error { return safefile.Stage(r.tempPath(), r.model, r.change.Data, r.change.Executable) })
 		}
 	}
 	err = staging.Wait()
@@ -140,9 +141,16 @@ func (v *Survey) replacements(drafts map[*tree]*patch.Tree) (all []replacement, 
 					change.Name, err)
 			}
 			seen[path] = t.path(change.Name)
+			model := path
+			if change.From != "" {
+				model = safefile.Real(t.path(change.From))
+				if was, _ := t.Executable(change.From); change.Executable != nil && *change.Executable == was {
+					change.Executable = nil // who may run it stays as it was
+				}
+			}
 			all = append(all, replacement{
 				Tree: t.dir, File: change.Name, Temp: filepath.Base(safefile.TempBeside(path)),
-				Old: hashOf(old.Data, old.Gone), New: hashOf(change.Data, change.Gone), path: path, change: change,
+				Old: hashOf(old.Data, old.Gone), New: hashOf(change.Data, change.Gone), path: path, model: model, change: change,
 			})
 		}
 	}

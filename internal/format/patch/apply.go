@@ -2,7 +2,6 @@ package patch
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"strings"
 )
@@ -109,6 +108,9 @@ func (m *move) file(p placed) (step, error) {
 		return step{}, err
 	}
 	s.changes = []Change{{Name: to, Data: data, Executable: executable}}
+	if source != to {
+		s.changes[0].From = source
+	}
 	if source != to && !p.IsCopy {
 		s.changes = append(s.changes, Change{Name: source, Gone: true})
 	}
@@ -157,19 +159,7 @@ func (m *move) wholeFile(p placed, wanted bool, executable *bool) (step, error) 
 
 // absentPackage returns the folder in node_modules that would hold a file, if it is not there.
 func (t *Tree) absentPackage(name string) string {
-	const modules = "node_modules/"
-	at := strings.LastIndex(name, modules)
-	if at < 0 {
-		return ""
-	}
-	parts, depth := strings.Split(name[at+len(modules):], "/"), 1
-	if strings.HasPrefix(parts[0], "@") {
-		depth = 2
-	}
-	if len(parts) <= depth {
-		return ""
-	}
-	if folder := name[:at] + modules + strings.Join(parts[:depth], "/"); t.file(folder).gone {
+	if folder, _ := InstalledIn(name); folder != "" && t.file(folder).gone {
 		return folder
 	}
 	return ""
@@ -234,7 +224,7 @@ func shifted(now, old, wanted []byte) ([]byte, bool) {
 
 // sides returns the whole file without and with the diff, if the first was kept.
 func (d *Diff) sides(p placed) (old, patched []byte, known bool) {
-	old, known = d.bases[cmp.Or(p.from, p.to)]
+	old, known = d.bases[p.baseName]
 	if !known {
 		return nil, nil, false
 	}

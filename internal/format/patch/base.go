@@ -67,7 +67,7 @@ func (d *Diff) Base(tree *Tree) Base {
 		patched, _, err := d.rewrite(f, p, true)
 		p.known = unpatchedState
 		if again, _, _ := d.rewrite(newFile(old), p, true); err == nil && bytes.Equal(again, patched) {
-			base.Files[p.from] = old
+			base.Files[p.baseName] = old
 		}
 	}
 	return base

@@ -20,7 +20,9 @@ import (
 type Checks struct {
 	SchemaVersion json.Number `json:"schema_version"`
 	// Package is the folder whose version the bounds are about, if that is not the tree's top.
-	Package  string    `json:"package_dir,omitempty"`
+	Package string `json:"package_dir,omitempty"`
+	// Pin is set for a patch that is only for some versions of an npm package.
+	Pin      *Pin      `json:"npm_package,omitempty"`
 	Editions []Edition `json:"editions"`
 }
 
@@ -101,7 +103,7 @@ func Parse(data []byte) (Checks, error) {
 
 // checkKeys lets other tools' keys pass, but not a slip that would silently drop signs.
 func checkKeys(root *hujson.Value) (offset int, err error) {
-	guarded := []string{"contains", "not_contains", "upstream", "min_version", "max_version", "match", "when", "executable"}
+	guarded := []string{"contains", "not_contains", "upstream", "min_version", "max_version", "match", "when", "executable", "npm_package"}
 	bare := strings.NewReplacer("_", "", "-", "", " ", "")
 	for value := range root.All() {
 		object, ok := value.Value.(*hujson.Object)
@@ -136,6 +138,11 @@ func (c Checks) validate() (pointer string, err error) {
 	}
 	if clean, err := CleanPath(c.Package); c.Package != "" && (err != nil || clean != c.Package) {
 		return "/package_dir", errors.New("this is no plain path within the tree; write one such as node_modules/ms")
+	}
+	if c.Pin != nil {
+		if err := c.Pin.validate(); err != nil {
+			return "/npm_package", err
+		}
 	}
 	for i, edition := range c.Editions {
 		at := fmt.Sprintf("/editions/%d", i)

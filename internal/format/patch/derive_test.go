@@ -28,6 +28,16 @@ func (f files) ReadFile(name string) ([]byte, error) {
 
 func (files) Executable(string) (bool, error) { return false, nil }
 
+func (f files) Names(folder string) (names []string) {
+	for name := range f {
+		if below, ok := strings.CutPrefix(name, folder+"/"); ok || folder == "." {
+			first, _, _ := strings.Cut(below, "/")
+			names = append(names, first)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
 func (files) Tag() string { return "" }
 
 func one(text string) *Tree { return NewTree(files{"f": text}) }

@@ -24,6 +24,8 @@ type Diff struct {
 	sum string
 	// strip is how many leading folders the paths lose, once that is settled.
 	strip *int
+	// shift moves its paths to another copy of its package.
+	shift Shift
 	// known is the side that every tree is taken to have.
 	known knownState
 	// bases holds, by path, the text of the files that the diff was made on.

@@ -14,6 +14,8 @@ type Change struct {
 	Gone bool
 	// Executable is nil if the mode stays as it is.
 	Executable *bool
+	// From is the file that this one is a copy or the new name of, whose permissions it takes.
+	From string
 }
 
 // HasConflict reports whether the file has git's markers of an unresolved conflict.
@@ -24,15 +26,18 @@ func (c Change) HasConflict() bool {
 
 // With returns a draft: the tree as it would be after the changes. Nothing is written.
 func (t *Tree) With(changes ...Change) *Tree {
-	draft := &Tree{source: t.source, under: cmp.Or(t.under, t), files: map[string]*file{}, Version: t.Version}
+	draft := &Tree{source: t.source, under: cmp.Or(t.under, t), files: map[string]*file{}}
 	if t.under != nil {
 		maps.Copy(draft.files, t.files)
 	}
 	for _, change := range changes {
 		f := newFile(change.Data)
-		f.gone, f.executable = change.Gone, change.Executable
+		f.gone, f.executable, f.from = change.Gone, change.Executable, change.From
 		if earlier := draft.files[change.Name]; earlier != nil {
-			f.executable = cmp.Or(f.executable, earlier.executable)
+			f.executable, f.from = cmp.Or(f.executable, earlier.executable), cmp.Or(f.from, earlier.from)
+		}
+		if renamed := draft.files[change.From]; renamed != nil {
+			f.from = cmp.Or(renamed.from, f.from)
 		}
 		draft.files[change.Name] = f
 	}
@@ -46,7 +51,7 @@ func (t *Tree) Changes() (changes []Change) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.files)) {
 		if f := t.files[name]; !t.Same(t.under, name) {
-			changes = append(changes, Change{name, f.data, f.gone, f.executable})
+			changes = append(changes, Change{name, f.data, f.gone, f.executable, f.from})
 		}
 	}
 	return changes
@@ -63,11 +68,23 @@ func (t *Tree) Same(other *Tree, name string) bool {
 	return bytes.Equal(a.data, b.data) && (mine == theirs || err != nil)
 }
 
+// Alike reports whether most of a file's letters are in lines that the other tree's has too.
+func (t *Tree) Alike(other *Tree, name string) bool {
+	own, theirs := t.file(name).index(Lines), other.file(name).index(Lines)
+	shared := 0
+	for _, line := range own.keys {
+		if theirs.places[line] != nil {
+			shared += weight(line)
+		}
+	}
+	return 2*shared > weight(own.keys...)
+}
+
 // Content returns a file as it was first read, as the change that would make it so.
 func (t *Tree) Content(name string) (Change, error) {
 	f := t.file(name)
 	executable, _ := t.executable(name) // a file that is gone, or a system without modes, has none
-	return Change{name, f.data, f.gone, &executable}, f.err
+	return Change{Name: name, Data: f.data, Gone: f.gone, Executable: &executable}, f.err
 }
 
 func (t *Tree) executable(name string) (bool, error) {

@@ -21,6 +21,8 @@ type placed struct {
 	*gitdiff.File
 	from, to string
 	known    knownState
+	// baseName is what a base file calls it, in whichever copy of a package it is placed.
+	baseName string
 }
 
 func (p placed) name() string { return cmp.Or(p.to, p.from) }
@@ -32,10 +34,10 @@ func (d *Diff) place(tree *Tree) (files []placed, err error) {
 	for _, f := range d.files {
 		p := placed{File: f, known: d.known}
 		if !f.IsNew {
-			p.from, err = stripPath(f.OldName, strip)
+			p.from, err = d.pathOf(f.OldName, strip)
 		}
 		if !f.IsDelete && err == nil {
-			p.to, err = stripPath(f.NewName, strip)
+			p.to, err = d.pathOf(f.NewName, strip)
 		}
 		if err != nil {
 			return nil, err
@@ -43,9 +45,16 @@ func (d *Diff) place(tree *Tree) (files []placed, err error) {
 		if seen[p.name()] {
 			return nil, fmt.Errorf("%s is %w; give one diff from the first state to the last, or a mailbox", p.name(), ErrChangedTwice)
 		}
+		p.baseName = Shift{d.shift.To, d.shift.From}.Path(cmp.Or(p.from, p.to))
 		files, seen[p.name()] = append(files, p), true
 	}
 	return files, nil
+}
+
+// pathOf returns where a path of the diff leads once it has lost so many folders.
+func (d *Diff) pathOf(name string, strip int) (string, error) {
+	name, err := stripPath(name, strip)
+	return d.shift.Path(name), err
 }
 
 func stripPath(name string, strip int) (string, error) {
@@ -68,7 +77,7 @@ func (d *Diff) bestStrip(tree *Tree) int {
 	}
 	count := func(strip int) (found int) {
 		for _, f := range d.files {
-			name, err := stripPath(f.OldName, strip)
+			name, err := d.pathOf(f.OldName, strip)
 			if err != nil || f.IsNew || tree.file(name).gone {
 				continue
 			}
@@ -106,7 +115,7 @@ func (d *Diff) For(checks Checks) (*Diff, error) {
 	for strip := range deepest {
 		found := 0
 		for _, f := range d.files {
-			if name, err := stripPath(cmp.Or(f.NewName, f.OldName), strip); err == nil && isTarget[name] {
+			if name, err := d.pathOf(cmp.Or(f.NewName, f.OldName), strip); err == nil && isTarget[name] {
 				found++
 			}
 		}
@@ -129,6 +138,17 @@ func (d *Diff) Files(tree *Tree) (names []string) {
 		names = append(names, p.from, p.to)
 	}
 	return slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" }))
+}
+
+// AddedOrDeleted returns the paths in tree of the files that only one side has.
+func (d *Diff) AddedOrDeleted(tree *Tree) (names []string) {
+	files, _ := d.place(tree) // a diff that cannot be placed touches nothing
+	for _, p := range files {
+		if p.from == "" || p.to == "" {
+			names = append(names, p.name())
+		}
+	}
+	return names
 }
 
 // Only returns the part of the diff that touches the named files of tree.

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 // Refreshed returns a checks file in which the edition of derived serves the version that tree has.
 // The editions for other versions stay, and take oldDiff along. So do keys that we do not know.
+// The pin of derived is widened to that version.
 func Refreshed(file []byte, derived Checks, oldDiff []byte, tree *Tree) ([]byte, error) {
 	old, err := Parse(file)
 	if err != nil {
@@ -36,6 +38,12 @@ func Refreshed(file []byte, derived Checks, oldDiff []byte, tree *Tree) ([]byte,
 		old.Package, edits = derived.Package, append(edits, operation{"add", "/package_dir", derived.Package})
 	}
 	version, at, edition := tree.VersionOf(old.Package), old.EditionFor(tree), derived.Editions[0]
+	if pin := derived.Pin; pin != nil {
+		if !pin.Admits(version.Text) {
+			pin = &Pin{Name: pin.Name, Versions: cmp.Or(pin.Versions, "*") + " || " + version.Text, Except: pin.Except}
+		}
+		edits = append(edits, operation{"add", "/npm_package", pin})
+	}
 	edition.MadeOn, edition.Upstream = version.Text, old.Editions[max(0, at)].Upstream
 	switch isNewer := func(e Edition) bool { return CompareVersions(e.MadeOn, version.Text) > 0 }; {
 	case at >= 0 && (!version.Known() || CompareVersions(old.Editions[at].MadeOn, version.Text) == 0):

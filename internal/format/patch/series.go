@@ -173,12 +173,19 @@ func withoutSavedCRs(diff string) string {
 
 // Below returns a diff in git's form with every path moved into a folder.
 func Below(folder string, data []byte) ([]byte, error) {
+	return withPaths(data, func(name string) string { return folder + "/" + name })
+}
+
+// Diff returns the text of a diff as it is for the other copy.
+func (s Shift) Diff(data []byte) ([]byte, error) { return withPaths(data, s.Path) }
+
+func withPaths(data []byte, change func(name string) string) ([]byte, error) {
 	files, preamble, err := gitdiff.Parse(strings.NewReader(withoutSavedCRs(string(Applicable(data)))))
 	moved := []byte(preamble)
 	for _, f := range files {
 		for _, name := range []*string{&f.OldName, &f.NewName} {
 			if *name != "" {
-				*name = folder + "/" + *name
+				*name = change(*name)
 			}
 		}
 		moved = append(moved, f.String()...)

@@ -18,6 +18,8 @@ type Source interface {
 	ReadFile(name string) ([]byte, error)
 	// Executable reports whether its owner may run a file that ReadFile has read.
 	Executable(name string) (bool, error)
+	// Names returns what a folder holds, sorted, or nothing if it cannot be listed.
+	Names(folder string) []string
 	// Tag returns the nearest git tag, or "".
 	Tag() string
 }
@@ -28,15 +30,23 @@ type Tree struct {
 	files  map[string]*file
 	// under is the tree on which a draft lies. A draft's files are only those that it has changed.
 	under *Tree
-	// Version finds the version when it is first asked for.
-	Version func() Version
+	// The rest is what has been asked of the source so far. A draft has none of it.
+	identities map[string]Identity
+	listings   map[string][]string
+	tag        func() string
 }
 
 // NewTree returns the tree that source holds.
 func NewTree(source Source) *Tree {
-	t := &Tree{source: source, files: map[string]*file{}}
-	t.Version = sync.OnceValue(func() Version { return t.findVersion("") })
-	return t
+	return &Tree{source: source, files: map[string]*file{}, identities: map[string]Identity{},
+		listings: map[string][]string{}, tag: sync.OnceValue(source.Tag)}
+}
+
+func (t *Tree) names(folder string) []string {
+	if _, listed := t.listings[folder]; !listed {
+		t.listings[folder] = t.source.Names(folder)
+	}
+	return t.listings[folder]
 }
 
 // file is one file's bytes, and its text with LF line ends.
@@ -46,8 +56,9 @@ type file struct {
 	crlf bool
 	gone bool
 	err  error
-	// executable is set in a draft that gives the file a mode.
+	// executable and from are set in a draft, as the Change had them.
 	executable *bool
+	from       string
 
 	indexes map[Match]*lineIndex
 }

@@ -77,30 +77,76 @@ func (b Bounds) hold(tree *Tree, folder string) bool {
 	return v.Known() && aboveMin && (b.Max == "" || CompareVersions(v.Text, b.Max) <= 0)
 }
 
-// findVersion reads the version of the package in a folder, or with no folder that of the tree.
-// A placeholder is returned only if there is nothing better.
-func (t *Tree) findVersion(folder string) Version {
-	var first Version
-	isKnown := func(text, source string) bool {
-		found := Version{plain.Shorten(strings.TrimSpace(text), 100), source}
-		if found.Text != "" && (first.Text == "" || found.Known()) {
-			first = found
-		}
-		return first.Text != "" && (first.Known() || numbers(first.Text) == nil)
+// Contradicts reports whether two versions are known, and differ. Only those that were written
+// for a package manager are compared beyond their numbers.
+func (v Version) Contradicts(other Version) bool {
+	isExact := func(v Version) bool { return path.Base(v.Source) == "package.json" || v.IsPythons() }
+	switch {
+	case !v.Known() || !other.Known():
+		return false
+	case isExact(v) && isExact(other):
+		return strings.TrimPrefix(v.Text, "v") != strings.TrimPrefix(other.Text, "v")
 	}
-	name := path.Join(folder, "VERSION")
-	if line, _, _ := strings.Cut(strings.TrimSpace(t.file(name).text), "\n"); isKnown(line, name) {
-		return first
+	return CompareVersions(v.Text, other.Text) != 0
+}
+
+// IsPythons reports whether the version is that of a package as pip installs it.
+func (v Version) IsPythons() bool { return IsDistInfo(v.Source) || path.Base(v.Source) == "PKG-INFO" }
+
+// Identity is what a package says of itself. Either part may be empty.
+type Identity struct {
+	Name string
+	Version
+}
+
+// IsCalled allows for the spellings that Python takes for one name.
+func (id Identity) IsCalled(name string) bool {
+	marks := strings.NewReplacer("_", "-", ".", "-")
+	return strings.EqualFold(marks.Replace(id.Name), marks.Replace(name))
+}
+
+// Identify reads the name and version of the package in a folder, or of a Python module.
+// A placeholder for a version is returned only if there is nothing better.
+func (t *Tree) Identify(folder string) Identity {
+	t = cmp.Or(t.under, t)
+	id, known := t.identities[folder]
+	if !known {
+		id = t.readIdentity(folder)
+		t.identities[folder] = id
 	}
+	return id
+}
+
+// SetVersion says what version a folder has, whatever its files say. It must come before any verdict.
+func (t *Tree) SetVersion(folder string, version Version) {
+	t.identities[folder] = Identity{t.Identify(folder).Name, version}
+}
+
+func (t *Tree) readIdentity(folder string) (id Identity) {
+	file := path.Join(folder, "VERSION")
+	line, _, _ := strings.Cut(strings.TrimSpace(t.file(file).text), "\n")
+	id.Version = id.or(line, file)
 	for _, manifest := range []string{"pyproject.toml", "package.json", "Cargo.toml"} {
-		if name := path.Join(folder, manifest); isKnown(manifestVersion(manifest, t.file(name).text), name) {
-			return first
-		}
+		file := path.Join(folder, manifest)
+		name, version := readManifest(manifest, t.file(file).text)
+		id = Identity{cmp.Or(id.Name, name), id.or(version, file)}
 	}
-	if folder == "" {
-		isKnown(t.source.Tag(), "git tag")
+	if id == (Identity{}) && folder != "." {
+		return t.distribution(folder)
 	}
-	return first
+	return id
+}
+
+// isSettled reports whether there is no need to look further for a version.
+func (v Version) isSettled() bool { return v.Text != "" && (v.Known() || numbers(v.Text) == nil) }
+
+// or returns the better of v and a version that was found after it.
+func (v Version) or(text, source string) Version {
+	found := Version{plain.Shorten(strings.TrimSpace(text), 100), source}
+	if v.isSettled() || found.Text == "" || (v.Text != "" && !found.Known()) {
+		return v
+	}
+	return found
 }
 
 // PackageOf returns the nearest folder that holds all the paths and has a version of its own, or
@@ -108,11 +154,20 @@ func (t *Tree) findVersion(folder string) Version {
 func (t *Tree) PackageOf(names ...string) string {
 	for folder := path.Clean(names[0]); folder != "."; folder = path.Dir(folder) {
 		outside := func(name string) bool { return !strings.HasPrefix(name+"/", folder+"/") }
-		if !slices.ContainsFunc(names, outside) && t.findVersion(folder).Known() {
+		if !slices.ContainsFunc(names, outside) && t.Identify(folder).Known() {
 			return folder
 		}
 	}
 	return ""
+}
+
+// Version returns the tree's own version, which may be a git tag.
+func (t *Tree) Version() Version {
+	version := t.Identify(".").Version
+	if version.isSettled() {
+		return version
+	}
+	return version.or(cmp.Or(t.under, t).tag(), "git tag")
 }
 
 // VersionOf returns the version of the package in a folder, or with no folder that of the tree.
@@ -120,29 +175,33 @@ func (t *Tree) VersionOf(folder string) Version {
 	if folder == "" {
 		return t.Version()
 	}
-	return cmp.Or(t.under, t).findVersion(folder)
+	return t.Identify(folder).Version
 }
 
-// manifestVersion returns "" for a manifest that is missing or broken, or that has no version.
-func manifestVersion(name, text string) string {
-	type versioned struct{ Version any } // Cargo allows a table here
+// readManifest returns nothing for a manifest that is missing or broken.
+func readManifest(file, text string) (name, version string) {
+	type described struct{ Name, Version any } // Cargo allows a table here
 	var manifest struct {
 		Version          any
-		Project, Package versioned
-		Tool             struct{ Poetry versioned }
-		Workspace        struct{ Package versioned }
+		Project, Package described
+		Tool             struct{ Poetry described }
+		Workspace        struct{ Package described }
 	}
-	if name == "package.json" {
-		var top versioned
+	var top described
+	switch {
+	case text == "":
+		return "", ""
+	case file == "package.json":
 		_ = jsonio.Decode([]byte(text), &top)
-		manifest.Version = top.Version
-	} else if toml.Unmarshal([]byte(text), &manifest) != nil {
-		return ""
+	case toml.Unmarshal([]byte(text), &manifest) != nil:
+		return "", ""
+	default:
+		top.Version = manifest.Version
 	}
-	for _, value := range []any{manifest.Project.Version, manifest.Tool.Poetry.Version, manifest.Package.Version, manifest.Workspace.Package.Version, manifest.Version} {
-		if version, ok := value.(string); ok && version != "" {
-			return version
-		}
+	for _, part := range []described{manifest.Project, manifest.Tool.Poetry, manifest.Package, manifest.Workspace.Package, top} {
+		ownName, _ := part.Name.(string)
+		ownVersion, _ := part.Version.(string)
+		name, version = cmp.Or(name, ownName), cmp.Or(version, ownVersion)
 	}
-	return ""
+	return name, version
 }

@@ -30,7 +30,9 @@ func (c *call) isShortForm() bool {
 	return !c.IsSet("title") && (title != "" || !c.takesPaths() && !c.IsSet("from-diff"))
 }
 
-func (c *call) takesPaths() bool { return c.Bool("from-git") || c.Bool("from-edits") }
+func (c *call) takesPaths() bool {
+	return c.Bool("from-git") || c.Bool("from-edits") || c.IsSet("clean")
+}
 
 // titleAndPaths divides the words of `new`. Among paths, only a quoted phrase in front is a title,
 // so that a forgotten title does not turn a path into one.

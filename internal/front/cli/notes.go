@@ -72,7 +72,7 @@ func newCommand() *cli.Command {
 		Name: "new", Category: groupRecord, Usage: "record a note",
 		UsageText: "fieldnotes new TITLE\nfieldnotes new --last | --from-failure ID [TITLE]\n" +
 			"fieldnotes new --title TEXT --summary TEXT [options]\n" +
-			"fieldnotes new 'A TITLE' --from-git|--from-edits [PATH…]",
+			"fieldnotes new 'A TITLE' --from-git|--from-edits|--clean RELEASE [PATH…]",
 		Description: "After a TITLE, a pipe is the body. At a terminal, `new` alone opens $EDITOR on a template,\n" +
 			"and so does --title with no body.",
 		Flags: append([]cli.Flag{

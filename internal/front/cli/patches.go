@@ -21,6 +21,8 @@ func patchFlags() []cli.Flag {
 		switchFlag("from-git", "derive the signs from the tree's uncommitted edits: those in each PATH, or all", forPatch),
 		switchFlag("from-edits", "derive the signs from the edits since 'patch start': those in each PATH, or all",
 			forPatch),
+		&cli.StringFlag{Name: "clean", Category: forPatch,
+			Usage: "derive the signs from how the tree differs from the unpatched `RELEASE`, a folder or an archive"},
 		&cli.StringFlag{Name: "from-diff", Category: forPatch, Usage: "derive the signs from the diff in `FILE`, or - for standard input"},
 		&cli.StringFlag{Name: "checks", Category: forPatch, Usage: "take hand-made signs from `FILE`"},
 		skipBinaryFlag(forPatch),
@@ -39,7 +41,8 @@ func (c *call) patchInput() (app.PatchInput, error) {
 	_, paths := c.titleAndPaths()
 	in := app.PatchInput{
 		PatchKind: c.String("patch-kind"), PatchShort: c.String("patch-short"), Tree: c.String("tree"),
-		Origin: patches.Origin{FromGit: c.Bool("from-git"), FromEdits: c.Bool("from-edits"), Paths: paths, Leave: c.leave()},
+		Origin: patches.Origin{FromGit: c.Bool("from-git"), FromEdits: c.Bool("from-edits") || c.IsSet("clean"),
+			Paths: paths, Clean: c.String("clean"), Leave: c.leave()},
 	}
 	piped := 0
 	for _, flag := range []string{"body-file", "from-diff", "checks"} {
@@ -50,6 +53,8 @@ func (c *call) patchInput() (app.PatchInput, error) {
 	switch {
 	case piped > 1:
 		return in, errors.New("only one flag can read standard input; give the other a file")
+	case c.IsSet("clean") && (in.Origin.Clean == "" || in.Origin.FromGit || c.IsSet("from-diff")):
+		return in, errors.New("--clean takes a folder or an archive, in place of --from-git and --from-diff; give one")
 	case in.Origin.FromEdits && (in.Origin.FromGit || c.IsSet("from-diff")):
 		return in, errors.New("--from-edits is set beside --from-git or --from-diff; give one")
 	case in.Origin.FromGit && c.IsSet("from-diff"):
@@ -98,7 +103,7 @@ func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name: "check", Category: groupPatches, ArgsUsage: "[ID]", Usage: "say what is left of each live patch, with evidence",
 		Description: "Exits 3 if any patch is UNKNOWN, else 2 if any is MISSING, and 4 if a tree is not there.",
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "against", Usage: "before an update: read the git `REF` in place of the working files"}},
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "against", Usage: "before an update: judge the `RELEASE` (a git ref, a folder or an archive) in place of the working files"}},
 		Action: onPatches(func(c *call, survey *patches.Survey, id string) (err error) {
 			var report patches.Report
 			if c.IsSet("against") {

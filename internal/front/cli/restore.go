@@ -19,6 +19,7 @@ import (
 func patchCommand() *cli.Command {
 	dryRun := switchFlag("dry-run", "say what would happen, and change nothing")
 	tree := &cli.StringFlag{Name: "tree", Usage: "the tree's `NAME` in the trees setting"}
+	clean := &cli.StringFlag{Name: "clean", Usage: "take the unpatched text from `RELEASE`, a folder or an archive"}
 	return &cli.Command{
 		Name: "patch", Category: groupPatches, Usage: "put lost patches back, take one out, port or import them",
 		Subcommands: []*cli.Command{{
@@ -35,12 +36,12 @@ func patchCommand() *cli.Command {
 			Description: "It takes the edits in the patch's files, and in each FILE, that no other live patch has.",
 			Flags: []cli.Flag{
 				&cli.StringFlag{Name: "from-diff", Usage: "take the port from `FILE`, or - for standard input"},
-				allowSecretFlag(), skipBinaryFlag(),
+				clean, allowSecretFlag(), skipBinaryFlag(),
 			},
 			Action: action(someWords, refreshPatch),
 		}, {
 			Name: "start", ArgsUsage: "PATH…", Usage: "remember files that git does not track, before you edit them",
-			Flags: []cli.Flag{tree}, Action: action(someWords, startPatch),
+			Flags: []cli.Flag{tree, clean}, Action: action(anyWords, startPatch),
 		}, {
 			Name: "import", ArgsUsage: "DIR|FILE", Usage: "register a patches folder, a quilt series or a mailbox",
 			Description: "It can be run again. Exits 1 if a patch was refused.",
@@ -137,9 +138,9 @@ func refreshPatch(c *call) error {
 	if err != nil {
 		return err
 	}
-	port := patches.Port{ID: c.word(0), Paths: c.Args().Tail(), Diff: diff, Leave: c.leave()}
-	if diff != nil && len(port.Paths) > 0 {
-		return errors.New("--from-diff is the whole port, so it takes no other files; give one or the other")
+	port := patches.Port{ID: c.word(0), Paths: c.Args().Tail(), Diff: diff, Clean: c.String("clean"), Leave: c.leave()}
+	if diff != nil && (len(port.Paths) > 0 || port.Clean != "") {
+		return errors.New("--from-diff is the whole port, so it takes no other files and no --clean; give one or the other")
 	}
 	done, err := c.survey().Refresh(port)
 	return c.show(done, offerAllowSecret(err), func(p *printer) {
@@ -150,7 +151,10 @@ func refreshPatch(c *call) error {
 }
 
 func startPatch(c *call) error {
-	done, err := c.survey().Start(strings.TrimSpace(c.String("tree")), c.Args().Slice())
+	if c.NArg() == 0 && c.String("clean") == "" {
+		return errors.New("patch start needs a PATH; name the files or the folder that you will edit")
+	}
+	done, err := c.survey().Start(strings.TrimSpace(c.String("tree")), c.Args().Slice(), c.String("clean"))
 	return c.show(done, err, func(p *printer) {
 		p.linef("Remembered %s (%s).", strings.Join(done.Paths, ", "), plain.Count(done.Files, "file"))
 		p.linef("Make your edit, then run `fieldnotes new 'A title' --from-edits`.")
