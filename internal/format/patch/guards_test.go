@@ -1,11 +1,13 @@
 package patch
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"fieldnotes/internal/sys/git"
+	"fieldnotes/internal/text/jsonio"
 )
 
 const (
@@ -177,6 +179,118 @@ func TestEachRowOfTheVerdict(t *testing.T) {
 	} {
 		if got := judge(t, edition, c.tree); got != c.want {
 			t.Errorf("%q: %s, want %s", c.tree, got, c.want)
+		}
+	}
+}
+
+// runnable is a tree in which every file is executable.
+type runnable struct{ files }
+
+func (runnable) Executable(string) (bool, error) { return true, nil }
+
+func TestModesChangeOnlyWhereTheDiffSaysSo(t *testing.T) {
+	const text = "one\ntwo\nfour\n"
+	withModes := func(header string) string { return strings.Replace(editsF, "--- a", header+"--- a", 1) }
+	for diff, want := range map[string]bool{
+		editsF:                           true,
+		withModes("index 1..2 100644\n"): true,
+		withModes("old mode 100644\nnew mode 100644\n"): true,
+		withModes("old mode 100755\nnew mode 100644\n"): false,
+	} {
+		out := parsed(t, diff).Apply(NewTree(runnable{files{"f": text}}), neverMerge)
+		if got, _ := out.Tree.executable("f"); got != want || out.Files == nil {
+			t.Errorf("%s: executable is %t, %+v", diff, got, out)
+		}
+	}
+	renamed := parsed(t, renamesF).Apply(NewTree(runnable{files{"f": text}}), neverMerge).Tree.Changes()
+	if !renamed[0].Gone || renamed[1].From != "f" || !*renamed[1].Executable {
+		t.Errorf("a rename gave %+v", renamed)
+	}
+	const edition = `{"editions": [{"targets": [{"file": "f", "contains": ["two"], "executable": true}]}]}`
+	checks, _ := Parse([]byte(edition))
+	with, without := checks.Judge(NewTree(runnable{files{"f": text}})), checks.Judge(one(text))
+	if with.Status != OK || without.Reason != Partial {
+		t.Errorf("%s with the mode, and %s without", with.Status, without.Status)
+	}
+}
+
+func TestAnEmptyFileIsNotAFileThatIsGone(t *testing.T) {
+	if one("").Same(NewTree(files{}), "f") || NewTree(files{}).Same(one(""), "f") {
+		t.Error("they are the same")
+	}
+	for rule, want := range map[string][3]string{
+		`"deleted": true`:                    {"OK", "MISSING", "MISSING"},
+		`"empty": true`:                      {"target_gone", "OK", "MISSING"},
+		`"created": true, "contains": ["a"]`: {"MISSING", "MISSING", "OK"},
+	} {
+		for i, tree := range []files{{}, {"f": ""}, {"f": "a\n"}} {
+			if got := judge(t, `{"targets": [{"file": "f", `+rule+`}]}`, tree); got != want[i] {
+				t.Errorf("%s in %q: %s, want %s", rule, tree, got, want[i])
+			}
+		}
+	}
+}
+
+func TestNewLinesGetTheFilesLineEnds(t *testing.T) {
+	for _, c := range []struct{ diff, now, want string }{
+		{editsF, "one\r\ntwo\r\nfour\r\n", "one\r\nthree\r\nfour\r\n"},
+		{editsF, "one\r\ntwo\r\nfour\nfive\r\n", "one\r\nthree\r\nfour\nfive\r\n"},
+		{"--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n one\r\n-two\r\n+three\r\n", "one\ntwo\n", "one\nthree\n"},
+	} {
+		if got := textOf(parsed(t, c.diff).Apply(one(c.now), neverMerge).Tree); got != c.want {
+			t.Errorf("%q became %q", c.now, got)
+		}
+	}
+	// A patch to the line ends themselves is in the tree, and is not taken for a tree with other ends.
+	const old, patched = "a\nb\n", "a\r\nc\r\n"
+	if out := withBase(t, old, patched).Apply(one(old), neverMerge); textOf(out.Tree) != patched {
+		t.Errorf("got %q", textOf(out.Tree))
+	}
+	// Bytes that the diff's context has in another encoding are not rewritten.
+	out := parsed(t, "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-café = 1\n+café = 2\n").Apply(one("caf\xe9 = 1\n"), neverMerge)
+	if out.Clashes == nil {
+		t.Errorf("got %q", textOf(out.Tree))
+	}
+	out = parsed(t, editsF).Apply(one("one\ntwo\nfour\n\x00"), neverMerge)
+	if out.Clashes == nil {
+		t.Errorf("a binary file became %q", textOf(out.Tree))
+	}
+}
+
+func TestABaseIsKeptOnlyForTheFilesThatItLeadsFrom(t *testing.T) {
+	diff := parsed(t, editsF+strings.ReplaceAll(addsF, "/f", "/g")+strings.ReplaceAll(deletesF, "/f", "/h"))
+	base := diff.Base(NewTree(files{"f": "one\nthree\nfour\n", "g": "the patch's\n", "h": "upstream's\n"}))
+	if len(base.Files) != 1 || string(base.Files["f"]) != "one\ntwo\nfour\n" {
+		t.Errorf("got %q", base.Files)
+	}
+	data, _ := jsonio.Marshal(base)
+	if _, err := parsed(t, editsF).WithBase(data); !errors.Is(err, ErrOtherDiff) {
+		t.Errorf("another diff took it: %v", err)
+	}
+	// Taken out of the second block, the diff would go back into the first.
+	const twins = "one\ntwo\nfour\n\n\n\n\n\none\nthree\nfour\n"
+	moved := parsed(t, editsF).assuming(patchedState)
+	if base := moved.Base(one(twins)); len(base.Files) != 0 {
+		t.Errorf("got %q", base.Files)
+	}
+}
+
+func TestOnlyAnOKIsHeldAgainstTheDiff(t *testing.T) {
+	const before = "open()\nlock()\nread()\nclose()\n"
+	diff := parsed(t, string(gitDiff(t, t.TempDir(), before, strings.Replace(before, "read", "wait()\nread", 1))))
+	elsewhere := one(before + "a\nb\nc\nd\ne\nf\ng\nwait()\n")
+	if got := diff.Confirm(elsewhere, Verdict{Status: Upstreamed}); got.Status != Upstreamed {
+		t.Errorf("UPSTREAMED became %s", got.Status)
+	}
+	if got := diff.Confirm(elsewhere, Verdict{Status: OK}); got.Status == OK {
+		t.Error("OK stood")
+	}
+}
+
+func TestOnlyAWholeConflictCounts(t *testing.T) {
+	for text, want := range map[string]bool{"<<<<<<< a\n=======\n>>>>>>> b\n": true, "<<<<<<< a\n": false, ">>>>>>> b\n": false} {
+		if (Change{Data: []byte(text)}).HasConflict() != want {
+			t.Errorf("%q: want %t", text, want)
 		}
 	}
 }
