@@ -83,8 +83,7 @@ func getPlan(ctx context.Context, ws *workspace.Workspace, in readInput) (page, 
 func nextInPlan(ctx context.Context, ws *workspace.Workspace, in readInput) (page, error) {
 	next, err := plans.Next(ctx, ws.WithSession(in.Session))
 	if next.UnreadEdits > 0 {
-		unread := "the operator has edited the plan; read their words with canvas_get before you go on"
-		next.Warning = plain.Facts(next.Warning, unread)
+		next.Warning = plain.Facts(next.Warning, plans.UnreadWarning)
 	}
 	next.Ready, next.OpenQuestions = from(next.Ready, in.Offset), from(next.OpenQuestions, in.Offset-len(next.Ready))
 	for i, box := range next.Ready {

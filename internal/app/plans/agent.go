@@ -22,6 +22,9 @@ type Drawn struct {
 	Boxes int `json:"boxes"`
 }
 
+// UnreadWarning is for an agent that has not read all of the operator's edits.
+const UnreadWarning = "the operator has edited the plan; read their words with canvas_get before you go on"
+
 // Draw draws or redraws the plan as the agent. Without a root, it keeps the old one or takes the project's.
 func Draw(ctx context.Context, ws *workspace.Workspace, drawing plan.Drawing) (Drawn, error) {
 	p, err := locate(ws)
@@ -64,6 +67,9 @@ func Draw(ctx context.Context, ws *workspace.Workspace, drawing plan.Drawing) (D
 	}
 	const notDrawn = "not drawn, since the operator removed the box with this id from the plan:"
 	drawn.Warning = plain.Facts(drawn.Warning, plain.Labelled(notDrawn, removed...))
+	if pl.HasUnread() {
+		drawn.Warning = plain.Facts(drawn.Warning, UnreadWarning)
+	}
 	return drawn, nil
 }
 

@@ -15,7 +15,7 @@ import (
 type Updated struct {
 	State
 	Revision int `json:"revision"`
-	// Applied counts the changes.
+	// Applied counts the changes. It is 0 if the plan already was as the operator asks.
 	Applied int      `json:"applied"`
 	Changes []string `json:"changes"`
 	// ID is that of the box that the operator has added.
@@ -50,12 +50,16 @@ func revise(
 // Edit changes the plan as the operator, and leaves word of it for the agent.
 func Edit(ctx context.Context, ws *workspace.Workspace, edit plan.Edit) (Updated, error) {
 	var added string
-	change := func(c *plan.Plan) ([]string, error) {
-		sentence, err := c.Edit(edit)
+	var isNews bool
+	change := func(c *plan.Plan) (_ []string, err error) {
+		var sentence string
+		sentence, isNews, err = c.Edit(edit)
 		if err == nil && edit.Op == "add" {
 			added = c.Boxes[len(c.Boxes)-1].ID
 		}
-		c.Tell(sentence, ws.Settings.KeepEdits)
+		if isNews {
+			c.Tell(sentence, ws.Settings.KeepEdits)
+		}
 		return []string{sentence}, err
 	}
 	var updated Updated
@@ -66,6 +70,9 @@ func Edit(ctx context.Context, ws *workspace.Workspace, edit plan.Edit) (Updated
 		updated, err = revise(ctx, ws, plan.Operator, change)
 	}
 	updated.ID = added
+	if !isNews {
+		updated.Applied = 0
+	}
 	return updated, err
 }
 
@@ -126,7 +133,7 @@ func Drop(ctx context.Context, ws *workspace.Workspace) (dropped Dropped, err er
 		p.discard(p.reports())
 		p.Discard(p.reportsDir())
 		p.Discard(p.catchUpLock())
-		return files.Remove(p.snapshotName())
+		return errors.Join(files.Remove(p.changedName()), files.Remove(p.snapshotName()))
 	})
 	return dropped, err
 }

@@ -22,7 +22,8 @@ type compared struct {
 	place
 	*plan.Plan
 	// stored is the plan before the comparison, encoded.
-	stored []byte
+	stored        []byte
+	storedChanged changedFile
 	// snapshot is nil while the root is not there.
 	snapshot     *tree.Snapshot
 	saveSnapshot bool
@@ -41,12 +42,13 @@ func (p place) load() (*compared, error) {
 	// The snapshot and the reports are read first and written last, so that neither a writer at work
 	// nor a crash can hide a write or a result: at worst one is seen twice.
 	saved, _ := safefile.Read(p.Path(p.snapshotName())) // without it, this look is the first
-	waiting := p.reports()
+	changed, waiting := p.readChanged(), p.reports()
 	c, err := p.read()
 	if err != nil {
 		return nil, err
 	}
 	pl := &compared{place: p, Plan: c, snapshot: tree.Decode(saved), waiting: waiting}
+	pl.takeInChanged(changed)
 	pl.stored, err = c.Encode()
 	return pl, err
 }
@@ -137,7 +139,8 @@ func (pl *compared) savedIfPossible(ctx context.Context) *compared {
 
 // saved saves what the look has learnt. An unchanged plan takes no lock.
 func (pl *compared) saved(ctx context.Context) (*compared, error) {
-	if !pl.revised && !pl.saveSnapshot && len(pl.waiting) == 0 || pl.ReadOnly {
+	isSaved := !pl.revised && !pl.saveSnapshot && len(pl.waiting) == 0 && pl.isChangedSaved()
+	if isSaved || pl.ReadOnly {
 		return pl, nil
 	}
 	return pl.change(ctx, func(*compared) error { return nil })
@@ -232,13 +235,7 @@ func (pl *compared) save(files *exporter.Files) error {
 			return err
 		}
 	}
-	if pl.saveSnapshot && pl.snapshot != nil {
-		// The change has been made, and a caller told otherwise would repeat it.
-		encode := func([]byte) ([]byte, error) { return pl.snapshot.Encode(), nil }
-		if err := files.Update(pl.snapshotName(), encode); err != nil {
-			pl.Warnf("the snapshot of %s was not saved, so writes there may be missed or counted twice: %v", pl.Root, err)
-		}
-	}
+	pl.saveLook(files)
 	pl.discard(pl.waiting)
 	return nil
 }

@@ -21,6 +21,8 @@ func (b *Box) admitFromAgent(op Op) error {
 			"leave it, or ask them to run `fieldnotes canvas restore %[1]s`", b.ID)
 	case b.IsDrift() && b.RevertAsked:
 		return errUndoAsked(b)
+	case b.Kind == Drift && op.Op == "set_files":
+		return fmt.Errorf("box %s is drift, whose files are those that were written; adopt it first", b.ID)
 	case b.hasOperatorsAnswer() && op.Op == "answer" && strings.TrimSpace(op.Answer) != b.Answer,
 		b.hasOperatorsAnswer() && op.Op == "set_status" && op.Status != Done:
 		return fmt.Errorf("the operator answered box %s with %q, so only they can change that; "+
@@ -40,6 +42,19 @@ func (b *Box) flagAnswer(by Actor, deed string) {
 		const format = "the agent %s this question after you answered %q with %q"
 		b.Flag = fmt.Sprintf(format, deed, plain.Shorten(b.Label, 200), plain.Shorten(b.Answer, 200))
 	}
+}
+
+// rename tells the operator if the agent changes their wording, or that of a question that they had answered.
+func (b *Box) rename(by Actor, label string) error {
+	if plain.Fold(label) == b.Label {
+		return nil
+	}
+	b.flagAnswer(by, "reworded")
+	if by == Agent && b.LabelByOperator && b.Flag == "" {
+		b.Flag = fmt.Sprintf("the agent reworded this box, which you had called %q", plain.Shorten(b.Label, 200))
+	}
+	b.LabelByOperator = by == Operator
+	return b.setLabel(label)
 }
 
 // honouring makes a change to the boxes, and holds it against what has been decided. No box of the agent's may
@@ -66,7 +81,7 @@ func (c *Plan) honouring(by Actor, change func() error) error {
 			}
 		}
 	}
-	c.forgetRecords()
+	c.forgetAdoptions()
 	return nil
 }
 
@@ -100,7 +115,11 @@ func (c *Plan) contested() []*Box {
 			return false
 		}
 		owners := c.owners()
-		owned := func(path string) bool { return path != untracked && len(holders(owners, path)) > 0 }
-		return slices.ContainsFunc(slices.Collect(maps.Keys(c.beforeDrift(b))), owned)
+		for path, change := range c.Changed {
+			if change.Drift == b.ID && holders(owners, path) != nil {
+				return true
+			}
+		}
+		return false
 	})
 }

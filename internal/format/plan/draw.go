@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"fieldnotes/internal/text/plain"
 )
@@ -53,16 +54,22 @@ func (c *Plan) isReplacedBy(d Drawing) bool {
 	return d.Replace || (retitled && !slices.ContainsFunc(c.Boxes, binds))
 }
 
-// clear leaves only the history, which says what the operator had yet to see.
+// clear leaves only the unread edits, and the history, which says what the operator had yet to see.
 func (c *Plan) clear() {
 	if len(c.Boxes) > 0 {
 		c.record(Agent, Event{Text: plain.Facts(fmt.Sprintf("Replaced the plan %q", c.Title),
 			plain.Labelled("flagged:", IDs(c.Where((*Box).IsFlagged))...),
 			plain.Labelled("failing:", IDs(c.Where((*Box).failing))...),
-			plain.Labelled("drift:", IDs(c.Where((*Box).IsDrift))...),
-			plain.Labelled("unread edits:", c.Edits...))})
+			plain.Labelled("drift:", IDs(c.Where((*Box).IsDrift))...))})
 	}
-	c.Boxes, c.Edits, c.Drift, c.DroppedEdits = nil, []string{}, 0, 0
+	// The new plan's boxes may have the same ids.
+	const earlier = "On the earlier plan "
+	for i, edit := range c.Edits {
+		if !strings.HasPrefix(edit, earlier) {
+			c.Edits[i] = fmt.Sprintf("%s%q: %s", earlier, plain.Shorten(c.Title, 80), edit)
+		}
+	}
+	c.Boxes, c.Drift, c.Changed = nil, 0, Changed{}
 	c.DroppedChecks, c.Drifted, c.Adoptions, c.Base = nil, nil, nil, nil
 }
 
@@ -79,7 +86,7 @@ func (c *Plan) draw(d Drawing) error {
 		}
 		drawn = append(drawn, b)
 	}
-	kept := c.Where(func(b *Box) bool { return !slices.Contains(drawn, b) && b.outlastRedraw() })
+	kept := c.Where(func(b *Box) bool { return !slices.Contains(drawn, b) && c.outlastRedraw(b) })
 	if samePlan {
 		c.noteDropped(c.Where(func(b *Box) bool { return !slices.Contains(drawn, b) && !slices.Contains(kept, b) }))
 	}
@@ -128,7 +135,8 @@ func (c *Plan) MoveHome() {
 
 // leaveRoot forgets what was true only of the old folder. A failure stays: moving is no way round it.
 func (c *Plan) leaveRoot() {
-	c.Boxes, c.Drifted, c.Adoptions, c.Base = c.Where(func(b *Box) bool { return b.Kind != Drift }), nil, nil, nil
+	c.Boxes, c.Changed = c.Where(func(b *Box) bool { return b.Kind != Drift }), Changed{}
+	c.Drifted, c.Adoptions, c.Base = nil, nil, nil
 	for _, b := range c.Boxes {
 		b.Writes, b.Written = 0, []string{}
 		if !b.Removed {
@@ -158,11 +166,13 @@ func (c *Plan) redraw(sketch Sketch, root string) (*Box, error) {
 		b.flagAnswer(Agent, "reopened")
 		b.Kind, b.Status, b.Answer, b.AnsweredByAgent = fresh.Kind, Todo, "", false
 	}
-	if b.Label != fresh.Label {
-		b.flagAnswer(Agent, "reworded")
+	if !b.LabelByOperator {
+		if err := b.rename(Agent, fresh.Label); err != nil {
+			return nil, err
+		}
 	}
-	b.Label, b.After, b.Options, b.Removed, b.RemovedByAgent = fresh.Label, fresh.After, fresh.Options, false, false
-	b.replaceFiles(fresh.Files)
+	b.After, b.Options, b.Removed, b.RemovedByAgent = fresh.After, fresh.Options, false, false
+	b.replaceFiles(distinct(slices.Concat(fresh.Files, c.givenByOperator(b))))
 	if err := b.setCheck(fresh.Check, Agent); err != nil {
 		return nil, fmt.Errorf("box %s: %w", b.ID, err)
 	}
@@ -193,7 +203,7 @@ func (c *Plan) newBox(sketch Sketch, root string) (*Box, error) {
 
 // outlastRedraw reports whether a box that a redraw leaves out stays. One that the operator has
 // yet to hear about stays as removed.
-func (b *Box) outlastRedraw() bool {
+func (c *Plan) outlastRedraw(b *Box) bool {
 	if b.Kind == Drift || b.Kind == Note || b.removedByOperator() {
 		return true
 	}
@@ -201,5 +211,5 @@ func (b *Box) outlastRedraw() bool {
 		b.remove(Agent)
 		return true
 	}
-	return b.hasOperatorsAnswer() || b.AddedByOperator
+	return b.hasOperatorsAnswer() || b.AddedByOperator || len(c.givenByOperator(b)) > 0
 }

@@ -20,9 +20,11 @@ func (c *Plan) addDrift(strays []Write, owners []owner) {
 		covers := func(b *Box) bool {
 			return slices.ContainsFunc(b.Files, func(file string) bool { return within(file, w.Path) })
 		}
-		removed, at := forbidder(owners, w.File), slices.IndexFunc(known, covers)
+		has := func(b *Box) bool { return b.ID == c.Changed[w.Path].Drift }
+		own, removed, at := slices.IndexFunc(known, has), forbidder(owners, w.File), slices.IndexFunc(known, covers)
 		switch {
-		case w.Ignored != "":
+		case own >= 0:
+			c.gather(known[own], w)
 		case removed != nil:
 			model := Box{Label: "wrote into removed box " + removed.ID, Trespass: removed.ID}
 			c.gather(c.driftFor(func(b *Box) bool { return b.Trespass == removed.ID }, model), w)
@@ -86,16 +88,28 @@ func commonFolder(writes []Write) string {
 
 // gather notes a write in a drift.
 func (c *Plan) gather(b *Box, w Write) {
-	c.track(b, w)
+	if change := c.Changed[w.Path]; change.Drift != b.ID {
+		change.Drift, change.Before = b.ID, ""
+		if before := hexSum(w.Before); before != change.Origin {
+			change.Before = before
+		}
+		c.Changed[w.Path] = change
+	}
 	b.noteWrite(w.Path)
 	b.listFile(w.Path)
 }
 
 // listFile adds to a drift's files while the list is short.
 func (b *Box) listFile(file string) {
-	if len(b.Files) < mostWritten && !slices.ContainsFunc(b.Files, func(listed string) bool { return within(listed, file) }) {
+	covers := func(listed string) bool { return within(listed, file) }
+	if file != unnamed && len(b.Files) < mostWritten && !slices.ContainsFunc(b.Files, covers) {
 		b.Files = append(b.Files, file)
 	}
+}
+
+func (b *Box) unlistFile(file string) {
+	isIt := func(listed string) bool { return listed == file }
+	b.Files, b.Written = slices.DeleteFunc(b.Files, isIt), slices.DeleteFunc(b.Written, isIt)
 }
 
 // driftFor returns the drift box that is wanted, making it from model if there is none.
@@ -124,5 +138,5 @@ func (c *Plan) forget(gone *Box) {
 	for _, b := range c.Boxes {
 		b.After = slices.DeleteFunc(b.After, func(id string) bool { return id == gone.ID })
 	}
-	c.forgetRecords()
+	c.forgetAdoptions()
 }

@@ -63,6 +63,9 @@ type Sums map[string]string
 // SumsOf returns the digests of some files of a tree.
 func SumsOf(paths []string, tree []File) Sums {
 	sums := Sums{}
+	if len(paths) == 0 {
+		return sums
+	}
 	for _, path := range paths {
 		sums[path] = hexSum(0)
 	}

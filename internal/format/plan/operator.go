@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,23 +27,38 @@ type Edit struct {
 
 // Validate refuses an edit that names no command.
 func (e Edit) Validate() error {
-	const names = "note answer adopt undo remove restore accept add done unadopt"
+	const names = "note answer adopt undo remove restore accept add rename done reopen unadopt"
 	return plain.Allowed("operation", e.Op, strings.Fields(names))
 }
 
-// Edit carries out a checked edit, and returns the sentence that tells the agent of it.
-func (c *Plan) Edit(e Edit) (sentence string, err error) {
+// Edit carries out a checked edit, and returns the sentence that tells the agent of it. An edit that changes nothing
+// is no news: so a click that is sent again, after its answer was lost, does not reach the agent twice.
+func (c *Plan) Edit(e Edit) (sentence string, isNews bool, err error) {
+	boxes := func() string {
+		data, _ := json.Marshal(c.Boxes) // if they cannot be encoded, saving the plan says so
+		return string(data)
+	}
+	before, history := boxes(), slices.Clone(c.History)
+	sentence, err = c.edit(e)
+	if err != nil || boxes() == before {
+		c.History = history
+		return sentence, false, err
+	}
+	return sentence, true, nil
+}
+
+func (c *Plan) edit(e Edit) (sentence string, err error) {
 	op := Op{Op: e.Op, ID: e.Box, Answer: e.Text, Label: e.Text, Into: e.Into}
+	if (e.Op == "add" || e.Op == "rename") && strings.TrimSpace(e.Text) == "" {
+		return "", errors.New("the label is empty; say in a few words what is to be done")
+	}
 	switch e.Op {
-	case "note", "undo", "accept", "unadopt":
+	case "note", "undo", "accept", "unadopt", "reopen":
 		adopter := c.Adoptions[e.Box].Into
 		sentence, err = c.editAsOperator(e)
 		c.record(Operator, Event{Text: sentence, Boxes: slices.Compact([]string{e.Box, adopter})})
 		return sentence, err
 	case "add":
-		if strings.TrimSpace(e.Text) == "" {
-			return "", errors.New("the label is empty; say in a few words what is to be done")
-		}
 		op.Box = &Sketch{ID: cmp.Or(e.Box, c.freeID(e.Text)), Label: e.Text, Files: e.Files, Check: e.Check, After: e.After}
 	default:
 		b, err := c.Find(e.Box)
@@ -97,6 +113,8 @@ func (c *Plan) editAsOperator(e Edit) (string, error) {
 			return "Cleared the note on box " + b.ID, nil
 		}
 		return fmt.Sprintf("Note on box %s: %s", b.ID, b.Note), fit("note", b.Note, maxText)
+	case "reopen":
+		return b.reopen()
 	case "undo":
 		if b.Kind != Drift {
 			return "", fmt.Errorf("box %s is a %s, and only drift can be undone; "+
@@ -112,6 +130,19 @@ func (c *Plan) editAsOperator(e Edit) (string, error) {
 	}
 	b.Flag = ""
 	return "Accepted your change to box " + b.ID, nil
+}
+
+// reopen takes back that a box was marked done.
+func (b *Box) reopen() (string, error) {
+	switch {
+	case b.Removed || b.Kind != Component:
+		return "", fmt.Errorf("box %s is no live component, so it cannot be reopened; "+
+			"a question takes another `answer`, and a removed box `restore`", b.ID)
+	case b.Check != "":
+		return "", fmt.Errorf("the status of box %s comes from its check; run `fieldnotes canvas check %[1]s`", b.ID)
+	}
+	b.voidResult()
+	return fmt.Sprintf("Reopened box %s (%s): it is not done", b.ID, b.Label), nil
 }
 
 // Tell adds to the unread edits, of which the last keep stay.

@@ -138,10 +138,7 @@ func (c *Plan) applyTo(b *Box, by Actor, op Op) (change string, err error) {
 		b.Removed, b.RemovedByAgent = false, false
 		change = fmt.Sprintf("Restored box %s (%s)", b.ID, b.Label)
 	case "rename":
-		if plain.Fold(op.Label) != b.Label {
-			b.flagAnswer(by, "reworded")
-		}
-		err = b.setLabel(op.Label)
+		err = b.rename(by, op.Label)
 		change = fmt.Sprintf("Renamed box %s: %s", b.ID, b.Label)
 	case "set_files":
 		if err = needs(op.Files != nil, `"files", a list of paths or globs`); err == nil {
@@ -166,7 +163,7 @@ func (c *Plan) applyTo(b *Box, by Actor, op Op) (change string, err error) {
 		b.X, b.Y, err = op.X, op.Y, needs(op.X != nil && op.Y != nil, `"x" and "y"`)
 		change = "Moved box " + b.ID
 	case "adopt":
-		return c.adopt(b, op)
+		return c.adopt(b, by, op)
 	}
 	return change, err
 }

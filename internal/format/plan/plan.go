@@ -1,5 +1,11 @@
 // Package plan is a plan of boxes whose status follows the work: its file and its rules.
 //
+// Whatever the two sides do, in whatever order, three things hold:
+//
+//   - Every changed file is in sight: a box names it, or a drift has it.
+//   - Each of the operator's edits reaches the agent, and only once. Both are told if too many wait.
+//   - Taking back an adoption restores what it changed, and undoes nothing that came after it.
+//
 // A method that returns an error may leave the plan half changed; the caller then discards it.
 package plan
 
@@ -59,11 +65,14 @@ type Plan struct {
 	HomeRoot string `json:"home_root,omitempty"`
 	// DroppedEdits counts the unread edits for which Edits had no room. It and the keys below are ours too.
 	DroppedEdits int `json:"dropped_edits,omitempty"`
-	// Drifted holds, by drift, what its files held before, and Adoptions the drifts that were adopted.
-	Drifted   map[string]Sums     `json:"drifted,omitempty"`
+	// Drifted is where version 2 kept what the files of each drift held before. It is read into Changed.
+	Drifted map[string]Sums `json:"drifted,omitempty"`
+	// Adoptions are the drifts that were adopted.
 	Adoptions map[string]Adoption `json:"adoptions,omitempty"`
 	Base      *Base               `json:"base,omitempty"`
 	History   []Event             `json:"history,omitempty"`
+	// Changed is kept apart from the file. It is nil until the first look, unless the caller has set it.
+	Changed Changed `json:"-"`
 
 	unknown map[string]json.RawMessage
 }
@@ -99,6 +108,8 @@ type Box struct {
 	AnsweredByAgent bool `json:"answered_by_agent,omitempty"`
 	// AddedByOperator marks a box that a redraw does not drop.
 	AddedByOperator bool `json:"added_by_operator,omitempty"`
+	// LabelByOperator marks a label that a redraw does not change.
+	LabelByOperator bool `json:"label_by_operator,omitempty"`
 	// Trespass names the removed box into whose files this drift went.
 	Trespass string `json:"trespass,omitempty"`
 	// Overflow marks the drift box that takes all that the others have no room for.

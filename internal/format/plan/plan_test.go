@@ -207,7 +207,7 @@ func TestDriftIsBounded(t *testing.T) {
 }
 
 func TestLargeDriftGoesWhenTakenBackOrOwned(t *testing.T) {
-	for _, count := range []int{30, mostTracked + 30} {
+	for _, count := range []int{30, 2000} {
 		var writes []Write
 		var tree []File
 		for i := range count {
@@ -223,7 +223,7 @@ func TestLargeDriftGoesWhenTakenBackOrOwned(t *testing.T) {
 		if c.Observe(nil, tree[count-1:]); c.Box("drift-1") == nil {
 			t.Errorf("a drift of %d files has gone, though one is left", count)
 		}
-		if c.Observe(nil, nil); count <= mostTracked && c.Box("drift-1") != nil {
+		if c.Observe(nil, nil); c.Box("drift-1") != nil {
 			t.Errorf("a drift of %d new files stays, though all are deleted", count)
 		}
 		c = drifted()

@@ -43,6 +43,9 @@ func (c *Plan) Globs() []string {
 // Observe brings the plan up to date with the writes since the last look and with tree, which
 // is all the files that are there now.
 func (c *Plan) Observe(writes []Write, tree []File) {
+	if c.Changed == nil {
+		c.recallChanged()
+	}
 	owners := c.owners()
 	var strays []Write
 	for _, w := range writes {
@@ -63,12 +66,12 @@ func (c *Plan) Observe(writes []Write, tree []File) {
 				o.Status, o.Pass = Doing, ""
 			}
 		}
-		if !owned {
+		if differs := c.noteChange(w); differs && !owned {
 			strays = append(strays, w)
 		}
 	}
 	c.addDrift(strays, owners)
-	c.settleDrift(owners, tree)
+	c.addDrift(c.settle(owners, tree), owners)
 	// This alone keeps "done" true, whatever became of the snapshot or the file.
 	for _, b := range c.Boxes {
 		if b.Check != "" && b.Status == Done && b.Pass != c.proof(b, tree) {
@@ -101,6 +104,15 @@ func (c *Plan) proof(b *Box, tree []File) string {
 }
 
 func hexSum(sum uint64) string { return strconv.FormatUint(sum, 16) }
+
+// sumOf reverses hexSum. It gives a file of unknown content a sum that no file has.
+func sumOf(hex string) uint64 {
+	sum, err := strconv.ParseUint(hex, 16, 64)
+	if err != nil {
+		return 2
+	}
+	return sum
+}
 
 type owner struct {
 	*Box

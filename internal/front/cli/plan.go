@@ -33,6 +33,8 @@ func planCommand() *cli.Command {
 			},
 			addBoxCommand(),
 			boxCommand("done", "BOX", "mark a box that has no check as done"),
+			boxCommand("reopen", "BOX", "take back that a box was marked done"),
+			boxCommand("rename", "BOX TEXT", "reword a box; a redraw keeps your wording"),
 			{
 				Name: "diff", ArgsUsage: "BOX", Usage: "show what has changed in a box's files since the plan was drawn",
 				Action: action(oneWord, diffBox),
@@ -91,7 +93,13 @@ func boxCommand(name, args, usage string, flags ...cli.Flag) *cli.Command {
 			edit := plan.Edit{Op: name, Box: c.word(0), Text: strings.Join(c.Args().Tail(), " "), Into: c.String("into")}
 			updated, err := plans.Edit(c.ctx(), c.ws, edit)
 			warn(updated.Warning)
-			return c.show(updated, err, func(p *printer) { p.linef("The agent will read: %s", updated.Changes[0]) })
+			return c.show(updated, err, func(p *printer) {
+				if updated.Applied == 0 {
+					p.linef("That was already so: %s", updated.Changes[0])
+				} else {
+					p.linef("The agent will read: %s", updated.Changes[0])
+				}
+			})
 		}),
 	}
 }

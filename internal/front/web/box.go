@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"fieldnotes/internal/app"
@@ -39,12 +38,7 @@ func chosenBox(c *plan.Plan, id string) *plan.Box {
 }
 
 func (s *site) boxCard(ctx context.Context, c *plan.Plan, b *plan.Box) *boxCard {
-	card := &boxCard{Box: b, Events: s.newestFirst(c.HistoryOf(b.ID))}
-	for _, id := range slices.Sorted(maps.Keys(c.Adoptions)) {
-		if c.Adoptions[id].Into == b.ID {
-			card.Adopted = append(card.Adopted, id)
-		}
-	}
+	card := &boxCard{Box: b, Events: s.newestFirst(c.HistoryOf(b.ID)), Adopted: c.AdoptedInto(b)}
 	if b.IsDrift() {
 		card.Adopters = c.Where(func(b *plan.Box) bool { return b.Kind == plan.Component && !b.Removed })
 	}

@@ -1,11 +1,10 @@
 // Following a plan live, and the operator's edits to its boxes.
-import { $, toast } from "./dom.js";
+import { $, $$, toast } from "./dom.js";
 import { Drafts } from "./drafts.js";
-import { loadWith, onRefresh, refresh, settled } from "./live.js";
+import { follow, loadWith, onRefresh, refresh } from "./live.js";
 import { fetchPage, post } from "./request.js";
 import { attempt } from "./site.js";
 
-const pause = 1000;
 const drafts = new Drafts(location.pathname);
 
 function addressWith(key, value) {
@@ -22,13 +21,6 @@ onRefresh(() => $("#box")?.dataset.chosen && choose("box", $("#box").dataset.cho
 const boardFrame = 18;
 const room = () => ($("#view") ? $("#view").offsetWidth - boardFrame : 0);
 loadWith((signal) => fetchPage(addressWith("room", room()), { signal }));
-
-// Each look waits for the last, so a large tree slows the page and never piles up requests.
-async function follow() {
-  await settled();
-  if (!document.hidden) await refresh();
-  setTimeout(follow, pause);
-}
 follow();
 
 // A check's output opens at its failure, or else at its end, and then stays where the reader puts it.
@@ -45,28 +37,54 @@ document.addEventListener("click", async (event) => {
   if (!(box || view) || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   choose(box ? "box" : "view", box ?? view);
-  // In a narrow window, what was asked for is out of sight.
-  if (await refresh()) $(box ? "#box" : "#view").focus();
+  const isShown = await refresh();
+  document.body.classList.toggle("box-open", Boolean(box));
+  if (isShown) $(box ? "#box" : "#view").focus();
 });
 
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") $(".tile[aria-current]")?.focus();
-});
+function closeBox() {
+  const wasOver = getComputedStyle($("#box")).position === "fixed";
+  document.body.classList.remove("box-open");
+  $(".tile[aria-current]")?.focus({ preventScroll: wasOver });
+}
+document.addEventListener("click", ({ target }) => target.id === "close-box" && closeBox());
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closeBox());
+
+// The server takes no notice of an edit that changes nothing, so any but a new box can be sent again as it is.
+async function send(edit, key) {
+  const answer = await post(`/api/canvas/${encodeURIComponent($("#box").dataset.plan)}`, edit, key);
+  toast(`${answer.applied ? "The agent will read" : "That was already so"}: ${answer.changes[0]}`, 4);
+  return answer;
+}
+
+function addBox(form) {
+  const { text, files, check, after } = Object.fromEntries(new FormData(form));
+  const lines = (text) => text.split("\n").filter((line) => line.trim());
+  const edit = { op: "add", text, files: lines(files), check, after: lines(after) };
+  const typed = $$("[data-draft]", form).map((field) => [field.dataset.draft, field.value]);
+  attempt(form, async () => {
+    const { id } = await drafts.once("new-box", edit, (key) => send(edit, key));
+    for (const [name, value] of typed) drafts.sent(name, value);
+    choose("box", id);
+    await refresh();
+  });
+}
+
+function editBox(form, button) {
+  const field = form.elements.text;
+  const { box = $("#box").dataset.chosen, text = field?.value } = button.dataset;
+  const edit = { op: button.value, box, text, into: form.elements.into?.value };
+  attempt(form, async () => {
+    await send(edit);
+    if (edit.into) choose("box", edit.into);
+    // A note's field goes on showing the note, so it keeps its draft until the page has the saved one.
+    const name = field?.dataset.draft;
+    if ((await refresh()) && name && drafts.get(name) === text) drafts.sent(name, text);
+  });
+}
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  const { target: form, submitter } = event;
-  const { plan, chosen } = $("#box").dataset;
-  const field = form.elements.text;
-  const { box = chosen, text = field?.value } = submitter.dataset;
-  const edit = { op: submitter.value, box, text, into: form.elements.into?.value };
-  const send = (key) => post(`/api/canvas/${encodeURIComponent(plan)}`, edit, key);
-  attempt(form, async () => {
-    const name = field?.dataset.draft;
-    const { changes } = await (name ? drafts.once(name, edit, send) : send());
-    if (edit.into) choose("box", edit.into);
-    toast(`The agent will read: ${changes[0]}`, 4);
-    // A note's field goes on showing the note, so it keeps its draft until the page has the saved one.
-    if ((await refresh()) && name && drafts.get(name) === edit.text) drafts.sent(name, edit.text);
-  });
+  if (event.submitter.value === "add") addBox(event.target);
+  else editBox(event.target, event.submitter);
 });

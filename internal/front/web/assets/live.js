@@ -30,8 +30,14 @@ export function refresh() {
   return latest;
 }
 
-// settled waits for the refresh that is under way, if there is one.
-export const settled = () => latest;
+// follow keeps the page up to date while it is in sight. Each look waits for the last, so a slow answer slows the
+// page and never piles up requests.
+export async function follow() {
+  const pause = 1000;
+  await latest;
+  if (!document.hidden) await refresh();
+  setTimeout(follow, pause);
+}
 
 async function update(signal) {
   let page, failure;

@@ -15,6 +15,7 @@ let turn = Promise.resolve();
 export function attempt(source, action) {
   if (source.ariaBusy) return;
   source.ariaBusy = "true";
+  toast(""); // what was said of the last try is not about this one
   turn = turn.then(action).catch((error) => toast(error.message)).finally(() => (source.ariaBusy = null));
 }
 
