@@ -147,9 +147,20 @@ func TestServePagesThroughAJournal(t *testing.T) {
 	}
 	u.write("journal/shop/session_notes.jsonl", log.String()+`{"id":"n001`)
 	s := u.serve()
-	s.expect("GET /journal", "", 200, "record 150.", "record 51.", "from=n00050", "1 torn line")
+	s.expect("GET /journal", "", 200, "record 150.", "record 51.", "from=n00050", "line 151 is torn")
 	if older := s.expect("GET /journal?project=shop&from=n00050", "", 200, "record 50.", "record 1."); strings.Contains(older.body, "record 51.") {
 		t.Error("the pages overlap")
 	}
 	s.expect("GET /journal?project=shop&from=n00999", "", 404)
+
+	// Torn lines between two pages are on one of them, and an address outlasts their mending.
+	lines := strings.SplitAfter(log.String(), "\n")
+	u.write("journal/shop/session_notes.jsonl", strings.Join(slices.Insert(slices.Clone(lines), 50, "{\n", "{\n"), ""))
+	s.expect("GET /journal", "", 200, "lines 51 to 52 are torn", "from=n00050&amp;line=50")
+	if older := s.expect("GET /journal?from=n00050&line=50", "", 200, "from=n00150&amp;line=152"); strings.Contains(older.body, "torn") {
+		t.Error("the torn lines are on two pages")
+	}
+	u.write("journal/shop/session_notes.jsonl", strings.Join(slices.Delete(lines, 119, 120), ""))
+	s.expect("GET /journal?from=n00130&line=132", "", 200, "record 130.")
+	s.expect("GET /journal?from=n00120&line=119", "", 200, "record 119.")
 }

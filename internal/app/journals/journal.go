@@ -25,15 +25,17 @@ type Journal struct {
 	ws      *workspace.Workspace
 	dir     string
 	inStore bool
+	// project is known only of the working project's journal.
+	project project
 }
 
 // At returns the journal in dir, or, if dir is empty, the working project's journal in the store.
 func At(ws *workspace.Workspace, dir string) (Journal, error) {
 	if dir != "" {
-		return Journal{ws, ws.Abs(dir), false}, nil
+		return Journal{ws: ws, dir: ws.Abs(dir)}, nil
 	}
-	name, err := projectName(ws)
-	return Journal{ws, filepath.Join(ws.Dir, records.JournalFolder, name+"-"+cloneID(ws)), true}, err
+	p, err := workingProject(ws)
+	return Journal{ws, journalDir(ws, p.name), true, p}, err
 }
 
 // inStore returns the store's journals, or the problem that hides them.
@@ -41,7 +43,7 @@ func inStore(ws *workspace.Workspace) (all []Journal, problems []fault.Problem) 
 	names, problems := records.Entries(ws.Path(records.JournalFolder))
 	for _, name := range names {
 		if dir := filepath.Join(ws.Path(records.JournalFolder), name); safefile.IsDir(dir) {
-			all = append(all, Journal{ws, dir, true})
+			all = append(all, Journal{ws: ws, dir: dir, inStore: true})
 		}
 	}
 	return all, problems
@@ -94,6 +96,9 @@ func (j Journal) Append(ctx context.Context, entry journal.Entry) (Receipt, erro
 func (j Journal) write(ctx context.Context, next func(session journal.Session, last journal.Record) []byte) error {
 	if j.inStore {
 		if err := keepCloneID(ctx, j.ws); err != nil {
+			return err
+		}
+		if err := j.project.keepHome(ctx, j.ws); err != nil {
 			return err
 		}
 	}

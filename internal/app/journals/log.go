@@ -17,8 +17,11 @@ import (
 // Logged is a record with what is wrong with it, in words.
 type Logged struct {
 	journal.Record
-	Flaws []string `json:"flaws,omitempty"`
+	Flaws      []string          `json:"flaws,omitempty"`
+	TornBefore journal.TornLines `json:"torn_before,omitzero"`
 }
+
+func logged(r journal.Judged) Logged { return Logged{r.Record, r.Flaws, r.TornBefore} }
 
 // Log is the end of a journal for a person to read, oldest first.
 type Log struct {
@@ -26,6 +29,8 @@ type Log struct {
 	// Older says that there are records before these.
 	Older bool `json:"older"`
 	Torn  int  `json:"torn_lines,omitempty"`
+	// TornAtEnd are the torn lines after the last record, of each clone's log that has any.
+	TornAtEnd []journal.TornLines `json:"torn_at_end,omitempty"`
 }
 
 // Log returns the last records, in the store those of every clone. It creates nothing.
@@ -48,10 +53,16 @@ func (j Journal) Log(ctx context.Context, limit int) (Log, error) {
 		if err != nil {
 			return Log{}, err
 		}
-		for _, r := range end.records {
-			log.Records = append(log.Records, Logged{r.Record, r.Flaws})
+		for _, r := range end.Records {
+			log.Records = append(log.Records, logged(r))
 		}
-		log.Older, log.Torn = log.Older || end.older, log.Torn+end.torn
+		log.Older, log.Torn = log.Older || end.Older.Raw != nil, log.Torn+end.Torn
+		if end.TornAtEnd != (journal.TornLines{}) {
+			log.TornAtEnd = append(log.TornAtEnd, end.TornAtEnd)
+		}
+	}
+	if len(journals) == 0 {
+		j.warnOfStrays()
 	}
 	if len(journals) > 1 {
 		slices.SortStableFunc(log.Records, func(a, b Logged) int { return cmp.Compare(a.Time, b.Time) })
@@ -61,23 +72,20 @@ func (j Journal) Log(ctx context.Context, limit int) (Log, error) {
 	return log, nil
 }
 
-// end is the last whole records of a log, oldest first.
-type end struct {
-	records []journal.Judged
-	older   bool
-	// torn counts the lines skipped among them.
-	torn int
-}
-
-func (j Journal) last(ctx context.Context, limit int) (e end, err error) {
+// last returns the end of the log, oldest first.
+func (j Journal) last(ctx context.Context, limit int) (end journal.Stretch, err error) {
 	err = safefile.ReadLog(ctx, j.logPath(), func(log *io.SectionReader) (err error) {
-		var next journal.Line
-		e.records, next, e.torn, err = journal.Stretch(log, limit, nil)
-		e.older = next.Raw != nil
+		end, err = journal.ReadEnd(log, limit)
 		return err
 	})
-	slices.Reverse(e.records)
-	return e, err
+	slices.Reverse(end.Records)
+	return end, err
+}
+
+func (j Journal) warnOfStrays() {
+	if hint := j.strayHint(); hint != "" {
+		j.ws.Warnf("this project has no journal; %s", hint)
+	}
 }
 
 // Damage is what an answer says of the faults that its reading has met.
@@ -106,9 +114,9 @@ func (d *Damage) finish() {
 	}
 }
 
-func (e end) damage() Damage {
-	damage := Damage{Torn: e.torn}
-	for _, r := range e.records {
+func damageIn(end journal.Stretch) Damage {
+	damage := Damage{Torn: end.Torn}
+	for _, r := range end.Records {
 		damage.note(r.Record.ID, r.Flaws)
 	}
 	damage.finish()

@@ -2,36 +2,147 @@ package journals
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"fieldnotes/exporter"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/jsonio"
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
 // ownProject is the folder for the journal of the project that holds the store.
 const ownProject = "project"
 
-// projectName names the working project's journals within the store.
-func projectName(ws *workspace.Workspace) (string, error) {
+// homesFile says where each journal's project is on this machine, by the journal's name without the clone's id.
+const homesFile = records.LocalFolder + "/journal-homes.json"
+
+// home is where a project is, and how to know it again after a move.
+type home struct {
+	Path string `json:"path"`
+	// Commit is one that its repository has. A linked worktree has none here, since its siblings share them all.
+	Commit string `json:"commit,omitempty"`
+}
+
+func readHomes(ws *workspace.Workspace) map[string]home {
+	homes := map[string]home{}
+	data, _ := safefile.Read(ws.Path(homesFile))
+	if json.Unmarshal(data, &homes) != nil || homes == nil {
+		return map[string]home{} // each project then has the journal that is named after its path
+	}
+	return homes
+}
+
+// project is the working project, and the name of its journals within the store.
+type project struct{ name, dir string }
+
+func workingProject(ws *workspace.Workspace) (project, error) {
 	if ws.WorkDir == "" {
-		return "", errors.New("cannot find the working folder; name the journal's folder with --dir")
+		return project{}, errors.New("cannot find the working folder; name the journal's folder with --dir")
 	}
 	working := safefile.Real(ws.WorkDir)
 	tree := git.WorkTree(working)
-	project := cmp.Or(tree, working)
-	key := project
+	dir := cmp.Or(tree, working)
+	key := dir
 	// A project's own store travels with it, so the name must survive a move or a clone.
-	if home := safefile.Real(filepath.Dir(ws.Dir)); ws.InProject() {
-		if safefile.Within(project, home) && (project == home || tree != "") {
-			return ownProject, nil
+	if top := safefile.Real(filepath.Dir(ws.Dir)); ws.InProject() {
+		if safefile.Within(dir, top) && (dir == top || tree != "") {
+			return project{name: ownProject}, nil
 		}
-		key, _ = safefile.Below(home, project)
+		key, _ = safefile.Below(top, dir)
 	}
-	sum := sha256.Sum256([]byte(key))
-	return fmt.Sprintf("%s-%x", note.Slug(filepath.Base(project)), sum[:4]), nil
+	return project{nameOf(ws, dir, key), dir}, nil
+}
+
+// nameOf names a project after its key, unless it has brought a journal from another place.
+func nameOf(ws *workspace.Workspace, dir, key string) string {
+	homes := readHomes(ws)
+	names := slices.Sorted(maps.Keys(homes))
+	if at := slices.IndexFunc(names, func(name string) bool { return homes[name].Path == dir }); at >= 0 {
+		return names[at]
+	}
+	var name string
+	// A project that was here before may have taken the name away with it.
+	for ; name == "" || safefile.Exists(homes[name].Path); key += "\x00" {
+		sum := sha256.Sum256([]byte(key))
+		name = fmt.Sprintf("%s-%x", note.Slug(filepath.Base(dir)), sum[:4])
+	}
+	if safefile.Exists(journalDir(ws, name)) {
+		return name
+	}
+	movedHere := slices.DeleteFunc(names, func(name string) bool {
+		return homes[name].Commit == "" || safefile.Exists(homes[name].Path) || commitOf(dir, homes[name].Commit) == ""
+	})
+	if len(movedHere) == 1 {
+		return movedHere[0]
+	}
+	return name
+}
+
+func journalDir(ws *workspace.Workspace, name string) string {
+	return filepath.Join(ws.Dir, records.JournalFolder, name+"-"+cloneID(ws))
+}
+
+// commitOf returns the commit that ref names, or "" if there is none or dir is no main checkout.
+func commitOf(dir, ref string) string {
+	if !safefile.IsDir(filepath.Join(dir, ".git")) {
+		return ""
+	}
+	commit, _ := (&git.Repo{Dir: dir, Top: dir}).Commit(context.Background(), ref)
+	return commit
+}
+
+// keepHome records where the project is, if that is news.
+func (p project) keepHome(ctx context.Context, ws *workspace.Workspace) error {
+	if p.dir == "" {
+		return nil
+	}
+	known := readHomes(ws)[p.name]
+	now := home{p.dir, known.Commit}
+	if now.Commit == "" {
+		now.Commit = commitOf(p.dir, "HEAD")
+	}
+	if now == known {
+		return nil
+	}
+	return ws.Write(ctx, func(files *exporter.Files) error {
+		homes := readHomes(ws)
+		homes[p.name] = now
+		return files.Update(homesFile, func([]byte) ([]byte, error) { return jsonio.MarshalIndent(homes, "  ") })
+	})
+}
+
+// strayHint is for a project that has no journal. It names the journals whose projects may be this one, moved.
+func (j Journal) strayHint() string {
+	const mostNamed = 3
+	if !j.inStore {
+		return ""
+	}
+	all, _ := inStore(j.ws) // lint names a folder that cannot be read
+	homes := readHomes(j.ws)
+	var flags []string
+	for _, other := range all {
+		name, isThisClones := strings.CutSuffix(filepath.Base(other.dir), "-"+cloneID(j.ws))
+		if isThisClones && name != ownProject && other.dir != j.dir && !safefile.Exists(homes[name].Path) {
+			flags = append(flags, plain.ShellLine("--dir", other.dir))
+		}
+	}
+	switch {
+	case len(flags) == 0:
+		return ""
+	case len(flags) > mostNamed:
+		flags = []string{"--dir and one of the folders in " + j.ws.Path(records.JournalFolder)}
+	}
+	return "if this project has been moved, open its journal with " + strings.Join(flags, " or ")
 }

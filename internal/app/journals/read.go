@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -18,23 +17,32 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-// open returns the session, starting it if there is none. Under --read-only it starts nothing,
-// and a log without a meta file has the zero Session.
-func (j Journal) open(ctx context.Context) (journal.Session, error) {
+// open returns the session, and creates nothing. A journal without a meta file has the zero Session.
+func (j Journal) open() (journal.Session, error) {
+	if err := j.ws.Readable(); err != nil && j.inStore {
+		return journal.Session{}, err
+	}
 	session, err := j.session()
-	if !errors.Is(err, fs.ErrNotExist) {
-		return session, err
+	if errors.Is(err, fs.ErrNotExist) {
+		return session, nil
 	}
-	if !j.ws.ReadOnly {
-		if _, err := j.Init(ctx); err != nil {
-			return session, err
-		}
-		return j.session()
+	return session, err
+}
+
+func (j Journal) exists() bool { return safefile.Exists(j.logPath()) || safefile.Exists(j.metaPath()) }
+
+func (j Journal) absent() error {
+	next := cmp.Or(j.strayHint(), "check the folder, or start one with `fieldnotes journal init`")
+	return fault.NotFound("there is no journal in %s; %s", j.dir, next)
+}
+
+// openOrWarn is open for a reader to whom a journal that is not there is an empty one.
+func (j Journal) openOrWarn() (journal.Session, error) {
+	session, err := j.open()
+	if err == nil && !j.exists() {
+		j.ws.Warnf("%v", j.absent())
 	}
-	if _, err := os.Stat(j.logPath()); err != nil {
-		return session, fault.NotFound("there is no journal in %s, and --read-only starts none; check the path, or drop the flag", j.dir)
-	}
-	return session, nil
+	return session, err
 }
 
 func (j Journal) eachLine(ctx context.Context, visit func(journal.Line)) error {
@@ -70,14 +78,14 @@ func Recent(ctx context.Context, ws *workspace.Workspace, limit int) (records []
 	}
 	for _, j := range own.withClones() {
 		end, unread := j.last(ctx, limit)
-		for i, r := range end.records {
+		for i, r := range end.Records {
 			records = append(records, r.Record)
 			// The repeats that a merge leaves are there for good, and lose nothing.
-			if i > 0 && r.Record.Seq <= end.records[i-1].Record.Seq && !r.IsChanged() {
-				end.records[i].Flaws = nil
+			if i > 0 && r.Record.Seq <= end.Records[i-1].Record.Seq && !r.IsChanged() {
+				end.Records[i].Flaws = nil
 			}
 		}
-		if damage := end.damage(); damage.Flawed > 0 {
+		if damage := damageIn(end); damage.Flawed > 0 {
 			unread = errors.Join(unread, fmt.Errorf("the journal %s: %s", filepath.Base(j.dir), damage.Warning))
 		}
 		err = errors.Join(err, unread)
@@ -99,13 +107,13 @@ func (j Journal) Tail(ctx context.Context, limit int) (Tailed, error) {
 	if limit < 0 {
 		return Tailed{}, fmt.Errorf("the limit is %d; give 0 or more", limit)
 	}
-	if _, err := j.open(ctx); err != nil {
+	if _, err := j.openOrWarn(); err != nil {
 		return Tailed{}, err
 	}
 	end, err := j.last(ctx, limit)
-	tailed := Tailed{len(end.records), j.logPath(), make([]json.RawMessage, len(end.records)), end.damage()}
+	tailed := Tailed{len(end.Records), j.logPath(), make([]json.RawMessage, len(end.Records)), damageIn(end)}
 	j.warnOf(tailed.Damage)
-	for i, line := range end.records {
+	for i, line := range end.Records {
 		tailed.Records[i] = line.Raw
 	}
 	return tailed, err
@@ -123,7 +131,7 @@ type Summary struct {
 
 // Summarise reads the whole log.
 func (j Journal) Summarise(ctx context.Context) (Summary, error) {
-	session, err := j.open(ctx)
+	session, err := j.openOrWarn()
 	if err != nil {
 		return Summary{}, err
 	}
@@ -163,7 +171,12 @@ func (j Journal) Export(ctx context.Context, output string) (Exported, error) {
 	if err := destination.Writable(); err != nil {
 		return Exported{}, err
 	}
-	session, err := j.open(ctx)
+	session, err := j.open()
+	if err == nil && session.ID == "" && !j.ws.ReadOnly { // an export holds the meta file
+		if _, err = j.Init(ctx); err == nil {
+			session, err = j.open()
+		}
+	}
 	if err != nil {
 		return Exported{}, err
 	}

@@ -22,9 +22,9 @@ type Timeline struct {
 	Project  string
 	Projects []string
 	Records  []Logged
-	// Older is the record that comes next, if there is one.
-	Older Position
-	Torn  int
+	// Older and Newer are where the stretches on each side start, if there are any.
+	Older, Newer Position
+	TornAtEnd    journal.TornLines
 }
 
 // Position names a record. After a merge two may have one id, and the line tells them apart.
@@ -32,6 +32,26 @@ type Position struct {
 	ID string
 	// Line is 0 if it is not known.
 	Line int
+}
+
+func positionOf(line journal.Line) Position { return Position{line.Record.ID, line.Number} }
+
+// stretch starts as near to the position as it can, since mending a log moves its lines and may take a record out.
+func (p Position) stretch(log *io.SectionReader, limit int) (s journal.Stretch, err error) {
+	hasID := func(line journal.Line) bool { return p.ID == "" || line.Record.ID == p.ID }
+	isNoLater := func(line journal.Line) bool { return line.Number <= p.Line }
+	tries := []func(journal.Line) bool{hasID}
+	if p.Line > 0 {
+		both := func(line journal.Line) bool { return hasID(line) && isNoLater(line) }
+		tries = []func(journal.Line) bool{both, hasID, isNoLater}
+	}
+	for _, starts := range tries {
+		s, err = journal.ReadStretch(log, limit, starts)
+		if err != nil || len(s.Records) > 0 {
+			break
+		}
+	}
+	return s, err
 }
 
 // ReadTimeline returns up to limit records of a project's journal, going back from the record
@@ -48,15 +68,12 @@ func ReadTimeline(
 		return t, fault.NotFound("the store has no journal %q; pick one of those listed on the journal's page", plain.Shorten(project, 60))
 	}
 	path := filepath.Join(ws.Dir, records.JournalFolder, t.Project, journal.LogFile)
-	starts := func(line journal.Line) bool {
-		return from.ID == "" || (line.Record.ID == from.ID && (from.Line == 0 || line.Number == from.Line))
-	}
 	err = safefile.ReadLog(ctx, path, func(log *io.SectionReader) error {
-		stretch, next, torn, err := journal.Stretch(log, limit, starts)
-		for _, r := range stretch {
-			t.Records = append(t.Records, Logged{r.Record, r.Flaws})
+		stretch, err := from.stretch(log, limit)
+		for _, r := range stretch.Records {
+			t.Records = append(t.Records, logged(r))
 		}
-		t.Older, t.Torn = Position{next.Record.ID, next.Number}, torn
+		t.Older, t.Newer, t.TornAtEnd = positionOf(stretch.Older), positionOf(stretch.Newer), stretch.TornAtEnd
 		return err
 	})
 	if err == nil && from.ID != "" && len(t.Records) == 0 {

@@ -3,6 +3,7 @@ package journals
 import (
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"fieldnotes/internal/workspace"
 )
@@ -12,8 +13,12 @@ import (
 func Titles(ws *workspace.Workspace, folders []string) map[string]string {
 	digests := regexp.MustCompile(`(-[0-9a-f]{8})?(-[0-9a-f]{6})?$`)
 	titles, uses := map[string]string{}, map[string]int{}
+	homes := readHomes(ws)
 	for _, folder := range folders {
 		titles[folder] = digests.ReplaceAllString(folder, "")
+		if home, known := homes[strings.TrimSuffix(folder, "-"+cloneID(ws))]; known {
+			titles[folder] = filepath.Base(home.Path)
+		}
 		if titles[folder] == ownProject && ws.InProject() {
 			titles[folder] = filepath.Base(filepath.Dir(ws.Dir))
 		}

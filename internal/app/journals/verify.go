@@ -20,8 +20,11 @@ type Verified struct {
 
 // Verify checks every line of the log.
 func (j Journal) Verify(ctx context.Context) (Verified, error) {
-	if _, err := j.open(ctx); err != nil {
+	if _, err := j.open(); err != nil {
 		return Verified{}, err
+	}
+	if !j.exists() {
+		return Verified{}, j.absent()
 	}
 	verifier := journal.Verifier{Problems: []fault.Problem{}}
 	err := j.eachLine(ctx, verifier.Check)

@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app/journals"
-	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/format/journal"
 )
 
 func journalLogCommand() *cli.Command {
@@ -37,6 +37,7 @@ func (p *printer) journal(log journals.Log) {
 		p.linef("%s", p.paint(dim, "There are older records; --limit N shows more."))
 	}
 	for _, r := range log.Records {
+		p.torn(r.TornBefore)
 		when := r.Time
 		if at, err := time.Parse(time.RFC3339, r.Time); err == nil {
 			when = at.Local().Format("2006-01-02 15:04")
@@ -50,7 +51,13 @@ func (p *printer) journal(log journals.Log) {
 			p.block("  → ", "    ", r.Effect)
 		}
 	}
-	if log.Torn > 0 {
-		p.linef("%s", p.paint(red, "Skipped "+plain.Count(log.Torn, "torn line")+"; `fieldnotes journal verify` says where."))
+	for _, lines := range log.TornAtEnd {
+		p.torn(lines)
+	}
+}
+
+func (p *printer) torn(lines journal.TornLines) {
+	if lines != (journal.TornLines{}) {
+		p.linef("%s", p.paint(red, "! "+lines.String()))
 	}
 }
