@@ -9,6 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"fieldnotes/internal/text/jsonedit"
 	"fieldnotes/internal/text/jsonio"
 )
 
@@ -62,39 +63,39 @@ func (f jsonFormat) add(text, section, key string, value any, inList bool) (stri
 	if inList {
 		whole = []any{value}
 	}
-	outer := member(root, section)
+	outer := jsonedit.Member(root, section)
 	if outer == nil {
-		return insert(text, root, section, map[string]any{key: whole})
+		return jsonedit.Insert(text, root, section, map[string]any{key: whole})
 	}
 	if outer.Value.Kind() != '{' {
 		return "", fmt.Errorf("%q is not an object", section)
 	}
-	inner := member(outer, key)
+	inner := jsonedit.Member(outer, key)
 	if inner == nil {
-		return insert(text, outer, key, whole)
+		return jsonedit.Insert(text, outer, key, whole)
 	}
 	if inner.Value.Kind() != '[' {
 		return "", fmt.Errorf("%s.%s is not of the kind that the agent expects", section, key)
 	}
-	return insert(text, inner, "", value)
+	return jsonedit.Insert(text, inner, "", value)
 }
 
 // find returns the path from the root to the first value that is unwanted, or nil.
 func (f jsonFormat) find(root *hujson.Value, what unwanted) []*hujson.Value {
-	hooks, servers := member(root, "hooks"), member(root, f.serversKey())
-	if ours := member(servers, serverName); what.server && ours != nil {
+	hooks, servers := jsonedit.Member(root, "hooks"), jsonedit.Member(root, f.serversKey())
+	if ours := jsonedit.Member(servers, serverName); what.server && ours != nil {
 		return []*hujson.Value{root, servers, ours}
 	}
-	for _, event := range children(hooks) {
-		for _, group := range children(event.value) {
-			handlers := member(group.value, "hooks")
-			for _, handler := range children(handlers) {
-				if !what.hook(stringAt(handler.value, "command")) {
+	for _, event := range jsonedit.Children(hooks) {
+		for _, group := range jsonedit.Children(event.Value) {
+			handlers := jsonedit.Member(group.Value, "hooks")
+			for _, handler := range jsonedit.Children(handlers) {
+				if !what.hook(jsonedit.StringAt(handler.Value, "command")) {
 					continue
 				}
-				path := []*hujson.Value{root, hooks, event.value, group.value}
-				if len(children(handlers)) > 1 {
-					path = append(path, handlers, handler.value)
+				path := []*hujson.Value{root, hooks, event.Value, group.Value}
+				if len(jsonedit.Children(handlers)) > 1 {
+					path = append(path, handlers, handler.Value)
 				}
 				return path
 			}
@@ -110,11 +111,11 @@ func (f jsonFormat) remove(text string, what unwanted) (string, error) {
 		if path == nil {
 			return text, err
 		}
-		for len(path) > 1 && holdsOnlyOne(text, path[len(path)-2]) {
+		for len(path) > 1 && jsonedit.HoldsOnlyOne(text, path[len(path)-2]) {
 			path = path[:len(path)-1]
 		}
 		if len(path) > 1 {
-			text = cut(text, path[len(path)-2], path[len(path)-1])
+			text = jsonedit.Cut(text, path[len(path)-2], path[len(path)-1])
 		} else if rest := text[:root.StartOffset] + text[root.EndOffset:]; strings.TrimSpace(rest) == "" {
 			text = ""
 		} else {
