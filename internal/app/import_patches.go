@@ -43,6 +43,7 @@ func ImportPatches(ctx context.Context, ws *workspace.Workspace, request PatchIm
 	if err = cmp.Or(err, ws.Writable()); err != nil {
 		return done, err
 	}
+	request.Tree = ws.TreeName(request.Tree)
 	candidates, err := patches.NewSurvey(ctx, ws).Candidates(request.Tree, request.From, request.Leave)
 	if err != nil {
 		return done, err
@@ -81,7 +82,7 @@ func ImportPatches(ctx context.Context, ws *workspace.Workspace, request PatchIm
 	}
 	survey := patches.NewSurvey(ctx, ws)
 	if done.Imported > 0 {
-		ws.RememberTree(ctx)
+		survey = patches.NewSurvey(ctx, ws.RememberTree(ctx))
 		survey.Registered(request.Leave, ids...)
 	}
 	report, err := survey.Verdicts()

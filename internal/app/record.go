@@ -77,14 +77,12 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 		ws = home
 	}
 	recorded := Recorded{Created: created, Similar: []Similar{}}
-	survey := patches.NewSurvey(ctx, home)
-	recorded.Patch = patchState(survey, created.File)
+	recorded.Patch = patchState(patches.NewSurvey(ctx, home), created.File)
 	if recorded.Patch != nil && len(draft.Companions) == 0 {
 		ws.Warnf("this patch has no signs, so every check calls it UNKNOWN; write %s, or register it from a diff", records.Stem(created.File)+records.ChecksSuffix)
 	}
 	if recorded.Patch != nil {
-		home.RememberTree(ctx)
-		survey.Registered(patches.Leave{AllowSecret: draft.AllowSecret}, created.ID)
+		patches.NewSurvey(ctx, home.RememberTree(ctx)).Registered(patches.Leave{AllowSecret: draft.AllowSecret}, created.ID)
 	}
 	const mostSimilar, closeEnough = 3, 0.4
 	const mostHits = 10 // one file may give several

@@ -65,6 +65,7 @@ func addPatch(ctx context.Context, ws *workspace.Workspace, draft *notes.Draft, 
 	case in.PatchKind == "":
 		return errors.New("a patch needs its kind; set --patch-kind (patch_kind) to " + strings.Join(note.PatchKinds, ", "))
 	}
+	in.Tree = ws.TreeName(origin.Tree)
 	var made patches.Registration
 	if origin.Given() {
 		if made, err = patches.NewSurvey(ctx, ws).Register(origin); err != nil {

@@ -37,6 +37,9 @@ func Init(ctx context.Context, opts Options) (ws *Workspace, created bool, err e
 		}
 		return files.Catalogue()
 	})
+	if err == nil {
+		ws.ShareTrees(ctx)
+	}
 	if err == nil && notTrusted != nil {
 		ws.Warnf("the store still cannot reach outside the project: %v", notTrusted)
 	}

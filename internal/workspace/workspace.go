@@ -70,7 +70,7 @@ type Workspace struct {
 	warn      func(string)
 	idle      *idleIndex
 
-	mayRememberTree bool
+	trees unsavedTrees
 	// stateWasBrought says that the AI switch is not this user's own.
 	stateWasBrought bool
 }
@@ -119,7 +119,6 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	if err := ws.settleTree(opts, &stored); err != nil {
 		return nil, err
 	}
-	ws.moveTrees(&stored)
 	ws.Settings = merge(flags, stored)
 	ws.join()
 	var flagInclude []string

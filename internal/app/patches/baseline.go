@@ -96,7 +96,7 @@ func (v *Survey) patchesIn(t *tree) []record {
 	var own []record
 	for key, s := range v.allStacks() {
 		r := s.patches[slices.IndexFunc(s.patches, func(r record) bool { return r.key() == key })]
-		if its, _ := v.treeNamed(r.tree); its == t {
+		if v.isIn(r, t) {
 			own = append(own, r)
 		}
 	}

@@ -82,7 +82,7 @@ func (v *Survey) uncoveredIn(t *tree, stored []record) (edits []Edit, uncertain 
 func (v *Survey) notCovered(t *tree, repo *git.Repo, stored []record, all []git.Edit) ([]Edit, error) {
 	cover := patch.NewCover()
 	for _, r := range stored {
-		if own, _ := v.treeNamed(r.tree); own == t {
+		if v.isIn(r, t) {
 			for _, place := range v.placed(r) {
 				kept, _ := place.diffFor(t.Tree) // lint names a broken one
 				cover.Add(t.Tree, place.checks, kept)

@@ -53,7 +53,7 @@ func (v *Survey) Candidates(treeName, from string, leave Leave) ([]Candidate, er
 		return nil, err
 	}
 	order := nextOrder(earlier)
-	earlier = slices.DeleteFunc(earlier, func(r record) bool { return r.tree != treeName })
+	earlier = slices.DeleteFunc(earlier, func(r record) bool { return !v.isIn(r, t) })
 	var series []*patch.Diff
 	for i := range all {
 		c := &all[i]

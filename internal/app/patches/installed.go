@@ -3,7 +3,6 @@ package patches
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -58,7 +57,7 @@ func (t *tree) installation(project string) []installed {
 
 // packagesIn lists a node_modules, or a scope in one. Links that leave the tree are left out.
 func (t *tree) packagesIn(modules string) (found []installed) {
-	entries, _ := os.ReadDir(t.path(modules)) // most packages have none
+	entries, _ := safefile.ReadDir(t.path(modules)) // most packages have none
 	if len(entries) == 0 {
 		return nil
 	}

@@ -107,6 +107,9 @@ func (v *Survey) move(request Request, decide func(*plan, []record)) (result Mov
 		}
 		return run(files)
 	})
+	if err == nil {
+		v.ws.ShareTrees(v.ctx)
+	}
 	return result, err
 }
 

@@ -90,7 +90,7 @@ func (v *Survey) addToStacks(r record, t *tree, byFile map[string]record) {
 	v.stacks[r.key()] = own
 	for _, rule := range r.checks.Targets() {
 		other, shared := byFile[t.path(rule.File)]
-		if shared && other.tree == r.tree && v.stacks[other.key()] != own {
+		if shared && v.isIn(other, t) && v.stacks[other.key()] != own {
 			joined := v.stacks[other.key()].patches
 			own.patches = append(own.patches, joined...)
 			for _, member := range joined {

@@ -39,6 +39,8 @@ type Started struct {
 	Tree  string   `json:"tree"`
 	Paths []string `json:"paths"`
 	Files int      `json:"files"`
+	// TreeName is what a later command must pass as --tree, or empty for the main tree.
+	TreeName string `json:"tree_name,omitempty"`
 }
 
 // startedPath goes by the tree's path from the store, so that a project can be moved.
@@ -240,7 +242,7 @@ func (v *Survey) Start(treeName string, given []string, clean string) (Started, 
 	if err == nil {
 		v.ws.RememberTree(v.ctx)
 	}
-	return Started{Tree: t.dir, Paths: paths, Files: len(files)}, err
+	return Started{Tree: t.dir, Paths: paths, Files: len(files), TreeName: v.ws.TreeName(treeName)}, err
 }
 
 func (v *Survey) warnOfEdits(t *tree, paths []string) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -65,6 +64,12 @@ func (v *Survey) treeNamed(name string) (*tree, error) {
 	return v.open(settings.CoreRoot), nil
 }
 
+// isIn reports whether t is a patch's tree, by whatever name.
+func (v *Survey) isIn(r record, t *tree) bool {
+	own, _ := v.treeNamed(r.tree) // a tree that is not configured is not t
+	return own == t
+}
+
 // usableTree is treeNamed for a tree that must be there.
 func (v *Survey) usableTree(name string) (*tree, error) {
 	t, err := v.treeNamed(name)
@@ -105,7 +110,7 @@ func (t *tree) ReadFile(name string) ([]byte, error) {
 	for !safefile.Exists(path) && path != t.real {
 		path = filepath.Dir(path)
 	}
-	if _, err := os.Stat(path); err != nil {
+	if _, err := safefile.Stat(path); err != nil {
 		return nil, errors.New("a symbolic link leads nowhere")
 	}
 	return nil, fs.ErrNotExist
@@ -116,7 +121,7 @@ func (t *tree) Executable(name string) (bool, error) {
 	if runtime.GOOS == "windows" {
 		return false, fmt.Errorf(`checking "executable" on Windows is an %w; remove that key`, errors.ErrUnsupported)
 	}
-	info, err := os.Stat(t.path(name))
+	info, err := safefile.Stat(t.path(name))
 	return err == nil && info.Mode()&0o100 != 0, fault.Cause(err)
 }
 
@@ -125,7 +130,7 @@ func (t *tree) Names(folder string) (names []string) {
 	if t.resolved(folder) == "" {
 		return nil
 	}
-	entries, _ := os.ReadDir(t.path(folder)) // what is no folder holds nothing
+	entries, _ := safefile.ReadDir(t.path(folder)) // what is no folder holds nothing
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}

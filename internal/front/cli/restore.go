@@ -157,7 +157,11 @@ func startPatch(c *call) error {
 	done, err := c.survey().Start(strings.TrimSpace(c.String("tree")), c.Args().Slice(), c.String("clean"))
 	return c.show(done, err, func(p *printer) {
 		p.linef("Remembered %s (%s).", strings.Join(done.Paths, ", "), plain.Count(done.Files, "file"))
-		p.linef("Make your edit, then run `fieldnotes new 'A title' --from-edits`.")
+		next := "fieldnotes new 'A title' --from-edits"
+		if done.TreeName != "" {
+			next += " --tree " + plain.ShellWord(done.TreeName)
+		}
+		p.linef("Make your edit, then run `%s`.", next)
 	})
 }
 
