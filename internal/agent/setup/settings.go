@@ -80,9 +80,8 @@ func (s settings) serverCameWith(hooks []string, agent string) bool {
 // add puts in what is not there yet, and replaces what an earlier setup wrote for another program
 // or store. A server that the user has written or tuned stays.
 func (s settings) add(text string) (_ string, err error) {
-	outdated := slices.ContainsFunc(s.hooks, s.tree.missesToolOf)
 	stale := func(command string) bool {
-		return len(s.hooks) > 0 && isOurHook(command) && (outdated || command != s.hooks[0].command)
+		return len(s.hooks) > 0 && isOurHook(command) && command != s.hooks[0].command
 	}
 	if text, err = s.format.remove(text, unwanted{s.ownServer && !s.holds(*s.server), stale}); err != nil {
 		return "", err
@@ -103,7 +102,7 @@ func (s settings) add(text string) (_ string, err error) {
 }
 
 func (s settings) isComplete(t tree) bool {
-	lacks := func(h hook) bool { return len(ourHooksIn(t.at("hooks", h.event))) == 0 || t.missesToolOf(h) }
+	lacks := func(h hook) bool { return len(ourHooksIn(t.at("hooks", h.event))) == 0 }
 	return (s.server == nil || s.serverIn(t) != nil) && !slices.ContainsFunc(s.hooks, lacks)
 }
 

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fieldnotes/internal/text/shellwords"
@@ -58,16 +57,6 @@ func ourHooksIn(entries any) (commands []string) {
 		commands = append(commands, ourHooksIn(asObject(entry)["hooks"])...)
 	}
 	return commands
-}
-
-// missesToolOf reports whether our entry for a hook's event is an earlier release's, whose matcher
-// stops short of the tools that have been added since. One that the user has changed is not.
-func (t tree) missesToolOf(h hook) bool {
-	list, _ := t.at("hooks", h.event).([]any)
-	return slices.ContainsFunc(list, func(entry any) bool {
-		matcher, _ := asObject(entry)["matcher"].(string)
-		return len(ourHooksIn([]any{entry})) > 0 && strings.HasPrefix(h.matcher, strings.TrimSuffix(matcher, ")$")+"|")
-	})
 }
 
 func commandOf(entry any) string {
