@@ -20,8 +20,12 @@ func TestRunGivesACommandTheTerminal(t *testing.T) {
 	s.enter("fieldnotes run -- ./absent", "command not found", "[127]> ")
 	s.enter("fieldnotes run -- ./store", "cannot run", "[126]> ")
 	s.enter("fieldnotes run -- sh -c 'kill -9 $$'", "[137]> ")
-	s.enter("fieldnotes run -- sh -c '(until [ -e go ]; do sleep 0.02; done; touch lived) &'", "[0]> ")
-	s.enter("touch go; until [ -e lived ]; do sleep 0.02; done")
+	const job = "fieldnotes run -- sh -c '(until [ -e go ]; do sleep 0.02; done; rm go; echo late$?) &'"
+	for _, streams := range []string{"", " </dev/null"} {
+		s.enter(job+streams, "[0]> ")
+		u.put("go", "")
+		s.await("late0")
+	}
 
 	u.put("ask", "#!/bin/sh\nprintf 'name? '; read name; echo \"error: no such user $name\"; exit 1\n")
 	s.press("fieldnotes run -- ./ask\r")
@@ -42,6 +46,23 @@ func TestRunGivesACommandTheTerminal(t *testing.T) {
 	s.await("[148]> ")
 	s.enter("bg; touch end; wait", "off0")
 	s.enter("stty -g", modes)
+}
+
+func TestRunLeavesKeysTypedAheadToTheShell(t *testing.T) {
+	u := shellUser(t, "bash")
+	s := u.shell("bash")
+	s.press("fieldnotes run -- sh -c 'echo on$?; read line; until [ -e end ]; do sleep 0.02; done'\r")
+	s.await("on0")
+	s.press("for the command\recho whole$?\recho half")
+	s.await("echo half")
+	u.put("end", "")
+	if allowed, _ := os.ReadFile("/proc/sys/dev/tty/legacy_tiocsti"); string(allowed) == "0\n" && os.Geteuid() != 0 {
+		s.await("type it again")
+		return
+	}
+	s.await("whole0")
+	s.await("echo half")
+	s.enter("$?", "half0")
 }
 
 func TestCtrlCStopsAScriptThatUsesRun(t *testing.T) {

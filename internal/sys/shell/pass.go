@@ -55,7 +55,7 @@ func Pass(words []string, seen io.Writer) (Passed, error) {
 	if diagnostics, _ := os.Stderr.Stat(); os.SameFile(out, diagnostics) {
 		writers = writers[:1]
 	}
-	var output relays
+	output := relays{streams: [2]*os.File{os.Stdout, os.Stderr}}
 	if err := output.start(cmd, writers...); err != nil {
 		return Passed{}, err
 	}

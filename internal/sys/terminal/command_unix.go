@@ -52,6 +52,7 @@ func (s *Session) Command(leader, words []string) (shell.Passed, error) {
 		}
 		return started, err
 	})
+	giveBack(s.unread)
 	if s.interruptTyped.Load() {
 		// The real terminal would have told the script that started us, too.
 		signal.Notify(make(chan os.Signal, 1), os.Interrupt)

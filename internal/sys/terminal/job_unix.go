@@ -74,11 +74,14 @@ func (s *Session) attend(start func() (job, error)) (passed shell.Passed, err er
 			changes <- status
 		}
 	}()
-	hangUp := sync.OnceFunc(func() {
+	finishOutput := sync.OnceFunc(func() {
 		s.endOutput()
 		<-shown
-		s.Close()
 	})
+	hangUp := func() {
+		finishOutput()
+		s.Close()
+	}
 	for {
 		var again <-chan time.Time
 		if !s.takeKeys() {
@@ -102,6 +105,11 @@ func (s *Session) attend(start func() (job, error)) (passed shell.Passed, err er
 			if status.Stopped() {
 				s.suspend(running)
 				continue
+			}
+			if !running.isShell {
+				s.unread = s.takeBackKeys()
+				finishOutput()
+				s.leaveOutput()
 			}
 			hangUp()
 			passed.Exit = shell.ExitCode(status)

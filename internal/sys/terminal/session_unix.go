@@ -39,6 +39,9 @@ type Session struct {
 	// gone is told when the real terminal has been closed.
 	gone chan struct{}
 
+	// unread is what was typed for the program, and left by it for the next one.
+	unread []byte
+
 	keyboard sync.Mutex
 	// usual is the real terminal's mode from before we took its keys, or nil if we do not have them.
 	usual *term.State
