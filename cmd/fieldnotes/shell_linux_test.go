@@ -18,7 +18,7 @@ import (
 const noteShown = "Raise the quota."
 
 func TestWatchedShellKeepsAFailureAndWhatMendsIt(t *testing.T) {
-	inEachShell(t, func(u *user, _ string) {
+	inFishToo(t, func(u *user, shell string) {
 		u.put("build",
 			"#!/bin/sh\n[ -d out ] || { printf '\\033[31mld: cannot open output file out/app\\033[0m'; exit 2; }\n")
 		s := u.shell(binary, "run")
@@ -34,9 +34,14 @@ func TestWatchedShellKeepsAFailureAndWhatMendsIt(t *testing.T) {
 			u.Errorf("kept %s, want %s", got, want)
 		}
 		s.enter("./upload", noteShown, "[3]> ")
-		s.enter(`echo "code $? of $_"`, "code 3 of ./upload")
+		if shell == "fish" {
+			s.enter(`echo "code $status"`, "code 3")
+		} else {
+			s.enter(`echo "code $? of $_"`, "code 3 of ./upload")
+		}
+		s.enter("./upload | cat", noteShown, "[0]> ")
 		s.press("exit 7\r")
-		if code := s.exitCode(); code != 7 || strings.Contains(s.text(), "133;") {
+		if code := s.exitCode(); code != 7 || strings.Contains(s.text(), "fieldnotes=") {
 			u.Errorf("it ended with %d after %q", code, s.text())
 		}
 	})
@@ -79,15 +84,19 @@ func TestWatchedShellShowsWhatAPlainOneDoes(t *testing.T) {
 }
 
 func TestWatchedShellKeepsNothingPrivate(t *testing.T) {
-	inEachShell(t, func(u *user, _ string) {
+	inFishToo(t, func(u *user, _ string) {
 		u.put("ask", "#!/bin/sh\nprintf 'name? '; read name; echo \"error: no such user $name\"; exit 1\n")
-		u.put("login", "#!/bin/sh\nstty -echo; printf 'pin? '; read pin; stty echo; echo 'error: wrong pin'; exit 1\n")
+		u.put("login", "#!/bin/sh\nstty -echo; printf 'pin? '; read pin; stty echo; echo \"error: wrong pin $pin\"; exit 1\n")
 		u.put("ssh", "#!/bin/sh\necho 'error: remote pelican'; ./upload\n")
 		u.put("menu", "#!/bin/sh\nprintf '\\033[?1049herror: fullscreen heron\\033[?1049l'; exit 1\n")
 		s := u.shell(binary, "run")
 		s.press("./login\r")
 		s.await("pin? ")
-		s.enter("hidden-otter")
+		s.press("hidden-otter\r")
+		s.await("wrong pin hidden-otter")
+		s.await(prompt)
+		s.enter("./upload", noteShown)
+		s.enter(" echo error: spaced gecko; false", "[1]> ") // to bash's history, as much as a repeat
 		s.enter(" ./login </dev/null; echo error: spaced walrus; false", "[1]> ")
 		s.enter(" mkdir spaced-step")
 		s.press("./ask\r")
@@ -98,19 +107,19 @@ func TestWatchedShellKeepsNothingPrivate(t *testing.T) {
 		s.await(prompt)
 		s.enter("export FIELDNOTES_SHELL=0")
 		s.enter("echo error: paused ibex; false")
-		u.keptNowhere("otter", "walrus", "spaced-step", "lynx", "pelican", "heron", "ibex")
-		if kept := u.failures(); len(kept) != 1 || kept[0].Command != "./login" || kept[0].Count != 1 {
-			u.Errorf("kept %v, want only the failure of ./login", kept)
+		u.keptNowhere("otter", "gecko", "walrus", "spaced-step", "lynx", "pelican", "heron", "ibex")
+		if kept := u.failures(); len(kept) != 1 || kept[0].Command != "./upload" || kept[0].Count != 1 {
+			u.Errorf("kept %v, want only the failure of ./upload", kept)
 		}
 	})
 }
 
 func TestOutputCannotForgeAMark(t *testing.T) {
-	inEachShell(t, func(u *user, _ string) {
-		const marks = `\033]133;D;0\a\033]133;C\a\033]133;D;0;fieldnotes=;2;/\a\033]133;C;fieldnotes=GUESS;\a`
+	inFishToo(t, func(u *user, _ string) {
+		const marks = `\033]133;D;0\a\033]133;C\a\033]133;fieldnotes=;end\0372\0370\a\033]133;fieldnotes=GUESS;lastGUESS\a`
 		u.put("forge", "#!/bin/sh\necho 'error: before the marks'; printf '"+marks+"'; env; exit 5\n")
 		s := u.shell(binary, "run")
-		token := regexp.MustCompile(`<(\w+)>`).FindStringSubmatch(s.enter(`echo "<$__fieldnotes_token>"`))[1]
+		token := regexp.MustCompile(`<(\w{26})>`).FindStringSubmatch(s.enter(`echo "<$__fieldnotes_token>"`))[1]
 		if shown := s.enter("./forge", "fieldnotes=GUESS", "[5]> "); strings.Contains(shown, token) {
 			u.Error("a command was told the token")
 		}
@@ -168,7 +177,7 @@ func TestWatchedShellJobsResizingAndPasting(t *testing.T) {
 
 func TestFullScreenPrograms(t *testing.T) {
 	needs(t, "vim", "less")
-	inEachShell(t, func(u *user, _ string) {
+	inFishToo(t, func(u *user, shell string) {
 		u.put("diary", "error: a private marmot\n")
 		s := u.shell(binary, "run")
 		for _, start := range []string{"", "fieldnotes run -- "} {
@@ -179,7 +188,9 @@ func TestFullScreenPrograms(t *testing.T) {
 			s.press("fg\r")
 			s.await("private marmot")
 			s.press("ox\x1b:w\r:cq\r")
-			s.await("[1]> ")
+			if shown := s.await(prompt); !strings.HasSuffix(shown, "[1]> ") && shell != "fish" { // whose fg has a status of its own
+				u.Errorf("vim ended with %q", shown)
+			}
 			s.press(start + "less -K diary\r")
 			s.await("(END)")
 			s.press("q")
@@ -192,7 +203,7 @@ func TestFullScreenPrograms(t *testing.T) {
 
 func TestTmuxPanesAreWatchedAndOpenInTheSameFolder(t *testing.T) {
 	needs(t, "tmux")
-	inEachShell(t, func(u *user, shell string) {
+	inFishToo(t, func(u *user, shell string) {
 		result[struct{}](u, "", "setup", "shell")
 		u.put("a b/deeper/keep", "")
 		u.put("tmux.conf", "set -g default-command \"$SHELL\"\n")
@@ -291,7 +302,8 @@ func TestAPlainShellRemainsWithoutFieldnotes(t *testing.T) {
 
 func TestSetupShellGivesTheFilesBack(t *testing.T) {
 	u := newUser(t)
-	u.env = append(u.env, "SHELL=/bin/zsh")
+	needs(t, "zsh")
+	u.env = append(u.env, "SHELL=zsh")
 	const own = "# mine\r\nalias a=b"
 	u.put("dotfiles/bashrc", own)
 	u.must(os.Symlink("dotfiles/bashrc", filepath.Join(u.home, ".bashrc")))
@@ -322,5 +334,5 @@ func TestWatchedShellSaysWhatItNeeds(t *testing.T) {
 	if out := u.run("", "run"); out.code != 1 || !strings.Contains(out.stderr, "needs a terminal") {
 		t.Errorf("without a terminal: %v", out)
 	}
-	u.open("env", "SHELL=/usr/bin/fish", binary, "run").await("only bash and zsh")
+	u.open("env", "SHELL=/bin/tcsh", binary, "run").await("only bash, zsh and fish")
 }

@@ -41,9 +41,16 @@ func needs(t *testing.T, programs ...string) {
 }
 
 // inEachShell gives test a user of bash, and one of zsh, who has a note and a script that fails with its fault.
-func inEachShell(t *testing.T, test func(u *user, shell string)) {
+func inEachShell(t *testing.T, test func(u *user, shell string)) { inShells(t, test, "bash", "zsh") }
+
+// inFishToo is for a test whose lines mean the same to fish.
+func inFishToo(t *testing.T, test func(u *user, shell string)) {
+	inShells(t, test, "bash", "zsh", "fish")
+}
+
+func inShells(t *testing.T, test func(u *user, shell string), shells ...string) {
 	t.Parallel()
-	for _, shell := range []string{"bash", "zsh"} {
+	for _, shell := range shells {
 		t.Run(shell, func(t *testing.T) {
 			needs(t, shell)
 			test(shellUser(t, shell), shell)
@@ -62,6 +69,13 @@ func shellUser(t *testing.T, shell string) *user {
 	common := "export FIELDNOTES_STORE_DIR=~/store\nalias hello='echo from my file'\n"
 	u.put(".bashrc", common+"HISTCONTROL=ignoreboth\nPROMPT_COMMAND='history -a'\nPS1='[$?]> '\n")
 	u.put(".zshrc", common+"precmd_functions=()\nPS1='[%?]> '\n")
+	if shell == "fish" {
+		u.put(".config/fish/config.fish", "set -gx FIELDNOTES_STORE_DIR ~/store\nalias hello='echo from my file'\n"+
+			"set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo -n \"[$status]> \"; end\n")
+		// Without this folder, a new user's fish spends a while on reading every man page.
+		u.put(".local/share/fish/generated_completions/none", "")
+		u.put(".cache/fish/generated_completions/none", "")
+	}
 	u.put("upload", "#!/bin/sh\n[ -e raised ] || { echo '"+quotaFault+"'; exit 3; }\n")
 	u.write("notes/quota.md", "# The bucket is full\n\n```\n"+quotaFault+"\n```\n\n## Fix\nRaise the quota.\n")
 	return u
@@ -103,6 +117,11 @@ func (u *user) open(words ...string) *screen {
 			s.mu.Lock()
 			s.shown = append(s.shown, buf[:n]...)
 			s.mu.Unlock()
+			for question, reply := range map[string]string{"\x1b[6n": "\x1b[7;1R", "\x1b[0c": "\x1b[?62c"} {
+				if strings.Contains(string(buf[:n]), question) {
+					_, _ = master.WriteString(reply)
+				}
+			}
 			if err != nil {
 				return
 			}

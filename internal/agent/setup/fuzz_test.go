@@ -42,7 +42,7 @@ func FuzzStartUpFileComesBackAsItWas(f *testing.F) {
 			if err := os.WriteFile(path, old, 0o600); err != nil {
 				t.Fatal(err)
 			}
-			file, err := planStartup("bash", path, Request{Program: "/bin/fieldnotes", Remove: remove})
+			file, err := startupFile{shell: "bash", path: path, line: rcLine}.plan(Request{Program: "/bin/fieldnotes", Remove: remove})
 			return file.after, err
 		}
 		once, err := edit(data, false)

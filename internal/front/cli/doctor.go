@@ -11,6 +11,7 @@ import (
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/sys/watched"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -26,11 +27,24 @@ func doctorCommand() *cli.Command {
 			if c.Bool("changes") {
 				return watch(c)
 			}
-			d, err := agent.Doctor(c.ctx(), c.ws)
-			c.exit = exitOf(d.Report)
-			return c.show(d, err, func(p *printer) { p.diagnosis(d.Diagnosis, d.Agents) })
+			return diagnose(c)
 		}),
 	}
+}
+
+// diagnose adds a trial of the shell to what an agent's doctor tells, since it runs the user's start-up files.
+func diagnose(c *call) error {
+	trial := tryShell()
+	d, err := agent.Doctor(c.ctx(), c.ws)
+	tried := trial()
+	if tried != nil && !tried.Watched {
+		d.Concern("the shell is not watched")
+	}
+	c.exit = exitOf(d.Report)
+	return c.show(struct {
+		agent.Diagnosis
+		Shell *watched.Status `json:"shell,omitempty"`
+	}{d, tried}, err, func(p *printer) { p.diagnosis(d.Diagnosis, d.Agents, tried) })
 }
 
 func watch(c *call) error {
@@ -53,7 +67,7 @@ func (p *printer) change(result patches.Result) {
 	p.next(result)
 }
 
-func (p *printer) diagnosis(d app.Diagnosis, wirings []agent.Wiring) {
+func (p *printer) diagnosis(d app.Diagnosis, wirings []agent.Wiring, shell *watched.Status) {
 	p.linef("%s", p.paint(bold, d.Verdict))
 	p.linef("Store %s, %s", shortPath(d.Store), plain.Count(d.Notes, "note"))
 	p.trees(d.Report)
@@ -82,6 +96,7 @@ func (p *printer) diagnosis(d app.Diagnosis, wirings []agent.Wiring) {
 			plain.Labelled("failed:", plan.Failed...), plain.Labelled("check changed:", plan.Flagged...), plain.Labelled("drift:", plan.Drift...), plan.Warning))
 	}
 	p.wirings(wirings)
+	p.shell(shell)
 	if d.Index.Healthy {
 		p.linef("Index: healthy")
 	} else {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,8 +19,8 @@ import (
 	"fieldnotes/internal/sys/watched"
 )
 
-// The steps for which `run` starts itself, or a shell starts it. Start-up files hold the first,
-// and a shell that stays open through an upgrade calls the third, so their words must stay as they are.
+// The steps for which `run` starts itself, or a shell starts it. Start-up files hold the first, so
+// its words must stay as they are.
 const (
 	stepStartup  = "startup"
 	stepTakeOver = "take-over"
@@ -37,69 +36,67 @@ func stepWords(step string, flags ...string) ([]string, error) {
 	return slices.Concat([]string{program, "run"}, flags, []string{"--step", step, "--"}), err
 }
 
+func (c *call) watchingSteps() (steps watched.Steps, err error) {
+	if steps.Watcher, err = stepWords(stepTakeOver, c.lastingFlags()...); err == nil {
+		steps.Reporter, err = stepWords(stepReport, c.lastingFlags()...)
+	}
+	return steps, err
+}
+
 func (c *call) shellStep(step string, words []string) error {
+	steps, err := c.watchingSteps()
 	switch {
-	case step == stepStartup && len(words) == 2:
-		watcher, err := stepWords(stepTakeOver, c.lastingFlags()...)
-		if err == nil {
-			_, err = fmt.Print(watched.Startup(words[0], words[1], watcher))
-		}
+	case err != nil:
 		return err
-	case step == stepTakeOver && len(words) == 4:
-		return c.onTerminal(func(reporter []string) (int, error) { return watched.TakeOver(words, reporter) })
-	case step == stepReport && len(words) == 2:
-		return c.report(words[0], words[1])
+	case step == stepStartup && len(words) == 2:
+		pid, _ := strconv.Atoi(words[1]) // it is the shell's $$
+		_, err = fmt.Print(watched.Startup(words[0], pid, steps))
+		return err
+	case step == stepTakeOver && len(words) == 3:
+		if !terminal.Attached() {
+			return nil
+		}
+		return exitCode(watched.TakeOver(words, steps))
+	case step == stepReport && len(words) == 1:
+		return c.report(words[0])
 	case step == stepLead && len(words) > 1:
 		return terminal.Lead(words)
 	}
-	return errors.New("--step is for fieldnotes itself; see `fieldnotes run --help`")
+	return errors.New("--step is for fieldnotes itself; if you have upgraded it, open a new terminal")
 }
 
 // watchShell is `run` alone.
 func (c *call) watchShell() error {
-	program := cmp.Or(os.Getenv("SHELL"), "bash")
-	sh := watched.Shell{Name: filepath.Base(program), Program: program}
-	if !slices.Contains(watched.Shells, sh.Name) {
-		return fmt.Errorf("SHELL is %s, and only bash and zsh can be watched; try `SHELL=bash fieldnotes run`", program)
-	}
-	return c.onTerminal(func(reporter []string) (int, error) {
-		sh.Reporter = reporter
-		return sh.Run()
-	})
-}
-
-func (c *call) onTerminal(run func(reporter []string) (int, error)) error {
 	const otherWay = "usage for one command: fieldnotes run -- COMMAND"
 	if !terminal.Attached() {
 		return errors.New("a watched shell needs a terminal for its input, output and errors; " + otherWay)
 	}
-	reporter, err := stepWords(stepReport, c.lastingFlags()...)
+	steps, err := c.watchingSteps()
 	if err != nil {
 		return err
 	}
-	exit, err := run(reporter)
+	exit, err := watched.Run(setup.OwnShell(), steps)
 	if err != nil {
 		return fmt.Errorf("no shell can be watched: %w; %s", err, otherWay)
 	}
 	return exitCode(exit)
 }
 
-// report runs between a command of a watched shell and the next prompt.
-func (c *call) report(socket, status string) error {
-	exit, _ := strconv.Atoi(status) // it is the shell's $?
-	ended, err := watched.Ended(socket, exit)
-	if err != nil && exit != 0 {
+// report runs after a command of a watched shell.
+func (c *call) report(socket string) error {
+	ended, err := watched.Ended(socket)
+	if err != nil {
 		return fmt.Errorf("the command's output did not arrive: %w; if this goes on, open a new terminal", err)
 	}
-	if err != nil || ended.Foreign() {
-		return nil // after a command that passed, nobody waits for a word
+	if ended.Foreign() {
+		return nil
 	}
 	var cancel func()
 	c.Context.Context, cancel = context.WithTimeout(c.ctx(), promptPatience)
 	defer cancel()
 	c.adviseOn(failures.Event{
 		By: failures.Shell, Chat: os.Getenv(watched.IDVariable), Started: ended.Started, Dir: ended.Dir,
-		Command: strings.TrimSpace(ended.Line), Output: ended.Text, Exit: &exit,
+		Command: strings.TrimSpace(ended.Line), Output: ended.Text, Exit: &ended.Exit,
 	}, ended, ended.Interactive() || ended.Remote())
 	return nil
 }
@@ -112,9 +109,50 @@ func (c *call) setupShell(program string, request setup.Request) error {
 	request.Program = program
 	request.Flags = slices.Concat([]string{"run"}, request.Flags, []string{"--step", stepStartup})
 	result, err := setup.Shell(request)
-	if !request.Remove {
-		result.Next = append(result.Next,
-			"Open a new terminal: its shell is watched, until `fieldnotes setup shell --remove`.", failures.Kept)
+	if err != nil {
+		return err
 	}
-	return c.show(result, err, func(p *printer) { p.setup(result, request.Print) })
+	var tried *watched.Status
+	if !request.Remove && !request.Print {
+		tried = new(watched.Try(setup.OwnShell()))
+	}
+	switch {
+	case tried == nil:
+	case tried.Watched:
+		result.Next = append(result.Next, "Open a new terminal: its "+filepath.Base(tried.Shell)+
+			" is watched, until `fieldnotes setup shell --remove`.", failures.Kept)
+	default:
+		c.exit = exitBadInput
+		result.Next = append(result.Next, unwatchedShell(*tried), "`fieldnotes setup shell --remove` takes our lines out again.")
+	}
+	return c.show(struct {
+		setup.Result
+		Shell *watched.Status `json:"shell,omitempty"`
+	}{result, tried}, nil, func(p *printer) { p.setup(result, request.Print) })
+}
+
+func unwatchedShell(tried watched.Status) string {
+	return fmt.Sprintf("%s was tried, and is not watched: %s.", tried.Shell, tried.Problem)
+}
+
+// tryShell starts the user's shell if it has been set up. The function that it returns waits for the outcome.
+func tryShell() func() *watched.Status {
+	outcome := make(chan *watched.Status, 1)
+	// A start-up file may itself run the doctor.
+	if watched.InTrial() || !setup.ShellIsSetUp() {
+		outcome <- nil
+	} else {
+		go func() { outcome <- new(watched.Try(setup.OwnShell())) }()
+	}
+	return func() *watched.Status { return <-outcome }
+}
+
+func (p *printer) shell(tried *watched.Status) {
+	switch {
+	case tried == nil:
+	case tried.Watched:
+		p.linef("Shell: %s is watched", tried.Shell)
+	default:
+		p.linef("Shell: %s", p.paint(yellow, unwatchedShell(*tried)))
+	}
 }

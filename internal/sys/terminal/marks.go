@@ -1,60 +1,79 @@
 package terminal
 
-import "bytes"
-
-// A mark is an OSC 133 sequence that carries a session's token:
-//
-//	ESC ] 133 ; KIND ; fieldnotes=TOKEN ; DETAIL BEL
-//
-// Output cannot forge one, since no program is told the token. Marks without it belong to the
-// terminal's own integration or to another session, and are passed on.
-const (
-	markStart   = "\x1b]133;"
-	longestMark = 8 << 10
+import (
+	"bytes"
+	"strings"
 )
 
+// A mark is an OSC 133 sequence that carries a session's token at both ends, so that any text may
+// lie between them:
+//
+//	ESC ] 133 ; fieldnotes=TOKEN ; KIND FIELD… TOKEN BEL
+//
+// The byte 31 starts each field. Output cannot forge a mark, since no program is told the token.
+// Sequences without it belong to the terminal's own integration or to another session, and are passed on.
+const (
+	fieldStart  = "\x1f"
+	longestMark = 1 << 20
+)
+
+func markStart(token string) string { return "\x1b]133;fieldnotes=" + token + ";" }
+
+func markEnd(token string) string { return token + "\a" }
+
 // Mark is one of our own marks.
-type Mark struct{ Kind, Detail string }
+type Mark struct {
+	Kind   string
+	Fields []string
+}
+
+// Field returns the field at this place, or "" if the mark has fewer.
+func (m Mark) Field(at int) string {
+	if at >= len(m.Fields) {
+		return ""
+	}
+	return m.Fields[at]
+}
 
 // markScanner takes our marks out of a stream, however that is cut into pieces.
 type markScanner struct {
-	token string
-	text  func([]byte)
-	mark  func(Mark)
+	start, end []byte
+	text       func([]byte)
+	mark       func(Mark)
 	// held may be the start of a mark. A terminal would show nothing of it yet either.
 	held []byte
 }
 
-func (s *markScanner) signature() string { return ";fieldnotes=" + s.token + ";" }
-
-func (s *markScanner) spell(kind string) string { return markStart + kind + s.signature() + "\a" }
+func newMarkScanner(token string, text func([]byte), mark func(Mark)) *markScanner {
+	return &markScanner{start: []byte(markStart(token)), end: []byte(markEnd(token)), text: text, mark: mark}
+}
 
 func (s *markScanner) scan(data []byte) {
 	if len(s.held) > 0 {
 		data, s.held = append(s.held, data...), nil
 	}
-	for from := 0; ; {
-		at := bytes.Index(data[from:], []byte(markStart))
-		if at < 0 {
-			s.hold(data, len(data)-startedMark(data))
+	for {
+		before, rest, started := bytes.Cut(data, s.start)
+		if !started {
+			s.hold(data, len(data)-s.startedMark(data))
 			return
 		}
-		at += from
-		from = at + len(markStart)
-		body := data[from:min(len(data), from+longestMark)]
-		end := bytes.IndexFunc(body, func(r rune) bool { return r < ' ' })
-		if end < 0 && len(body) < longestMark {
-			s.hold(data, at)
+		body, after, ended := bytes.Cut(rest, s.end)
+		if !ended && len(rest) < longestMark {
+			s.hold(data, len(before))
 			return
 		}
-		if end < 0 || body[end] != '\a' {
+		s.text(before)
+		// Ctrl-C makes a terminal drop its pending output, so a mark may have lost its end.
+		if next := bytes.Index(body, s.start); next >= 0 {
+			data = rest[next:]
 			continue
 		}
-		if kind, detail, ours := bytes.Cut(body[:end], []byte(s.signature())); ours {
-			s.text(data[:at])
-			s.mark(Mark{string(kind), string(detail)})
-			data, from = data[from+end+1:], 0
+		if ended {
+			fields := strings.Split(strings.ReplaceAll(string(body), "\r\n", "\n"), fieldStart)
+			s.mark(Mark{Kind: fields[0], Fields: fields[1:]})
 		}
+		data = after
 	}
 }
 
@@ -64,12 +83,11 @@ func (s *markScanner) hold(data []byte, at int) {
 	s.held = bytes.Clone(data[at:])
 }
 
-// startedMark returns how many bytes at the end of data are the first of markStart.
-func startedMark(data []byte) int {
-	for n := len(markStart) - 1; n > 0; n-- {
-		if bytes.HasSuffix(data, []byte(markStart[:n])) {
-			return n
-		}
+// startedMark returns how many bytes at the end of data are the first of a mark.
+func (s *markScanner) startedMark(data []byte) int {
+	tail := data[max(0, len(data)-len(s.start)):]
+	if at := bytes.LastIndexByte(tail, s.start[0]); at >= 0 && bytes.HasPrefix(s.start, tail[at:]) {
+		return len(tail) - at
 	}
 	return 0
 }

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"crypto/rand"
 	"strings"
 	"testing"
 
@@ -10,20 +11,22 @@ import (
 )
 
 func TestMarksAreFoundHoweverTheOutputIsCut(t *testing.T) {
-	const ours = "\x1b]133;D;1;fieldnotes=TOKEN;7;/a b\a"
-	pieces := []string{ours, "text", "\x1b", "\x1b]133;", "\x1b]133;A\x1b\\", "\x1b]133;D;0;fieldnotes=GUESS;\a",
-		"\a", "\xff\n"}
+	const ours = "\x1b]133;fieldnotes=TOKEN;D\x1f7\x1fa\r\n\a\x1bbTOKEN\a"
+	const endless = "\x1b]133;fieldnotes=TOKEN;C\x1fcut sho"
+	pieces := []string{ours, "text", "\x1b", "\x1b]133;", "\x1b]133;A\x1b\\", "\x1b]133;fieldnotes=GUESS;DGUESS\a",
+		"\a", "\xff\n", endless + ours}
 	seeded.Check(t, 500, func(t *rapid.T) {
 		output := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "output"), "")
 		var got strings.Builder
-		scanner := markScanner{token: "TOKEN", text: func(text []byte) { got.Write(text) }}
-		scanner.mark = func(mark Mark) { got.WriteString("<" + mark.Kind + "|" + mark.Detail + ">") }
+		scanner := newMarkScanner("TOKEN", func(text []byte) { got.Write(text) },
+			func(mark Mark) { got.WriteString("<" + mark.Kind + "|" + strings.Join(mark.Fields, "|") + ">") })
 		for rest := output; rest != ""; {
 			n := rapid.IntRange(1, len(rest)).Draw(t, "cut")
 			scanner.scan([]byte(rest[:n]))
 			rest = rest[n:]
 		}
-		if want := strings.ReplaceAll(output, ours, "<D;1|7;/a b>"); got.String()+string(scanner.held) != want {
+		want := strings.NewReplacer(ours, "<D|7|a\n\a\x1bb>", endless, "").Replace(output)
+		if got.String()+string(scanner.held) != want {
 			t.Fatalf("got %q and holds %q, want %q", &got, scanner.held, want)
 		}
 	})
@@ -44,11 +47,10 @@ func TestShownText(t *testing.T) {
 }
 
 func FuzzOutputWithoutOurTokenPassesUnchanged(f *testing.F) {
-	f.Add("\x1b]133;D;0;fieldnotes=GUESS;\a10%\r\x1b[K\x1b]0;title\x1b\\done\r\n", uint8(9))
+	f.Add("\x1b]133;fieldnotes=GUESS;DGUESS\a10%\r\x1b[K\x1b]0;title\x1b\\done\r\n", uint8(9))
 	f.Fuzz(func(t *testing.T, output string, size uint8) {
 		var got []byte
-		// No mark can hold this token.
-		scanner := markScanner{token: "\n", text: func(text []byte) { got = append(got, text...) }}
+		scanner := newMarkScanner(rand.Text(), func(text []byte) { got = append(got, text...) }, nil)
 		for rest := output; rest != ""; {
 			n := min(len(rest), int(size)+1)
 			scanner.scan([]byte(rest[:n]))

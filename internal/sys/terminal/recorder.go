@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"fieldnotes/internal/text/colour"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -19,8 +20,6 @@ type recorder struct {
 	// output is nil while nothing is recorded.
 	output *plain.EndsBuffer
 	found  Recording
-	// asked is when the mode was last looked up.
-	asked time.Time
 }
 
 // Record forgets what was recorded, and starts anew.
@@ -45,28 +44,21 @@ func (r *recorder) Cut() func() Recording {
 	}
 }
 
-// lineMode is how a terminal treats keys.
-type lineMode struct{ wholeLines, echo bool }
-
-func (r *recorder) shown(data []byte, mode func() lineMode) {
+func (r *recorder) shown(data []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.output == nil {
-		return
-	}
-	_, _ = r.output.Write(data) // memory takes all
-	// In a flood, to ask after every piece would slow it.
-	if isFlood := len(data) > 1<<10 && time.Since(r.asked) < 10*time.Millisecond; !isFlood {
-		r.found.Raw, r.asked = r.found.Raw || !mode().wholeLines, time.Now()
+	if r.output != nil {
+		_, _ = r.output.Write(data) // memory takes all
 	}
 }
 
-// pressed lets pass a bare Enter and a hidden password, of which the output shows nothing.
-func (r *recorder) pressed(keys []byte, mode lineMode) {
+// pressed lets pass only an Enter that ends an empty line. A program may print even a password
+// that the terminal hid.
+func (r *recorder) pressed(keys []byte, raw bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	unseen := mode.wholeLines && (!mode.echo || len(bytes.Trim(keys, "\r\n")) == 0)
-	r.found.Typed = r.found.Typed || !unseen
+	r.found.Typed = r.found.Typed || raw || len(bytes.Trim(keys, "\r\n")) > 0
+	r.found.Raw = r.found.Raw || raw
 }
 
 var (
@@ -77,9 +69,6 @@ var (
 	// zshLineEnd is how zsh shows that the last line has no end. It comes before any hook can run.
 	zshLineEnd = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`((\x1b\[[0-9;]*m)+[%#](\x1b[\[(][0-9;]*[mB]|\x0f)+)? +\r ?\r$`)
-	})
-	codes = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|[\]P_k][^\a\x1b\n]*(\a|\x1b\\)?|[ -/]*[0-~])?|\a`)
 	})
 )
 
@@ -93,7 +82,7 @@ func shownText(written string) string {
 			line = zshLineEnd().ReplaceAllString(line, "")
 		}
 		if strings.ContainsAny(line, "\x1b\a") {
-			line = codes().ReplaceAllString(lineRestart().ReplaceAllString(line, "\r"), "")
+			line = strings.ReplaceAll(colour.StripAll(lineRestart().ReplaceAllString(line, "\r")), "\a", "")
 		}
 		line = strings.TrimRight(line, "\r")
 		text.WriteString(line[strings.LastIndexByte(line, '\r')+1:])

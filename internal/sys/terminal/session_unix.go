@@ -21,7 +21,7 @@ import (
 
 // lastMark is written behind a program's output once it has ended. Without it there is no telling
 // when all has been read, because what the program left running may keep the terminal open.
-const lastMark = "end"
+const lastMark = "last"
 
 // Session is a pseudo-terminal that stands between the real one and one program.
 type Session struct {
@@ -31,6 +31,8 @@ type Session struct {
 	// OnMark and OnOutput, if set, are called in the order of the output, and must be quick.
 	OnMark   func(Mark)
 	OnOutput func()
+	// OnKeys, if set, is shown what the person types before the program gets it.
+	OnKeys func([]byte)
 
 	master, slave *os.File
 	masterFD      int
@@ -106,10 +108,8 @@ func (s *Session) modes() *unix.Termios {
 	return &unix.Termios{Lflag: unix.ICANON | unix.ECHO}
 }
 
-func (s *Session) lineMode() lineMode {
-	flags := s.modes().Lflag
-	return lineMode{wholeLines: flags&unix.ICANON != 0, echo: flags&unix.ECHO != 0}
-}
+// Raw reports whether the program takes each key as it is pressed, and not whole lines.
+func (s *Session) Raw() bool { return s.modes().Lflag&unix.ICANON == 0 }
 
 // takeKeys makes the real terminal hand over every key as it is, unless another job has it.
 func (s *Session) takeKeys() (taken bool) {
@@ -152,7 +152,12 @@ func (s *Session) relayKeys() {
 		if modes := s.modes(); modes.Lflag&unix.ISIG != 0 && bytes.IndexByte(keys, modes.Cc[unix.VINTR]) >= 0 {
 			s.interruptTyped.Store(true)
 		}
-		s.pressed(keys, s.lineMode())
+		if typed := typedIn(keys); len(typed) > 0 {
+			s.pressed(typed, s.Raw())
+			if s.OnKeys != nil {
+				s.OnKeys(typed)
+			}
+		}
 		if _, err := s.master.Write(keys); err != nil {
 			return
 		}
@@ -172,13 +177,13 @@ func (s *Session) readKeys(buf []byte) (keys []byte, open bool) {
 // relayOutput shows the program's output, and returns at the last mark.
 func (s *Session) relayOutput() {
 	over := false
-	scanner := markScanner{token: s.Token, text: s.show, mark: func(mark Mark) {
+	scanner := newMarkScanner(s.Token, s.show, func(mark Mark) {
 		if mark.Kind == lastMark {
 			over = true
 		} else if s.OnMark != nil {
 			s.OnMark(mark)
 		}
-	}}
+	})
 	for buf := make([]byte, 64<<10); !over; {
 		n, err := s.master.Read(buf)
 		scanner.scan(buf[:n])
@@ -192,7 +197,7 @@ func (s *Session) show(text []byte) {
 		return
 	}
 	_, _ = os.Stdout.Write(text) // relayKeys notices a terminal that is gone
-	s.shown(text, s.lineMode)
+	s.shown(text)
 	if s.OnOutput != nil {
 		s.OnOutput()
 	}
@@ -200,6 +205,6 @@ func (s *Session) show(text []byte) {
 
 // endOutput makes relayOutput return once it has shown all that was written so far.
 func (s *Session) endOutput() {
-	_, _ = s.slave.WriteString((&markScanner{token: s.Token}).spell(lastMark)) // if it fails, so does reading
+	_, _ = s.slave.WriteString(markStart(s.Token) + lastMark + markEnd(s.Token)) // if it fails, so does reading
 	s.slave.Close()
 }

@@ -20,6 +20,6 @@ type Recording struct {
 	Typed bool
 	// FullScreen says that the program took over the screen, or edited a line as a prompt does.
 	FullScreen bool
-	// Raw says that the program asked for each key as it is pressed.
+	// Raw says that the program took those keys one by one, as an editor or a remote shell does.
 	Raw bool
 }

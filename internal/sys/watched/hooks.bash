@@ -1,80 +1,69 @@
-# Read in place of bash's start-up files. The lines above set the variables that it uses.
+# The hooks keep no state, and change nothing but PS0 and PROMPT_COMMAND.
 
-if shopt -q login_shell; then
-  # Only in POSIX mode does a login shell read a file of our choice. This undoes the mode.
-  set +o posix
-  shopt -u inherit_errexit
-  if [[ -n $__fieldnotes_env ]]; then ENV=$__fieldnotes_env; else unset ENV; fi
-  [[ ${HISTFILE-} == ~/.sh_history ]] && HISTFILE=~/.bash_history
-  [[ ${MAILCHECK-} == 600 ]] && MAILCHECK=60
-  [[ -r /etc/profile ]] && . /etc/profile
-  for __fieldnotes_rc in ~/.bash_profile ~/.bash_login ~/.profile; do
-    [[ -r $__fieldnotes_rc ]] && break
-  done
-fi
-[[ -r $__fieldnotes_rc ]] && . "$__fieldnotes_rc"
-
-# Bash tells a command's text only through its history. What that leaves out is not watched, which
-# is right for a leading space and wrong for a repeated command. So while a line is being typed,
-# ignoredups is off, and we drop the repeat ourselves before the command runs.
-__fieldnotes_keep_repeats() {
-  [[ ${HISTCONTROL-} == *ignore@(dups|both)* && ${HISTCONTROL@a} != *r* ]] || return 0
-  __fieldnotes_control=$HISTCONTROL
-  HISTCONTROL=${HISTCONTROL//ignoreboth/ignorespace}
-  HISTCONTROL=${HISTCONTROL//ignoredups/}
-}
-
-__fieldnotes_drop_repeat() {
-  [[ -n ${__fieldnotes_control-} ]] || return 0
-  HISTCONTROL=$__fieldnotes_control __fieldnotes_control=
-  if [[ ${1%%$'\t'*} != "${2%%$'\t'*}" && ${1#*$'\t'} == "${2#*$'\t'}" && $HISTCONTROL != *erasedups* ]]; then
-    builtin history -d -1
-  fi
-}
-
-# The last entry is its number and time, a tab, and its text.
-__fieldnotes_read_history() { __fieldnotes_entry=$(HISTTIMEFORMAT=$'%s\t' builtin history 1); }
-
+# Bash tells a command's text only through its history. The two entries are the same if this line
+# was not added to it. PS0 runs this in a subshell, and shows what it prints.
 __fieldnotes_start() {
-  local before=${__fieldnotes_entry-}
-  [[ -n $__fieldnotes_own_hooks ]] && __fieldnotes_install
-  __fieldnotes_read_history
-  __fieldnotes_drop_repeat "$before" "$__fieldnotes_entry"
-  __fieldnotes_command=${__fieldnotes_entry#*$'\t'} __fieldnotes_dir=$PWD
-  if [[ $__fieldnotes_entry == "$before" || $__fieldnotes_command == [[:space:]]* ]]; then
-    __fieldnotes_command=
-  else
-    builtin printf '\e]133;C;fieldnotes=%s;\a' "$__fieldnotes_token" >/dev/tty
-  fi
+  builtin set +o errexit +o nounset +o posix
+  [[ ${PROMPT_COMMAND[*]} == *__fieldnotes_prompt* ]] || builtin kill -s URG $$
+  [[ $FIELDNOTES_SHELL != 0 && -o history ]] || return 0
+  builtin printf '\e]133;fieldnotes=%s;%s\37%s\37%s\37%s\37' "$__fieldnotes_token" "$1" "$PWD" "$HISTCONTROL" "${HISTIGNORE:+1}"
+  builtin fc -l -1 -1
+  builtin printf '\37'
+  builtin fc -l -0 -0
+  builtin printf '%s\a' "$__fieldnotes_token"
+}
+
+__fieldnotes_mark() {
+  local IFS=$'\37'
+  builtin printf '\e]133;fieldnotes=%s;%s%s\a' "$__fieldnotes_token" "$*" "$__fieldnotes_token" >/dev/tty
 }
 
 __fieldnotes_prompt() {
-  local code=$? before=${__fieldnotes_entry-}
-  __fieldnotes_end "$code"
-  __fieldnotes_read_history
-  if [[ -n ${__fieldnotes_control-} ]]; then # no command was run
-    __fieldnotes_drop_repeat "$before" "$__fieldnotes_entry"
-    __fieldnotes_read_history
+  local IFS=' ' ticket=${EPOCHREALTIME-$SECONDS} answered= verdict=
+  __fieldnotes_mark end "$ticket" "$1" "${*:2}" "$PWD"
+  if [[ -p $__fieldnotes_verdicts ]]; then
+    while builtin read -r -t 5 answered verdict && [[ $answered != "$ticket" ]]; do :; done <"$__fieldnotes_verdicts"
   fi
-  [[ -z $__fieldnotes_own_hooks ]] && return
-  __fieldnotes_keep_repeats
-  # PS0 is expanded in a subshell. The signal brings us back into the shell, and leaves DEBUG to the user.
-  if shopt -q promptvars && [[ ${PS0-} != *"$__fieldnotes_signal"* ]]; then PS0+=$__fieldnotes_signal; fi
+  if [[ $verdict == report && -x ${__fieldnotes_reporter[0]} ]]; then
+    "${__fieldnotes_reporter[@]}" </dev/null >/dev/tty 2>&1 || :
+  fi
+  [[ ${PS0-} == *__fieldnotes_start* ]] || builtin kill -s URG $$
 }
 
-# An element of its own sees the command's $?, and outlives an assignment to the variable.
+__fieldnotes_add_start() {
+  [[ ${PS0-} == *__fieldnotes_start* || ${PS0[*]@a} == *r* ]] && return 1
+  # Bash 5.2 stumbles over $(…) while a signal is pending. A child that inherits PS0 has no token.
+  PS0+='${__fieldnotes_token:+`{ __fieldnotes_start history; } 2>/dev/null`}'
+}
+
+# SIGURG calls this once the start-up files have been read, so that they find PROMPT_COMMAND as it
+# would be without us, and again if a hook has been lost. The argument is the DEBUG trap.
 __fieldnotes_install() {
-  [[ ${PROMPT_COMMAND[*]-} == *__fieldnotes_prompt* ]] || PROMPT_COMMAND[133]='{ __fieldnotes_prompt || :; } 2>/dev/null'
+  local -
+  builtin set +o errexit +o nounset
+  [[ ${FUNCNAME[-1]} == __fieldnotes_install && ${#BASH_SOURCE[@]} == 1 ]] || return 0
+  local hook='__fieldnotes_prompt "$?" "${PIPESTATUS[@]}"' lack=
+  [[ ${PS0[*]@a} == *r* ]] && lack='PS0 is read-only'
+  [[ ${PROMPT_COMMAND[*]@a} == *r* && ${PROMPT_COMMAND[*]} != *__fieldnotes_prompt* ]] && lack='PROMPT_COMMAND is read-only'
+  builtin shopt -q promptvars || lack='the option promptvars is off'
+  [[ -z $__fieldnotes_installed && ( ! -o history || $HISTSIZE == 0 ) ]] && lack='its history is off'
+  if [[ -n $lack ]]; then
+    builtin trap - URG
+    __fieldnotes_mark cannot "$lack"
+    [[ ${PS0[*]@a} == *r* ]] || PS0=${PS0//'${__fieldnotes_token:+'*'/dev/null`}'}
+    return 0
+  fi
+  if __fieldnotes_add_start && [[ -z $__fieldnotes_installed ]]; then
+    builtin printf %s "`__fieldnotes_start late`" >/dev/tty
+  fi
+  __fieldnotes_installed=1
+  [[ ${PROMPT_COMMAND[*]} == *__fieldnotes_prompt* ]] && return 0
+  # An element of its own sees the command's status, and outlives an assignment to the variable.
+  # A DEBUG trap would take it for a typed command, unless it runs in a subshell, which costs more.
+  if [[ -n $1 ]]; then hook="($hook)"; else hook="$hook || :"; fi
+  PROMPT_COMMAND[133]="{ $hook; } 2>/dev/null"
 }
 
-__fieldnotes_signal='$(builtin kill -s URG $$)' __fieldnotes_own_hooks=
-if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then
-  echo "fieldnotes: this shell is not watched, because that needs bash 5.1 or later" >&2
-elif [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
-  # That library must have the last word before a prompt, and offers hooks of its own.
-  preexec_functions+=(__fieldnotes_start) precmd_functions+=(__fieldnotes_prompt)
-else
-  __fieldnotes_own_hooks=1
-  trap '{ __fieldnotes_start "$_" || : "$_"; } 2>/dev/null' URG
-  __fieldnotes_install
-fi
+builtin trap '{ __fieldnotes_install "`builtin trap -p DEBUG`" "$_"; } 2>/dev/null' URG
+__fieldnotes_add_start || :
+__fieldnotes_mark bash $$

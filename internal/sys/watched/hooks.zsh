@@ -1,20 +1,23 @@
-# Read in place of .zshenv. The lines above set the variables that it uses, and put ZDOTDIR back.
+__fieldnotes_mark() {
+  builtin printf '\e]133;fieldnotes=%s;%s%s\a' $__fieldnotes_token "${(pj:\037:)@}" $__fieldnotes_token >/dev/tty
+}
 
 __fieldnotes_start() {
   emulate -L zsh
   __fieldnotes_install
-  typeset -g __fieldnotes_command=$1 __fieldnotes_dir=$PWD
-  if [[ $1 == [[:space:]]* ]]; then
-    __fieldnotes_command=
-  else
-    builtin printf '\e]133;C;fieldnotes=%s;\a' $__fieldnotes_token >/dev/tty
-  fi
+  [[ $FIELDNOTES_SHELL == 0 ]] || __fieldnotes_mark start "$PWD" "$1"
 }
 
 __fieldnotes_prompt() {
-  local code=$?
+  local code=$? codes="${(j: :)pipestatus[@]}" answered= verdict=
   emulate -L zsh
-  __fieldnotes_end $code
+  __fieldnotes_mark end $((++__fieldnotes_ticket)) $code "$codes" "$PWD"
+  if [[ -p $__fieldnotes_verdicts ]]; then
+    while IFS=' ' builtin read -r -t 5 answered verdict && [[ $answered != $__fieldnotes_ticket ]]; do :; done <$__fieldnotes_verdicts
+  fi
+  if [[ $verdict == report && -x $__fieldnotes_reporter[1] ]]; then
+    "${__fieldnotes_reporter[@]}" </dev/null >/dev/tty 2>&1
+  fi
   __fieldnotes_install
 }
 
@@ -24,6 +27,6 @@ __fieldnotes_install() {
   (( ${precmd_functions[(Ie)__fieldnotes_prompt]:-0} )) || precmd_functions=(__fieldnotes_prompt $precmd_functions)
   (( ${preexec_functions[(Ie)__fieldnotes_start]:-0} )) || preexec_functions+=(__fieldnotes_start)
 }
-builtin sched +0 '__fieldnotes_install; __fieldnotes_end 0'
 
-if [[ -r ${ZDOTDIR:-$HOME}/.zshenv ]]; then builtin source "${ZDOTDIR:-$HOME}/.zshenv"; fi
+typeset -gi __fieldnotes_ticket=0
+builtin sched +0 '__fieldnotes_prompt'

@@ -1,9 +1,15 @@
-// Package watched runs a person's bash or zsh so that each command's output can be looked at.
+// Package watched runs a person's bash, zsh or fish so that each command's output can be looked at.
 //
-// Three parties share the work. The watcher relays the terminal, and holds the last command's
-// output in memory. Hooks in the shell mark where that output starts and ends. After a command
-// they start a reporter, which asks the watcher for the output. The reporter is the shell's child,
-// so it has the shell's folder and variables, the prompt waits for it, and its crash harms nothing.
+// A line at the top of the first start-up file starts the watcher. That starts the shell once more
+// on a pseudo-terminal, with the very arguments and environment that the first one was given. In the
+// second shell the same line installs hooks, and the start-up files go on as they always did.
+//
+// The watcher relays the terminal, and holds the last command's output in memory. The hooks mark
+// where that output starts and ends, and then wait for the watcher's verdict. If there may be
+// something to say, the shell starts a reporter, which asks the watcher for the command. The
+// reporter so has the shell's folder and variables, the prompt waits for it, and its crash harms
+// nothing. Other commands that follow a failure may be its remedy: for them the watcher starts the
+// reporter, and the prompt does not wait.
 package watched
 
 import (
@@ -14,11 +20,8 @@ import (
 	"fieldnotes/internal/text/shellwords"
 )
 
-// IDVariable names a watched shell to its commands: its process id, a dash and the time of its start.
+// IDVariable names a watched shell to its commands: it is the path of the watcher's folder.
 const IDVariable = "FIELDNOTES_SHELL_ID"
-
-// Shells are the shells that can be watched.
-var Shells = []string{"bash", "zsh"}
 
 // Command is a command that has ended in a watched shell.
 type Command struct {
@@ -29,10 +32,7 @@ type Command struct {
 
 // Interactive reports whether the output may hold what a person typed, or was shown in a
 // conversation with the program. Such output is never kept.
-func (c Command) Interactive() bool {
-	// Sudo asks for each key on behalf of whatever it runs.
-	return c.Typed || c.FullScreen || (c.Raw && !strings.HasPrefix(c.Line, "sudo "))
-}
+func (c Command) Interactive() bool { return c.Typed || c.FullScreen }
 
 // Remote reports whether the command may show what is on another machine or in a database.
 func (c Command) Remote() bool {
@@ -40,9 +40,9 @@ func (c Command) Remote() bool {
 }
 
 // Foreign reports whether the output is not the command's own to answer for: fg resumes another
-// command, and fieldnotes looks after its own.
+// command, fieldnotes looks after its own, and exit only passes a code on.
 func (c Command) Foreign() bool {
-	return c.calls("fg", "fieldnotes") || strings.HasPrefix(c.Line, "%")
+	return c.calls("fg", "fieldnotes") || strings.HasPrefix(c.Line, "%") || strings.HasPrefix(c.Line+" ", "exit ")
 }
 
 func (c Command) calls(programs ...string) bool {
@@ -51,15 +51,30 @@ func (c Command) calls(programs ...string) bool {
 	})
 }
 
-// Shell is a shell to be watched.
-type Shell struct {
-	// Name is one of Shells, and Program its path.
-	Name, Program string
-	Login         bool
-	// StartupFile is what bash reads in place of ~/.bashrc, if anything.
-	StartupFile string
-	// Replaces says that it stands in for the shell that started us, and is not nested in it.
-	Replaces bool
-	// Reporter starts a process that calls Ended. The socket and the exit code are added to it.
-	Reporter []string
+// resembles reports whether two command lines share a program and its first argument. It may be
+// true of different commands, and is never false of one that is run again.
+func resembles(line, other string) bool {
+	heads := func(line string) (heads []string) {
+		for _, words := range shellwords.Calls(line) {
+			heads = append(heads, strings.Join(words[:min(2, len(words))], " "))
+		}
+		return append(heads, strings.TrimSpace(line))
+	}
+	others := heads(other)
+	return slices.ContainsFunc(heads(line), func(head string) bool { return slices.Contains(others, head) })
+}
+
+// Steps are the words that start this program for each of its parts.
+type Steps struct {
+	// Watcher calls TakeOver, and Reporter calls Ended, with the words that are added to them.
+	Watcher, Reporter []string
+}
+
+// Status is what came of trying a person's shell.
+type Status struct {
+	// Shell is the program that new terminals start.
+	Shell   string `json:"shell"`
+	Watched bool   `json:"watched"`
+	// Problem says why it is not, and what to do.
+	Problem string `json:"problem,omitempty"`
 }

@@ -3,13 +3,19 @@ package watched
 import "fieldnotes/internal/sys/terminal"
 
 // Run returns terminal.ErrNone.
-func (Shell) Run() (int, error) { return 0, terminal.ErrNone }
+func Run(string, Steps) (int, error) { return 0, terminal.ErrNone }
 
 // Ended returns terminal.ErrNone.
-func Ended(string, int) (Command, error) { return Command{}, terminal.ErrNone }
+func Ended(string) (Command, error) { return Command{}, terminal.ErrNone }
 
 // Startup leaves every shell as it is.
-func Startup(string, string, []string) string { return "" }
+func Startup(string, int, Steps) string { return "" }
 
-// TakeOver returns terminal.ErrNone.
-func TakeOver(_, _ []string) (int, error) { return 0, terminal.ErrNone }
+// TakeOver leaves every shell as it is.
+func TakeOver([]string, Steps) int { return 0 }
+
+// Try says that no shell is watched.
+func Try(program string) Status { return Status{Shell: program, Problem: terminal.ErrNone.Error()} }
+
+// InTrial is false.
+func InTrial() bool { return false }

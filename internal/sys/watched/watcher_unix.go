@@ -3,131 +3,137 @@
 package watched
 
 import (
-	_ "embed" // the hooks
+	"bytes"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 
 	"fieldnotes/internal/sys/terminal"
-	"fieldnotes/internal/text/plain"
 )
 
-var (
-	//go:embed hooks.sh
-	commonHooks string
-	//go:embed hooks.bash
-	bashHooks string
-	//go:embed hooks.zsh
-	zshHooks string
-)
+// watcher follows the marks of one shell.
+type watcher struct {
+	session *terminal.Session
+	reports *reports
+	active  chan struct{}
+	// busy says that the shell runs a line. It is running if its output is being recorded.
+	busy    bool
+	running *Command
 
-// Run runs a watched shell until it ends, and returns its exit code.
-func (sh Shell) Run() (exit int, err error) {
+	mu sync.Mutex
+	// unhooked is the process id of a bash that is yet to install its hooks, or 0.
+	unhooked int
+	typed    typing
+}
+
+// watch runs the shell that prepare returns, until it ends.
+func watch(steps Steps, prepare func(home folder, token string) (*exec.Cmd, error)) (exit int, err error) {
 	session, err := terminal.Open()
 	if err != nil {
 		return 0, err
 	}
 	defer session.Close()
-	// Unlike the folder for temporary files, this one is not swept while a terminal stays open.
-	dir, err := os.MkdirTemp(os.Getenv("XDG_RUNTIME_DIR"), "fieldnotes-")
-	if err != nil {
-		if dir, err = os.MkdirTemp("", "fieldnotes-"); err != nil {
-			return 0, fmt.Errorf("cannot make a folder for the shell's hooks: %w; check TMPDIR", err)
-		}
-	}
-	defer os.RemoveAll(dir)
-	socket := filepath.Join(dir, "socket")
-	listener, err := net.Listen("unix", socket)
-	if err != nil {
-		return 0, fmt.Errorf("cannot make a socket for the shell's hooks: %w; set TMPDIR to a short path", err)
-	}
-	defer func() { _ = listener.Close() }()
-	cmd, hooks, err := sh.command(dir, session.Token, socket)
+	home, err := newFolder()
 	if err != nil {
 		return 0, err
 	}
-	w := watcher{session: session, hooks: hooks, ended: make(chan ending, 1), active: make(chan struct{}, 1)}
-	session.OnMark, session.OnOutput = w.marked, w.stirred
-	go w.serve(listener)
+	defer os.RemoveAll(string(home))
+	if err := os.WriteFile(home.token(), []byte(session.Token), 0o600); err != nil {
+		return 0, err
+	}
+	reports, err := startReports(home, steps.Reporter)
+	if err != nil {
+		return 0, err
+	}
+	cmd, err := prepare(home, session.Token)
+	if err != nil {
+		return 0, err
+	}
+	cmd.Env = append(cmd.Env, IDVariable+"="+string(home))
+	w := &watcher{session: session, reports: reports, active: make(chan struct{}, 1)}
+	session.OnMark, session.OnOutput, session.OnKeys = w.marked, w.stirred, w.pressed
 	go w.followForeground()
 	if exit, err = session.Shell(cmd); err != nil {
-		return 0, fmt.Errorf("cannot start %s: %w; check SHELL", sh.Program, err)
+		return 0, fmt.Errorf("%s cannot be started: %w; check SHELL", cmd.Path, err)
 	}
 	return exit, nil
 }
 
-// command writes the hooks to a file in dir, and returns the command of a shell that reads them.
-func (sh Shell) command(dir, token, socket string) (cmd *exec.Cmd, hooks string, err error) {
-	cmd = exec.Command(sh.Program)
-	cmd.Env = os.Environ()
-	if level, err := strconv.Atoi(os.Getenv("SHLVL")); err == nil && sh.Replaces {
-		cmd.Env = append(cmd.Env, "SHLVL="+strconv.Itoa(level-1))
-	}
-	script := fmt.Sprintf("__fieldnotes_token=%s\n__fieldnotes_reporter=(%s)\n%s",
-		token, plain.ShellLine(append(sh.Reporter, socket)...), commonHooks)
-	script += fmt.Sprintf("export %s=$$-%d\n", IDVariable, time.Now().UnixMilli())
-	if sh.Login {
-		cmd.Args = append(cmd.Args, "--login")
-	}
-	if sh.Name == "zsh" {
-		hooks, cmd.Env = filepath.Join(dir, ".zshenv"), append(cmd.Env, "ZDOTDIR="+dir)
-		script += "unset ZDOTDIR\n"
-		if own, set := os.LookupEnv("ZDOTDIR"); set {
-			script += "export ZDOTDIR=" + plain.ShellWord(own) + "\n"
-		}
-		return cmd, hooks, os.WriteFile(hooks, []byte(script+zshHooks), 0o600)
-	}
-	hooks = filepath.Join(dir, "bashrc")
-	if sh.Login {
-		cmd.Args, cmd.Env = append(cmd.Args, "--posix"), append(cmd.Env, "ENV="+hooks)
-	} else {
-		cmd.Args = append(cmd.Args, "--rcfile", hooks)
-	}
-	rc := "~/.bashrc"
-	if sh.StartupFile != "" {
-		rc = plain.ShellWord(sh.StartupFile)
-	}
-	script += fmt.Sprintf("__fieldnotes_rc=%s __fieldnotes_env=%s\n", rc, plain.ShellWord(os.Getenv("ENV")))
-	return cmd, hooks, os.WriteFile(hooks, []byte(script+bashHooks), 0o600)
-}
-
-// watcher follows the marks of one shell.
-type watcher struct {
-	session *terminal.Session
-	// hooks is the file that holds the token, until the shell has read it.
-	hooks string
-	// ended holds the last command's ending until a reporter takes it.
-	ended  chan ending
-	active chan struct{}
-}
-
-// ending is the output of the command before the shell's prompt with this number.
-type ending struct {
-	number    string
-	recording func() terminal.Recording
-}
-
+// marked acts on the marks that the hooks write.
 func (w *watcher) marked(mark terminal.Mark) {
-	if mark.Kind == "C" {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch mark.Kind {
+	case "bash":
+		w.unhooked, _ = strconv.Atoi(mark.Field(0))
+		if InTrial() {
+			go w.askForPrompt(w.unhooked)
+		}
+	case "cannot":
+		w.unhooked = 0
+		say(refusal(mark.Field(0)))
+	case "start":
+		w.started(mark.Field(1), mark.Field(0))
+	case "history", "late":
+		line := historyLine{control: mark.Field(1), filtered: mark.Field(2) != "", before: mark.Field(3), last: mark.Field(4)}
+		// A late mark may follow an empty line, which is no repeat.
+		line.filtered = line.filtered || mark.Kind == "late"
+		w.started(line.text(string(w.typed.keys)), mark.Field(0))
+	case "end":
+		w.ended(mark)
+	}
+}
+
+// say writes to the real terminal, which is raw.
+func say(text string) { _, _ = os.Stdout.WriteString(strings.ReplaceAll(text, "\n", "\r\n")) }
+
+func (w *watcher) started(line, dir string) {
+	w.typed.taken()
+	w.busy, w.running = true, nil
+	w.session.Cut()
+	if line != "" && !strings.ContainsAny(line[:1], " \t") {
+		w.running = &Command{Line: line, Dir: dir}
 		w.session.Record()
-		return
 	}
-	if w.hooks != "" {
-		os.Remove(w.hooks)
-		w.hooks = ""
+}
+
+// ended takes a mark with the prompt's ticket, the exit code, that of each part of a pipeline, and the folder.
+func (w *watcher) ended(mark terminal.Mark) {
+	follow(mark.Field(3))
+	if InTrial() {
+		say(isWatched + "\n")
 	}
-	number, dir, _ := strings.Cut(mark.Detail, ";")
-	follow(dir)
-	select {
-	case <-w.ended:
-	default:
+	end := ending{ticket: mark.Field(0), command: w.running, recording: w.session.Cut(), typedAhead: w.typed.ahead}
+	if end.command != nil {
+		end.command.Exit, _ = strconv.Atoi(mark.Field(1)) // it is the shell's $?
+		end.failed = end.command.Exit != 0 || slices.ContainsFunc(strings.Fields(mark.Field(2)), failedInPipeline)
 	}
-	w.ended <- ending{number, w.session.Cut()}
+	if !w.busy {
+		w.typed.taken() // the line was empty
+	}
+	w.unhooked, w.busy, w.running = 0, false, nil
+	w.reports.add(end)
+}
+
+// failedInPipeline lets pass a program that was cut short by the next one, as by head.
+func failedInPipeline(code string) bool {
+	return code != "0" && code != strconv.Itoa(128+int(syscall.SIGPIPE))
+}
+
+func (w *watcher) pressed(keys []byte) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.typed.add(keys)
+	// Bash runs the trap when it has read the line. A start-up file may have replaced PS0, which does the same.
+	if w.unhooked != 0 && bytes.ContainsAny(keys, "\r\n") {
+		_ = syscall.Kill(w.unhooked, syscall.SIGURG)
+	}
 }
 
 // follow moves this process to the shell's folder. A terminal opens a new tab or pane in the

@@ -1,0 +1,7 @@
+//go:build unix && !linux && !darwin
+
+package watched
+
+import "errors"
+
+func launchOf(int) (launch, error) { return launch{}, errors.ErrUnsupported }
