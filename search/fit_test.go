@@ -13,6 +13,7 @@ import (
 
 	"fieldnotes/internal/dev/labelled"
 	"fieldnotes/internal/index"
+	"fieldnotes/internal/text/output"
 )
 
 // `make fit` runs this file. It is a test only because the features are private to the package.
@@ -75,7 +76,7 @@ func examplesOf(t *testing.T, set labelled.Set) (all []*example) {
 	defer ix.Close()
 	must(t, index.Read(t.Context(), ix, func(tx index.Tx) error {
 		for _, q := range set.Queries {
-			s, err := newSearcher(tx, Query{Text: q.Text})
+			s, err := newSearcher(tx, Query{Output: output.Read(q.Text)})
 			must(t, err)
 			matches, _, err := s.shortlist(defaultLimit)
 			must(t, err)
