@@ -80,6 +80,7 @@ func TestPatchesAreImportedAndAppliedHoweverTheyAreSaved(t *testing.T) {
 			for _, name := range files {
 				u.write("../tree/"+name, "host = relay\nretries = 1\n")
 			}
+			u.write("../tree/node_modules/x/package.json", `{"name": "x", "version": "1.0.0"}`)
 			u.write("../patches/mail.PATCH", saved(from+on("a")+from+on("b")))
 			u.write("../patches/x.patch", saved(on("c")))
 			u.write("../patches/._x.patch", "\x00\x05\x16\x07")

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"os"
 	"strings"
 	"testing"
 
@@ -14,6 +15,9 @@ func TestBriefThatRunsOutOfTimeSaysSo(t *testing.T) {
 	}
 	ws, _, err := workspace.Init(t.Context(), workspace.Options{Dir: t.TempDir()})
 	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(ws.Path("notes/unread.md"), []byte("# It may be a patch\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	ended, cancel := context.WithTimeout(t.Context(), 0)
