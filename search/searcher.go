@@ -4,7 +4,6 @@ import (
 	"math"
 	"strings"
 
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/index"
 )
 
@@ -54,21 +53,29 @@ func (s *searcher) shortlist(limit int) (ranked []*match, total int, err error) 
 	}
 	scorer := newScorer(s.query)
 	literals := 0
-	consider := func(c *candidate, doc *document, onlyLiteral bool) {
-		literal := doc.literal
-		if literal {
+	consider := func(c *candidate, onlyLiteral bool) error {
+		doc, err := s.load(c.doc)
+		if err != nil {
+			return err
+		}
+		c.read = true
+		if doc.literal {
 			literals++
 		}
-		if c.read = true; literal || !onlyLiteral {
-			m := scorer.score(doc, literal)
-			if c.counts = m.isHit; m.isHit {
+		if doc.literal || !onlyLiteral {
+			m := scorer.score(doc, doc.literal)
+			c.counts = m.isHit
+			if m.isHit {
 				ranked = append(ranked, m)
 			}
 		}
+		return nil
 	}
 	if !s.query.phrase {
-		if err := s.loadEach(pool.best(depthFor(limit)), func(c *candidate, doc *document) { consider(c, doc, false) }); err != nil {
-			return nil, 0, err
+		for _, c := range pool.best(depthFor(limit)) {
+			if err := consider(c, false); err != nil {
+				return nil, 0, err
+			}
 		}
 	}
 	// Where the terms alone find nothing, only reading on can tell the total.
@@ -85,11 +92,9 @@ func (s *searcher) shortlist(limit int) (ranked []*match, total int, err error) 
 			if literals >= wanted && !c.ties(suspects[i-1]) {
 				break
 			}
-			doc, err := s.load(c.doc)
-			if err != nil {
+			if err := consider(c, true); err != nil {
 				return nil, 0, err
 			}
-			consider(c, doc, true)
 		}
 	}
 	if total = pool.total(); s.query.phrase {
@@ -116,32 +121,6 @@ func (s *searcher) load(row index.Doc) (*document, error) {
 		return nil, err
 	}
 	return &document{content, row, s.query.literal.in(content)}, nil
-}
-
-// loadEach loads the next documents on another core while use is busy with one.
-func (s *searcher) loadEach(candidates []*candidate, use func(*candidate, *document)) (err error) {
-	loaded := make(chan *document, minDepth)
-	go func() {
-		defer close(loaded)
-		defer fault.Recover(&err)
-		for _, c := range candidates {
-			var doc *document
-			if doc, err = s.load(c.doc); err != nil {
-				return
-			}
-			loaded <- doc
-		}
-	}()
-	defer func() {
-		for range loaded { // after a panic in use, the loader must still end
-		}
-	}()
-	next := 0
-	for doc := range loaded {
-		use(candidates[next], doc)
-		next++
-	}
-	return err
 }
 
 func (s *searcher) hit(m *match) (Hit, error) {

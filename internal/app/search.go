@@ -14,7 +14,6 @@ import (
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/secret"
-	"fieldnotes/internal/text/terms"
 	"fieldnotes/internal/workspace"
 )
 
@@ -36,14 +35,6 @@ type Hit struct {
 type Answer struct {
 	find.Answer
 	Hits []Hit `json:"notes"`
-}
-
-// PrepareSearch builds the tables that a process's first search needs, which another core can do while the index is
-// being opened.
-func PrepareSearch() {
-	const sample = "error: no such file"
-	output.Read(sample).Fingerprint()
-	terms.Prepare()
 }
 
 // Search answers a query, or lists the store if there is none.

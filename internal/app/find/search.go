@@ -151,7 +151,7 @@ func ask(ctx context.Context, ws *workspace.Workspace, request Request, find fin
 }
 
 // syncAndLook looks early if asked to, which is while the files are being compared. They have seldom changed, and
-// if they have, it looks again.
+// if they have, it looks again. In a large store, that hides the whole time of the search.
 func syncAndLook(
 	ctx context.Context, ix *db.Index, opts importer.Options, early bool, look func() error,
 ) (importer.Report, error) {

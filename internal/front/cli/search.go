@@ -39,7 +39,6 @@ func searchCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			go app.PrepareSearch()
 			answer, err := c.search(text, 10)
 			if !c.Bool("json") && !c.IsSet("limit") && strings.Contains(strings.TrimSpace(text), "\n") {
 				answer.Hits = withoutStragglers(answer)

@@ -51,9 +51,3 @@ func (a *Analyzer) Commonness(id ID) Commonness {
 	}
 	return a.degrees[id]
 }
-
-// Prepare builds the tables that are otherwise built on first use.
-func Prepare() {
-	commonness()
-	equivalences()
-}
