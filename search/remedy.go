@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -15,31 +16,10 @@ func (s *stance) barsRemedy(r renaming, askedLine string) bool {
 	if r.minor() || name == "" {
 		return false
 	}
-	if isLibrary(name) || namesPackage(askedLine, terms.Fold(r.asked.Text)) {
+	if output.IsLibrary(name) || output.NamesPackage(askedLine, terms.Fold(r.asked.Text)) {
 		return true
 	}
-	installs := func(step string) bool {
-		isInstall := strings.HasPrefix(step, "$ ") && hasAny(strings.Fields(step), "install add get require")
-		return isInstall && hasName(step, name, slackOf(name))
-	}
+	installs := func(step string) bool { return output.ShowsInstall(step) && hasName(step, name, slackOf(name)) }
 	return slices.ContainsFunc(strings.Split(s.ownWords(), "\n"), installs) ||
 		isDigit(name[0]) && s.restsOn(r, askedLine)
-}
-
-func isLibrary(name string) bool {
-	return strings.HasPrefix(name, "-l") || strings.Contains(name, ".so") && strings.HasPrefix(name, "lib") ||
-		strings.HasSuffix(name, ".dylib") || strings.HasSuffix(name, ".dll")
-}
-
-// namesPackage reports whether the words just before a name call it a package. A relative path is the project's own.
-func namesPackage(line, name string) bool {
-	const reach = 2
-	before, _, found := strings.Cut(line, name)
-	words := strings.FieldsFunc(before, isNotWord)
-	return found && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "/") &&
-		hasAny(words[max(0, len(words)-reach):], "module package library crate gem dependency requirement distribution")
-}
-
-func hasAny(words []string, wanted string) bool {
-	return slices.ContainsFunc(strings.Fields(wanted), func(word string) bool { return slices.Contains(words, word) })
 }
