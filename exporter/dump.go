@@ -12,6 +12,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/textfile"
@@ -76,7 +77,7 @@ func Dump(w io.Writer, store string, opts DumpOptions) error {
 func pickAll(files []records.File, ids []string) ([]records.File, error) {
 	var picked []records.File
 	for _, id := range ids {
-		file, err := records.Pick(files, id)
+		file, err := noteid.Pick(files, id)
 		if err != nil {
 			return nil, err
 		}

@@ -1,5 +1,5 @@
-// Package facts keeps in the index what was derived from each note, so that a command which needs something of
-// every note reads only those that have changed.
+// Package facts derives something from every note. Map reads them all. A Subject keeps its results in the index,
+// and so reads only the notes that have changed.
 //
 // A fact is derived when it is first asked for, which keeps an import quick, and holds for one stamp of one file.
 // An index that is missing, busy, damaged or unwritable costs only time.
@@ -50,7 +50,7 @@ func (s Subject[T]) Of(ctx context.Context, indexFile string, files []records.Fi
 			unknown, places = append(unknown, file), append(places, i)
 		}
 	}
-	problems, err := records.ReadEach(ctx, unknown, func(i int, n *note.Note) {
+	problems, err := readEach(ctx, unknown, func(i int, n *note.Note) {
 		values[places[i]] = new(s.Derive(unknown[i], n))
 	})
 	if usesIndex && len(unknown) > fewNotes+len(files)/notesPerRewrite {
@@ -65,10 +65,4 @@ func keyOf(f records.File) uint64 {
 		return 0
 	}
 	return (xxhash.Sum64String(f.Root.Dir)*31+xxhash.Sum64String(f.Rel))*31 + f.Stamp
-}
-
-// Summaries returns the summary of each of a store's own notes, as Subject.Of does.
-func Summaries(ctx context.Context, indexFile string, files []records.File) ([]*records.Summary, error) {
-	summaries, _, err := Subject[records.Summary]{Name: "summaries", Derive: records.Summarise}.Of(ctx, indexFile, files)
-	return summaries, err
 }

@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/facts"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/terms"
 )
@@ -102,7 +103,7 @@ func (g *Graph) listNames() {
 			return []string{path.Base(p.ID()), records.Stem(p.Rel), records.Stem(p.Name())}
 		},
 		func(p *Page) []string { return p.Aliases },
-		func(p *Page) []string { return []string{records.Undated(path.Base(p.ID())), p.Title} },
+		func(p *Page) []string { return []string{noteid.Undated(path.Base(p.ID())), p.Title} },
 	} {
 		for _, page := range g.Pages {
 			names := g.byName[page.Root.Store()]

@@ -57,15 +57,3 @@ func stringsIn(data []byte) string {
 	}
 	return b.String()
 }
-
-// Summary is what INDEX.md and the list of patches need of every note.
-type Summary struct {
-	Row note.Row
-	// IsPatch says that its type is patch, and IsVerified that it names the version on which it was verified.
-	IsPatch, IsVerified bool
-}
-
-// Summarise returns the Summary of one of a store's own notes.
-func Summarise(f File, n *note.Note) Summary {
-	return Summary{note.NewRow(n.Meta, f.Name()), n.Type == note.TypePatch, n.Get("verified_identity") != ""}
-}

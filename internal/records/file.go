@@ -1,18 +1,11 @@
 package records
 
 import (
-	"context"
 	"errors"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
@@ -37,8 +30,6 @@ func (f File) Path() string { return f.Root.Path(f.Rel) }
 
 // Name returns the path of one of the store's own files within the store, with forward slashes.
 func (f File) Name() string { return NotesFolder + "/" + f.Rel }
-
-func (f File) isMarkdown() bool { return IsNote(path.Base(f.Rel)) }
 
 // Resolve returns the full path that a relative link in the file names.
 func (f File) Resolve(link string) string {
@@ -128,57 +119,4 @@ func list(roots []Root, want func(name string) bool, stamped bool) (files []File
 		}
 	}
 	return files, problems
-}
-
-// Map reads the notes on every core and returns what pick makes of each, in the files' order.
-// Notes that pick declines or that cannot be read are left out; the latter become problems. If ctx
-// ends first, it returns what it has so far with that error.
-func Map[T any](
-	ctx context.Context, files []File, pick func(File, *note.Note) (T, bool),
-) ([]T, []fault.Problem, error) {
-	results, picked := make([]T, len(files)), make([]bool, len(files))
-	problems, err := ReadEach(ctx, files, func(i int, n *note.Note) { results[i], picked[i] = pick(files[i], n) })
-	kept := results[:0]
-	for i := range results {
-		if picked[i] {
-			kept = append(kept, results[i])
-		}
-	}
-	return kept, problems, err
-}
-
-// ReadEach reads the notes on every core, and returns the problems of those that cannot be read.
-func ReadEach(ctx context.Context, files []File, use func(i int, n *note.Note)) (problems []fault.Problem, err error) {
-	count := len(files)
-	failures := make([]error, count)
-	var group errgroup.Group
-	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), 8, count) {
-		group.Go(func() (err error) {
-			defer fault.Recover(&err)
-			for i := int(next.Add(1) - 1); i < count; i = int(next.Add(1) - 1) {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				var n *note.Note
-				if n, failures[i] = files[i].Read(); n != nil {
-					use(i, n)
-				}
-			}
-			return nil
-		})
-	}
-	err = group.Wait()
-	for i, failure := range failures {
-		if failure != nil && !isDeleted(files[i]) {
-			problems = append(problems, fault.Unreadable(files[i].Path(), failure))
-		}
-	}
-	return problems, err
-}
-
-// isDeleted is false for a link that leads nowhere.
-func isDeleted(file File) bool {
-	_, err := os.Lstat(file.Path())
-	return errors.Is(err, fs.ErrNotExist)
 }

@@ -9,6 +9,7 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/textfile"
@@ -104,7 +105,7 @@ func pick(
 ) (file records.File, heading string, err error) {
 	files, name = narrow(ws, files, name)
 	for id := name; ; {
-		if file, err = records.Pick(files, id); !errors.Is(err, fault.ErrNotFound) {
+		if file, err = noteid.Pick(files, id); !errors.Is(err, fault.ErrNotFound) {
 			return file, strings.TrimPrefix(name[len(id):], "#"), err
 		}
 		if at := strings.LastIndexByte(id, '#'); sections && at > 0 {

@@ -18,6 +18,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/links"
+	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/plain"
@@ -75,13 +76,13 @@ func wholeID(ws *workspace.Workspace, files []records.File, name string) (record
 	exact := slices.DeleteFunc(slices.Clone(files), func(f records.File) bool { return norm.NFC.String(f.ID()) != id })
 	if len(exact) == 0 {
 		next := "`fieldnotes list` shows the ids"
-		if near, err := records.Pick(files, id); err == nil {
+		if near, err := noteid.Pick(files, id); err == nil {
 			next = "did you mean " + plain.ShellWord(near.ID()) + "?"
 		}
 		return records.File{}, fault.NotFound("no note has the whole id %q, so nothing was changed; %s",
 			plain.Shorten(id, 200), next)
 	}
-	file, err := records.Pick(exact, exact[0].ID())
+	file, err := noteid.Pick(exact, exact[0].ID())
 	if err == nil && file.Root.Foreign {
 		err = errIncluded(file)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/jsonio"
@@ -100,7 +101,7 @@ func (v *Survey) History(id string) (History, error) {
 		byID[file.ID()] = file
 	}
 	known := slices.SortedFunc(maps.Values(byID), func(a, b records.File) int { return cmp.Compare(a.ID(), b.ID()) })
-	file, err := records.Pick(known, id)
+	file, err := noteid.Pick(known, id)
 	if err != nil {
 		return History{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/facts"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
@@ -124,7 +125,7 @@ func (c Candidate) sourceOf(diff *patch.Diff) string {
 
 // everyPatch returns the patches that have signs, the retired ones too.
 func (v *Survey) everyPatch() ([]record, error) {
-	all, _, err := records.Map(v.ctx, v.notesWithChecks(), func(file records.File, n *note.Note) (record, bool) {
+	all, _, err := facts.Map(v.ctx, v.notesWithChecks(), func(file records.File, n *note.Note) (record, bool) {
 		return v.newRecord(file, n), true
 	})
 	return all, err

@@ -10,7 +10,7 @@ import (
 type inventory struct {
 	notes, companions []records.File
 	// summaries goes with notes. One is nil if its note could not be read, or not in time.
-	summaries []*records.Summary
+	summaries []*facts.Summary
 	problems  []fault.Problem
 }
 
@@ -32,7 +32,7 @@ func (v *Survey) takeInventory() (in inventory) {
 }
 
 // withChecksOr returns the notes that have a checks file, then those whose summary is wanted or not known.
-func (in inventory) withChecksOr(wanted func(*records.Summary) bool) []records.File {
+func (in inventory) withChecksOr(wanted func(*facts.Summary) bool) []records.File {
 	checked := map[string]bool{}
 	for _, file := range in.companions {
 		if isChecks(file.Rel) {

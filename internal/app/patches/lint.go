@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/facts"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
@@ -20,7 +21,7 @@ func (v *Survey) Lint() ([]fault.Problem, error) {
 	for _, file := range in.notes {
 		stems[file.ID()] = true
 	}
-	notes := in.withChecksOr(func(s *records.Summary) bool { return s.IsPatch || s.IsVerified })
+	notes := in.withChecksOr(func(s *facts.Summary) bool { return s.IsPatch || s.IsVerified })
 	var found []fault.Problem
 	for _, file := range in.companions {
 		if stem := owner(file.Rel); !stems[stem] {
@@ -32,7 +33,7 @@ func (v *Survey) Lint() ([]fault.Problem, error) {
 		file records.File
 		note *note.Note
 	}
-	relevant, _, err := records.Map(v.ctx, notes, func(file records.File, n *note.Note) (parsed, bool) {
+	relevant, _, err := facts.Map(v.ctx, notes, func(file records.File, n *note.Note) (parsed, bool) {
 		return parsed{file, n}, n.Type == note.TypePatch || verifiedOn(n) != "" || safefile.Exists(file.Beside(records.ChecksSuffix).Path())
 	})
 	for _, p := range relevant {

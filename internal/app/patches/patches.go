@@ -15,9 +15,11 @@ import (
 	"sync"
 	"time"
 
+	"fieldnotes/internal/facts"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/patch"
+	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
@@ -147,7 +149,7 @@ func (v *Survey) halfOfTheTime() (context.Context, context.CancelFunc) {
 func (v *Survey) liveAmong(files []records.File) ([]record, error) {
 	ctx, cancel := v.halfOfTheTime()
 	defer cancel()
-	live, unread, err := records.Map(ctx, files, func(file records.File, n *note.Note) (record, bool) {
+	live, unread, err := facts.Map(ctx, files, func(file records.File, n *note.Note) (record, bool) {
 		if !isLive(file, n) {
 			return record{}, false
 		}
@@ -171,7 +173,7 @@ func (v *Survey) mayBePatches() ([]records.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return append(v.inventory().withChecksOr(func(s *records.Summary) bool { return s.IsPatch }), unreached...), nil
+	return append(v.inventory().withChecksOr(func(s *facts.Summary) bool { return s.IsPatch }), unreached...), nil
 }
 
 func isChecks(name string) bool { return strings.HasSuffix(name, records.ChecksSuffix) }
@@ -182,7 +184,7 @@ func (v *Survey) named(id string) (record, error) {
 	if err != nil {
 		return record{}, err
 	}
-	file, err := records.Pick(files, id)
+	file, err := noteid.Pick(files, id)
 	if err != nil {
 		return record{}, err
 	}
@@ -199,7 +201,7 @@ func (v *Survey) named(id string) (record, error) {
 // namedWhole is named for a command that writes, where a word of a search must not pass for an id.
 func (v *Survey) namedWhole(id string) (record, error) {
 	r, err := v.named(id)
-	if err == nil && records.IsPartOf(r.file.ID(), id) {
+	if err == nil && noteid.IsPartOf(r.file.ID(), id) {
 		return record{}, fault.NotFound("%q is only a part of the id %s, so nothing was changed; give the whole id",
 			id, r.file.ID())
 	}

@@ -17,6 +17,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/plain"
@@ -142,7 +143,7 @@ func (l locator) resolve(target string) (subject, error) {
 	}
 	offer(DocumentPrefix, l.document(l.Abs(name)))
 	shelved, _ := records.Notes(l.NoteRoots())
-	picked, err := records.Pick(shelved, name)
+	picked, err := noteid.Pick(shelved, name)
 	if err == nil && (picked.ID() == name || len(fits) == 0) {
 		offer(DocumentPrefix, l.document(picked.Path()))
 	}

@@ -11,6 +11,7 @@ import (
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 )
 
@@ -84,7 +85,7 @@ func (s *site) addressedNote(r *http.Request) (notes.Shown, error) {
 // then show another.
 func (s *site) noteNamed(ctx context.Context, name string) (notes.Shown, error) {
 	shown, err := notes.Get(ctx, s.ws, name)
-	if err == nil && records.IsPartOf(shown.ID, strings.TrimPrefix(name, records.UserMark)) {
+	if err == nil && noteid.IsPartOf(shown.ID, strings.TrimPrefix(name, records.UserMark)) {
 		err = fault.NotFound("no note has the id %q, so it may have been deleted or renamed; the nearest id is `%s`",
 			name, shown.ID)
 	}

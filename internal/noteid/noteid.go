@@ -1,4 +1,5 @@
-package records
+// Package noteid says which note a typed name means.
+package noteid
 
 import (
 	"errors"
@@ -10,51 +11,52 @@ import (
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/terms"
 )
 
 // Pick returns the one file that id names: by its id, its file's name or path, or a part of its id.
 // Of two files that fit equally well, the project's is taken before the user's.
-func Pick(files []File, id string) (File, error) {
+func Pick(files []records.File, id string) (records.File, error) {
 	if strings.TrimSpace(id) == "" {
-		return File{}, errors.New("the id is empty; `fieldnotes list` shows the ids")
+		return records.File{}, errors.New("the id is empty; `fieldnotes list` shows the ids")
 	}
 	folded := terms.Fold(filepath.ToSlash(id))
 	absolute, _ := filepath.Abs(id)
-	mayBePath := func(f File) bool { return filepath.Base(absolute) == path.Base(f.Rel) }
-	for _, fits := range []func(File) bool{
-		func(f File) bool { return f.ID() == id },
-		func(f File) bool { return f.Root.Prefix+f.Rel == id || (mayBePath(f) && f.Path() == absolute) },
-		func(f File) bool { return terms.Fold(f.ID()) == folded },
-		func(f File) bool { return Undated(terms.Fold(f.ID())) == folded },
-		func(f File) bool { return strings.Contains(terms.Fold(f.ID()), folded) },
+	mayBePath := func(f records.File) bool { return filepath.Base(absolute) == path.Base(f.Rel) }
+	for _, fits := range []func(records.File) bool{
+		func(f records.File) bool { return f.ID() == id },
+		func(f records.File) bool { return f.Root.Prefix+f.Rel == id || (mayBePath(f) && f.Path() == absolute) },
+		func(f records.File) bool { return terms.Fold(f.ID()) == folded },
+		func(f records.File) bool { return Undated(terms.Fold(f.ID())) == folded },
+		func(f records.File) bool { return strings.Contains(terms.Fold(f.ID()), folded) },
 	} {
-		var found []File
+		var found []records.File
 		for _, f := range files {
 			if fits(f) {
 				found = append(found, f)
 			}
 		}
-		found = prefer(found, func(f File) bool { return !f.Root.Joined })
+		found = prefer(found, func(f records.File) bool { return !f.Root.Joined })
 		// A file of another format does not make the name of a Markdown note ambiguous.
-		found = prefer(found, File.isMarkdown)
+		found = prefer(found, func(f records.File) bool { return records.IsNote(path.Base(f.Rel)) })
 		if len(found) == 1 {
 			return found[0], nil
 		}
 		if len(found) > 1 {
-			return File{}, ambiguous(id, found)
+			return records.File{}, ambiguous(id, found)
 		}
 	}
-	return File{}, fault.NotFound("no note has the id %q; `fieldnotes list` shows the ids, and `fieldnotes search` finds text", plain.Shorten(id, 200))
+	return records.File{}, fault.NotFound("no note has the id %q; `fieldnotes list` shows the ids, and `fieldnotes search` finds text", plain.Shorten(id, 200))
 }
 
 // prefer keeps only the better files, if there are any.
-func prefer(files []File, isBetter func(File) bool) []File {
+func prefer(files []records.File, isBetter func(records.File) bool) []records.File {
 	if !slices.ContainsFunc(files, isBetter) {
 		return files
 	}
-	return slices.DeleteFunc(files, func(f File) bool { return !isBetter(f) })
+	return slices.DeleteFunc(files, func(f records.File) bool { return !isBetter(f) })
 }
 
 // IsPartOf reports whether name is only a part of an id, and not one of the ways to spell it whole.
@@ -72,7 +74,7 @@ func Undated(id string) string {
 	return id
 }
 
-func ambiguous(id string, found []File) error {
+func ambiguous(id string, found []records.File) error {
 	const most = 8
 	var names []string
 	for _, f := range found[:min(len(found), most)] {
