@@ -27,6 +27,8 @@ linters:
         - { pattern: '^(os\.Chdir|context\.WithValue)$', msg: what a call needs is in its workspace }
         - pattern: '^safefile\.(Replace|Create|CreateWithMode|Remove|Update|UpdateShared|AppendLine|Claim)$'
           msg: a store is written through exporter
+        - pattern: '^os\.(Create|WriteFile|Rename|Remove|RemoveAll|Mkdir|MkdirAll|Truncate|Chtimes)$'
+          msg: a store is written through exporter
     misspell:
       locale: UK
       mode: restricted
@@ -136,6 +138,9 @@ linters:
       - linters: [forbidigo]
         text: safefile
         path: ^(exporter/|db/|internal/agent/(setup/|wiring)|internal/app/chat/later|internal/app/schedule/|internal/workspace/trust)|_test\.go$
+      - linters: [forbidigo]
+        text: 'os\..*through exporter'
+        path: ^(exporter/|db/|internal/(sys|dev)/|internal/agent/(setup/|wiring)|internal/app/(chat/later|patches/write|schedule/)|internal/front/cli/(editor|spool))|_test\.go$
 
 formatters:
   enable:
