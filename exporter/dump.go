@@ -111,13 +111,14 @@ func readRecord(file records.File, redact bool, attachments *records.Attachments
 // redactFiles masks the files' text, and their names too: an id is made from the title.
 func redactFiles(files []dump.File) {
 	home, _ := os.UserHomeDir()
+	known := secret.Known{}.WithEnvironment(os.Environ())
 	var removed []string
 	for i, f := range files {
-		text, found := secret.Redact(textfile.Read(f.Data()), home)
+		text, found := known.Redact(textfile.Read(f.Data()), home)
 		files[i], removed = dump.File{Path: f.Path, Text: text}, append(removed, found...)
 	}
 	stem := records.Stem(files[len(files)-1].Path)
-	masked, _ := secret.Redact(stem, home)
+	masked, _ := known.Redact(stem, home)
 	for _, private := range removed {
 		if slug := note.Slug(private); strings.Contains(slug, "-") || len(slug) > len("root") {
 			masked = strings.ReplaceAll(masked, slug, "redacted")

@@ -13,6 +13,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -53,7 +54,7 @@ func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
 	})
 	d.Uncovered, d.Unwatched = survey.Uncovered(report)
 	d.LeftOut = records.Omitted(ws.NoteRoots())
-	d.Lint, err = lint(ctx, ws, survey)
+	d.Lint, err = lint(ctx, ws, survey, secret.Known{})
 	if err = cmp.Or(err, examining.Wait()); err != nil {
 		return Diagnosis{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/app/reviews"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -25,16 +26,17 @@ type Linted struct {
 	Duplicates []notes.Duplicates `json:"duplicates"`
 }
 
-// Lint checks every record of the store, from the files.
+// Lint checks every record of the store, from the files. Unlike the doctor, it also reads every note for the values
+// of this machine's secrets, which no index may remember.
 func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
-	return lint(ctx, ws, patches.NewSurvey(ctx, ws))
+	return lint(ctx, ws, patches.NewSurvey(ctx, ws), ws.Secrets())
 }
 
-func lint(ctx context.Context, ws *workspace.Workspace, survey *patches.Survey) (Linted, error) {
+func lint(ctx context.Context, ws *workspace.Workspace, survey *patches.Survey, known secret.Known) (Linted, error) {
 	if err := ws.Readable(); err != nil {
 		return Linted{}, err
 	}
-	ofNotes, err := notes.Lint(ctx, ws)
+	ofNotes, err := notes.Lint(ctx, ws, known)
 	if err != nil {
 		return Linted{}, err
 	}

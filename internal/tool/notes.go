@@ -75,17 +75,20 @@ func getNote(ctx context.Context, ws *workspace.Workspace, in getInput) (page, e
 	if err != nil {
 		return page{}, err
 	}
-	if in.Offset < 0 || in.Offset > len(shown.Body) {
-		return page{}, fmt.Errorf("the offset is %d; give 0 to %d", in.Offset, len(shown.Body))
-	}
-	return notePage(shown, in.Offset), nil
+	return notePage(ws, shown, in.Offset)
 }
 
-// notePage starts at a whole character, and spares a vast body from being encoded.
-func notePage(shown notes.Shown, offset int) page {
+// notePage starts at a whole character, and spares a vast body from being encoded. The offset counts through the
+// masked body, so that no page starts within a secret.
+func notePage(ws *workspace.Workspace, shown notes.Shown, offset int) (page, error) {
+	shown.Body = ws.Secrets().Mask(shown.Body)
+	if offset < 0 || offset > len(shown.Body) {
+		return page{}, fmt.Errorf("the offset is %d; give 0 to %d", offset, len(shown.Body))
+	}
 	offset = len(plain.Head(shown.Body, offset))
 	shown.Body = plain.Head(shown.Body[offset:], MaxReply)
-	return page{result: shown, items: []string{"body"}, offset: offset, readOnWith: "fieldnote_get"}
+	body := []string{"body"}
+	return page{result: shown, items: body, masked: body, offset: offset, readOnWith: "fieldnote_get"}, nil
 }
 
 type noteChange struct {
@@ -103,7 +106,7 @@ type noteChange struct {
 }
 
 func updateNote(ctx context.Context, ws *workspace.Workspace, in noteChange) (page, error) {
-	change := notes.Change{ID: in.ID, Append: in.Append}
+	change := notes.Change{ID: in.ID, Append: in.Append, SeenMasked: true}
 	for _, pair := range [][2]string{{"title", in.Title}, {"summary", in.Summary}, {"type", in.Type}, {"area", in.Area}, {"status", in.Status}} {
 		if pair[1] != "" {
 			change.Set = append(change.Set, pair)
@@ -120,7 +123,10 @@ func updateNote(ctx context.Context, ws *workspace.Workspace, in noteChange) (pa
 		return judgeNote(ctx, ws, in, change)
 	}
 	shown, err := notes.Update(ctx, ws, change)
-	return notePage(shown, 0), err
+	if err != nil {
+		return page{}, err
+	}
+	return notePage(ws, shown, 0)
 }
 
 func judgeNote(ctx context.Context, ws *workspace.Workspace, in noteChange, change notes.Change) (page, error) {

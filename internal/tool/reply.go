@@ -13,6 +13,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 )
 
 // MaxReply bounds the bytes of a reply, because an agent's context is scarce.
@@ -38,6 +39,8 @@ type page struct {
 	readOnWith string
 	// givenOnce is a key whose value must not be cut, because no later reply has it.
 	givenOnce string
+	// masked are the keys of the texts that were masked whole, and must keep their size for the offset's sake.
+	masked []string
 }
 
 // from returns the items from an offset on.
@@ -48,13 +51,16 @@ func fits(result any) bool {
 	return len(data) <= room
 }
 
-// reply encodes a result or a page, and shortens it if need be.
-func (t Tool) reply(result any) ([]byte, error) {
+// reply encodes a result or a page, masks it, and then shortens it if need be.
+func (t Tool) reply(result any, known secret.Known) ([]byte, error) {
 	p, isPage := result.(page)
 	if !isPage {
 		p.result = result
 	}
 	data, err := jsonio.Success(p.result)
+	if err == nil {
+		data, err = known.MaskJSON(data, p.masked...)
+	}
 	if err == nil && len(data) > room {
 		data, err = t.shorten(p, data)
 	}

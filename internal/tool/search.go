@@ -7,8 +7,10 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/secret"
+	"fieldnotes/internal/text/textfile"
 	"fieldnotes/internal/workspace"
 )
 
@@ -35,10 +37,20 @@ func searchNotes(ctx context.Context, ws *workspace.Workspace, in searchInput) (
 		return searchReply{}, fmt.Errorf("the limit is %d; give 1 to %d", request.Limit, mostHits)
 	}
 	answer, err := app.Search(ctx, ws, request)
+	for i := range answer.Hits {
+		maskQuotations(&answer.Hits[i])
+	}
 	if err != nil || in.Limit != nil || strings.TrimSpace(in.Query) == "" {
 		return searchReply{Answer: answer}, err
 	}
 	return shortReply(answer), nil
+}
+
+// maskQuotations masks what is a secret only by the lines around it, such as one line of a key.
+func maskQuotations(hit *app.Hit) {
+	data, _ := safefile.Read(hit.Path) // without the file, the reply's own masking remains
+	known := secret.Known{}.WithThoseIn(textfile.Read(data))
+	hit.Snippet, hit.Fix = known.Mask(hit.Snippet), known.Mask(hit.Fix)
 }
 
 // shortReply is the answer to a search with no limit. Most searches find nothing of use, and an

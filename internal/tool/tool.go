@@ -17,6 +17,7 @@ import (
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -51,7 +52,7 @@ func define[In, Out any](t Tool, run func(context.Context, *workspace.Workspace,
 }
 
 // Call runs the tool, unless the operator has switched agents off. It returns the JSON object
-// of a success, which is shorter than MaxReply.
+// of a success, which is shorter than MaxReply. Secrets are masked in that, and in an error.
 func (t Tool) Call(ctx context.Context, ws *workspace.Workspace, input []byte) (reply []byte, err error) {
 	defer fault.Recover(&err)
 	on, err := ws.AI()
@@ -64,19 +65,22 @@ func (t Tool) Call(ctx context.Context, ws *workspace.Workspace, input []byte) (
 	}
 	result, err := t.run(ctx, ws.ForAgent(), input)
 	if err != nil {
-		return nil, refusal{err}
+		return nil, refusal{err, ws.Secrets()}
 	}
-	return t.reply(result)
+	return t.reply(result, ws.Secrets())
 }
 
 // refusal keeps an error that quotes a huge input within a reply. The advice is at its end.
-type refusal struct{ error }
+type refusal struct {
+	error
+	known secret.Known
+}
 
 func (r refusal) Unwrap() error { return r.error }
 
 func (r refusal) Error() string {
 	const kept = MaxReply / 16 // JSON may spend six bytes on one
-	return strings.ToValidUTF8(plain.Ends(shell.Runnable(r.error.Error()), kept, " … "), "")
+	return strings.ToValidUTF8(plain.Ends(shell.Runnable(r.known.Mask(r.error.Error())), kept, " … "), "")
 }
 
 // Schema returns the JSON schema of the tool's input.

@@ -69,6 +69,7 @@ type Workspace struct {
 	worktree  worktree
 	warn      func(string)
 	idle      *idleIndex
+	secrets   *knownSecrets
 
 	trees unsavedTrees
 	// stateWasBrought says that the AI switch is not this user's own.
@@ -91,7 +92,7 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	ws := &Workspace{
 		Store:   exporter.Store{ReadOnly: opts.ReadOnly},
 		WorkDir: workDir(opts.WorkDir), Session: cmp.Or(opts.Session, os.Getenv("FIELDNOTES_SESSION")),
-		Now: time.Now, Progress: opts.Progress, warn: opts.Warn, idle: idle, opts: opts,
+		Now: time.Now, Progress: opts.Progress, warn: opts.Warn, idle: idle, opts: opts, secrets: new(knownSecrets),
 	}
 	user, err := ws.readSettings(userFile(settingsFile), false)
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/plain"
-	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -101,13 +100,13 @@ func (r reactor) followStore() (reaction Reaction, err error) {
 // deliver masks the reaction, and holds its context back until the agent listens.
 func (r reactor) deliver(reaction *Reaction) (err error) {
 	const mostPostponed = 3
-	reaction.Objection = plain.Text(secret.Mask(reaction.Objection))
+	reaction.Objection, reaction.Notice = r.masked(reaction.Objection), r.masked(reaction.Notice)
 	if r.NoContext && reaction.Notice != "" { // such an agent has no word for the person either
 		reaction.Context = append(reaction.Context, "[fieldnotes] For the operator: "+reaction.Notice)
 		reaction.Notice = ""
 	}
 	for i, text := range reaction.Context {
-		if reaction.Context[i] = plain.Text(secret.Mask(text)); r.NoContext {
+		if reaction.Context[i] = r.masked(text); r.NoContext {
 			err = errors.Join(err, r.memory.postpone(reaction.Context[i]))
 		}
 	}
@@ -117,6 +116,14 @@ func (r reactor) deliver(reaction *Reaction) (err error) {
 		reaction.Context = slices.Concat(r.memory.takePostponed(mostPostponed), reaction.Context)
 	}
 	return err
+}
+
+// masked spares a silent hook the reading of the .env files.
+func (r reactor) masked(text string) string {
+	if text == "" {
+		return ""
+	}
+	return plain.Text(r.ws.Secrets().Mask(text))
 }
 
 func (r reactor) chatStart() ([]string, error) {

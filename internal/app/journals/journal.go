@@ -16,7 +16,6 @@ import (
 	"fieldnotes/internal/format/journal"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -83,7 +82,7 @@ func (j Journal) Append(ctx context.Context, entry journal.Entry) (Receipt, erro
 	if err != nil {
 		return Receipt{}, err
 	}
-	receipt := Receipt{Path: j.logPath(), Warning: secret.MaskAll(&entry.Text, &entry.Effect)}
+	receipt := Receipt{Path: j.logPath(), Warning: j.ws.Secrets().MaskAll(&entry.Text, &entry.Effect)}
 	err = j.write(ctx, func(session journal.Session, last journal.Record) []byte {
 		record, line := journal.NewRecord(entry, session.ID, last.Seq+1, j.ws.Now())
 		receipt.NoteID, receipt.Seq = record.ID, record.Seq

@@ -110,11 +110,11 @@ func (d Draft) fields(ws *workspace.Workspace) ([]note.Field, error) {
 		if companion.Suffix == records.BaseSuffix { // its files were examined before they were put into JSON
 			continue
 		}
-		if err := secret.Refuse("its "+companion.Suffix+" file", string(companion.Data)); err != nil {
+		if err := ws.Secrets().RefuseCode("its "+companion.Suffix+" file", string(companion.Data)); err != nil {
 			return nil, err
 		}
 	}
-	return fields, refuseSecrets(fields, "the body", d.Body)
+	return fields, refuseSecrets(ws.Secrets(), fields, "the body", d.Body)
 }
 
 func newFields(pairs [][2]string) ([]note.Field, error) {
@@ -128,13 +128,13 @@ func newFields(pairs [][2]string) ([]note.Field, error) {
 	return fields, nil
 }
 
-func refuseSecrets(fields []note.Field, name, text string) error {
+func refuseSecrets(known secret.Known, fields []note.Field, name, text string) error {
 	for _, field := range fields {
-		if err := secret.Refuse("the "+field.Key, field.Key+": "+field.Value); err != nil {
+		if err := known.Refuse("the "+field.Key, field.Key+": "+field.Value); err != nil {
 			return err
 		}
 	}
-	return secret.Refuse(name, text)
+	return known.Refuse(name, text)
 }
 
 // Create records a note under a name that no file has. It leaves INDEX.md to RefreshCatalogue.

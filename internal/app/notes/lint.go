@@ -30,8 +30,8 @@ type examined struct {
 	Quotes         quotes
 }
 
-// Lint reads each of the store's notes that has changed since it last did.
-func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
+// Lint reads each of the store's notes that has changed since it last did, and all of them if any value is known.
+func Lint(ctx context.Context, ws *workspace.Workspace, known secret.Known) (Linted, error) {
 	var found []fault.Problem
 	isNoteOrCopy := func(name string) bool { return records.IsNote(name) || records.IsConflictCopy(name) }
 	all, problems := records.Stamped(ws.Dir, isNoteOrCopy)
@@ -51,6 +51,23 @@ func Lint(ctx context.Context, ws *workspace.Workspace) (Linted, error) {
 	perNote, unread, err := examination.Of(ctx, ws.IndexFile, files)
 	if err != nil {
 		return Linted{}, err
+	}
+	if !known.IsEmpty() {
+		leaks := facts.Subject[[]fault.Problem]{Derive: func(file records.File, n *note.Note) []fault.Problem {
+			if known.FindValues(n.Text) == nil {
+				return nil
+			}
+			return leaksIn(file, n, known)
+		}}
+		withValues, _, err := leaks.Of(ctx, "", files) // unread has its problems already
+		if err != nil {
+			return Linted{}, err
+		}
+		for i, leaks := range withValues {
+			if perNote[i] != nil && leaks != nil && *leaks != nil {
+				perNote[i].Leaks = *leaks
+			}
+		}
 	}
 	for _, problem := range append(problems, unread...) {
 		found = append(found, problem.Graded(fault.Error))
@@ -77,15 +94,20 @@ func examine(file records.File, n *note.Note) examined {
 	for _, problem := range n.Check() {
 		e.Invalid = append(e.Invalid, fault.In(file.Path(), problem).Graded(fault.Error))
 	}
-	for _, leak := range secret.Find(n.Text) {
+	e.Leaks = leaksIn(file, n, secret.Known{})
+	return e
+}
+
+func leaksIn(file records.File, n *note.Note, known secret.Known) (leaks []fault.Problem) {
+	for _, leak := range known.Find(n.Text) {
 		report := fault.Warningf
-		if leak.Certain {
+		if leak.IsCertain() {
 			report = fault.Errorf
 		}
-		e.Leaks = append(e.Leaks, report(file.Path(), leak.Line,
+		leaks = append(leaks, report(file.Path(), leak.Line,
 			"this looks like %s; take it out, and revoke it if the store was ever shared", leak.What))
 	}
-	return e
+	return leaks
 }
 
 func brokenPathLinks(page *links.Page) (found []fault.Problem) {

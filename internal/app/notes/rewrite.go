@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"fieldnotes/internal/format/note"
-	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/textfile"
 	"fieldnotes/internal/workspace"
 )
@@ -52,7 +51,7 @@ func (r Rewrite) Apply(ctx context.Context, ws *workspace.Workspace, id string) 
 		if r.Version != versionOf(old) {
 			return nil, fmt.Errorf("%s: %w; compare the two texts", id, ErrConflict)
 		}
-		if err := secret.Refuse("the note", newLines(before, text)); err != nil && !r.AllowSecret {
+		if err := ws.Secrets().Refuse("the note", newLines(before, text)); err != nil && !r.AllowSecret {
 			return nil, err
 		}
 		return textfile.Edit(old, func(stored string) (string, error) {

@@ -13,6 +13,7 @@ import (
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -25,6 +26,8 @@ type Change struct {
 	Set         [][2]string
 	Append      string
 	AllowSecret bool
+	// SeenMasked says that the caller has read the note with its secrets masked.
+	SeenMasked bool
 }
 
 // Update sets a note's fields, appends text and stamps it as updated today.
@@ -37,13 +40,19 @@ func Update(ctx context.Context, ws *workspace.Workspace, change Change) (Shown,
 		return Shown{}, errors.New("nothing to change; give a field to set or text to append")
 	}
 	if !change.AllowSecret {
-		if err := refuseSecrets(fields, "the appended text", change.Append); err != nil {
+		if err := refuseSecrets(ws.Secrets(), fields, "the appended text", change.Append); err != nil {
 			return Shown{}, err
 		}
 	}
 	file, old, err := open(ws, change.ID)
 	if err != nil {
 		return Shown{}, err
+	}
+	if change.SeenMasked {
+		fields, err = withoutMasks(ws.Secrets(), fields, note.Parse(file.ID(), old))
+		if err != nil {
+			return Shown{}, err
+		}
 	}
 	for _, field := range fields {
 		if field.Key == "id" && !note.Parse(file.ID(), old).IsCalled(field.Value) {
@@ -56,6 +65,24 @@ func Update(ctx context.Context, ws *workspace.Workspace, change Change) (Shown,
 		return Shown{}, fmt.Errorf("%s: %w", file.Path(), err)
 	}
 	return replace(ctx, ws, file, edit)
+}
+
+// withoutMasks leaves out the fields that only repeat a stored value as it was seen, masked.
+func withoutMasks(known secret.Known, fields []note.Field, stored *note.Note) (changed []note.Field, err error) {
+	for _, field := range fields {
+		old := stored.Get(field.Key)
+		if field.Key == "title" { // it may come from a heading
+			old = stored.Title
+		}
+		meant, err := known.Unmask(field.Key, field.Value, old)
+		if err != nil {
+			return nil, err
+		}
+		if meant == field.Value {
+			changed = append(changed, field)
+		}
+	}
+	return changed, nil
 }
 
 // Edit passes a note's bytes through edit, which may take as long as a person does, and stamps

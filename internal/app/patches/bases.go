@@ -13,7 +13,6 @@ import (
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/text/jsonio"
-	"fieldnotes/internal/text/secret"
 )
 
 // localBaseFile holds the part of a diff's base that must not be committed with the store.
@@ -80,7 +79,7 @@ func (v *Survey) encodeBase(base patch.Base, allowSecret bool) []byte {
 		why := ""
 		if text := base.Files[name]; size+len(text) > mostBytes {
 			why = "is too large to keep"
-		} else if !allowSecret && secret.Refuse(name, string(text)) != nil {
+		} else if !allowSecret && v.ws.Secrets().RefuseCode(name, string(text)) != nil {
 			why = "seems to hold a secret, and is kept only with --allow-secret"
 		} else {
 			size += len(text)

@@ -10,7 +10,6 @@ import (
 	"fieldnotes/internal/format/patch"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/secret"
 )
 
 // Port says which patch has been made again by hand.
@@ -59,7 +58,7 @@ func (v *Survey) Refresh(port Port) (Refreshed, error) {
 	if err != nil {
 		return Refreshed{}, fmt.Errorf("%s was not refreshed from %s: %w", r.file.ID(), port.Diff.Name, err)
 	}
-	if err := secret.Refuse("the new diff", string(data)); err != nil && !port.AllowSecret {
+	if err := v.ws.Secrets().RefuseCode("the new diff", string(data)); err != nil && !port.AllowSecret {
 		return Refreshed{}, err
 	}
 	// A port that was made in another copy of the package is kept under the patch's own paths.

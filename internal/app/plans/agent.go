@@ -40,6 +40,11 @@ func Draw(ctx context.Context, ws *workspace.Workspace, drawing plan.Drawing) (D
 	draw := func(pl *compared) error {
 		drawing.Root = cmp.Or(root, pl.Root, project(ws))
 		fresh = pl.StartsAnew(drawing)
+		for i := range drawing.Boxes {
+			if err := unmaskSketch(ws.Secrets(), pl.Plan, &drawing.Boxes[i]); err != nil {
+				return err
+			}
+		}
 		return pl.Draw(drawing)
 	}
 	if !p.exists() {
@@ -82,7 +87,14 @@ func unchanged(refusal error) error {
 
 // Update changes the plan as the agent, by all of the ops or by none.
 func Update(ctx context.Context, ws *workspace.Workspace, ops []plan.Op) (Updated, error) {
-	return revise(ctx, ws, plan.Agent, func(c *plan.Plan) ([]string, error) { return c.Apply(plan.Agent, ops...) })
+	return revise(ctx, ws, plan.Agent, func(c *plan.Plan) ([]string, error) {
+		for i := range ops {
+			if err := unmaskOp(ws.Secrets(), c, &ops[i]); err != nil {
+				return nil, err
+			}
+		}
+		return c.Apply(plan.Agent, ops...)
+	})
 }
 
 // Read is Show for the agent. It takes as many of the operator's edits as fit in room bytes, and

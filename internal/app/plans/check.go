@@ -59,7 +59,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 		return Checked{}, err
 	}
 	checked := Checked{
-		ID: id, Command: attempt.Check, Root: pl.Root, Exit: exit, Output: strings.TrimSpace(maskedEnd(output.String())),
+		ID: id, Command: attempt.Check, Root: pl.Root, Exit: exit, Output: strings.TrimSpace(maskedEnd(ws.SecretsAt(pl.Root), output.String())),
 	}
 	result := report{Plan: pl.ID, Attempts: []plan.Attempt{attempt}, Exit: &exit, Output: checked.Output}
 	var submitted string
@@ -108,11 +108,11 @@ func (pl *compared) rootGone() error {
 }
 
 // maskedEnd returns what a plan keeps of an output, whose start may have been dropped already.
-func maskedEnd(output string) string {
+func maskedEnd(known secret.Known, output string) string {
 	if len(output) < maskedOutput {
-		return lastOf(secret.Mask(output), keptOutput)
+		return lastOf(known.Mask(output), keptOutput)
 	}
-	return lastOf(secret.MaskTail(output[len(output)-maskedOutput:]), keptOutput)
+	return lastOf(known.MaskTail(output[len(output)-maskedOutput:]), keptOutput)
 }
 
 // lastOf returns the whole characters in the last size bytes of text.

@@ -203,7 +203,7 @@ func (f *Followed) Advance(ctx context.Context, step Step) (Progress, error) {
 func (f *Followed) reportOf(step Step) report {
 	r := report{Plan: f.ID, Attempts: step.Attempts, Exit: step.Exit}
 	if len(r.Attempts) > 0 {
-		r.Output = maskedEnd(step.Output)
+		r.Output = maskedEnd(f.SecretsAt(f.Root), step.Output)
 	}
 	passMayWait := len(step.Writes) > 0 && len(f.reports()) > 0
 	for _, path := range step.Writes {

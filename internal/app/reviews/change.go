@@ -18,7 +18,6 @@ import (
 	"fieldnotes/internal/text/anchor"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/plain"
-	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -86,7 +85,7 @@ func Apply(ctx context.Context, ws *workspace.Workspace, change Change) (Changed
 	changed := Changed{ID: change.ID, Target: subject.name, File: subject.notes}
 	// A quote is left alone: it is the subject's own text, and masked it would point at nothing.
 	if change.Op == Add || change.Op == Reply || change.Op == SetSource {
-		changed.Warning = secret.MaskAll(&change.Text, &change.Source.How)
+		changed.Warning = ws.Secrets().MaskAll(&change.Text, &change.Source.How)
 	}
 	edit := func(e *review.Editor) error { return change.edit(e, &changed) }
 	if change.Op == Add {

@@ -55,7 +55,7 @@ func lintFile(s subject) (found []fault.Problem) {
 		}
 		for _, leak := range secret.Find(said) {
 			report := fault.Warningf
-			if leak.Certain {
+			if leak.IsCertain() {
 				report = fault.Errorf
 			}
 			found = append(found, report(s.notes, n.Line,

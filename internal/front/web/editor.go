@@ -16,7 +16,6 @@ import (
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/text/output"
-	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/textfile"
 )
 
@@ -48,7 +47,7 @@ func (s *site) newPage(r *http.Request) (any, error) {
 	paste, id := textfile.Clean(r.PostForm.Get("q")), r.URL.Query().Get("failure")
 	if paste != "" {
 		id = output.Read(paste).Fingerprint()
-		page.Pasted, page.Address = bodyOfPaste(paste), "/new?paste="+id
+		page.Pasted, page.Address = bodyOfPaste(s.ws.Secrets().Mask(paste)), "/new?paste="+id
 	}
 	if id == "" {
 		return page, nil
@@ -67,7 +66,6 @@ func (s *site) newPage(r *http.Request) (any, error) {
 // bodyOfPaste starts a note with a paste's failure as its symptom.
 func bodyOfPaste(paste string) string {
 	const linesAround = 2
-	paste = secret.Mask(paste)
 	symptom := cmp.Or(output.Read(paste).Around(linesAround), output.Read(paste).Digest().Text)
 	heading, rest, _ := strings.Cut(note.Template, "\n")
 	return heading + "\n\n" + failed.Fenced("", symptom) + "\n" + rest

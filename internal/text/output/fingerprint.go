@@ -39,12 +39,18 @@ func (o *Output) makeFingerprints() []string {
 	if len(lines) == 0 {
 		return nil
 	}
-	masked := make([]string, len(lines))
+	asReleased, masked := make([]string, len(lines)), make([]string, len(lines))
 	for i, line := range lines {
-		masked[i] = secret.Mask(line)
+		asReleased[i], masked[i] = secret.MaskForFingerprint(line), secret.Mask(line)
 	}
-	// An earlier release may not have known a secret that this one masks.
-	return slices.Compact([]string{digest(masked), digest(lines)})
+	// A fingerprint may also have been taken of a text that was masked already, or of one that was not at all.
+	all := []string{digest(asReleased)}
+	for _, other := range [][]string{masked, lines} {
+		if !slices.Equal(other, asReleased) {
+			all = append(all, digest(other))
+		}
+	}
+	return slices.Compact(all)
 }
 
 // knownCodes matches an ESC. Its group, which stays, is a code that the first kind takes for one.

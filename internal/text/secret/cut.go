@@ -26,9 +26,9 @@ func Shorten(text string, limit int) string {
 
 // MaskTail masks the end of a stream whose start has been lost. It drops the torn first line, which
 // may hold the end of a secret; of a very long one, as much as a secret could be.
-func MaskTail(text string) string {
+func (k Known) MaskTail(text string) string {
 	const longestSecret = 8 << 10
-	masked := Mask(text)
+	masked := k.Mask(text)
 	torn := plain.Head(masked[:min(len(masked), lineEnd(masked, 0)+1)], longestSecret)
 	return masked[len(torn):]
 }

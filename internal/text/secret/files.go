@@ -44,3 +44,13 @@ func IsPrivateFile(file string) bool {
 		return matches
 	})
 }
+
+// samples are the words in the name of a .env file that is committed, and holds made-up values.
+var samples = strings.Fields("example sample template dist defaults schema")
+
+// IsDotenv reports whether a file's name is that of one with variables, such as .env.local.
+func IsDotenv(name string) bool {
+	hasName := name == ".envrc" || name == ".dev.vars" || strings.HasSuffix(name, ".env") ||
+		strings.HasPrefix(name, ".env.")
+	return hasName && !slices.ContainsFunc(samples, func(word string) bool { return strings.Contains(name, word) })
+}

@@ -11,7 +11,7 @@ func FuzzRedactLeavesNoToken(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after, home string) {
 		const tail = "a1B2c3D4e5F6g7H8i9J0k1L2"
 		text := before + " ghp_" + tail + " " + after
-		if redacted, _ := Redact(text, home); strings.Contains(redacted, tail) && strings.Count(text, tail) == 1 {
+		if redacted, _ := (Known{}).Redact(text, home); strings.Contains(redacted, tail) && strings.Count(text, tail) == 1 {
 			t.Errorf("%q became %q", text, redacted)
 		}
 	})

@@ -18,7 +18,8 @@ var (
 )
 
 // wholeKeys finds each PEM key from its first line on.
-func wholeKeys(text string) (found []Finding) {
+func wholeKeys(in *subject) (found []span) {
+	text := in.text
 	if !strings.Contains(text, "PRIVATE KEY") {
 		return nil
 	}
@@ -35,13 +36,14 @@ func wholeKeys(text string) (found []Finding) {
 		} else {
 			done = begin[1] + len(keyBody().FindString(text[begin[1]:]))
 		}
-		found = append(found, Finding{What: privateKey, start: begin[0], end: done})
+		found = append(found, span{begin[0], done})
 	}
 	return found
 }
 
 // partialKeys finds the lines of a key that head, tail or a diff has shown without its other end.
-func partialKeys(text string) (found []Finding) {
+func partialKeys(in *subject) (found []span) {
+	text := in.text
 	if !strings.Contains(text, "PRIVATE KEY") {
 		return nil
 	}
@@ -53,7 +55,7 @@ func partialKeys(text string) (found []Finding) {
 		switch closing := keyEnd().FindStringIndex(content); {
 		case closing != nil:
 			if !open && run >= 0 {
-				found = append(found, Finding{What: privateKey, start: run, end: start + closing[1]})
+				found = append(found, span{run, start + closing[1]})
 			}
 			run, open = -1, false
 		case keyBegin().MatchString(content):
@@ -63,7 +65,7 @@ func partialKeys(text string) (found []Finding) {
 				run = start
 			}
 			if open && strings.TrimSpace(content) != "" {
-				found = append(found, Finding{What: privateKey, start: run, end: end})
+				found = append(found, span{run, end})
 			}
 		default:
 			run, open = -1, false

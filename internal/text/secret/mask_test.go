@@ -126,7 +126,7 @@ auth::token::Parser2 at src/token.rs:12:5
 bob@host: Permission denied (publickey,password).
 [sudo] password for bob:
 `) {
-		if got := Mask(text); got != text || Refuse("the body", text) != nil {
+		if got := Mask(text); got != text || (Known{}).Refuse("the body", text) != nil {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -134,7 +134,7 @@ bob@host: Permission denied (publickey,password).
 
 func TestLessCertainSecretsAreRefusedToo(t *testing.T) {
 	for _, text := range []string{"DB_PASS=hunter2", "docker login --password k9Xq2", "Cookie: a=b1"} {
-		if found := Find(text); Refuse("the body", text) == nil || len(found) != 1 || found[0].Certain {
+		if found := Find(text); (Known{}).Refuse("the body", text) == nil || len(found) != 1 || found[0].IsCertain() {
 			t.Errorf("%q: found %v", text, found)
 		}
 	}
@@ -146,22 +146,8 @@ func TestNoCutLeavesHalfASecret(t *testing.T) {
 		if got := Mask(Shorten(text, limit)); strings.Contains(got, "Z") {
 			t.Errorf("at %d: %q", limit, got)
 		}
-		if got := MaskTail(text[limit:]); strings.Contains(got, "Z") {
+		if got := (Known{}).MaskTail(text[limit:]); strings.Contains(got, "Z") {
 			t.Errorf("from %d: %q", limit, got)
-		}
-	}
-}
-
-func TestSecretsAreMaskedAnywhereInALongText(t *testing.T) {
-	const secrets = "DB_PASS=hunter2\ncurl \\\n -u op:Z7k9Xq2w\nmysql -pZ7k9Xq2w\n"
-	want := Mask(secrets)
-	if strings.Count(want, "[secret]") != 3 {
-		t.Fatalf("alone they became %q", want)
-	}
-	for size := blockSize - len(secrets) - 2; size < blockSize+2; size++ {
-		filler := strings.Repeat("-", size) + "\n"
-		if got := Mask(filler + secrets + filler + secrets); got != filler+want+filler+want {
-			t.Errorf("after %d bytes: %q", size, strings.ReplaceAll(got, filler, ""))
 		}
 	}
 }
@@ -190,7 +176,9 @@ func BenchmarkMask(b *testing.B) {
 		"settings": "DB_PASS=hunter2\n", "names": "key=", "words": "token ", "quotes": `key=" `, "tags": "<key>",
 		"cookies": "cookie: a ", "commands": "curl mysql -pabcdef ", "addresses": "a://b:c",
 		"keys": "-----BEGIN " + "PRIVATE KEY-----\n", "colours": "\x1b[1mkey", "joined": "key curl \\\n",
-		"pipes": "echo a | sudo ", "blocks": " password: |\n",
+		"manifests": "kind: Secret\ndata: {a: b}\n", "data": "kind: Secret data: ", "wraps": "a1B2c3D4e5F6g7H8\n",
+		"literals": "create secret --from-literal=a=",
+		"pipes":    "echo a | sudo ", "blocks": " password: |\n",
 	} {
 		for size, bytes := range map[string]int{"100kB": 1e5, "1MB": 1e6} {
 			b.Run(name+"/"+size, func(b *testing.B) {

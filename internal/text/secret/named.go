@@ -10,9 +10,9 @@ import (
 const longestHarmless = 200
 
 // namedValues finds the values that their names give away: in settings, variables, flags and headers.
-func namedValues(h *hinted) (found []Finding) {
-	text, done := h.text, 0
-	for _, line := range h.lines(nameHints) {
+func namedValues(in *subject) (found []span) {
+	text, done := in.text, 0
+	for _, line := range in.lines(nameHints) {
 		for at := max(done, line.start); at < line.end; at++ {
 			start := at
 			for at < line.end && isNameByte(text[at]) {
@@ -25,8 +25,8 @@ func namedValues(h *hinted) (found []Finding) {
 			if s.class == ordinary {
 				continue
 			}
-			if secret := s.secret(); secret.start < secret.end {
-				found = append(found, Finding{What: passwordOrToken, start: secret.start, end: secret.end})
+			if secret := s.secret(in.lookalikes); secret.start < secret.end {
+				found = append(found, secret)
 				at, done = secret.end-1, secret.end
 			}
 		}
@@ -47,7 +47,7 @@ var link = lazyPattern(`^(?:\\?["']?,?\s*(?:[+-]\s+)?\\?"?[vV]alue\\?"?)?(?:\\?[
 	`(?:[ \t]*(=>|[:?+]?=|:)[ \t]*|(>)|(, ?)\\?["']|[ \t]+(is:? +)?)`)
 
 // secret returns the setting's value if that is a secret, and otherwise an empty span.
-func (s setting) secret() span {
+func (s setting) secret(lookalikes []lookalike) span {
 	const longestLink = 120
 	rest := s.text[s.name.end:min(len(s.text), s.name.end+longestLink)]
 	m := link().FindStringSubmatch(rest)
@@ -60,14 +60,15 @@ func (s setting) secret() span {
 	if isList {
 		start = s.name.end + strings.Index(m[0], ",") + len(m[3])
 	}
+	if start == len(s.text) {
+		return span{}
+	}
+	said := statement{
+		before: s.text[s.line.start:s.name.start], name: name, link: m[0], sign: sign, isFlag: isFlag,
+		after: s.text[start:min(len(s.text), start+longestLink)],
+	}
 	switch {
-	case start == len(s.text), sign != "" && s.text[start] == sign[len(sign)-1]: // a == b, a::b
-		return span{}
-	case m[0] == ": " && (name == "PASS" || name == "XPASS"): // a test's verdict
-		return span{}
-	case m[0] == ":" && isModule(name):
-		return span{}
-	case sign == "" && !isFlag && strings.HasSuffix(name, "pass") && name != "requirepass": // "the second pass …"
+	case slices.ContainsFunc(lookalikes, func(l lookalike) bool { return l.matches(said) }):
 		return span{}
 	case s.class == authorization || s.class == cookie:
 		return s.header(start, sign != "" || isFlag)
@@ -239,10 +240,4 @@ func (s setting) listEnd(start int) int {
 		}
 	}
 	return len(s.text)
-}
-
-// isModule reports whether a name before a colon with no space is likelier that of a package or a
-// module, as in libsecret-1-0:amd64.
-func isModule(name string) bool {
-	return strings.HasSuffix(name, "pass") || strings.ContainsAny(name[len(name)-1:], "0123456789")
 }

@@ -23,11 +23,11 @@ var private = sync.OnceValue(func() privatePatterns {
 // Redact masks secrets, home folders, and e-mail, network and hardware addresses. home is the
 // user's own home folder, which may lie anywhere. Loopback addresses stay: they identify nobody.
 // It also returns what it took out, so that the caller can look for other spellings of it.
-func Redact(text, home string) (redacted string, removed []string) {
-	for _, f := range Find(text) {
+func (k Known) Redact(text, home string) (redacted string, removed []string) {
+	for _, f := range k.Find(text) {
 		removed = append(removed, text[f.start:f.end])
 	}
-	text = Mask(text)
+	text = k.Mask(text)
 	mask := func(pattern *regexp.Regexp, with string, isPrivate func(string) bool) {
 		text = pattern.ReplaceAllStringFunc(text, func(match string) string {
 			if isPrivate != nil && !isPrivate(match) {

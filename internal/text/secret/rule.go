@@ -6,38 +6,116 @@ import (
 	"sync"
 )
 
-// A rule's secret is its last group, or else its whole match.
+// rule finds one form of secret.
 type rule struct {
-	what    string
-	hints   []string // lower case; the pattern runs only on the lines that hold one
+	what  string
+	grade grade
+	// The rule finds example, and no rule finds counter. § and ¶ stand for random text, ¶ in capitals.
+	example, counter string
+
+	// scan, if set, stands for all that follows.
+	scan  func(*subject) []span
+	hints []string // lower case; the pattern runs only on the lines that hold one
+	// pattern's last group is the secret, or else its whole match.
 	pattern func() *regexp.Regexp
+	// further, if set, is a second pattern, which came after the stored fingerprints.
+	further func() *regexp.Regexp
 	accept  func(value string) bool
 	// argument says that the secret is the word after the match, and in that word what follows cutAt.
 	argument bool
 	cutAt    string
 }
 
-func newRule(what, hints, pattern string, accept func(string) bool) rule {
-	return rule{what: what, hints: strings.Fields(hints), pattern: lazyPattern(pattern), accept: accept}
+// grade is how sure a rule is.
+type grade int
+
+const (
+	// guessed is a find that nothing around it bears out.
+	guessed grade = iota - 1
+	// likely becomes certain if the value is long and looks generated.
+	likely
+	certain
+)
+
+func scan(what string, find func(*subject) []span) rule { return rule{what: what, scan: find} }
+
+func pattern(what, hints, expression string, accept func(string) bool) rule {
+	return rule{what: what, hints: strings.Fields(hints), pattern: lazyPattern(expression), accept: accept}
+}
+
+// token is one that names its issuer. It may also start after the \n of a JSON string and the %3D of an address.
+func token(what, hints, expression string) rule {
+	return pattern(what, hints, `(?:\b|\\[nrt]|%[[:xdigit:]]{2})(`+expression+")", nil).graded(certain)
+}
+
+// argument is the word that follows an expression.
+func argument(what, hints, expression string, accept func(string) bool) rule {
+	r := pattern(what, hints, expression, accept)
+	r.argument = true
+	return r
+}
+
+// option is a short flag that takes a password in these programs, and something else in others.
+func option(programs, flag, cutAt string) rule {
+	const start, others = "(?:^|[\\s\"'`(;|&]|bin/)", `(?:"[^"\n]*"|'[^'\n]*'|\\\r?\n|\S[&;]\S|[^\n|;&])*?`
+	names := strings.Fields(programs)
+	program := "(?:" + strings.Join(names, "|") + `)(?:\.exe)?`
+	r := argument(onCommandLine, "", start+program+`(?: `+others+`)?\s(?:`+flag+")", isOptionsPassword)
+	// That passes over the first word if the flag comes again, and knows only the shell's quotes.
+	r.further = lazyPattern(`(?:` + start + `|[“‘*])` + program + `(?: ` + others + `)??\s(?:` + flag + ")")
+	r.cutAt = cutAt
+	for _, name := range names {
+		r.hints = append(r.hints, name+" ", name+".exe ")
+	}
+	return r
+}
+
+func (r rule) graded(g grade) rule {
+	r.grade = g
+	return r
+}
+
+func (r rule) like(example, counter string) rule {
+	r.example, r.counter = example, counter
+	return r
 }
 
 // lazyPattern compiles on first use, which for most patterns never comes.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+func lazyPattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-func apply(rules []rule, h *hinted) (found []Finding) {
+func apply(rules []rule, in *subject) (found []Finding) {
+	const shortestCertain = 12
 	for _, r := range rules {
-		for _, line := range h.lines(r.hints) {
-			found = append(found, r.find(h.text[:line.end], line.start)...)
+		for _, at := range r.find(in) {
+			f := Finding{What: r.what, grade: r.grade, span: at}
+			value := in.text[at.start:at.end]
+			if f.grade == likely && len(value) >= shortestCertain && isGenerated(value) {
+				f.grade = certain
+			}
+			found = append(found, f)
 		}
 	}
 	return found
 }
 
-func (r rule) find(text string, from int) (found []Finding) {
+func (r rule) find(in *subject) (found []span) {
+	if r.scan != nil {
+		return r.scan(in)
+	}
+	for _, line := range in.lines(r.hints) {
+		found = append(found, r.findIn(r.pattern(), in.text[:line.end], line.start)...)
+		if r.further != nil && !in.forFingerprint {
+			found = append(found, r.findIn(r.further(), in.text[:line.end], line.start)...)
+		}
+	}
+	return found
+}
+
+func (r rule) findIn(pattern *regexp.Regexp, text string, from int) (found []span) {
 	done := from
-	for _, match := range r.pattern().FindAllStringSubmatchIndex(text[from:], -1) {
+	for _, match := range pattern.FindAllStringSubmatchIndex(text[from:], -1) {
 		start, end := from+match[len(match)-2], from+match[len(match)-1]
 		if r.argument && end >= done {
 			word := valueAt(text, end, "")
@@ -51,7 +129,7 @@ func (r rule) find(text string, from int) (found []Finding) {
 			continue
 		}
 		if start < end && (r.accept == nil || r.accept(text[start:end])) {
-			found = append(found, Finding{What: r.what, start: start, end: end})
+			found = append(found, span{start, end})
 		}
 	}
 	return found
@@ -59,6 +137,8 @@ func (r rule) find(text string, from int) (found []Finding) {
 
 // span is a range of bytes.
 type span struct{ start, end int }
+
+func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
 
 func lineEnd(text string, from int) int {
 	if at := strings.IndexByte(text[from:], '\n'); at >= 0 {

@@ -1,58 +1,50 @@
 // Package secret finds credentials in text, and masks them and other private details.
+//
+// The forms that it knows are the tables in rules.go, and lookalikes.go has those that it spares. A Known
+// adds the values of this machine's secrets. Use one for every text that is stored or sent.
 package secret
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/text/colour"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/textfile"
 )
 
+// Masked stands in a secret's place.
+const Masked = "[secret]"
+
 // Finding is a secret in a text. It never holds the secret itself.
 type Finding struct {
-	What string
-	Line int
-	// Certain says that lint reports it as an error. Of the others it only warns.
-	Certain    bool
-	start, end int
+	What  string
+	Line  int
+	grade grade
+	span
 }
 
-// The words for what several rules find.
-const (
-	accessToken     = "an access token"
-	inHeader        = "an authorization header"
-	inURL           = "a password in a URL"
-	onCommandLine   = "a password on a command line"
-	passwordOrToken = "a password or token"
-)
+// IsCertain reports whether the text can hardly be anything but a secret.
+func (f Finding) IsCertain() bool { return f.grade == certain }
 
 // Find returns the secrets in text, in order and without overlap. Its time is linear in the text's size.
-func Find(text string) []Finding {
-	h, shown := newHinted(text), withoutColours(text)
-	all := findCertain(h)
-	var uncovered []Finding
-	if shown.text != text {
-		h = newHinted(shown.text)
-		uncovered = findCertain(h)
+func (k Known) Find(text string) []Finding {
+	byRules := func(text string) []Finding {
+		in := newSubject(text, allLookalikes)
+		return append(apply(firstRules(), in), apply(laterRules(), in)...)
 	}
-	more := slices.Concat(apply(maskedRules(), h), namedValues(h), partialKeys(shown.text), uncovered)
-	for _, f := range more {
-		all = append(all, Finding{What: f.What, start: shown.origin(f.start), end: shown.origin(f.end-1) + 1})
+	shown := without(text, colour.Codes(text))
+	all := append(k.findValues(shown.text), byRules(shown.text)...)
+	joined := without(shown.text, wraps(shown.text))
+	if joined.gaps != nil {
+		all = append(all, joined.placed(byRules(joined.text))...)
 	}
-	return merge(text, all)
+	return merge(text, shown.placed(all))
 }
 
-func findCertain(h *hinted) []Finding {
-	all := append(wholeKeys(h.text), apply(certainRules(), h)...)
-	for i := range all {
-		all[i].Certain = true
-	}
-	return all
-}
+// FindValues is Find for the known values alone.
+func (k Known) FindValues(text string) []Finding { return merge(text, k.findValues(text)) }
 
 // merge joins the findings that overlap, and gives each its line.
 func merge(text string, all []Finding) []Finding {
@@ -62,8 +54,9 @@ func merge(text string, all []Finding) []Finding {
 	for _, f := range all {
 		if n := len(found); n > 0 && f.start < found[n-1].end {
 			last := &found[n-1]
-			if last.end = max(last.end, f.end); f.Certain && !last.Certain {
-				last.What, last.Certain = f.What, true
+			last.end = max(last.end, f.end)
+			if f.grade > last.grade {
+				last.What, last.grade = f.What, f.grade
 			}
 			continue
 		}
@@ -74,45 +67,35 @@ func merge(text string, all []Finding) []Finding {
 	return found
 }
 
-// ErrRefused matches the error of Refuse, to which a door adds any other remedy that it has.
-var ErrRefused = errors.New("so nothing was written; take it out")
-
-// Refuse is the policy for a note's new text: it returns an error for the first secret in it.
-// where names the text for the user.
-func Refuse(where, text string) error {
-	found := Find(text)
-	if len(found) == 0 {
-		return nil
-	}
-	return fmt.Errorf("line %d of %s looks like %s, %w", found[0].Line, where, found[0].What, ErrRefused)
-}
-
-// MaskAll is the policy for the new text of journals and review notes, which is never refused. It
-// masks the texts in place and returns what to tell their author, or "" if they held no secret.
-func MaskAll(texts ...*string) (warning string) {
-	for _, text := range texts {
-		if found := Find(*text); len(found) > 0 {
-			*text = Mask(*text)
-			warning = "the text held what looks like " + found[0].What + ", which was stored as [secret]"
-		}
-	}
-	return warning
-}
-
 // Mask replaces every secret in text. Call it before cutting a text: half a secret is not recognised.
-func Mask(text string) string {
+func (k Known) Mask(text string) string { return replace(text, k.Find(text)) }
+
+func replace(text string, found []Finding) string {
 	var b strings.Builder
 	done := 0
-	for _, f := range Find(text) {
+	for _, f := range found {
 		b.WriteString(text[done:f.start])
-		b.WriteString("[secret]")
+		b.WriteString(Masked)
 		done = f.end
 	}
 	return b.String() + text[done:]
 }
 
-// Excerpt returns the start of text, masked and on one line. It masks before it cuts, because
-// half a secret is no longer recognised.
+// Find is that of the zero Known.
+func Find(text string) []Finding { return Known{}.Find(text) }
+
+// Mask is that of the zero Known.
+func Mask(text string) string { return Known{}.Mask(text) }
+
+// MaskForFingerprint masks a line without colours as the release did that stored the first fingerprints.
+func MaskForFingerprint(line string) string {
+	in := newSubject(line, firstLookalikes)
+	in.forFingerprint = true
+	return replace(line, merge(line, apply(firstRules(), in)))
+}
+
+// Excerpt returns the start of text, masked by the rules and on one line. It masks before it cuts,
+// because half a secret is no longer recognised.
 func Excerpt(text string, size int) string {
 	return plain.Shorten(plain.Fold(Mask(text)), size)
 }

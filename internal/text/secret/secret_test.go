@@ -34,7 +34,7 @@ func TestOrdinaryTextIsNoSecret(t *testing.T) {
 }
 
 func TestRedact(t *testing.T) {
-	got, _ := Redact(`/srv/op/x C:\Users\op\y /root/z /var/root 10.1.2.3:80 ::1 fe80::1 00:1a:2b:3c:4d:5e 04:10:22 std::vec op@example.org 4.7.12 v4.7.12.1 getty@tty1.service`, "/srv/op")
+	got, _ := Known{}.Redact(`/srv/op/x C:\Users\op\y /root/z /var/root 10.1.2.3:80 ::1 fe80::1 00:1a:2b:3c:4d:5e 04:10:22 std::vec op@example.org 4.7.12 v4.7.12.1 getty@tty1.service`, "/srv/op")
 	if want := `~/x ~\y ~/z /var/root [address]:80 ::1 [address] [address] 04:10:22 std::vec [email] 4.7.12 v4.7.12.1 getty@tty1.service`; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

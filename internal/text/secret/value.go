@@ -94,3 +94,10 @@ var location = lazyPattern(`^(?:[~.]{0,2}(?:/[a-z\d_.-]+){2,}/?$|[~.]{1,2}/|` +
 func isPlainWord(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
+
+// looksRandom keeps "token: not_found_in_cache" and "password=changeme" from counting.
+func looksRandom(value string) bool {
+	lower := strings.ToLower(value)
+	return strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter) &&
+		!strings.ContainsAny(value[:1], "$<{[*%") && !strings.HasPrefix(lower, "xxx") && !strings.HasPrefix(lower, "your")
+}
