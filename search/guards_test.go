@@ -173,7 +173,7 @@ func TestAKeptFailureGivesWayToASureNote(t *testing.T) {
 		must(t, err)
 		fitted.order(ranked)
 		ranked[0].doc.Kind = "failure"
-		if ranked, verdict := fitted.decide(s.query, nil, ranked); !verdict.confident || ranked[0].doc.IsFailure() {
+		if ranked, verdict := fitted.decide(s.query, nil, ranked); !verdict.confident || ranked[0].doc.IsFailure() || !ranked[1].doc.IsFailure() {
 			t.Errorf("sure %t of a %s", verdict.confident, ranked[0].doc.Kind)
 		}
 		return nil

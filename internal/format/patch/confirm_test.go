@@ -8,6 +8,7 @@ import (
 func TestSignElsewhereDoesNotStandInForThePatch(t *testing.T) {
 	const (
 		services = "services:\n  web:\n    image: web\n    debug: true\n  db:\n    image: db\n"
+		long     = "    command: serve --listen everywhere --retries several --verbose\n"
 		program  = "int open() {\n  lock();\n  read_all();\n  unlock();\n}\n\nint close() {\n  flush();\n}\n"
 	)
 	with := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
@@ -20,6 +21,9 @@ func TestSignElsewhereDoesNotStandInForThePatch(t *testing.T) {
 		{"a changed line", services, with(services, "true", "false"), with(services, "true", "yes") + "    debug: false\n", Unknown},
 		{"a return", program, early, program + "\nint stat() {\n  return nothing_to_do;\n}\n", Missing},
 		{"the last line", program, program + "int retry_count;\n", "int retry_count;\n" + program, Missing},
+		{"a long last line", services, services + long, long + "a:\nb:\nc:\nd:\ne:\nf:\n" + services, Missing},
+		{"kept, beside one neighbour", services, with(services, "  db:", long+"  db:"),
+			with(services, "  db:\n    image: db\n", "a:\nb:\nc:\nd:\ne:\nf:\ng:\n"+long+"  db:\n"), OK},
 		{"a return, its function rewritten", program, early, "int reopen() {\n  load();\n}\n\nint stat() {\n  return nothing_to_do;\n}\n", Unknown},
 		{"a setting, its section gone", services, restart, "jobs:\n  backup:\n    restart: always\n", Unknown},
 		{"a conflict", program, early, with(early, "  return nothing_to_do;\n", "<<<<<<< ours\n  wait();\n=======\n  return nothing_to_do;\n>>>>>>> stash\n"), Unknown},

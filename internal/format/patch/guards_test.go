@@ -294,3 +294,19 @@ func TestOnlyAWholeConflictCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestADiffAppliesOnlyWhereItFitsExactly(t *testing.T) {
+	for _, c := range []struct{ diff, text, objection string }{
+		{editsF, "one\ntwo\nfour\n", ""},
+		{editsF, "one\nthree\nfour\n", "already has"},
+		{editsF, "one\ntwo\nfive\n", "f: "},
+		{addsF, "the user's\n", "there already"},
+		{deletesF, "upstream's\n", ""},
+		{deletesF, "the user's\n", "not the file"},
+	} {
+		err := parsed(t, c.diff).Applies(one(c.text))
+		if (err == nil) != (c.objection == "") || !strings.Contains(fmt.Sprint(err), c.objection) {
+			t.Errorf("on %q: got %v, want %q", c.text, err, c.objection)
+		}
+	}
+}
