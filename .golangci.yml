@@ -106,7 +106,7 @@ linters:
             - { pkg: fieldnotes/search, desc: only app/find needs the index }
         without-index:
           list-mode: lax
-          files: ["**/exporter/*.go", "**/internal/*/*.go", "!**/internal/workspace/*.go", "!$test"]
+          files: ["**/exporter/*.go", "**/internal/*/*.go", "!**/internal/{facts,workspace}/*.go", "!$test"]
           deny:
             - { pkg: fieldnotes/db, desc: writes and listings never depend on the index }
         importer:
@@ -137,7 +137,7 @@ linters:
       # These write files that are no part of a store, or are the exporter itself.
       - linters: [forbidigo]
         text: safefile
-        path: ^(exporter/|db/|internal/agent/(setup/|wiring)|internal/app/chat/later|internal/app/schedule/|internal/workspace/trust)|_test\.go$
+        path: ^(exporter/|db/|internal/agent/(setup/|wiring)|internal/app/chat/later|internal/app/schedule/|internal/sys/watched/startup|internal/workspace/failures)|_test\.go$
       - linters: [forbidigo]
         text: 'os\..*through exporter'
         path: ^(exporter/|db/|internal/(sys|dev)/|internal/agent/(setup/|wiring)|internal/app/(chat/later|patches/write|schedule/)|internal/front/cli/(editor|spool))|_test\.go$

@@ -85,7 +85,7 @@ func (r reactor) followStore() (reaction Reaction, err error) {
 	case Prompt, AfterTool:
 		mentions, patchErr := r.mentionPatches()
 		news, advanceErr := r.advance()
-		reaction.Context, err = append(mentions, news...), errors.Join(patchErr, advanceErr)
+		reaction.Context, err = slices.Concat(mentions, news), errors.Join(patchErr, advanceErr)
 	case BeforeTool:
 		reaction, err = r.beforeTool()
 	case Stop:

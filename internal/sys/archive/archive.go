@@ -149,9 +149,9 @@ func (c *contents) readTar(stream io.Reader) error {
 		switch {
 		case limited.N == 0:
 			return errTooLarge
-		case err == io.EOF && before-limited.N < block: // a tarball ends in empty blocks
+		case errors.Is(err, io.EOF) && before-limited.N < block: // a tarball ends in empty blocks
 			return io.ErrUnexpectedEOF
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			_, err = io.Copy(io.Discard, limited) // the checksum comes last
 			return err
 		case err != nil:

@@ -28,8 +28,8 @@ func firstRefused(path string) (link, rest string, refusal error) {
 		if end < len(path) && !os.IsPathSeparator(path[end]) {
 			continue
 		}
-		info, err := os.Lstat(path[:end])
-		if err != nil {
+		info, _ := os.Lstat(path[:end])
+		if info == nil { // no link can be followed from here, and the caller will learn why
 			break
 		}
 		if info.Mode()&fs.ModeSymlink == 0 {

@@ -24,6 +24,7 @@ type Child struct {
 	comma int
 }
 
+// Children returns an object's members or an array's elements, in their order.
 func Children(container *hujson.Value) (list []Child) {
 	if container == nil {
 		return nil
