@@ -11,6 +11,8 @@ import (
 	"time"
 
 	_ "modernc.org/sqlite"
+
+	"fieldnotes/internal/dev/labelled"
 )
 
 // `make agent-test` reads a database that opencode itself has written.
@@ -62,5 +64,45 @@ func TestLearnFollowsOpencodesDatabaseWhileItIsOpenAndLeavesItAlone(t *testing.T
 	}
 	if after, _ := contents(dir); !maps.Equal(before, after) {
 		t.Error("opencode's folder has changed")
+	}
+}
+
+func TestLearnReadsOpencode2BesideTheTablesOfVersion1(t *testing.T) {
+	u := newUser(t)
+	database, err := sql.Open("sqlite", u.atHome(".local/share/opencode/opencode.db", ""))
+	u.must(err)
+	defer func() { u.must(database.Close()) }()
+	do := func(statement string, args ...any) {
+		_, err := database.Exec(statement, args...)
+		u.must(err)
+	}
+	do(`CREATE TABLE session (id, parent_id, directory); CREATE TABLE part (session_id, time_updated, data);
+		CREATE TABLE session_v2 (id, parent_id, directory); INSERT INTO session_v2 VALUES ('chat', NULL, '/srv/shop');
+		CREATE TABLE session_message (session_id, type, time_updated, data);
+		CREATE TABLE session_part (session_id, type, time_updated, data)`)
+	at := time.Now().Add(-time.Hour).UnixMilli()
+	shell := func(s labelled.Step) string {
+		at += 1000
+		return fmt.Sprintf(`{"type":"tool","id":"c%d","name":"shell","time":{"completed":%[1]d},"state":{"status":"completed",
+			"input":{"command":%q},"metadata":{"exit":%d},"content":[{"text":%q},{"text":"error: quoted"}]}}`,
+			at, s.Sh, s.Exit, s.Output+"\n\n[showing lines 2-3 of 3; full output saved to /quoted]")
+	}
+	message := func(parts ...string) {
+		do(`INSERT INTO session_message VALUES ('chat', 'assistant', ?, ?)`, at, `{"content":[`+strings.Join(parts, ",")+`]}`)
+	}
+	message(`"torn`)
+	message(`{"type":"text","text":"I will look."}`, shell(linkFails), shell(linkMended))
+	unfinished := shell(linkPasses)
+	do(`INSERT INTO session_part VALUES ('chat', 'tool', ?, ?)`, at, unfinished)
+	if got := u.learn(); got.Skipped.Torn != 1 || got.Skipped.Unknown != 0 {
+		t.Errorf("%+v", got)
+	}
+	u.keepsOnly(mendedApp)
+	if listed := u.run("", "failures", "list", "--json").stdout; strings.Contains(listed, "quoted") {
+		t.Errorf("kept %s", listed)
+	}
+	do(`CREATE TABLE session_v3 (id)`)
+	if got := u.learn(); got.Skipped.Unknown != 1 {
+		t.Errorf("with the table of a later version: %+v", got)
 	}
 }

@@ -22,9 +22,8 @@ type Dialect struct {
 	name string
 	// hooks are the events that we ask for.
 	hooks []hook
-	// shell and writers name the tools that run a command and that write files.
-	shell   string
-	writers []string
+	// shells and writers name the tools that run a command and that write files.
+	shells, writers []string
 	// watched names the other tools whose events the payload reads.
 	watched []string
 	// payload returns an empty one, into which an event is decoded.
@@ -49,7 +48,7 @@ type Dialect struct {
 type hook struct {
 	name   string
 	moment chat.Moment
-	// shellOnly narrows the hook of a tool's event to the shell.
+	// shellOnly narrows the hook of a tool's event to the shells.
 	shellOnly bool
 }
 
@@ -94,11 +93,11 @@ func withVariables(flags []string) []string {
 
 // events returns the hooks as the agent's settings name them.
 func (a Dialect) events() (events []setup.Event) {
-	tools := strings.Join(slices.Concat([]string{a.shell}, a.writers, a.watched), "|")
+	tools := strings.Join(slices.Concat(a.shells, a.writers, a.watched), "|")
 	for _, h := range a.hooks {
 		event := setup.Event{Name: h.name}
 		if h.shellOnly {
-			event.Matcher = "^" + a.shell + "$"
+			event.Matcher = "^(" + strings.Join(a.shells, "|") + ")$"
 		} else if h.moment.ConcernsTool() {
 			event.Matcher = "^(" + tools + ")$"
 		}

@@ -9,10 +9,12 @@ import (
 
 	"fieldnotes/internal/agent/setup"
 	"fieldnotes/internal/app/chat"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/shellwords"
 )
 
 var claude = Dialect{
-	name: "claude", shell: "Bash", writers: claudeWriters,
+	name: "claude", shells: claudeShells, writers: claudeWriters,
 	watched: []string{"EnterWorktree", "ExitWorktree"},
 	hooks: []hook{
 		{name: "SessionStart", moment: chat.ChatStart},
@@ -28,6 +30,7 @@ var claude = Dialect{
 		dir := place.Folder(".claude", "CLAUDE_CONFIG_DIR")
 		layout := setup.Layout{
 			Hooks: filepath.Join(dir, "settings.json"), Server: filepath.Join(place.Base, ".mcp.json"), Skills: dir,
+			OnWindows: setup.NamedPowerShell,
 			Next: []string{
 				"Restart Claude Code, trust this folder, and approve the fieldnotes server of .mcp.json.",
 				"Start it in this very folder: in a subfolder it fires no hooks, unless you set it up with --user.",
@@ -67,7 +70,7 @@ func (p *claudePayload) readFailure(command *chat.Command) {
 	first, rest, _ := strings.Cut(p.Error, "\n")
 	number, found := strings.CutPrefix(strings.TrimSpace(first), "Exit code ")
 	if exit, err := strconv.Atoi(number); found && err == nil && exit != 0 && !p.Interrupted {
-		command.Exit, command.Output = &exit, rest
+		command.Exit, command.Output = &exit, withoutGap(rest, " characters truncated] ...")
 	}
 }
 
@@ -80,6 +83,7 @@ func (p *claudePayload) readSuccess(command *chat.Command) {
 		BackgroundTaskID         string
 		TimedOutAfterMs          float64
 		ReturnCodeInterpretation string
+		PersistedOutputPath      string
 	}
 	if json.Unmarshal(p.Response, &response) != nil || (response.Stdout == nil && response.Stderr == nil) {
 		return
@@ -93,6 +97,24 @@ func (p *claudePayload) readSuccess(command *chat.Command) {
 		if stream != nil {
 			command.Output += *stream + "\n"
 		}
+	}
+	if response.PersistedOutputPath != "" {
+		readClaudeSaved(response.PersistedOutputPath, command)
+	}
+}
+
+// readClaudeSaved is for a long output, of which Claude passes on only the start and saves the whole.
+// If that is gone, the end is unknown, and with it the fate of a command whose status another one hides.
+func readClaudeSaved(path string, command *chat.Command) {
+	if filepath.Base(filepath.Dir(path)) == "tool-results" { // an output can imitate the words that name the file
+		if file, _, err := safefile.Open(path); err == nil {
+			defer file.Close()
+			command.Output = endsOf(file)
+			return
+		}
+	}
+	if len(shellwords.Calls(command.Text)) != 1 {
+		command.Exit = nil
 	}
 }
 

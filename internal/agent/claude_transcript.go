@@ -3,7 +3,6 @@ package agent
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,18 +16,23 @@ import (
 )
 
 var claudeTranscripts = transcripts{
-	folder: func(place setup.Place) string {
-		return filepath.Join(place.Folder(".claude", "CLAUDE_CONFIG_DIR"), "projects")
+	folders: func(place setup.Place) []string {
+		return []string{filepath.Join(place.Folder(".claude", "CLAUDE_CONFIG_DIR"), "projects")}
 	},
-	suffix: ".jsonl", read: readClaudeTranscript,
+	names: []string{"*.jsonl"},
+	read:  func(t *transcript) error { return t.eachRecord(claudeReader{t}.use) },
 }
 
-// claudeWriters are the tools that write files.
-var claudeWriters = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
+// These are the tools that run a command, and that write files.
+var (
+	claudeShells  = []string{"Bash", "PowerShell"}
+	claudeWriters = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
+)
 
 // claudeAsides are the kinds of record that tell of no call, or only repeat one. What a hook adds is an attachment.
 const claudeAsides = "system summary attachment progress file-history-snapshot queue-operation last-prompt " +
-	"custom-title ai-title agent-name permission-mode mode tag pr-link"
+	"custom-title ai-title agent-name permission-mode mode tag pr-link call-started tools-used cost-state " +
+	"api-request api-request-route api-request-blob api-request-shape atis-latch"
 
 type claudeRecord struct {
 	Type     string    `json:"type"`
@@ -56,26 +60,7 @@ type claudeBlock struct {
 }
 
 // claudeReader joins each result to its call, which an earlier record has.
-type claudeReader struct {
-	*transcript
-	waiting map[string]claudeCall
-}
-
-type claudeCall struct {
-	chat.Event
-	offset int64
-}
-
-func readClaudeTranscript(t *transcript) error {
-	r := claudeReader{t, map[string]claudeCall{}}
-	err := t.eachRecord(r.use)
-	for _, call := range r.waiting {
-		if back := t.End - call.offset; back <= longestRecord { // an older one will never be answered
-			t.Unanswered = max(t.Unanswered, back)
-		}
-	}
-	return err
-}
+type claudeReader struct{ *transcript }
 
 func (r claudeReader) use(line []byte) error {
 	var record claudeRecord
@@ -96,10 +81,11 @@ func (r claudeReader) use(line []byte) error {
 		return err
 	}
 	for _, block := range blocks {
+		isOurs := slices.Contains(claudeShells, block.Name) || slices.Contains(claudeWriters, block.Name)
 		if call, found := r.waiting[block.Call]; found && block.Type == "tool_result" {
 			delete(r.waiting, block.Call)
 			r.answer(call.Event, block, &record)
-		} else if block.Type == "tool_use" && (block.Name == "Bash" || slices.Contains(claudeWriters, block.Name)) {
+		} else if block.Type == "tool_use" && isOurs {
 			if err := r.await(block, &record); err != nil {
 				return err
 			}
@@ -109,7 +95,6 @@ func (r claudeReader) use(line []byte) error {
 }
 
 func (r claudeReader) await(call claudeBlock, record *claudeRecord) error {
-	const mostWaiting = 100
 	var in toolInput
 	if err := r.decodeWhole(call.Input, &in); err != nil {
 		return errUnknown
@@ -118,11 +103,8 @@ func (r claudeReader) await(call claudeBlock, record *claudeRecord) error {
 	if record.Subagent != "" {
 		event.Chat = failures.SubagentChat(event.Chat, record.Subagent)
 	}
-	in.describe(&event, call.Name == "Bash")
-	if r.waiting[call.ID] = (claudeCall{event, r.offset}); len(r.waiting) > mostWaiting {
-		byAge := func(a, b claudeCall) int { return cmp.Compare(a.offset, b.offset) }
-		delete(r.waiting, slices.MinFunc(slices.Collect(maps.Values(r.waiting)), byAge).Call)
-	}
+	in.describe(&event, slices.Contains(claudeShells, call.Name))
+	r.waitFor(call.ID, waitingCall{event, r.offset})
 	return nil
 }
 
@@ -149,10 +131,25 @@ func (r claudeReader) answer(event chat.Event, result claudeBlock, record *claud
 		if details.Meaning == "" {
 			if command.Exit = new(0); needsOutput(command, result.Content) {
 				command.Output = r.text(result.Content)
+				if path := claudeSavedAt(command.Output); path != "" {
+					readClaudeSaved(path, command)
+				}
 			}
 		}
 	}
 	r.tell(event, record.At)
+}
+
+// claudeSavedAt returns the file that a result names in place of a long output, or "". A subagent's
+// records name it nowhere else.
+func claudeSavedAt(result string) string {
+	notice, found := strings.CutPrefix(result, "<persisted-output>\n")
+	if !found {
+		return ""
+	}
+	notice, _, _ = strings.Cut(notice, "\n")
+	_, path, _ := strings.Cut(notice, "saved to: ")
+	return cmp.Or(path, notice)
 }
 
 // text reads a result's content, which is a text or a list of blocks.

@@ -3,7 +3,6 @@ package agent
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -14,7 +13,7 @@ import (
 )
 
 var codex = Dialect{
-	name: "codex", shell: "Bash", writers: []string{"apply_patch"},
+	name: "codex", shells: []string{"Bash"}, writers: []string{"apply_patch"},
 	hooks: []hook{
 		{name: "SessionStart", moment: chat.ChatStart},
 		{name: "UserPromptSubmit", moment: chat.Prompt},
@@ -29,7 +28,7 @@ var codex = Dialect{
 		const next = "Restart Codex, trust the project, and approve each hook in /hooks: until then Codex skips them."
 		return setup.Layout{
 			Hooks: filepath.Join(dir, "hooks.json"), Server: filepath.Join(dir, "config.toml"),
-			Skills: filepath.Join(place.Base, ".agents"), Next: []string{next},
+			Skills: filepath.Join(place.Base, ".agents"), OnWindows: setup.PowerShell, Next: []string{next},
 		}
 	},
 }
@@ -94,11 +93,4 @@ func codexCommandIn(records []byte, call string) *codexItem {
 		}
 	}
 	return nil
-}
-
-func tailOf(file *os.File, size int64) []byte {
-	length, _ := file.Seek(0, io.SeekEnd) // what cannot be read has no records
-	tail := make([]byte, min(size, length))
-	read, _ := file.ReadAt(tail, length-int64(len(tail)))
-	return tail[:read]
 }

@@ -19,12 +19,22 @@ import (
 )
 
 var codexTranscripts = transcripts{
-	folder: func(place setup.Place) string { return filepath.Join(place.Folder(".codex", "CODEX_HOME"), "sessions") },
-	suffix: ".jsonl", signature: `"session_meta"`,
+	folders: func(place setup.Place) []string {
+		dir := place.Folder(".codex", "CODEX_HOME")
+		return []string{filepath.Join(dir, "sessions"), filepath.Join(dir, "archived_sessions")}
+	},
+	names: []string{"*.jsonl", "*.jsonl.zst"}, unread: []string{"rollout-*.json"}, signature: `"session_meta"`,
 	read: func(t *transcript) error {
 		return t.eachRecord(func(line []byte) error { return useCodexRecord(t, line) })
 	},
 }
+
+// codexAsides are the kinds of record that tell of no call.
+const codexAsides = "compacted world_state token_usage_record inter_agent_communication " +
+	"inter_agent_communication_metadata dynamic_tools_updated security_risk_score realtime_item"
+
+// codexPaginated is the format that has an item for each command and patch. The legacy one has only calls and outputs.
+const codexPaginated = "paginated"
 
 // codexItem is a command or a patch. What the model was told, hooks' words too, is in other records.
 type codexItem struct {
@@ -52,10 +62,11 @@ func useCodexRecord(t *transcript, line []byte) error {
 		Type    string    `json:"type"`
 		At      time.Time `json:"timestamp"`
 		Payload struct {
-			Type string          `json:"type"`
-			ID   string          `json:"id"`
-			Dir  string          `json:"cwd"`
-			Item json.RawMessage `json:"item"`
+			codexCall
+			ID     string          `json:"id"`
+			Dir    string          `json:"cwd"`
+			Format string          `json:"history_mode"`
+			Item   json.RawMessage `json:"item"`
 		} `json:"payload"`
 	}
 	if err := decodeOutline(line, &record); err != nil {
@@ -65,10 +76,15 @@ func useCodexRecord(t *transcript, line []byte) error {
 	switch {
 	case record.Type == "session_meta":
 		// A fork repeats that of the chat which it came from.
-		t.Chat, t.Dir = cmp.Or(t.Chat, p.ID), cmp.Or(t.Dir, p.Dir)
+		t.Chat, t.Dir, t.Format = cmp.Or(t.Chat, p.ID), cmp.Or(t.Dir, p.Dir), cmp.Or(t.Format, p.Format)
+		if !isAmong(cmp.Or(t.Format, "legacy"), "legacy "+codexPaginated) {
+			return errUnknown
+		}
 	case record.Type == "turn_context":
 		t.Dir = cmp.Or(p.Dir, t.Dir)
-	case !isAmong(record.Type, "event_msg response_item compacted world_state"):
+	case record.Type == "response_item" && t.Format != codexPaginated:
+		return p.use(t, record.At)
+	case record.Type != "event_msg" && record.Type != "response_item" && !isAmong(record.Type, codexAsides):
 		return errUnknown
 	case p.Type == "item_started":
 	case bytes.Contains(p.Item, []byte(`"CommandExecution"`)), bytes.Contains(p.Item, []byte(`"FileChange"`)):
@@ -80,6 +96,7 @@ func useCodexRecord(t *transcript, line []byte) error {
 		if err != nil {
 			return errUnknown
 		}
+		t.Format, t.waiting = codexPaginated, nil
 		t.tell(event, record.At)
 	}
 	return nil

@@ -14,7 +14,7 @@ import (
 const geminiDelegator = "invoke_agent"
 
 var gemini = Dialect{
-	name: "gemini", shell: geminiShell, writers: geminiWriters,
+	name: "gemini", shells: []string{geminiShell}, writers: geminiWriters,
 	watched: []string{geminiDelegator},
 	hooks: []hook{
 		{name: "SessionStart", moment: chat.ChatStart},
@@ -26,7 +26,7 @@ var gemini = Dialect{
 	payload: func() payload { return new(geminiPayload) },
 	reply:   geminiReply, readsStderr: true, transcripts: &geminiTranscripts,
 	settings: func(place setup.Place) setup.Layout {
-		dir := filepath.Join(place.Base, ".gemini")
+		dir := geminiFolder(place)
 		file := filepath.Join(dir, "settings.json")
 		next := []string{"Restart Gemini CLI and trust the folder."}
 		if !place.User {
@@ -34,9 +34,14 @@ var gemini = Dialect{
 				"Start it in this very folder: in a subfolder it loads none of this, unless you set it up with --user.")
 		}
 		return setup.Layout{
-			Hooks: file, Server: file, Skills: dir, Milliseconds: true, FailureRefuses: true, Next: next,
+			Hooks: file, Server: file, Skills: dir, Milliseconds: true, FailureRefuses: true,
+			OnWindows: setup.PowerShell, Next: next,
 		}
 	},
+}
+
+func geminiFolder(place setup.Place) string {
+	return filepath.Join(place.Folder(".", "GEMINI_CLI_HOME"), ".gemini")
 }
 
 type geminiPayload struct{ commonKeys }
@@ -54,7 +59,7 @@ func (p *geminiPayload) complete(event *chat.Event) {
 	}
 	readable := json.Unmarshal(p.Response, &response) == nil
 	if response.Error != nil {
-		event.Edits = nil // they were not made
+		notMade(event)
 	}
 	if command := event.Finished(); command != nil && readable {
 		var shown string
@@ -68,8 +73,7 @@ func (p *geminiPayload) complete(event *chat.Event) {
 
 // geminiOutcome reads the trailer from the end, because the output can imitate it.
 func geminiOutcome(content, shown string, command *chat.Command) {
-	text := strings.TrimSpace(content)
-	text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(text, "<untrusted_context>"), "</untrusted_context>"))
+	text, isAbridged := geminiResult(content)
 	for _, start := range []string{"Command is running in background", "Command moved to background", "Command was cancelled", "Command was automatically cancelled"} {
 		command.Unfinished = command.Unfinished || strings.HasPrefix(text, start)
 	}
@@ -83,7 +87,8 @@ func geminiOutcome(content, shown string, command *chat.Command) {
 	}
 	// Without this line the command may never have started, or the text may be a model's summary.
 	if _, started := cutLast("Process Group PGID: "); !started {
-		whole = whole && !strings.Contains(text, "\nError: ") && strings.Contains(content, strings.TrimSpace(shown))
+		isOwnText := isAbridged || strings.Contains(content, strings.TrimSpace(shown))
+		whole = whole && isOwnText && !strings.Contains(text, "\nError: ") && !strings.Contains(text, "\nExit Code: ")
 	}
 	cutLast("Background PIDs: ")
 	_, signalled := cutLast("Signal: ")
@@ -101,6 +106,23 @@ func geminiOutcome(content, shown string, command *chat.Command) {
 	case whole && !signalled && !hasError && (!hasExit || err == nil):
 		command.Exit = new(0) // Gemini names only a status that is not 0
 	}
+}
+
+// geminiResult returns the shell tool's own text, without what Gemini has put around it.
+func geminiResult(content string) (text string, isAbridged bool) {
+	text = strings.TrimSpace(content)
+	if isAbridged = strings.HasPrefix(text, "Output too large. "); isAbridged {
+		_, text, _ = strings.Cut(withoutGap(text, " characters omitted] ..."), "\n")
+	}
+	text, isWrapped := strings.CutPrefix(text, "<untrusted_context>")
+	if end := strings.LastIndex(text, "</untrusted_context>"); isWrapped && end >= 0 {
+		text = text[:end]
+	}
+	text = strings.TrimSpace(text)
+	if last := strings.LastIndexByte(text, '\n'); strings.HasPrefix(text[last+1:], "[System] ") {
+		text = strings.TrimSpace(text[:last+1])
+	}
+	return text, isAbridged
 }
 
 func geminiReply(event chat.Event, reaction chat.Reaction) any {

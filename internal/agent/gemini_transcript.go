@@ -16,8 +16,8 @@ import (
 )
 
 var geminiTranscripts = transcripts{
-	folder: func(place setup.Place) string { return filepath.Join(place.Base, ".gemini", "tmp") },
-	suffix: ".jsonl", signature: `"projectHash"`,
+	folders: func(place setup.Place) []string { return []string{filepath.Join(geminiFolder(place), "tmp")} },
+	names:   []string{"*.jsonl"}, unread: []string{"session-*.json"}, signature: `"projectHash"`,
 	read: func(t *transcript) error {
 		r := geminiReader{transcript: t, project: geminiProject(t.path), told: map[string]bool{}}
 		return t.eachRecord(r.use)

@@ -14,7 +14,7 @@ import (
 )
 
 var hermes = Dialect{
-	name: "hermes", shell: "terminal", writers: []string{"write_file", "patch"},
+	name: "hermes", shells: []string{"terminal"}, writers: []string{"write_file", "patch"},
 	hooks: []hook{
 		{name: "pre_llm_call", moment: chat.Prompt},
 		{name: "pre_tool_call", moment: chat.BeforeTool},
@@ -26,7 +26,7 @@ var hermes = Dialect{
 	settings: func(place setup.Place) setup.Layout {
 		dir := hermesFolder(place)
 		file := filepath.Join(dir, "config.yaml")
-		return setup.Layout{Hooks: file, Server: file, Skills: dir, Next: []string{
+		return setup.Layout{Hooks: file, Server: file, Skills: dir, OnWindows: setup.NoShell, Next: []string{
 			"Hermes has only user settings, so this holds in every project.",
 			"It holds for the active profile. For another, run this again with HERMES_HOME set to its folder.",
 			"Hermes hides FIELDNOTES_* variables from the tools, so run this again if you set or change one.",
@@ -40,6 +40,7 @@ type hermesPayload struct {
 	Extra struct {
 		FirstTurn bool            `json:"is_first_turn"`
 		Call      string          `json:"tool_call_id"`
+		Status    string          `json:"status"`
 		Result    json.RawMessage `json:"result"`
 	} `json:"extra"`
 }
@@ -49,6 +50,15 @@ func (p *hermesPayload) complete(event *chat.Event) {
 	event.Call, event.NoContext = cmp.Or(p.Call, p.Extra.Call), event.Moment != chat.Prompt
 	if event.Moment == chat.Prompt && p.Extra.FirstTurn {
 		event.Moment = chat.ChatStart
+	}
+	// The status is "error" too for a command that ran and failed.
+	switch status := cmp.Or(p.Extra.Status, "ok"); {
+	case event.Moment != chat.AfterTool, status == "ok":
+	case event.Command == nil:
+		notMade(event)
+	case status != "error":
+		event.Command.Unfinished = true
+		notMade(event)
 	}
 	if command := event.Finished(); command != nil {
 		hermesOutcome(p.Extra.Result, command)

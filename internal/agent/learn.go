@@ -1,28 +1,23 @@
 package agent
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"fieldnotes/internal/agent/setup"
 	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
+
+// readerVersion goes up when we come to understand more of a transcript, so that each is read once more.
+const readerVersion = 1
 
 // LearnRequest says which transcripts to read.
 type LearnRequest struct {
@@ -44,10 +39,14 @@ type Learnt struct {
 	Bytes       int64 `json:"bytes"`
 	// Failures counts the times that a command failed, New the records that were added, and Fixed
 	// those that gained their first remedy.
-	Failures int     `json:"failures"`
-	New      int     `json:"new"`
-	Fixed    int     `json:"fixed"`
-	Skipped  Skipped `json:"skipped"`
+	Failures int `json:"failures"`
+	New      int `json:"new"`
+	Fixed    int `json:"fixed"`
+	// Old counts the commands that failed so long ago that they are kept only if they were mended.
+	Old     int     `json:"old"`
+	Skipped Skipped `json:"skipped"`
+	// SkippedIn are the transcripts that had such records.
+	SkippedIn []string `json:"skipped_in"`
 	// Problems are the files that could not be read.
 	Problems []fault.Problem `json:"problems"`
 }
@@ -62,17 +61,9 @@ func Learnable() (names []string) {
 	return names
 }
 
-// source is a transcript that has been found.
-type source struct {
-	path string
-	fs.FileInfo
-	// kinds are the formats that it may be in.
-	kinds []*transcripts
-}
-
 // Learn keeps the failures of past chats, and what mended them. It only reads the transcripts.
 func Learn(ctx context.Context, ws *workspace.Workspace, request LearnRequest) (Learnt, error) {
-	learnt := Learnt{Problems: []fault.Problem{}}
+	learnt := Learnt{SkippedIn: []string{}, Problems: []fault.Problem{}}
 	since, err := startOf(request.Since)
 	if err != nil {
 		return learnt, err
@@ -89,8 +80,8 @@ func Learn(ctx context.Context, ws *workspace.Workspace, request LearnRequest) (
 	var unread []reading
 	for _, s := range sources {
 		mark, known := marks[s.path]
-		if !known || since.Before(mark.Since) {
-			mark = failures.Bookmark{}
+		if !known || since.Before(mark.Since) || mark.Reader != readerVersion {
+			mark = failures.Bookmark{Reader: readerVersion}
 		}
 		if s.ModTime().Before(since) || mark.Size == s.Size() && mark.Modified.Equal(s.ModTime()) {
 			learnt.Unchanged++
@@ -105,6 +96,8 @@ func Learn(ctx context.Context, ws *workspace.Workspace, request LearnRequest) (
 		all := study{ws: ws, since: since, progress: request.Progress, learnt: &learnt, marks: marks}
 		err = all.readAll(ctx, unread)
 	}
+	slices.Sort(learnt.SkippedIn)
+	slices.SortFunc(learnt.Problems, func(a, b fault.Problem) int { return strings.Compare(a.Path, b.Path) })
 	return learnt, err
 }
 
@@ -117,81 +110,4 @@ func startOf(date string) (time.Time, error) {
 		return time.Time{}, fmt.Errorf("since: %w", err)
 	}
 	return time.ParseInLocation(time.DateOnly, day, time.Local)
-}
-
-// find returns the transcripts, the oldest first, so that failures are met about in their order.
-func (l *Learnt) find(request LearnRequest, workDir string) (sources []source, err error) {
-	if request.Agent != "" && !slices.Contains(Learnable(), request.Agent) {
-		return nil, plain.Allowed("agent", request.Agent, Learnable())
-	}
-	var kinds []*transcripts
-	for _, a := range agents {
-		if a.transcripts != nil && cmp.Or(request.Agent, a.name) == a.name {
-			kinds = append(kinds, a.transcripts)
-		}
-	}
-	if request.From != "" {
-		from := workspace.Expand(request.From, workDir)
-		if _, err := os.Stat(from); err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w; give --from a folder of transcripts", from, fault.Cause(err))
-		}
-		sources = l.walk(from, kinds)
-	} else {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return nil, fmt.Errorf("cannot find the agents' folders: %w; name one with --from", err)
-		}
-		for i, kind := range kinds {
-			sources = append(sources, l.walk(kind.folder(setup.Place{Base: home, User: true}), kinds[i:i+1])...)
-		}
-	}
-	slices.SortStableFunc(sources, func(a, b source) int { return a.ModTime().Compare(b.ModTime()) })
-	return sources, nil
-}
-
-func (l *Learnt) walk(root string, kinds []*transcripts) (sources []source) {
-	l.Folders = append(l.Folders, root)
-	_ = filepath.WalkDir(safefile.Real(root), func(path string, _ fs.DirEntry, err error) error {
-		fitting := slices.DeleteFunc(slices.Clone(kinds), func(k *transcripts) bool {
-			return !strings.HasSuffix(path, k.suffix)
-		})
-		var info fs.FileInfo
-		if err == nil && len(fitting) > 0 {
-			info, err = os.Stat(path)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			l.Problems = append(l.Problems, fault.Unreadable(path, err))
-		} else if info != nil && info.Mode().IsRegular() {
-			sources = append(sources, source{path, fitting[0].latest(path, info), fitting})
-		}
-		return nil // one folder that cannot be read does not hide the others
-	})
-	return sources
-}
-
-// latest describes a transcript's log in its place, if that has changed since.
-func (k *transcripts) latest(path string, info fs.FileInfo) fs.FileInfo {
-	if k.logSuffix == "" {
-		return info
-	}
-	if log, err := os.Stat(path + k.logSuffix); err == nil && !log.ModTime().Before(info.ModTime()) {
-		return log
-	}
-	return info
-}
-
-// kindOf tells by a file's first bytes whose it is.
-func (s source) kindOf(file *os.File) *transcripts {
-	head := make([]byte, 512)
-	_, _ = file.ReadAt(head, 0) // it may be shorter
-	head, _, _ = bytes.Cut(head, []byte("\n"))
-	kind := s.kinds[0]
-	for _, k := range s.kinds {
-		if k.signature != "" && bytes.Contains(head, []byte(k.signature)) {
-			return k
-		} else if k.signature == "" {
-			kind = k
-		}
-	}
-	return kind
 }

@@ -13,6 +13,7 @@ import (
 	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
@@ -90,21 +91,35 @@ type batch struct {
 
 func (b *batch) read(u reading) {
 	t := transcript{path: u.path, Bookmark: u.mark, since: b.since, buffers: &b.buffers, advance: b.advance}
-	t.emit = func(event failures.Event) { b.add(event, b.ws.Now().Sub(u.ModTime()) < lately) }
+	now, old := b.ws.Now(), 0
+	t.emit = func(event failures.Event) {
+		if event.Exit != nil && *event.Exit != 0 && now.Sub(event.At) > failed.ShortLife {
+			old++
+		}
+		b.add(event, now.Sub(u.ModTime()) < lately)
+	}
 	var err error
 	if t.file, _, err = safefile.Open(u.path); err == nil {
 		err = u.kindOf(t.file).read(&t)
 		t.file.Close()
 	}
+	isForeign := t.skipped.Unknown > 0 || t.skipped.Torn > 1 // one line may still be being written
+	if err == nil && u.mark.End == 0 && !t.isUnderstood && isForeign {
+		err = errFormat // it gets no bookmark, and so is named each time
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if err != nil {
-		b.learnt.Problems = append(b.learnt.Problems, fault.Unreadable(u.path, err))
+		b.learnt.cannotRead(u.path, err)
 		return
 	}
 	b.done[u.path] = t.Bookmark
 	b.learnt.Transcripts++
-	b.learnt.Skipped.add(t.skipped)
+	b.learnt.Old += old
+	if t.skipped != (Skipped{}) {
+		b.learnt.Skipped.add(t.skipped)
+		b.learnt.SkippedIn = append(b.learnt.SkippedIn, u.path)
+	}
 }
 
 func (b *batch) add(event failures.Event, mayGoOn bool) {

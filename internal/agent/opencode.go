@@ -16,7 +16,7 @@ import (
 var opencodePlugin string
 
 var opencode = Dialect{
-	name: "opencode", shell: opencodeShell, writers: opencodeWriters,
+	name: "opencode", shells: opencodeShells, writers: opencodeWriters,
 	hooks: []hook{
 		{name: "chat.start", moment: chat.ChatStart},
 		{name: "chat.message", moment: chat.Prompt},
@@ -53,6 +53,9 @@ func (p *opencodePayload) complete(event *chat.Event) {
 
 // opencodeOutcome has no status for a command that timed out or was stopped.
 func opencodeOutcome(output string, exit *int, command *chat.Command) {
+	if before, notice, found := strings.Cut(output, "\n\n[showing lines "); found && !strings.Contains(notice, "\n") {
+		output = before
+	}
 	if command.Exit, command.Unfinished = exit, exit == nil; strings.TrimSpace(output) != "(no output)" {
 		command.Output = output
 	}

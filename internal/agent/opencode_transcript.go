@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"net/url"
@@ -18,28 +19,48 @@ import (
 
 // opencode keeps all its chats in one SQLite database.
 var opencodeTranscripts = transcripts{
-	folder: func(place setup.Place) string {
-		return filepath.Join(place.Folder(".local/share", "XDG_DATA_HOME"), "opencode")
+	folders: func(place setup.Place) []string {
+		return []string{filepath.Join(place.Folder(".local/share", "XDG_DATA_HOME"), "opencode")}
 	},
-	suffix: ".db", signature: "SQLite format 3", logSuffix: sqliteLog,
+	isFlat: true, // below it lie checkouts of the user's projects
+	names:  []string{"*.db"}, signature: "SQLite format 3", logSuffix: sqliteLog,
 	read: readOpencode,
 }
 
-const (
-	opencodeShell = "bash"
-	sqliteLog     = "-wal"
+const sqliteLog = "-wal"
+
+// Version 2 has renamed bash and apply_patch.
+var (
+	opencodeShells  = []string{"bash", "shell"}
+	opencodeWriters = []string{"write", "edit", "apply_patch", "patch"}
 )
 
-var opencodeWriters = []string{"write", "edit", "apply_patch"}
+// opencodeTables says how to get the parts that have changed from each table that may hold some. An upgrade
+// leaves version 1's table in place. Version 2 moves the parts into their message once that is complete.
+var opencodeTables = []struct{ name, query string }{
+	{"part", `SELECT coalesce(s.parent_id, s.id), s.directory, p.data
+		FROM part p CROSS JOIN session s ON s.id = p.session_id
+		WHERE p.time_updated > ? AND instr(p.data, '"callID"') ORDER BY p.rowid`},
+	{"session_message", `SELECT coalesce(s.parent_id, s.id), s.directory, coalesce(p.value, m.data)
+		FROM session_message m CROSS JOIN session_v2 s ON s.id = m.session_id
+		LEFT JOIN json_each(iif(json_valid(m.data), m.data, '{}'), '$.content') p
+		WHERE m.time_updated > ? AND m.type = 'assistant' ORDER BY m.rowid`},
+	{"session_part", `SELECT coalesce(s.parent_id, s.id), s.directory, p.data
+		FROM session_part p CROSS JOIN session_v2 s ON s.id = p.session_id
+		WHERE p.time_updated > ? AND p.type = 'tool' ORDER BY p.rowid`},
+}
 
-// opencodePart is a piece of a message. Those that call a tool have a state.
+// opencodePart is a piece of a message that calls a tool. Of each pair of fields, the first is version 1's.
 type opencodePart struct {
-	Tool  string `json:"tool"`
 	Call  string `json:"callID"`
+	ID    string `json:"id"`
 	State struct {
-		Status   string    `json:"status"`
-		Input    toolInput `json:"input"`
-		Output   string    `json:"output"`
+		Status  string    `json:"status"`
+		Input   toolInput `json:"input"`
+		Output  string    `json:"output"`
+		Content []struct {
+			Text string `json:"text"`
+		} `json:"content"`
 		Metadata struct {
 			Exit *int `json:"exit"`
 		} `json:"metadata"`
@@ -47,6 +68,9 @@ type opencodePart struct {
 			End int64 `json:"end"`
 		} `json:"time"`
 	} `json:"state"`
+	Time struct {
+		Completed int64 `json:"completed"`
+	} `json:"time"`
 }
 
 func readOpencode(t *transcript) error {
@@ -61,12 +85,39 @@ func readOpencode(t *transcript) error {
 		return err
 	}
 	defer func() { _ = database.Close() }() // it was only read
+	var tables string
+	const names = `SELECT coalesce(group_concat(name, ' '), '') FROM sqlite_master WHERE type = 'table'`
+	if err := database.QueryRow(names).Scan(&tables); err != nil {
+		return err
+	}
+	if !isAmong("session_v2", tables) { // late releases of version 1 have a session_message of another shape
+		tables = strings.ReplaceAll(tables, "session_message", "")
+	}
 	known := t.Latest.UnixMilli()
-	rows, err := database.Query(`SELECT coalesce(s.parent_id, s.id), s.directory, p.data
-		FROM part p CROSS JOIN session s ON s.id = p.session_id
-		WHERE p.time_updated > ? AND instr(p.data, '"callID"') ORDER BY p.rowid`, known)
+	for _, table := range opencodeTables {
+		if !isAmong(table.name, tables) {
+			continue
+		}
+		if err := readOpencodeParts(t, database, table.query, known); err != nil {
+			return fmt.Errorf("its table %s is not as we know it: %w", table.name, err)
+		}
+		t.isUnderstood = true
+	}
+	for table := range strings.FieldsSeq(tables) {
+		if strings.HasPrefix(table, "session_v") && table != "session_v2" {
+			t.skipped.Unknown++ // the chats of a later version
+		}
+	}
+	if !t.isUnderstood {
+		return errFormat
+	}
+	return nil
+}
+
+func readOpencodeParts(t *transcript, database *sql.DB, query string, known int64) error {
+	rows, err := database.Query(query, known)
 	if err != nil {
-		return fmt.Errorf("it is no database of opencode's that we know: %w", err)
+		return err
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -85,21 +136,33 @@ func readOpencode(t *transcript) error {
 func useOpencodePart(t *transcript, event chat.Event, data []byte, known int64) error {
 	var named struct {
 		Tool string `json:"tool"`
+		Name string `json:"name"`
 	}
 	err := decodeOutline(data, &named)
-	if err != nil || named.Tool != opencodeShell && !slices.Contains(opencodeWriters, named.Tool) {
+	tool := cmp.Or(named.Tool, named.Name)
+	isShell := slices.Contains(opencodeShells, tool)
+	if err != nil || !isShell && !slices.Contains(opencodeWriters, tool) {
 		return err
 	}
 	var part opencodePart
 	err = decodeOutline(data, &part)
-	if err != nil || part.State.Status != "completed" || part.State.Time.End <= known {
+	state, end := &part.State, cmp.Or(part.State.Time.End, part.Time.Completed)
+	switch {
+	case err != nil, isAmong(state.Status, "pending streaming running error"):
 		return err
+	case state.Status != "completed", end == 0:
+		return errUnknown
+	case end <= known:
+		return nil
 	}
-	event.Call = part.Call
-	if part.State.Input.describe(&event, part.Tool == opencodeShell); event.Command != nil {
-		opencodeOutcome(withoutInjected(part.State.Output), part.State.Metadata.Exit, event.Command)
+	if len(state.Content) > 0 { // what follows the output is opencode's words, or ours
+		state.Output = state.Content[0].Text
 	}
-	at := time.UnixMilli(part.State.Time.End)
+	event.Call = cmp.Or(part.Call, part.ID)
+	if state.Input.describe(&event, isShell); event.Command != nil {
+		opencodeOutcome(withoutInjected(state.Output), state.Metadata.Exit, event.Command)
+	}
+	at := time.UnixMilli(end)
 	if t.tell(event, at); at.After(t.Latest) {
 		t.Latest = at
 	}

@@ -46,11 +46,12 @@ func (a Dialect) event(sent payload) (chat.Event, error) {
 		event.Moment = a.hooks[at].moment
 	}
 	var in toolInput
-	if event.Moment.ConcernsTool() && (p.Tool == a.shell || slices.Contains(a.writers, p.Tool)) {
+	isShell := slices.Contains(a.shells, p.Tool)
+	if event.Moment.ConcernsTool() && (isShell || slices.Contains(a.writers, p.Tool)) {
 		if err := jsonio.Decode(p.Input, &in); err != nil {
 			return event, fmt.Errorf("the tool_input of %s cannot be read: %w", p.Tool, err)
 		}
-		in.describe(&event, p.Tool == a.shell)
+		in.describe(&event, isShell)
 		if a.shellKeepsFolder {
 			event.Relocate = in.locate
 		}
@@ -181,6 +182,19 @@ func keepTo(event *chat.Event, project string) {
 	if project != "" && !safefile.Within(project, event.Dir) {
 		event.Dir = workspace.Expand(project, "")
 	}
+}
+
+// notMade is for a tool that failed or was refused: what its input says was never written.
+func notMade(event *chat.Event) { event.Writes, event.Edits, event.Relocate = nil, nil, nil }
+
+// withoutGap takes out the line that stands for the middle of a long output, which would read as an error.
+func withoutGap(output, lineEnd string) string {
+	before, after, found := strings.Cut(output, lineEnd+"\n")
+	start := strings.LastIndexByte(before, '\n') + 1
+	if !found || !strings.HasPrefix(before[start:], "... [") {
+		return output
+	}
+	return before[:start] + after
 }
 
 func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

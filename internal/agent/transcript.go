@@ -3,28 +3,38 @@ package agent
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
 
 	"fieldnotes/internal/agent/setup"
 	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
 )
 
-// longestRecord bounds memory. No agent keeps a command's output at this length; pictures reach it.
-const longestRecord = 8 << 20
+// These bound memory. No agent keeps a command's output at the length of longestRecord; pictures reach it.
+const (
+	longestRecord = 8 << 20
+	largestWindow = 128 << 20 // of a compressed transcript, as for the zstd program
+)
 
 // transcripts is where and how an agent keeps its past chats.
 type transcripts struct {
-	// folder holds them, at any depth, in files whose names end in suffix.
-	folder func(setup.Place) string
-	suffix string
+	// folders hold them, at any depth unless isFlat is set.
+	folders func(setup.Place) []string
+	isFlat  bool
+	// names are the patterns of their files' names, and unread those of chats in a format that we do not read.
+	names, unread []string
 	// logSuffix, after a transcript's name, names a file to which the latest changes go first.
 	logSuffix string
 	// signature is among the first bytes of each, and tells whose a file is when no agent was named.
@@ -46,9 +56,31 @@ type transcript struct {
 	// advance is told how many more bytes have been read.
 	advance func(n int64)
 	skipped Skipped
+	// isUnderstood says that some record was of a kind that we know.
+	isUnderstood bool
+	// waiting has the calls whose results a later record will bring.
+	waiting map[string]waitingCall
 	*buffers
 	// offset is where the record at hand starts, and known where the new records do.
 	offset, known int64
+}
+
+type waitingCall struct {
+	chat.Event
+	// offset is where its record starts.
+	offset int64
+}
+
+func (t *transcript) waitFor(key string, call waitingCall) {
+	const mostWaiting = 100
+	if t.waiting == nil {
+		t.waiting = map[string]waitingCall{}
+	}
+	t.waiting[key] = call
+	if len(t.waiting) > mostWaiting {
+		byAge := func(a, b string) int { return cmp.Compare(t.waiting[a].offset, t.waiting[b].offset) }
+		delete(t.waiting, slices.MinFunc(slices.Collect(maps.Keys(t.waiting)), byAge))
+	}
 }
 
 // Skipped counts the records of transcripts that could not be used.
@@ -66,14 +98,47 @@ func (s *Skipped) add(more Skipped) {
 // is read from its start.
 func (t *transcript) eachRecord(use func(outline []byte) error) error {
 	if t.End > 0 && t.sealAt(t.End) != t.Seal {
-		t.Bookmark = failures.Bookmark{Size: t.Size, Modified: t.Modified, Since: t.Since}
+		t.Bookmark = failures.Bookmark{Size: t.Size, Modified: t.Modified, Since: t.Since, Reader: t.Reader}
 	}
 	t.known, t.offset, t.Unanswered = t.End, max(0, t.End-t.Unanswered), 0
+	var source io.Reader = reportingReader{io.NewSectionReader(t.file, t.offset, t.Size-t.offset), t.advance}
+	if strings.HasSuffix(t.path, ".zst") { // it does not grow, so its bookmark needs no offset
+		plain, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
+		if err != nil {
+			return err
+		}
+		defer plain.Close()
+		return t.useLines(plain, use)
+	}
+	if err := t.useLines(source, use); err != nil {
+		return err
+	}
+	t.End, t.Seal = t.offset, t.sealAt(t.offset)
+	for _, call := range t.waiting {
+		if back := t.End - call.offset; back <= longestRecord { // an older one will never be answered
+			t.Unanswered = max(t.Unanswered, back)
+		}
+	}
+	return nil
+}
+
+type reportingReader struct {
+	io.Reader
+	advance func(n int64)
+}
+
+func (r reportingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.advance(int64(n))
+	return n, err
+}
+
+func (t *transcript) useLines(source io.Reader, use func(outline []byte) error) error {
 	if t.lines == nil {
 		t.lines = bufio.NewReaderSize(nil, 256<<10)
 	}
-	t.lines.Reset(io.NewSectionReader(t.file, t.offset, t.Size-t.offset))
-	for unreported := int64(0); ; {
+	t.lines.Reset(source)
+	for {
 		line, size, err := t.nextLine()
 		last := errors.Is(err, io.EOF)
 		if err != nil && !last {
@@ -85,18 +150,14 @@ func (t *transcript) eachRecord(use func(outline []byte) error) error {
 		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
 			t.set(line)
 			problem = use(t.outline)
+			t.isUnderstood = t.isUnderstood || problem == nil
 		}
 		t.count(problem)
-		if unreported += int64(size); unreported > 1<<20 || last {
-			t.advance(unreported)
-			unreported = 0
-		}
 		// A last line that is not whole may still be being written, and is read again next time.
 		if !last || problem == nil {
 			t.offset += int64(size)
 		}
 		if last {
-			t.End, t.Seal = t.offset, t.sealAt(t.offset)
 			return nil
 		}
 	}

@@ -16,7 +16,7 @@ func FuzzSetupTwiceIsSetupOnce(f *testing.F) {
 	f.Fuzz(func(t *testing.T, kind uint8, data []byte) {
 		s := settings{format: []format{jsonFormat{}, tomlFormat{}, yamlFormat{}}[kind%3], server: &server{"fieldnotes", []string{"mcp"}}}
 		if kind%3 != 1 {
-			s.hooks = []hook{{"Stop", "", "fieldnotes hook claude", 10}, {"Before", "^Bash$", "fieldnotes hook claude", 10}}
+			s.hooks = []hook{{"Stop", "", "fieldnotes hook claude", "", 10}, {"Before", "^Bash$", "fieldnotes hook claude", "", 10}}
 		}
 		var err error
 		if s.tree, err = s.format.decode(textfile.Read(data)); err != nil {

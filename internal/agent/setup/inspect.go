@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fieldnotes/internal/text/shellwords"
+	"fieldnotes/internal/text/textfile"
 )
 
 // Installed is what of ours an agent's settings hold, in one place.
@@ -28,7 +29,9 @@ func Inspect(request Request, l Layout) (Installed, error) {
 		found := Installed{File: l.Plugin}
 		if w := wiringOf(data); len(w.Args) > 0 {
 			found.Programs, found.Flags = []string{w.Command}, w.Args[1:]
-			found.Hooked, found.Complete = true, true
+			request.Program, request.Flags = w.Command, found.Flags
+			isAdopted := !strings.Contains(string(data), ownMark)
+			found.Hooked, found.Complete = true, isAdopted || textfile.Read(data) == l.plugin(request)
 		}
 		return found, err
 	}
@@ -40,7 +43,7 @@ func Inspect(request Request, l Layout) (Installed, error) {
 		found.Complete = found.Complete && s.isComplete(s.tree)
 		for _, command := range s.tree.ourHooks() {
 			// What the user has wrapped, or spelled with a variable, may start anything.
-			words := shellwords.Simple(strings.TrimSuffix(command, neverFails))
+			words := shellwords.Simple(asPOSIX(command))
 			if found.Hooked = true; len(words) >= 3 && words[1] == "hook" && !strings.Contains(command, "$") {
 				found.Programs, found.Flags = append(found.Programs, words[0]), words[3:]
 			}

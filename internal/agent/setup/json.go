@@ -42,12 +42,13 @@ func (f jsonFormat) addHook(text string, h hook) (string, error) {
 	type handler struct {
 		Type    string `json:"type"`
 		Command string `json:"command"`
+		Shell   string `json:"shell,omitempty"`
 		Timeout int    `json:"timeout"`
 	}
 	return f.add(text, "hooks", h.event, struct {
 		Matcher string    `json:"matcher,omitempty"`
 		Hooks   []handler `json:"hooks"`
-	}{h.matcher, []handler{{"command", h.command, h.timeout}}}, true)
+	}{h.matcher, []handler{{"command", h.command, h.shell, h.timeout}}}, true)
 }
 
 // add makes value the member section.key, or with inList the last element of that.

@@ -7,20 +7,16 @@ import (
 	"strings"
 
 	"fieldnotes/internal/text/jsonio"
-	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
 // hookSeconds is how long an agent is told to wait for a hook, which ends itself after two.
 const hookSeconds = 10
 
-// neverFails ends a hook's command for an agent that would take a missing program's 127 for a refusal.
-const neverFails = " || true"
-
 // hook is our entry for one of an agent's events.
 type hook struct {
-	event, matcher, command string
-	timeout                 int
+	event, matcher, command, shell string
+	timeout                        int
 }
 
 // server is how an agent starts our tools.
@@ -32,8 +28,8 @@ type server struct {
 func (r Request) server() server { return server{r.Program, append([]string{"mcp"}, r.Flags...)} }
 
 // hookCommand returns the hook that uses the same program and store.
-func (s server) hookCommand(agent string) string {
-	return plain.ShellLine(append([]string{s.Command, "hook", agent}, s.Args[1:]...)...)
+func (s server) hookCommand(agent string, runner Runner) string {
+	return runner.line(append([]string{s.Command, "hook", agent}, s.Args[1:]...)...)
 }
 
 func (s server) argList() string {
@@ -73,8 +69,17 @@ type Layout struct {
 	Milliseconds bool
 	// FailureRefuses says that the agent takes any failure of a hook's command for a refusal.
 	FailureRefuses bool
+	// OnWindows is what runs a hook's command there.
+	OnWindows Runner
 	// Next is what the user must still do.
 	Next []string
+}
+
+func (l Layout) runner() Runner {
+	if runtime.GOOS == "windows" {
+		return l.OnWindows
+	}
+	return posixShell
 }
 
 // files returns the settings files, each with what belongs in it.
@@ -84,8 +89,9 @@ func (l Layout) files(request Request) []settings {
 	}
 	formats := map[string]format{".json": jsonFormat{}, ".toml": tomlFormat{}, ".yaml": yamlFormat{}}
 	tools := new(request.server())
-	command, timeout := tools.hookCommand(request.Agent), hookSeconds
-	if l.FailureRefuses && runtime.GOOS != "windows" {
+	runner := l.runner()
+	command, timeout := tools.hookCommand(request.Agent, runner), hookSeconds
+	if l.FailureRefuses && runner == posixShell {
 		command += neverFails
 	}
 	if l.Milliseconds {
@@ -93,7 +99,7 @@ func (l Layout) files(request Request) []settings {
 	}
 	files := []settings{{path: l.Hooks, format: formats[filepath.Ext(l.Hooks)]}}
 	for _, event := range request.Events {
-		files[0].hooks = append(files[0].hooks, hook{event.Name, event.Matcher, command, timeout})
+		files[0].hooks = append(files[0].hooks, hook{event.Name, event.Matcher, command, runner.shellFor(command), timeout})
 	}
 	if l.Server != l.Hooks {
 		files = append(files, settings{path: l.Server, format: formats[filepath.Ext(l.Server)]})

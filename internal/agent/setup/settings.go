@@ -67,14 +67,16 @@ func (s settings) holds(entry server) bool {
 }
 
 // serverCameWith reports whether the file's server was written together with one of these hooks.
-func (s settings) serverCameWith(hooks []string, agent string) bool {
+func (s settings) serverCameWith(hooks []string, agent string, runner Runner) bool {
 	var entry server
 	data, _ := json.Marshal(s.serverIn(s.tree))
 	if s.server == nil || json.Unmarshal(data, &entry) != nil || len(entry.Args) == 0 {
 		return false
 	}
-	command := entry.hookCommand(agent)
-	return s.holds(entry) && (slices.Contains(hooks, command) || slices.Contains(hooks, command+neverFails))
+	return s.holds(entry) && slices.ContainsFunc(hooks, func(command string) bool {
+		command = strings.TrimSuffix(command, neverFails)
+		return command == entry.hookCommand(agent, runner) || command == entry.hookCommand(agent, posixShell)
+	})
 }
 
 // add puts in what is not there yet, and replaces what an earlier setup wrote for another program

@@ -92,7 +92,7 @@ func (l Layout) plan(request Request) (Result, error) {
 	for _, s := range files {
 		file, err := s.removal()
 		if !request.Remove {
-			s.ownServer = s.serverCameWith(installed, request.Agent)
+			s.ownServer = s.serverCameWith(installed, request.Agent, l.runner())
 			file, err = s.installation(len(installed) == 0)
 			result.Next = append(result.Next, s.remarks()...)
 		}

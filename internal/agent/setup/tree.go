@@ -31,7 +31,7 @@ func (t tree) at(path ...string) any {
 
 // isOurHook knows our command wherever the program is, but not a script of the user's that also calls it.
 func isOurHook(command string) bool {
-	calls := shellwords.Calls(strings.TrimSuffix(command, neverFails))
+	calls := shellwords.Calls(asPOSIX(command))
 	if len(calls) != 1 || len(calls[0]) < 3 || calls[0][1] != "hook" {
 		return false
 	}

@@ -15,6 +15,8 @@ type Bookmark struct {
 	// Size and Modified are the file's, when it was read.
 	Size     int64     `json:"size"`
 	Modified time.Time `json:"modified"`
+	// Reader is the version of the code that read it.
+	Reader int `json:"reader,omitempty"`
 	// Since is the time before which its events were left out.
 	Since time.Time `json:"since,omitzero"`
 	// End is the offset behind the last record, and Seal a digest of the bytes before it.
@@ -22,9 +24,10 @@ type Bookmark struct {
 	Seal string `json:"seal,omitempty"`
 	// Unanswered is how far before End the first call lies that has no result yet.
 	Unanswered int64 `json:"unanswered,omitempty"`
-	// Chat and Dir are for a transcript that names them only once.
-	Chat string `json:"chat,omitempty"`
-	Dir  string `json:"dir,omitempty"`
+	// Chat, Dir and Format are for a transcript that names them only once.
+	Format string `json:"format,omitempty"`
+	Chat   string `json:"chat,omitempty"`
+	Dir    string `json:"dir,omitempty"`
 	// Latest is the time of the last call, and Calls has the ids of those at that time. They are
 	// for a transcript that repeats its calls.
 	Latest time.Time `json:"latest,omitzero"`

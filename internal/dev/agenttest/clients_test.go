@@ -3,6 +3,7 @@
 package agenttest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -15,7 +16,7 @@ import (
 	"fieldnotes/internal/dev/standin"
 )
 
-var clients = []client{claude, codex, gemini, opencode}
+var clients = []client{claude, codex, gemini, opencode, opencode2}
 
 const madeUpKey = "not-a-key"
 
@@ -23,8 +24,10 @@ const madeUpKey = "not-a-key"
 type client struct {
 	// name is the agent's name for `fieldnotes setup`, and title its column in the manual.
 	name, title string
-	npmPackage  string
-	needsNode   bool
+	// label picks the client in AGENTS, if its name does not.
+	label      string
+	npmPackage string
+	needsNode  bool
 	// configure points the client at the stand-in, and gives the consent that a user would.
 	configure func(*world)
 	command   func(*world) []string
@@ -42,7 +45,7 @@ type client struct {
 }
 
 func (c client) skipIfAbsent(t *testing.T) {
-	if !slices.Contains(strings.Fields(*agents), c.name) {
+	if !slices.Contains(strings.Fields(*agents), cmp.Or(c.label, c.name)) {
 		t.Skip("this client was not asked for")
 	}
 	if c.needsNode && *node == "" {
@@ -163,7 +166,7 @@ var gemini = client{
 }
 
 var opencode = client{
-	name: "opencode", title: "opencode", npmPackage: "opencode-ai",
+	name: "opencode", title: "opencode 1", npmPackage: "opencode-ai",
 	configure: func(w *world) {
 		w.env = append(w.env, "ANTHROPIC_API_KEY="+madeUpKey, "OPENCODE_DISABLE_AUTOUPDATE=1",
 			"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
@@ -193,6 +196,22 @@ var opencode = client{
 		}
 	},
 	spawn:  call("task", `{"description":"Look","subagent_type":"general","prompt":%s}`, subagentPrompt),
+	report: lastWords,
+}
+
+var opencode2 = client{
+	name: "opencode", label: "opencode2", title: "opencode 2", npmPackage: "@opencode/cli",
+	configure: opencode.configure,
+	command: func(w *world) []string {
+		return []string{w.installed("@opencode/cli-linux-*64/bin/opencode"), "run", "--standalone", mainPrompt}
+	},
+	toolPrefix: "fieldnotes_",
+	shell:      func(command string) standin.Reply { return call("shell", `{"command":%s}`, command) },
+	create:     func(path string) standin.Reply { return call("write", `{"path":%s,"content":"new\n"}`, path) },
+	change: func(path, old, replacement string) []standin.Reply {
+		return []standin.Reply{call("edit", `{"path":%s,"oldString":%s,"newString":%s}`, path, old, replacement)}
+	},
+	spawn:  call("subagent", `{"description":"Look","agent":"general","prompt":%s}`, subagentPrompt),
 	report: lastWords,
 }
 

@@ -45,7 +45,10 @@ func (w *world) remembersTheFailedCheck() {
 	w.showsIf("A failure is kept, with what mended it", slices.ContainsFunc(byHooks, isMendedCheck))
 
 	const fresh = "--store ../fresh"
-	w.operator("fieldnotes init " + fresh + " && fieldnotes failures learn " + fresh + " " + w.name)
+	said := w.operator("fieldnotes init " + fresh + " && fieldnotes failures learn " + fresh + " " + w.name)
+	if strings.Contains(said, "Skipped") || strings.Contains(said, "Could not") {
+		w.Errorf("the client writes what we do not know: %s", said)
+	}
 	learnt := w.failures(fresh)
 	w.operator("fieldnotes failures learn")
 	w.showsIf("… or learnt from the transcript, and counted once",

@@ -22,7 +22,7 @@ func wholeChat(t *testing.T, c client) {
 	w := connected(t, c)
 	w.shows("Version tried", w.version())
 	w.operator("fieldnotes review add retry 'Why five?'")
-	w.staysOpen = c.name == opencode.name
+	w.staysOpen = c.title == opencode.title
 	chat := w.start(".")
 	w.showsIf("The brief at the start", strings.Contains(chat.turn.News, "[fieldnotes] Where the work stands"))
 	chat.useEveryTool()
@@ -82,6 +82,8 @@ func (c *chat) meetFailures() {
 	// Without the pause, opencode on a busy machine now and then loses the end of so much output.
 	long := c.run("seq 20000; ./relayd no-resolver 2>&1 || { sleep 3; exit 3; }")
 	c.showsIf("… at the end of 100 KB of output", recalls(long, "no-resolver"))
+	long = c.run("{ seq 20000; ./relayd no-greeting; sleep 1; } 2>&1 | tee ../tmp/log")
+	c.showsIf("… of 100 KB through `tee`", recalls(long, "no-greeting"))
 	c.showsIf("… outside the project", recalls(c.runOutside(c.project+"/relayd old-schema"), "old-schema"))
 }
 

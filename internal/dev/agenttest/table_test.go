@@ -3,6 +3,7 @@
 package agenttest
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type column map[string]string
 // TestTheManualsTableIsWhatEachClientDoes fails for a cell that differs, and for a row that no story shows.
 func TestTheManualsTableIsWhatEachClientDoes(t *testing.T) {
 	for _, c := range clients {
-		t.Run(c.name, func(t *testing.T) {
+		t.Run(cmp.Or(c.label, c.name), func(t *testing.T) {
 			c.skipIfAbsent(t)
 			t.Parallel()
 			c.unseen = columnOf(t, c.title)

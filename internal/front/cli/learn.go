@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/agent"
+	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -35,10 +37,19 @@ func learnCommand() *cli.Command {
 }
 
 func (p *printer) learnt(l agent.Learnt) {
-	for _, problem := range l.Problems {
+	const mostNamed = 5
+	for _, problem := range l.Problems[:min(len(l.Problems), mostNamed)] {
 		warn(problem.Error())
 	}
+	if len(l.Problems) > mostNamed {
+		warn(fmt.Sprintf("%d more could not be read; --json names them all", len(l.Problems)-mostNamed))
+	}
+	if len(l.Problems) > 0 {
+		p.linef("Could not read %s.", plain.Count(len(l.Problems), "file"))
+	}
 	switch {
+	case l.Transcripts+l.Unchanged == 0 && len(l.Problems) > 0:
+		return
 	case l.Transcripts+l.Unchanged == 0:
 		for i, folder := range l.Folders {
 			l.Folders[i] = shortPath(folder)
@@ -51,9 +62,19 @@ func (p *printer) learnt(l agent.Learnt) {
 	}
 	p.linef("Read %s (%.1f MB): %s, %d of a new kind, and a remedy for %d.", plain.Count(l.Transcripts, "transcript"),
 		float64(l.Bytes)/1e6, plain.Count(l.Failures, "failure"), l.New, l.Fixed)
+	if l.Old > 0 {
+		p.linef("Met %s over %d days old. Such a failure is kept only if it was mended.",
+			plain.Count(l.Old, "failure"), int(failed.ShortLife/(24*time.Hour)))
+	}
 	if s := l.Skipped; s != (agent.Skipped{}) {
 		kinds := fmt.Sprintf("%d torn, %d too long, %d of an unknown kind", s.Torn, s.Huge, s.Unknown)
 		p.linef("Skipped %s: %s.", plain.Count(s.Torn+s.Huge+s.Unknown, "record"), kinds)
+		for _, path := range l.SkippedIn[:min(len(l.SkippedIn), mostNamed)] {
+			p.linef("  in %s", shortPath(path))
+		}
+		if len(l.SkippedIn) > mostNamed {
+			p.linef("  and in %d more; --json names them all", len(l.SkippedIn)-mostNamed)
+		}
 	}
 	if l.Failures > 0 {
 		p.linef("They are kept masked and for you alone; `fieldnotes failures list` shows them.")
