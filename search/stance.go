@@ -88,11 +88,9 @@ func (s *stance) addNames(q *query, p pairing) {
 		if s.differs = append(s.differs, difference); !r.minor() {
 			s.renamed++
 		}
-		restsOn := s.restsOn
-		if s.doc.IsFailure() {
-			restsOn = s.barsRemedy
-		}
-		if s.doubt == "" && restsOn(r, terms.Fold(q.lines[p.queryLine].text)) {
+		// What was done about one name says nothing about another, while a note may explain them all.
+		barsRemedy := s.doc.IsFailure() && !r.minor()
+		if s.doubt == "" && (barsRemedy || s.restsOn(r, terms.Fold(q.lines[p.queryLine].text))) {
 			s.restsOnName = true
 			s.doubt = "the note's own words rest on " + r.noted.Base() + ", and the query has " + r.asked.Base()
 		}

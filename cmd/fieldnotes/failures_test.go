@@ -93,41 +93,40 @@ func TestOffersAreFewAndKeepDiffsAtHome(t *testing.T) {
 		t.Errorf("the chat that fixed it heard %q", told)
 	}
 	next := chat{user: u, id: "next", dir: first.dir}
-	if told := next.ran("make", 2, ledgerError); !strings.Contains(told, "+ledger = wal") || len([]rune(told)) >= 700 {
+	told := next.ran("make", 2, ledgerError)
+	if !strings.Contains(told, "edit app.conf\n|   -ledger = off") || strings.Count(told, "\n") >= 5 {
 		t.Errorf("the same project heard %q", told)
 	}
-	if told := next.ran("make", 0, ""); !strings.Contains(told, "has come back and has no note") {
+	if told := next.ran("make", 2, ledgerError); told != "" {
+		t.Errorf("the second time it heard %q", told)
+	}
+	next.edited("app.conf", "ledger = off", "ledger = wal")
+	if told := next.ran("make", 0, ""); !strings.Contains(told, "has come back, and has no note") {
 		t.Errorf("after it passed again: %q", told)
 	}
-	others := []string{
-		"quuxd: fatal: the flux capacitor socket has wedged", "blorp: error: manifest checksum mismatch in vendored tree",
-		"frobd: error: replica quorum cannot be reached today",
+	far := u.chat("blog")
+	if told := far.ran("make", 2, ledgerError); told != "" {
+		t.Errorf("another project heard %q", told)
 	}
-	for _, output := range others {
-		first.mends(output, "rm state")
-	}
-	far, offers := u.chat("blog"), 0
-	for _, output := range slices.Concat([]string{ledgerError, ledgerError}, others) {
-		told := far.ran("make", 2, output)
-		if offers += strings.Count(told, "passed after"); strings.Contains(told, "wal") {
-			t.Errorf("another project heard %q", told)
-		}
+	offers := 0
+	for _, program := range []string{"quux", "blorp", "frob", "zap"} {
+		output := "bash: " + program + ": command not found"
+		first.mends(output, "apt-get install "+program)
+		offers += strings.Count(far.ran("make", 2, output), "apt-get install "+program)
 	}
 	if offers != 3 {
 		t.Errorf("a chat had %d offers", offers)
 	}
 }
 
-func TestAnotherPackageBarsARemedyAndAnotherFileDoesNot(t *testing.T) {
+func TestASearchIsNotSureOfTheRemedyForAnotherName(t *testing.T) {
 	u := newUser(t).patient()
-	u.chat("a").mends(fmt.Sprintf(noModule, "cv2"), "pip install opencv-python")
-	if told := u.chat("b").ran("make", 2, fmt.Sprintf(noModule, "requests")); told != "" {
-		t.Errorf("another package gave %q", told)
-	}
-	const noDirectory = "zorbd: error: cannot create the ledger snapshot in %s because its parent is absent"
-	u.chat("a").mends(fmt.Sprintf(noDirectory, "var/one.db"), "touch var/one.db")
-	if told := u.chat("b").ran("make", 2, fmt.Sprintf(noDirectory, "var/two.db")); !strings.Contains(told, "two.db now") {
-		t.Errorf("another file gave %q", told)
+	const noParent = "zorbd: error: cannot create the ledger snapshot in %s because its parent is absent"
+	u.chat("a").mends(fmt.Sprintf(noParent, "var/one.db"), "zorbctl prepare")
+	for file, isSure := range map[string]bool{"var/one.db": true, "var/two.db": false} {
+		if answer := u.search(fmt.Sprintf(noParent, file)); answer.Confident != isSure {
+			t.Errorf("%s gave %+v", file, answer)
+		}
 	}
 }
 
@@ -156,7 +155,8 @@ func TestNoSecretAndNoPrivateFileReachesTheDisk(t *testing.T) {
 	}
 	check()
 	c.ran("DB_PASS=Z7Z7 make", 0, "")
-	if hits := u.search(ledgerError).Notes; len(hits) != 1 || !strings.Contains(hits[0].Fix, "edit .env") {
+	u.chat("b").mends("zorbd: error: no colour is set in .env", "echo COLOUR=Z7 >> .env")
+	if hits := u.search("no colour is set").Notes; len(hits) != 1 || !strings.Contains(hits[0].Fix, "edit .env") {
 		t.Errorf("the hits are %+v", hits)
 	}
 	check()
@@ -236,8 +236,60 @@ func TestReleasedFailureOpens(t *testing.T) {
 	if kept := u.onlyFailure(); kept.State != "fixed" || !slices.Equal(kept.Steps, want) || len(kept.Tried) != 1 {
 		t.Errorf("it is %+v", kept)
 	}
-	if told := u.chat("a").ran("make", 2, ledgerError); !strings.Contains(told, "rm -r cache") || u.onlyFailure().Count != 3 {
+	// Neither step is tied to the error.
+	if hits := u.search(ledgerError).Notes; len(hits) > 0 {
+		t.Errorf("a search gave %+v", hits)
+	}
+	if told := u.chat("a").ran("make", 2, ledgerError); told != "" || u.onlyFailure().Count != 3 {
 		t.Errorf("when it came back: %q", told)
+	}
+	name := "local/failures/" + u.onlyFailure().ID + ".json"
+	u.write(name, strings.Replace(strings.Replace(u.read(name), `"version":2`, `"version":1`, 1), "rm -r cache", "service zorbd reload", 1))
+	if told := u.chat("b").ran("make", 2, ledgerError); !strings.Contains(told, "service zorbd reload") || strings.Contains(told, "app.conf") {
+		t.Errorf("with a step that names the program: %q", told)
+	}
+}
+
+// The dates move to today, or the record would expire.
+func TestFailureOfFormat2Opens(t *testing.T) {
+	u := newUser(t).patient()
+	files, err := contents("testdata/releases/3/user-store")
+	u.must(err)
+	for name, text := range files {
+		u.write(name, regexp.MustCompile(`\d{4}-\d\d-\d\dT`).ReplaceAllString(text, time.Now().AddDate(0, 0, -2).Format("2006-01-02T")))
+	}
+	shown := u.run("", "failures", "show", u.onlyFailure().ID).stdout
+	for _, want := range []string{"It worked with `--journal=wal` (2 times so far", "It passed after (1 time so far", "+ledger = wal", "$ zorbctl restart"} {
+		if !strings.Contains(shown, want) {
+			t.Errorf("%q is not in %s", want, shown)
+		}
+	}
+	if told := u.chat("a").ran("zorb open books", 2, ledgerError); !strings.Contains(told, "with `--journal=wal`") || u.onlyFailure().Count != 5 {
+		t.Errorf("when it came back: %q", told)
+	}
+}
+
+func TestACorrectionReachesTheBriefTheListAndANote(t *testing.T) {
+	u := newUser(t).patient()
+	for _, id := range []string{"one", "two"} {
+		c := chat{user: u, id: id, dir: u.home}
+		c.ran("zorb open books", 2, ledgerError)
+		c.ran("zorb open --journal=wal books", 0, "")
+		c.ran("zrob", 127, "bash: zrob: command not found")
+		c.ran("zorb", 0, "")
+	}
+	next := chat{user: u, id: "three", dir: u.home}
+	opening := next.send(next.event("SessionStart", "", `"source":"startup"`)).HookSpecificOutput.AdditionalContext
+	if !strings.Contains(opening, "\n| \""+ledgerError+"\" worked with `--journal=wal`") || strings.Contains(opening, "zrob") {
+		t.Errorf("the next chat starts with %q", opening)
+	}
+	list, all := u.run("", "failures", "list").stdout, u.run("", "failures", "list", "--all").stdout
+	if !strings.Contains(list, "worked with `--journal=wal` (2 times so far)\n1 failure of work in progress") || !strings.Contains(all, "zrob") || len(u.failures()) != 2 {
+		t.Errorf("the list is %s, and in full %s", list, all)
+	}
+	id := result[struct{ ID string }](u, "", "new", "--from-failure", u.failures()[0].ID).ID
+	if want := "## Fix\n\nIt works with `--journal=wal`.\n\nRun `zorb open --journal=wal books`."; !strings.Contains(u.read("notes/"+id+".md"), want) {
+		t.Errorf("the note is %s", u.read("notes/"+id+".md"))
 	}
 }
 

@@ -111,7 +111,7 @@ func TestLearnFindsTheRemediesOfTheLabelledSessions(t *testing.T) {
 
 func hasEveryFix(kept keptFailure, f labelled.Fault) bool {
 	return !slices.ContainsFunc(f.Session, func(s labelled.Step) bool {
-		return s.Role == "fix" && !slices.ContainsFunc(kept.Steps, func(k keptStep) bool { return k.is(s) })
+		return s.Role == "fix" && !slices.ContainsFunc(kept.Steps, func(k keptStep) bool { return s.IsKeptAs(k.Command, k.File, k.Diff) })
 	})
 }
 
@@ -168,12 +168,26 @@ func TestLearnSkipsAndCountsBadRecords(t *testing.T) {
 func TestLearnKeepsAnOldChatTogetherAcrossBatches(t *testing.T) {
 	u, c := newUser(t), pastChat("claude", "long")
 	lines := []string{c.Step(linkFails), c.Step(linkMended)}
-	for range 5000 {
-		lines = append(lines, c.Step(labelled.Step{Sh: "ls"}))
+	for range 20 { // more than a batch holds
+		lines = append(lines, c.Step(labelled.Step{Sh: "ls", Output: strings.Repeat("a.txt\n", 40_000)}))
 	}
 	u.must(os.Chtimes(u.extend(c, append(lines, c.Step(linkPasses))...), c.At, c.At))
 	u.learn()
 	u.keepsOnly("make app fixed 1 [{mkdir out  }]")
+}
+
+func TestLearnEndsWithWhatCameBackMost(t *testing.T) {
+	u := newUser(t)
+	for _, id := range []string{"one", "two"} {
+		c := pastChat("claude", id)
+		u.extend(c, c.Step(linkFails), c.Step(linkMended), c.Step(linkPasses), c.Step(labelled.Step{Sh: "frob", Exit: 1, Output: id + ": error: no luck"}))
+	}
+	told := u.run("", "failures", "learn").stdout
+	_, top, _ := strings.Cut(told, "These came back most:\n\n")
+	want := linkFails.Output + "\n  Met in 2 chats. It went after $ mkdir out\n  fieldnotes new --from-failure " + u.failures()[0].ID + "\n"
+	if top != want {
+		t.Errorf("learn said %q", told)
+	}
 }
 
 func TestLearnCountsNothingThatAHookSaw(t *testing.T) {

@@ -32,6 +32,8 @@ type Brief struct {
 	Boxes []BriefBox `json:"boxes"`
 	// Decisions are the last few, newest first.
 	Decisions []journal.Record `json:"decisions"`
+	// Recurring are the failures that keep coming back in this project, with their remedies.
+	Recurring []failures.Recurring `json:"recurring,omitempty"`
 	// NeedsNote is the failure of this project that most needs a note, if any does.
 	NeedsNote *failed.Summary `json:"needs_note,omitempty"`
 	// Problems says what could not be read, so that silence means all is well.
@@ -64,9 +66,9 @@ func GatherBrief(ctx context.Context, ws *workspace.Workspace, chat, path string
 	if err := ws.Readable(); err != nil {
 		return Brief{}, err
 	}
-	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, nil, []string{}, false}
+	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, nil, nil, []string{}, false}
 	if path == "" {
-		b.NeedsNote = failures.Neediest(ws)
+		b.Recurring, b.NeedsNote = failures.RecurringHere(ws), failures.Neediest(ws)
 	}
 	survey := patches.NewSurvey(ctx, ws)
 	for _, err := range []error{b.addPatches(survey), b.addReviews(ws), b.addBoxes(ctx, ws, chat), b.addDecisions(ctx, ws)} {
@@ -161,6 +163,7 @@ func (b Brief) Lines(most int) []string {
 		}),
 		linesOf(b.Boxes, most, "boxes", BriefBox.line),
 		linesOf(b.Decisions, most, "decisions", func(r journal.Record) string { return "decision: " + secret.Excerpt(r.Text, 160) }),
+		linesOf(b.Recurring, most, "recurring failures", failures.Recurring.Line),
 		needed,
 		linesOf(b.Problems, most, "problems", func(problem string) string { return "problem: " + secret.Excerpt(problem, 300) }),
 	)

@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
@@ -17,16 +18,22 @@ import (
 )
 
 // fillFromFailure completes a draft with what was kept of a failure. The draft's own body ends the fix.
-func fillFromFailure(ws *workspace.Workspace, draft *notes.Draft, id string) error {
+func fillFromFailure(ws *workspace.Workspace, draft *notes.Draft, id string, leftOut []failed.Step) error {
 	r, err := failures.Get(ws, id)
 	if err != nil {
 		return err
 	}
+	r.Steps = slices.DeleteFunc(r.StepsForNote(), func(step failed.Step) bool { return slices.Contains(leftOut, step) })
 	summary := "It failed in `" + plain.Fold(r.Command) + "`."
-	if len(r.Steps) > 0 {
+	if len(r.Steps) == 0 {
+		r.Change = nil
+	}
+	if r.Change != nil {
+		summary = "It works " + r.Change.Words() + "."
+	} else if len(r.Steps) > 0 {
 		summary = "It passed after: " + strings.Join(r.Remedy(), "; ")
 	} else if strings.TrimSpace(draft.Body) == "" {
-		ws.Warnf("no steps are known for this failure, so the note's Fix is empty; `fieldnotes edit` opens it")
+		ws.Warnf("no remedy is known for this failure, so the note's Fix is empty; `fieldnotes edit` opens it")
 	}
 	draft.Title = cmp.Or(draft.Title, r.Title())
 	draft.Summary = cmp.Or(draft.Summary, plain.Shorten(summary, note.MaxSummary))
@@ -45,21 +52,22 @@ type Judgement struct {
 
 // Judge keeps the verdict, which the next search for that failure obeys.
 func Judge(ctx context.Context, ws *workspace.Workspace, j Judgement) (notes.Verdict, error) {
-	fingerprint := output.Read(j.Output).Fingerprint()
+	shown := output.Read(j.Output)
+	id, fingerprint := failures.IDFor(ws, shown), shown.Fingerprint()
 	if fingerprint == "" {
 		r, err := failures.Get(ws, cmp.Or(j.Failure, failures.Last))
 		if err != nil {
 			return notes.Verdict{}, err
 		}
-		if fingerprint = r.ID; len(r.Lines) == 0 {
+		if id, fingerprint = r.ID, r.Fingerprint; len(r.Lines) == 0 {
 			return notes.Verdict{}, errors.New("that failure has no output by which to know it again; name another")
 		}
 	}
 	verdict, err := notes.Judge(ctx, ws, j.Note, fingerprint, j.Confirmed)
 	if err == nil && j.Confirmed {
-		relate(ctx, ws, fingerprint, verdict.ID, failures.Confirmed)
+		relate(ctx, ws, id, verdict.ID, failures.Confirmed)
 	} else if err == nil {
-		relate(ctx, ws, fingerprint, verdict.ID, failures.Rejected)
+		relate(ctx, ws, id, verdict.ID, failures.Rejected)
 	}
 	return verdict, err
 }

@@ -8,6 +8,7 @@ import (
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
+	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
@@ -20,6 +21,8 @@ type NewNote struct {
 	Failure string `json:"failure,omitempty" jsonschema:"draft from this failure's id, or last. Else give title and summary"`
 	// AllowSecret is the operator's to set, never an agent's.
 	AllowSecret bool `json:"-"`
+	// LeftOut are steps of the failure's remedy that the note is not to have.
+	LeftOut []failed.Step `json:"-"`
 }
 
 // Recorded says where a new note went, and which older ones are close to it.
@@ -47,7 +50,7 @@ func Prepare(ctx context.Context, ws *workspace.Workspace, request NewNote) (not
 		return draft, err
 	}
 	if request.Failure != "" {
-		if err := fillFromFailure(ws, &draft, request.Failure); err != nil {
+		if err := fillFromFailure(ws, &draft, request.Failure, request.LeftOut); err != nil {
 			return draft, err
 		}
 	}

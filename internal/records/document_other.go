@@ -95,6 +95,11 @@ func failureDocuments(src Source) ([]Document, fault.Problem) {
 	if err != nil {
 		return nil, unsearchable(err)
 	}
+	if len(r.Remedies) > 0 { // version 1 wrote every step, tied to the error or not
+		if r = r.Mended(); r == nil {
+			return nil, fault.Problem{}
+		}
+	}
 	remedy := strings.Join(r.Remedy(), "\n")
 	doc := record(Failure, id, r.FixedAt.UTC().Format(time.DateOnly), 1, failed.Fenced("", r.Excerpt), remedy)
 	doc.Title, doc.Fix = r.Title(), plain.Shorten(remedy, longestFix)

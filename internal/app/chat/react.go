@@ -90,6 +90,7 @@ func (r reactor) followStore() (reaction Reaction, err error) {
 		reaction, err = r.beforeTool()
 	case Stop:
 		reaction.Objection, err = r.stop()
+		err = errors.Join(err, failures.Sweep(r.ctx, r.ws))
 	}
 	if r.plan != nil && r.plan.NeedsCatchUp() {
 		planErr = errors.Join(planErr, catchUpLater(r.ws, r.where, r.plan.SessionName()))
@@ -133,6 +134,7 @@ func (r reactor) chatStart() ([]string, error) {
 		return nil, err
 	}
 	var told []string
+	brief.NeedsNote = nil // a chat is asked when it has mended the failure
 	if lines := brief.Lines(3); len(lines) > 0 {
 		told = append(told, quote("Where the work stands.", lines, 3000))
 	}
@@ -140,7 +142,7 @@ func (r reactor) chatStart() ([]string, error) {
 	if brief.Unfinished {
 		err = errors.Join(err, reindexLater(r.ws, r.where))
 	}
-	return append(told, edits...), errors.Join(err, failures.Sweep(r.ctx, r.ws))
+	return append(told, edits...), err
 }
 
 func (r reactor) beforeTool() (reaction Reaction, err error) {

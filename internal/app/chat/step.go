@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"time"
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/find"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/text/failure"
-	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/workspace"
 )
 
@@ -20,7 +18,7 @@ type Advice struct {
 	failures.Outcome
 	// Answer has one hit if a note is sure or close, and otherwise none.
 	Answer app.Answer
-	// Offer is nil unless no note is sure, and a fixed failure is.
+	// Offer is nil unless no note is sure, and the error has a remedy.
 	Offer *failures.Offer
 }
 
@@ -28,23 +26,28 @@ type Advice struct {
 // the step tells of a failure, and looks for a note or an earlier remedy until ctx ends. where is what ws
 // was opened with. The Advice holds even with an error.
 func AfterStep(ctx context.Context, ws *workspace.Workspace, where workspace.Options, step failures.Event) (Advice, error) {
+	reading := failures.Read(ws, step)
 	// The failure is kept first, so that a cold index cannot cost it.
-	outcome, keepErr := failures.Observe(ctx, ws, step)
+	outcome, keepErr := failures.Observe(ctx, ws, reading)
 	if keepErr != nil {
 		keepErr = fmt.Errorf("the failure was not kept: %w", keepErr)
 	}
 	if outcome.Ask != "" && !memoryOf(ctx, ws, step.Chat).isNews("asked for a note") {
 		outcome.Ask = ""
 	}
-	hasFailed := outcome.ID != "" || step.MayHaveFailed()
-	if !hasFailed || step.By == failures.Hook && !ws.Exists() {
-		return Advice{Outcome: outcome}, keepErr
+	advice := Advice{Outcome: outcome}
+	var err error
+	if reading.Shown != nil && (step.By != failures.Hook || ws.Exists()) {
+		advice.Answer, err = inBackground(func() (app.Answer, error) { return recall(ctx, ws, reading, outcome) })(ctx)
 	}
-	advice, err := inBackground(func() (Advice, error) { return recall(ctx, ws, step, outcome) })(ctx)
 	if err != nil && ctx.Err() != nil {
 		err = reindexLater(ws, where)
 	}
-	advice.Outcome = outcome
+	if !advice.Answer.Confident && reading.HasFailed() {
+		if offer := failures.OfferFor(ws, reading); offer != nil && memoryOf(ctx, ws, step.Chat).mayOffer(offer.ID, step.By) {
+			advice.Offer = offer
+		}
+	}
 	return advice, errors.Join(keepErr, err)
 }
 
@@ -54,63 +57,35 @@ func Learn(ctx context.Context, ws *workspace.Workspace, steps []failures.Event,
 	return failures.Learn(ctx, ws, steps, ongoing...)
 }
 
-// recall looks for the note, or else the remedy, of a step that has failed.
-func recall(ctx context.Context, ws *workspace.Workspace, e failures.Event, outcome failures.Outcome) (advice Advice, err error) {
-	query := failure.Digest(e.Output)
-	if strings.TrimSpace(query) == "" {
-		return advice, nil
+// recall looks for the note on an output. Failing that, it takes the note that was made of the same
+// error, if that can be reached from here.
+func recall(ctx context.Context, ws *workspace.Workspace, r *failures.Reading, outcome failures.Outcome) (app.Answer, error) {
+	if len(r.Shown.Lines) == 0 {
+		return app.Answer{}, nil
 	}
-	request := find.Request{Filters: find.Filters{Kind: records.Note}, Query: query, Limit: 1}
+	request := find.Request{Filters: find.Filters{Kind: records.Note}, Output: r.Shown.Digest(), Limit: 1}
 	answer, err := app.Search(ctx, ws, request)
-	if err != nil {
-		return advice, fmt.Errorf("no note was looked for: %w", err)
-	}
-	hasFailed := outcome.ID != "" || e.Exit != nil
-	if !answer.Confident && hasFailed && failures.Offers(ws) {
-		advice.Offer, err = remedy(ctx, ws, e, request, &answer)
-	}
-	if answer.Confident || answer.Close {
-		advice.Answer = answer
-	}
-	if answer.Confident {
-		err = failures.Recalled(ctx, ws, outcome.ID, answer.Hits[0].ID, answer.Hits[0].Path)
-	}
-	return advice, err
-}
-
-// remedy looks for a fixed failure that is sure. If a note was made of that and can be reached from
-// here, the note becomes the answer instead.
-func remedy(
-	ctx context.Context, ws *workspace.Workspace, e failures.Event, forNotes find.Request, answer *app.Answer,
-) (*failures.Offer, error) {
-	forNotes.NoRefresh = true
-	forFailures := forNotes
-	forFailures.Kind = records.Failure
-	found, err := app.Search(ctx, ws, forFailures)
-	if err != nil || !found.Confident {
-		return nil, err
-	}
-	id := found.Hits[0].ID
-	if note := failures.NoteMadeOf(ws, id); note != "" {
-		forNotes.Verdicts = []find.Verdict{{ID: note, Confirmed: true}}
-		noted, err := app.Search(ctx, ws, forNotes)
-		if err != nil || noted.Confident {
-			*answer = noted
-			return nil, err
+	if err == nil && !answer.Confident && r.HasFailed() {
+		if note := failures.NoteMadeOf(ws, r); note != "" {
+			request.NoRefresh, request.Verdicts = true, []find.Verdict{{ID: note, Confirmed: true}}
+			answer, err = app.Search(ctx, ws, request)
 		}
 	}
-	var differs []string
-	for _, d := range found.Differs {
-		differs = append(differs, secret.Excerpt(d.Query, 40)+" now, "+secret.Excerpt(d.Note, 40)+" then")
+	switch {
+	case err != nil:
+		return app.Answer{}, fmt.Errorf("no note was looked for: %w", err)
+	case answer.Confident:
+		return answer, failures.Recalled(ctx, ws, outcome.ID, answer.Hits[0].ID, answer.Hits[0].Path)
+	case answer.Close:
+		return answer, nil
 	}
-	offer := failures.OfferOf(ws, e, id, strings.Join(differs, "; "))
-	if offer == nil || !memoryOf(ctx, ws, e.Chat).mayOffer(id) {
-		return nil, nil
-	}
-	return offer, nil
+	return app.Answer{}, nil
 }
 
-// mayOffer lets a chat hear each remedy once, and three at most.
-func (m memory) mayOffer(id string) bool {
+// mayOffer lets an agent's chat hear each remedy once, and three at most. A person hears each once a day.
+func (m memory) mayOffer(id string, to failures.Witness) bool {
+	if to != failures.Hook {
+		return m.isNews("offered " + id + " on " + m.ws.Now().Format(time.DateOnly))
+	}
 	return m.isNews("offered "+id) && (m.isNews("offer 1") || m.isNews("offer 2") || m.isNews("offer 3"))
 }

@@ -71,16 +71,17 @@ func Forget(ctx context.Context, ws *workspace.Workspace, id string) (gone []str
 		}
 		names, _ := records.Entries(filepath.Join(l.dir, chatsFolder))
 		for _, name := range names {
-			if !strings.Contains(name, "-") { // the others say what a chat was told, and are empty
+			if !strings.Contains(name, "-") { // the others are no trails
 				t := l.trail(name)
 				t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool {
 					return w == nil || id == "" || w.ID == id
 				})
+				t.Edited = nil
 				t.trim(l.now)
 			}
 		}
-		safefile.Sweep(l.dir)
-		safefile.Sweep(l.mendedDir())
+		l.tidy(l.dir)
+		l.tidy(l.mendedDir())
 		return err
 	})
 }

@@ -1,137 +1,277 @@
 package failures
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"fieldnotes/internal/format/failed"
-	"fieldnotes/internal/text/output"
+	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/shellwords"
 )
 
-// follow applies an event to its chat's trail and to the records. It returns the id of the event's
-// failure, and a failure that has passed and deserves a note.
-func (l *ledger) follow(r *reading) (id string, worthNote *failed.Record) {
-	t := l.trail(r.trailName())
-	t.trim(r.At)
-	defer t.trim(r.At)
-	var repeated []*watch
-	for _, w := range t.Watches {
-		if record := l.recordIfRepeated(r, w); record != nil {
-			if repeated = append(repeated, w); r.failure == nil && r.stillShows(record.Headline) {
-				r.failure = r.describe()
-			}
-		}
-	}
-	if r.failure == nil {
-		worthNote = l.pass(r, t, repeated)
-	}
-	if len(t.Watches) > 0 {
-		deeds := r.deeds(r.script.working)
-		if r.failure != nil && repeated != nil {
-			// What came before the command has been done, and the command itself is no attempt.
-			deeds = r.before(repeated[0])
-		} else if r.failure != nil && r.script.onlyShows {
-			return "", nil // a look that finds nothing, on the way to mending another failure
-		}
-		t.Deeds = append(t.Deeds, deeds...)
-		for _, edit := range r.Edits {
-			t.Deeds = append(t.Deeds, deed{Step: edit.step(r.Dir)})
-		}
-	}
-	if r.failure != nil {
-		id = l.fail(r, t, repeated)
-	}
-	return id, worthNote
+// follower applies one event to its chat's trail and to the records.
+type follower struct {
+	*ledger
+	*Reading
+	t *trail
+	// mended is a failure that the event has found a remedy for.
+	mended *failed.Record
+	// repeated is the watch whose error the event shows again.
+	repeated *watch
 }
 
-func (l *ledger) recordIfRepeated(r *reading, w *watch) *failed.Record {
-	if !r.script.repeats(w.Keys) {
-		return nil
+// follow returns the id of the event's failure, and a failure that it has mended.
+func (l *ledger) follow(r *Reading) (id string, mended *failed.Record) {
+	f := follower{ledger: l, Reading: r, t: l.trail(r.trailName())}
+	f.t.past = r.By == Transcript
+	f.t.trim(r.At)
+	defer f.t.trim(r.At)
+	f.takeEdits()
+	if len(r.script.parts) == 0 {
+		return "", nil
 	}
-	return l.record(w.ID)
+	isGlance := r.failure != nil && r.script.onlyShows && r.clues.Missing == "" && len(f.t.Watches) > 0
+	f.t.Watches = slices.DeleteFunc(f.t.Watches, f.settles)
+	if len(f.t.Watches) > 0 {
+		f.t.Deeds = append(f.t.Deeds, r.deeds(len(r.script.parts), nil)...)
+	}
+	for _, p := range r.script.parts {
+		f.t.edits(p.Edits())
+	}
+	// A look that finds nothing, on the way to mending another failure, is not one itself.
+	if r.failure != nil && (!isGlance || f.repeated != nil) {
+		id = f.fail()
+	}
+	return id, f.mended
 }
 
-// before returns what the script did before it ran a watch's command again.
-func (r *reading) before(w *watch) []deed {
-	deeds := r.deeds(r.script.working[:len(r.script.working)-len(w.Keys)])
-	for i := range deeds {
-		deeds[i].Failed = false
+func (f *follower) takeEdits() {
+	edits := f.Edits
+	if f.look != nil {
+		edits = f.look.edits
 	}
-	return deeds
-}
-
-func (l *ledger) pass(r *reading, t *trail, repeated []*watch) (worthNote *failed.Record) {
-	for _, w := range repeated {
-		more := r.before(w)
-		if r.script.lead() != w.Lead { // it passed with another variable, or under sudo
-			more = append(more, deed{Step: commandStep(r.script.working[len(r.script.working)-1])})
+	for _, edit := range edits {
+		if f.t.edits(edit.File); len(f.t.Watches) > 0 {
+			f.t.Deeds = append(f.t.Deeds, deed{Step: edit.step(f.Dir)})
 		}
-		edited, seen := r.edited[w.ID]
-		steps, vain := t.since(w, append(more, deedsOf(edited)...))
-		record := l.record(w.ID)
-		record.Try(vain)
-		record.Passed(failed.Pass{
-			At: r.At, Folder: r.Dir, Chat: r.wholeChat(), Steps: steps, Unseen: r.asksGit() && !seen,
-		})
-		if record.Note == "" && (w.Retried || len(vain) > 0 || record.Chats() > 1) {
-			worthNote = record
+	}
+	if f.look != nil && f.look.baseline != nil {
+		f.t.Tree, f.t.Edited = f.look.baseline, nil
+		for _, file := range f.t.Tree.Dirty {
+			f.t.edits(file)
 		}
 	}
-	t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool { return slices.Contains(repeated, w) })
-	return worthNote
 }
 
-func deedsOf(steps []failed.Step) (deeds []deed) {
-	for _, step := range steps {
-		deeds = append(deeds, deed{Step: step})
+// settles learns what the command says of a watch's error, and reports whether the watch has ended.
+func (f *follower) settles(w *watch) bool {
+	if w.Age++; w.Error == "" && f.record(w.ID) != nil { // version 1 kept no clues
+		w.Clues = f.record(w.ID).Clues()
 	}
-	return deeds
+	if w.Unkept != nil && f.record(w.ID) == nil {
+		f.records[w.ID] = w.Unkept
+		defer f.dropUnmended(w)
+	}
+	first, last, isAgain := f.rerun(w)
+	switch {
+	case f.shows(w), isAgain && f.hides(w):
+		f.persists(w, first, isAgain)
+		return f.failure != nil
+	case f.script.unread && !isAgain:
+		return false
+	case !w.Gone && w.Age <= soon && f.corrects(w):
+		return true
+	case !isAgain:
+		f.answers(w)
+		return false
+	}
+	ran, passed := f.outcomeOf(first, last)
+	if ran {
+		f.goes(w, f.deeds(first, w.Others), passed)
+	}
+	return passed
 }
 
-// fail counts the failure. Where the command had failed alike before, what was done since was in vain.
-// Where it now fails in another way, that may have mended the first failure, whose watch goes on.
-func (l *ledger) fail(r *reading, t *trail, repeated []*watch) (id string) {
-	next := &watch{
-		ID: r.failure.ID, At: r.At, Keys: r.script.keys, Lead: r.script.lead(), From: len(t.Deeds), Tree: r.tree,
+// dropUnmended keeps a doubtful failure out of the store while it has no remedy.
+func (f *follower) dropUnmended(w *watch) {
+	if len(w.Unkept.Remedies) == 0 {
+		delete(f.records, w.ID)
 	}
-	for _, w := range repeated {
-		next.Keys = w.Keys
-		for i := w.From; i < len(t.Deeds); i++ {
-			t.Deeds[i].Outlived = true
+}
+
+// rerun finds a watch's command in the script.
+func (f *follower) rerun(w *watch) (first, last int, found bool) {
+	if first, last, found = f.script.span(w.Keys); found || w.Part == "" {
+		return first, last, found
+	}
+	for _, at := range f.script.find(w.IsRerun) {
+		if f.script.parts[at.part].dir == w.Dir {
+			return at.part, at.part, true
 		}
-		record := l.record(w.ID)
-		if w.ID != next.ID && !sharesHeadline(&record.Failure, r.failure) {
+	}
+	return 0, 0, false
+}
+
+func (f *follower) vote(result failed.Result) failed.Vote {
+	return failed.Vote{Chat: f.wholeChat(), At: f.At, Result: result}
+}
+
+// persists is for an error that is still there: what was done since was in vain.
+func (f *follower) persists(w *watch, first int, isAgain bool) {
+	record := f.record(w.ID)
+	if f.repeated = w; record == nil || w.Gone {
+		return
+	}
+	steps, vain := f.t.since(w, f.deeds(first, w.Others))
+	record.Retract(f.wholeChat(), w.At)
+	record.Blame(steps, f.clues.Part, f.vote(failed.InVain))
+	if isAgain {
+		record.Try(append(vain, steps...))
+	}
+	w.From = len(f.t.Deeds)
+}
+
+// goes is for a command that has run again without its error. If it fails in another way, the watch
+// goes on, since a later step may take the place of one that only changed the error.
+func (f *follower) goes(w *watch, more []deed, passed bool) {
+	record := f.record(w.ID)
+	if record == nil || !passed && (w.Gone || w.Key == "" || f.clues.Key == "") {
+		return
+	}
+	steps, vain := f.t.since(w, more)
+	if !passed && slices.ContainsFunc(steps, func(step failed.Step) bool { return f.clues.IsOwnErrorOf(step, w.Clues) }) {
+		record.Try(append(vain, steps...))
+		w.From = len(f.t.Deeds)
+		return
+	}
+	if !w.Gone {
+		w.Gone, w.Until = true, len(f.t.Deeds)-w.From+len(more)
+	}
+	record.Try(vain)
+	record.Retract(f.wholeChat(), w.At)
+	tied, tie := w.Tied(steps)
+	if tied != nil && !f.script.unread {
+		isUnderWay := slices.ContainsFunc(tied, func(step failed.Step) bool { return f.isOwn(step.Edited()) && w.wasEditing(step.Edited()) })
+		f.credit(w, failed.Remedy{Steps: tied, Tie: tie, Minor: isUnderWay}, failed.Worked)
+	} else if passed {
+		record.Passed(f.At, len(steps) > 0 || f.asksGit() && (f.look == nil || !f.look.compared))
+	}
+}
+
+// corrects reports whether a stage of the script has done the job of the one that failed.
+func (f *follower) corrects(w *watch) bool {
+	if w.Part == "" || w.Key == "" || w.Doubtful {
+		return false
+	}
+	for _, at := range f.script.find(func(s shellwords.Stage) bool { return len(s.Words) > 0 }) {
+		inItsPlace := w.Around != "" && w.Around == f.script.around(at)
+		if w.Corrected(f.script.stage(at), inItsPlace) == nil || slices.Contains(w.Others, f.script.parts[at.part].key) {
 			continue
 		}
-		steps, vain := t.since(w, deedsOf(r.edited[w.ID]))
-		record.Try(append(vain, steps...))
-		next.ID, next.Retried = w.ID, w.Retried || len(steps)+len(vain) > 0
-	}
-	t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool {
-		return w.ID == next.ID && slices.Equal(w.Keys, next.Keys)
-	})
-	if r.By == Transcript && r.At.Before(l.forgottenAt()[next.ID]) {
-		return ""
-	}
-	record := l.recordOrNew(next.ID)
-	if record == nil {
-		return ""
-	}
-	sighting := failed.Sighting{At: r.At, Folder: r.Dir, Chat: r.wholeChat(), Learnt: r.By == Transcript}
-	if r.Call != "" {
-		sighting.Call = digest(r.Call)
-	}
-	if f := r.failure; record.See(sighting) && record.LastSeen.Equal(r.At) {
-		record.Command, record.Folder, record.Exit = f.Command, f.Folder, f.Exit
-		if f.ID == record.ID {
-			record.Lines, record.Headline, record.Excerpt = f.Lines, f.Headline, f.Excerpt
+		// Only now is it worth masking, and the change is taken from what may be kept.
+		worked := failed.Step{Command: keptStage(f.script, at)}
+		kept := shellwords.Pipelines(worked.Command)
+		ran, passed := f.outcomeOf(at.part, at.part)
+		if len(kept) != 1 || !ran || f.hides(w) {
+			continue
 		}
+		change := w.Corrected(kept[0].Stages[0], inItsPlace)
+		steps, _ := f.t.since(w, f.deeds(at.part, w.Others))
+		if change == nil || len(steps) > 0 && !w.Demands(change) || f.record(w.ID) == nil {
+			continue
+		}
+		if !passed && (f.clues.Key == "" || f.clues.Missing != "" || f.clues.IsOwnErrorOf(worked, w.Clues)) {
+			f.record(w.ID).Try([]failed.Step{worked})
+			w.Age = soon // what comes next corrects this attempt
+			continue
+		}
+		result := failed.Unchecked
+		if passed {
+			result = failed.Worked
+		}
+		f.record(w.ID).Retract(f.wholeChat(), w.At)
+		found := failed.Remedy{Steps: []failed.Step{worked}, Change: change, Minor: change.IsTypo()}
+		if w.Missing != "" {
+			found.Tie = failed.Alone
+		}
+		f.credit(w, found, result)
+		return true
 	}
-	t.Watches = append(t.Watches, next)
-	return next.ID
+	return false
 }
 
-// sharesHeadline reports whether a later output still has the line that named a failure.
-func sharesHeadline(earlier, later *failed.Failure) bool {
-	headline := output.Form(earlier.Headline)
-	return slices.ContainsFunc(later.Lines, func(line string) bool { return output.Form(line) == headline })
+// answers counts a step that is plainly meant for the error, since the failed command is often not run again.
+func (f *follower) answers(w *watch) {
+	if w.Gone || w.Age > soon || w.Key == "" {
+		return
+	}
+	steps, _ := new(trail).since(w, f.deeds(len(f.script.parts), w.Others))
+	if slices.ContainsFunc(steps, w.Answers) && f.record(w.ID) != nil {
+		if tied, tie := w.Tied(steps); tied != nil {
+			f.credit(w, failed.Remedy{Steps: tied, Tie: tie}, failed.Unchecked)
+		}
+	}
+}
+
+// isOwn reports whether a file is the project's, and not one of the machine or of a dependency.
+func (f *follower) isOwn(file string) bool {
+	isInstalled := strings.Contains(file, "site-packages/") || strings.Contains(file, "node_modules/")
+	return !isInstalled && (!filepath.IsAbs(file) || safefile.Within(f.projects.of(f.Dir), safefile.Real(file)))
+}
+
+func (f *follower) credit(w *watch, found failed.Remedy, result failed.Result) {
+	if w.Doubtful && (found.Minor || found.Tie != failed.Named && found.Steps[0].Edited() == "") {
+		return
+	}
+	found.Folder, found.Program = f.Dir, w.Program()
+	f.mended = f.record(w.ID)
+	f.mended.Credit(found, f.vote(result))
+}
+
+// fail counts the event's failure, and begins to watch it.
+func (f *follower) fail() (id string) {
+	w := &watch{ID: f.failure.ID, At: f.At, Clues: f.clues, From: len(f.t.Deeds), Edited: slices.Clone(f.t.Edited)}
+	if f.repeated != nil {
+		if w.Edited = f.repeated.Edited; f.repeated.Key == w.Key {
+			w.ID = f.repeated.ID
+		}
+	}
+	for i, p := range f.script.parts {
+		if slices.ContainsFunc(f.suspects, func(at place) bool { return at.part == i }) {
+			w.Keys, w.Dir = append(w.Keys, p.key), p.dir
+		} else {
+			w.Others = append(w.Others, p.key)
+		}
+	}
+	if len(f.suspects) == 1 {
+		w.Around = f.script.around(f.suspects[0])
+	}
+	isForgotten := func(id string) bool { return f.At.Before(f.forgottenAt()[id]) }
+	if f.By == Transcript && (isForgotten(w.ID) || isForgotten(f.failure.Fingerprint)) {
+		return ""
+	}
+	record := f.record(w.ID)
+	if w.Doubtful = f.doubtful; record == nil && w.Doubtful {
+		record = failed.New(w.ID)
+		w.Unkept = record
+	} else if record = f.recordOrNew(w.ID); record == nil {
+		return ""
+	}
+	sighting := failed.Sighting{At: f.At, Folder: f.Dir, Chat: f.wholeChat(), Learnt: f.By == Transcript}
+	if f.Call != "" {
+		sighting.Call = digest(f.Call)
+	}
+	record.Minor = w.OfTest && len(w.Edited) > 0 || slices.ContainsFunc(w.Files, w.wasEditing)
+	if now := f.failure; record.See(sighting) && record.LastSeen.Equal(f.At) {
+		record.Command, record.Folder, record.Exit, record.Fingerprint = now.Command, now.Folder, now.Exit, now.Fingerprint
+		record.Lines, record.Headline, record.Excerpt = now.Lines, now.Headline, now.Excerpt
+	}
+	if !isBinary(f.Output) {
+		f.t.Watches = append(f.t.Watches, w)
+	}
+	if w.Unkept != nil {
+		return ""
+	}
+	return w.ID
 }

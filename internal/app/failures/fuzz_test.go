@@ -5,16 +5,16 @@ import (
 	"testing"
 
 	"fieldnotes/internal/format/failed"
-	"fieldnotes/internal/text/shellwords"
 )
 
 func FuzzAnyFailedCommandIsKeptShortAndWithoutItsToken(f *testing.F) {
 	f.Add("cd sub && CC=clang make -j2 2>&1 | tail -5; echo $?", "ld: error: x")
 	f.Add("for f in *.c; do sudo sh -c \"sed -i s/a/b/ $f\" >log; done <<END\nx\nEND", "")
+	ws := newStore(f)
 	f.Fuzz(func(t *testing.T, command, output string) {
 		token := "ghp_" + strings.Repeat("Z7", 18)
-		r := read(Event{Command: command + " " + token, Output: output + "\nerror: " + token, Dir: "/srv", Exit: new(2)})
-		steps := r.deeds(shellwords.Pipelines(r.Command))
+		r := Read(ws, Event{Command: command + " " + token, Output: output + "\nerror: " + token, Dir: "/srv", Exit: new(2)})
+		steps := r.deeds(len(r.script.parts), nil)
 		if r.failure == nil {
 			return
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"fieldnotes/internal/format/failed"
-	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
 )
 
@@ -29,18 +28,14 @@ func Learn(ctx context.Context, ws *workspace.Workspace, events []Event, ongoing
 		off := errors.New(`"failures" is false in the settings, so nothing was kept`)
 		return learnt, cmp.Or(ws.Readable(), off)
 	}
-	var readings []*reading
-	waiting := map[string]bool{}
+	var readings []*Reading
 	for _, e := range events {
 		e.By = Transcript
-		if _, known := waiting[e.Chat]; !known {
-			waiting[e.Chat] = safefile.Exists(trailPath(ws.FailuresDir(), e.trailName()))
-		}
-		if ws.Now().Sub(e.At) > failed.LongLife || !waiting[e.Chat] && !e.MayHaveFailed() {
+		if ws.Now().Sub(e.At) > failed.LongLife || !ws.ForAgent().Stores().KeepsFailure(e.Dir, e.Command) {
 			continue
 		}
-		if r := read(e); !r.ignored && (waiting[e.Chat] || r.failure != nil) {
-			readings, waiting[e.Chat] = append(readings, r), true
+		if r := Read(ws, e); !r.ignored {
+			r.Shown, readings = nil, append(readings, r)
 		}
 	}
 	if readings == nil {

@@ -51,7 +51,7 @@ func TestNothingIsLearntTwiceOrAfterItWasForgotten(t *testing.T) {
 			if seen.At = seen.At.Add(time.Second / 2); !hasCalls {
 				seen.Call = ""
 			}
-			kept, err := Observe(t.Context(), ws, seen)
+			kept, err := Observe(t.Context(), ws, Read(ws, seen))
 			if err != nil {
 				t.Fatal(err)
 			}

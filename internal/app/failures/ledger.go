@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"fieldnotes/exporter"
@@ -18,11 +18,12 @@ import (
 
 // The names beside the records.
 const (
-	chatsFolder   = ".chats"
-	forgottenFile = ".forgotten"
-	recallsFile   = ".recalls"
-	noticeFile    = ".noticed"
-	sweptFile     = ".swept"
+	chatsFolder     = ".chats"
+	recurringFolder = ".recurring"
+	forgottenFile   = ".forgotten"
+	recallsFile     = ".recalls"
+	noticeFile      = ".noticed"
+	sweptFile       = ".swept"
 )
 
 // ledger is the folder of failures while its lock is held. It reads each file once, and writes at the end.
@@ -32,6 +33,11 @@ type ledger struct {
 	put     exporter.Put
 	records map[string]*failed.Record
 	trails  map[string]*trail
+	// snapshots has the new one of a terminal's work tree, by its trail's name.
+	snapshots map[string][]byte
+	projects  projectCache
+	// tidy removes what killed writers have left in a folder.
+	tidy func(dir string)
 	// forgotten holds when each failure was forgotten. It is nil until it is needed.
 	forgotten map[string]time.Time
 	// grown says that a record was added.
@@ -51,6 +57,7 @@ func write(ctx context.Context, ws *workspace.Workspace, change func(*ledger) er
 		l := &ledger{
 			dir: ws.FailuresDir(), now: ws.Now(), put: put,
 			records: map[string]*failed.Record{}, trails: map[string]*trail{},
+			snapshots: map[string][]byte{}, projects: projectCache{}, tidy: keeper.Sweep,
 		}
 		if err := change(l); err != nil {
 			return err
@@ -127,33 +134,63 @@ func (l *ledger) forgottenAt() map[string]time.Time {
 
 func (l *ledger) mendedDir() string { return filepath.Join(l.dir, records.MendedFolder) }
 
+// saveRecord dates the file so that the sweep looks at it when its time may be up.
 func (l *ledger) saveRecord(r *failed.Record) error {
 	data, err := r.Render()
 	if err == nil {
-		err = l.put(recordPath(l.dir, r.ID), data, r.Touched())
+		err = l.put(recordPath(l.dir, r.ID), data, r.Touched().Add(min(0, r.Life()-failed.ShortLife)))
 	}
-	mended := r.Mended()
-	if err != nil || mended == nil {
+	if err != nil {
 		return err
 	}
-	if old, err := readRecord(l.mendedDir(), r.ID); err == nil && old.FixedAt.Equal(r.FixedAt) {
+	return errors.Join(l.saveMended(r), l.listRecurring(r))
+}
+
+// saveMended leaves the file alone while the remedy is the same, so that no index has to write.
+func (l *ledger) saveMended(r *failed.Record) error {
+	mended, path := r.Mended(), recordPath(l.mendedDir(), r.ID)
+	if mended == nil {
+		return l.discard(path)
+	}
+	if old, err := readRecord(l.mendedDir(), r.ID); err == nil && old.FixedAt.Equal(mended.FixedAt) && slices.Equal(old.Steps, mended.Steps) {
 		return nil
 	}
-	if data, err = mended.Render(); err != nil {
+	data, err := mended.Render()
+	if err != nil {
 		return err
 	}
-	return l.put(recordPath(l.mendedDir(), r.ID), data, time.Time{})
+	return l.put(path, data, time.Time{})
+}
+
+func (l *ledger) discard(path string) error {
+	if !safefile.Exists(path) {
+		return nil
+	}
+	return l.put(path, nil, time.Time{})
 }
 
 // remove deletes a record, and first what is searched of it.
 func (l *ledger) remove(id string) error {
-	if err := os.Remove(recordPath(l.mendedDir(), id)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := l.discard(recordPath(l.mendedDir(), id)); err != nil {
 		return err
 	}
-	if err := os.Remove(recordPath(l.dir, id)); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	return l.discard(recordPath(l.dir, id))
+}
+
+func (l *ledger) saveTrail(name string, t *trail) error {
+	path := trailPath(l.dir, name)
+	if len(t.Watches) == 0 || !t.ongoing && l.now.Sub(t.Watches[len(t.Watches)-1].At) > trailLife {
+		if err := l.discard(path + snapshotSuffix); err != nil || t.Tree != nil || t.Edited == nil || t.past && !t.ongoing {
+			return errors.Join(err, l.discard(path))
+		}
+		return l.putJSON(path, trail{Edited: t.Edited})
 	}
-	return nil
+	if snapshot := l.snapshots[name]; snapshot != nil {
+		if err := l.put(path+snapshotSuffix, snapshot, time.Time{}); err != nil {
+			return err
+		}
+	}
+	return l.putJSON(path, t)
 }
 
 // save writes the records first, so that a kill leaves no watch without its record.
@@ -167,14 +204,7 @@ func (l *ledger) save() error {
 		}
 	}
 	for name, t := range l.trails {
-		var err error
-		waits := len(t.Watches) > 0 && (t.ongoing || l.now.Sub(t.Watches[len(t.Watches)-1].At) <= trailLife)
-		if path := trailPath(l.dir, name); waits {
-			err = l.putJSON(path, t)
-		} else if safefile.Exists(path) {
-			err = l.put(path, nil, time.Time{})
-		}
-		if err != nil {
+		if err := l.saveTrail(name, t); err != nil {
 			return err
 		}
 	}

@@ -42,51 +42,65 @@ func unreadable(ws *workspace.Workspace, id string, err error) error {
 		recordPath(ws.FailuresDir(), id), fault.Cause(err), id)
 }
 
-// List returns the failures, the most costly of those without a note first. It warns of files that it cannot read.
+// List returns the failures. Those that have come back lead, first the ones with a remedy, and the minor
+// ones are last. It warns of files that it cannot read.
 func List(ws *workspace.Workspace) ([]*failed.Record, error) {
+	return listOf(ws, func(*failed.Record) bool { return true })
+}
+
+// MostRecurring returns the five failures that most need a note, among those with a remedy.
+func MostRecurring(ws *workspace.Workspace) []*failed.Record {
+	const most = 5
+	list, _ := listOf(ws, NeedsNote) // whoever has kept them has been told of a folder that cannot be read
+	return list[:min(len(list), most)]
+}
+
+func listOf(ws *workspace.Workspace, isWanted func(*failed.Record) bool) (list []*failed.Record, err error) {
 	all, err := ids(ws)
-	var list []*failed.Record
-	costs := map[string]int{}
+	weights := map[string]int{}
 	for _, id := range all {
 		r, err := readRecord(ws.FailuresDir(), id)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			ws.Warnf("%v", unreadable(ws, id, err))
-		case !r.Expired(ws.Now()):
-			if list = append(list, r); r.Note == "" {
-				costs[id] = r.Cost()
-			}
+		case !r.Expired(ws.Now()) && isWanted(r):
+			list, weights[id] = append(list, r), weightOf(r)
 		}
 	}
 	slices.SortStableFunc(list, func(a, b *failed.Record) int {
-		return cmp.Or(costs[b.ID]-costs[a.ID], b.LastSeen.Compare(a.LastSeen))
+		return cmp.Or(weights[b.ID]-weights[a.ID], b.LastSeen.Compare(a.LastSeen))
 	})
 	return list, err
 }
 
-// Neediest returns the failure of this project that most needs a note, or nil. One that has cost
-// no more than a single try needs none.
+func weightOf(r *failed.Record) int {
+	const remedied = 1 << 20
+	switch chats := r.Chats(failed.Anywhere); {
+	case r.Minor:
+		return -1
+	case NeedsNote(r):
+		return remedied + chats
+	case r.Note == "" && chats > 1 && r.Clues().Key != "":
+		return chats
+	}
+	return min(len(r.Steps), 1)
+}
+
+// Fold splits a List into the failures to show and the number of minor ones.
+func Fold(list []*failed.Record) (shown []*failed.Record, minor int) {
+	shown = slices.DeleteFunc(slices.Clone(list), func(r *failed.Record) bool { return r.Minor })
+	return shown, len(list) - len(shown)
+}
+
+// Neediest returns the recurring failure of this project that most needs a note, or nil.
 func Neediest(ws *workspace.Workspace) *failed.Summary {
-	list, _ := List(ws) // `failures list` tells of any trouble
-	project, projects := projectOf(ws.WorkDir), projectCache{}
-	for _, r := range list {
-		isHere := func(s failed.Sighting) bool { return projects.of(s.Folder) == project }
-		if r.Note == "" && (r.Chats() > 1 || len(r.Tried) > 0) && slices.ContainsFunc(r.Sightings, isHere) {
+	for _, recurring := range RecurringHere(ws) {
+		if r := known(ws, recurring.ID); r != nil && r.Note == "" {
 			return &r.Summary
 		}
 	}
 	return nil
-}
-
-// projectCache spares the disk a walk for each sighting.
-type projectCache map[string]string
-
-func (c projectCache) of(dir string) string {
-	if c[dir] == "" {
-		c[dir] = projectOf(dir)
-	}
-	return c[dir]
 }
 
 // NeedLine words what Neediest returns.

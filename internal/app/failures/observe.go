@@ -17,75 +17,53 @@ const howToStop = `"failures": false in the settings stops that; see ` + "`field
 // Kept tells a person that failures are kept, and how to stop it.
 const Kept = "Hooks and `run` keep failed commands on this machine. " + howToStop
 
-// Keeps reports whether failures are kept: not under --read-only, and not if the settings of this
-// store or of the one that would hold them say no. For an agent, that store's AI switch must be on.
-func Keeps(ws *workspace.Workspace) bool {
-	if ws.ReadOnly || ws.Settings.NoFailures || ws.Readable() != nil {
-		return false
-	}
-	keeper, err := ws.Stores().Keeper()
-	return err == nil && !keeper.Settings.NoFailures
-}
-
-// Offers reports whether there may be remedies to offer. There may be under --read-only too.
-func Offers(ws *workspace.Workspace) bool {
-	return !ws.Settings.NoFailures && ws.Stores().SearchesFailures() && safefile.IsDir(ws.FailuresDir())
-}
+// Keeps reports whether the failures of commands in the working folder are kept.
+func Keeps(ws *workspace.Workspace) bool { return ws.Stores().KeepsFailure(ws.WorkDir, "") }
 
 // Observe keeps what an event tells of a failure. While its chat has no failure that waits to pass,
-// a command that passes and an edit cost one look at a file.
-func Observe(ctx context.Context, ws *workspace.Workspace, e Event) (outcome Outcome, err error) {
-	path := trailPath(ws.FailuresDir(), e.trailName())
-	waiting := safefile.Exists(path)
-	if !waiting && !e.MayHaveFailed() {
+// a command that passes costs one look at a file.
+func Observe(ctx context.Context, ws *workspace.Workspace, r *Reading) (outcome Outcome, err error) {
+	path := trailPath(ws.FailuresDir(), r.trailName())
+	t := readJSON[trail](path)
+	if r.ignored || r.failure == nil && len(t.Watches) == 0 && !r.startsWork(ws, &t) || !ws.Stores().KeepsFailure(r.Dir, r.Command) {
 		return outcome, nil
 	}
-	if e.At.IsZero() {
-		e.At = ws.Now()
+	if r.asksGit() {
+		r.look = r.lookAtTree(ctx, t, path)
 	}
-	r := read(e)
-	if r.ignored || !waiting && r.failure == nil || !Keeps(ws) {
-		return outcome, nil
-	}
-	if e.asksGit() {
-		r.askGit(ctx, readJSON[trail](path))
-	}
-	var worthNote *failed.Record
+	var mended *failed.Record
 	err = write(ctx, ws, func(l *ledger) error {
-		outcome.ID, worthNote = l.follow(r)
+		outcome.ID, mended = l.follow(r)
+		if r.look != nil {
+			l.snapshots[r.trailName()] = r.look.snapshot
+		}
 		if noticed := filepath.Join(l.dir, noticeFile); outcome.ID != "" && !safefile.Exists(noticed) {
 			outcome.Notice = "Failed commands are now kept, masked and for you alone, in " + l.dir + ".\n" + howToStop
 			return l.put(noticed, []byte{}, time.Time{})
 		}
 		return nil
 	})
-	if err == nil && worthNote != nil {
-		outcome.Ask = askFor(worthNote)
+	if err == nil && mended != nil && NeedsNote(mended) {
+		const shortID = 8
+		outcome.Ask = fmt.Sprintf("The failure that was just mended has come back, and has no note; "+
+			"`fieldnotes new --from-failure %s` writes one.", mended.ID[:shortID])
 	}
 	return outcome, err
 }
 
-// askGit looks at the work tree if the command has failed, or is one that had.
-func (r *reading) askGit(ctx context.Context, t trail) {
-	watches := slices.DeleteFunc(t.Watches, func(w *watch) bool { return w == nil || !r.script.repeats(w.Keys) })
-	if r.failure == nil && len(watches) == 0 {
-		return
+// startsWork reports whether an agent edits a kind of file for the first time. That is worth noting, but
+// not worth a store of its own.
+func (r *Reading) startsWork(ws *workspace.Workspace, t *trail) bool {
+	isNew := slices.ContainsFunc(r.Edits, func(e Edit) bool { return t.edits(e.File) }) ||
+		slices.ContainsFunc(r.script.parts, func(p part) bool { return t.edits(p.Edits()) })
+	if !isNew || r.asksGit() {
+		return false
 	}
-	r.tree, r.edited = lookAtTree(ctx, r.Dir), map[string][]failed.Step{}
-	for _, w := range watches {
-		if r.tree != nil && w.Tree != nil {
-			r.edited[w.ID] = r.tree.editedSince(ctx, w.Tree, r.Event)
-		}
-	}
+	keeper, err := ws.Stores().Keeper()
+	return err == nil && keeper.Exists()
 }
 
-func askFor(r *failed.Record) string {
-	const shortID, longestCommand = 8, 60
-	why := "took more than one attempt"
-	if r.Chats() > 1 {
-		why = "has come back"
-	}
-	return fmt.Sprintf("`%s` passes now. Its failure %s and has no note; "+
-		"`fieldnotes new --from-failure %s` writes one.",
-		shortCommand(r.Command, longestCommand), why, r.ID[:shortID])
+// NeedsNote reports whether a failure has come back and has a remedy to put in a note, but no note.
+func NeedsNote(r *failed.Record) bool {
+	return r.Note == "" && !r.Minor && r.Chats(failed.Anywhere) > 1 && r.Best() != nil
 }

@@ -2,7 +2,6 @@ package failures
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fieldnotes/internal/format/failed"
@@ -12,7 +11,7 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-// Offer is what was done about a failure before, in under 700 characters with any door's own words.
+// Offer is what has mended a failure before. With a door's own closing line, it is five lines at most.
 type Offer struct {
 	ID string
 	// Lead is our own sentence. Lines are stored text.
@@ -20,22 +19,38 @@ type Offer struct {
 	Lines []string
 }
 
-// OfferOf words the remedy of a failure that a search is sure of. differs says what is not the same
-// now. It returns nil if the event's chat has fixed it.
-func OfferOf(ws *workspace.Workspace, e Event, id, differs string) *Offer {
-	r, err := readRecord(ws.FailuresDir(), id)
-	if err != nil || r.Expired(ws.Now()) || len(r.Steps) == 0 || slices.Contains(r.Fixers, digest(e.Chat)) {
-		return nil
+// offers reports whether there may be remedies to offer. There may be under --read-only too.
+func offers(ws *workspace.Workspace) bool {
+	if ws.Settings.NoFailures || !ws.Stores().SearchesFailures() {
+		return false
 	}
-	return word(r, projectOf(r.FixedIn) == projectOf(e.Dir), differs)
+	_, err := ws.Stores().Keeper()
+	return err == nil
 }
 
-// NoteMadeOf returns the id of the note that was made of a failure, or "".
-func NoteMadeOf(ws *workspace.Workspace, id string) string {
-	if r, err := readRecord(ws.FailuresDir(), id); err == nil {
-		return r.MadeNote
+// OfferFor returns the remedy for a command's error, or nil. A chat is not told what it has found itself.
+func OfferFor(ws *workspace.Workspace, r *Reading) *Offer {
+	record := known(ws, r.failure.ID)
+	if record == nil || record.HasMended(r.wholeChat(), r.At) {
+		return nil
+	}
+	return offerOf(record, r.clues, r.Dir)
+}
+
+// NoteMadeOf returns the id of the note that was made of a command's failure, or "".
+func NoteMadeOf(ws *workspace.Workspace, r *Reading) string {
+	if record := known(ws, r.failure.ID); record != nil {
+		return record.MadeNote
 	}
 	return ""
+}
+
+func known(ws *workspace.Workspace, id string) *failed.Record {
+	r, err := readRecord(ws.FailuresDir(), id)
+	if err != nil || r.Expired(ws.Now()) || !offers(ws) {
+		return nil
+	}
+	return r
 }
 
 // projectOf returns the git work tree around a folder, or else the folder.
@@ -46,44 +61,52 @@ func projectOf(dir string) string {
 	return safefile.Real(dir)
 }
 
-func shortCommand(command string, size int) string {
-	return plain.Shorten(plain.Line(failed.FirstLine(command)), size)
+// projectCache spares the disk a walk for each sighting.
+type projectCache map[string]string
+
+func (c projectCache) of(dir string) string {
+	if c[dir] == "" {
+		c[dir] = projectOf(dir)
+	}
+	return c[dir]
 }
 
-// word gives diffs only to the project that they came from, and only the room that the steps leave.
-func word(r *failed.Record, sameProject bool, differs string) *Offer {
-	const room, longestLine, longestName, perLine = 480, 140, 30, len("\n| ")
-	where := "in another project (" + plain.Shorten(plain.Line(filepath.Base(r.FixedIn)), longestName) + ")"
-	if sameProject {
-		where = "in this project"
+// with returns the test of whether a folder lies in the same project as dir.
+func (c projectCache) with(dir string) func(folder string) bool {
+	return func(folder string) bool { return c.of(folder) == c.of(dir) }
+}
+
+func offerOf(r *failed.Record, now failed.Clues, dir string) *Offer {
+	const mostLines, longestLine, longestName = 3, 205, 30
+	isHere := projectCache{}.with(dir)
+	m := r.Advice(now, isHere)
+	if m == nil {
+		return nil
 	}
-	day := r.FixedAt.Local().Format("2 January")
-	offer := &Offer{ID: r.ID, Lead: "This failure was seen " + where + ". On " + day + " it passed after:"}
-	left := room - len(offer.Lead)
-	fit := func(lines []string) (fitting []string) {
-		for _, line := range lines {
-			line = plain.Shorten(plain.Line(strings.ReplaceAll(line, "\t", "  ")), longestLine)
-			if left -= len([]rune(line)) + perLine; left < 0 {
-				return append(fitting, "…")
-			}
-			fitting = append(fitting, line)
-		}
-		return fitting
+	offer := &Offer{ID: r.ID, Lines: failed.Summary{Steps: m.Steps}.Remedy()}
+	where, ending := "in this project", "it passed after:"
+	if !isHere(m.Folder) {
+		where = "in another project (" + plain.Shorten(plain.Line(filepath.Base(m.Folder)), longestName) + ")"
 	}
-	var last []string
-	if differs != "" {
-		last = fit([]string{"differs: " + differs})
+	if m.Count(failed.Worked) == 0 {
+		ending = "it did not come again after:"
 	}
-	remedy := r.Remedy()
-	for _, line := range fit(remedy) {
-		offer.Lines = append(offer.Lines, line)
-		for _, step := range r.Steps {
-			if sameProject && left > 0 && step.Diff != "" && step.Line() == line {
-				indented := "  " + strings.ReplaceAll(step.Diff, "\n", "\n  ")
-				offer.Lines = append(offer.Lines, fit(strings.Split(indented, "\n"))...)
-			}
+	offer.Lead = "Seen " + where + ", and mended " + m.Record() + ". On " + m.HelpedAt().Local().Format("2 January") + " " + ending
+	switch {
+	case m.Change != nil && isHere(m.Folder):
+		offer.Lead = "Last time this worked " + m.Change.Words() + " (" + m.Record() + "):"
+	case m.Change != nil: // the rest of the command is another project's
+		offer.Lead, offer.Lines = "Last time this worked "+m.Change.Words()+" ("+m.Record()+").", nil
+	case len(m.Steps) == 1 && m.Steps[0].Diff != "":
+		for line := range strings.SplitSeq(m.Steps[0].Diff, "\n") {
+			offer.Lines = append(offer.Lines, "  "+line)
 		}
 	}
-	offer.Lines = append(offer.Lines, last...)
+	if len(offer.Lines) > mostLines {
+		offer.Lines = append(offer.Lines[:mostLines-1], offer.Lines[mostLines-1]+" …")
+	}
+	for i, line := range offer.Lines {
+		offer.Lines[i] = plain.Shorten(plain.Line(strings.ReplaceAll(line, "\t", "  ")), longestLine)
+	}
 	return offer
 }

@@ -83,10 +83,10 @@ func privateFileOf(s shellwords.Stage) string {
 
 // printsPrivateFile reports whether the output may hold the contents of .env or of a key.
 func (s script) printsPrivateFile() bool {
-	return slices.ContainsFunc(s.all, func(p shellwords.Pipeline) bool {
+	return slices.ContainsFunc(s.parts, func(p part) bool {
 		return slices.ContainsFunc(p.Stages, func(stage shellwords.Stage) bool {
-			printsContents := !slices.Contains([]string{"test", "[", "ls", "stat", "echo", "printf"}, program(stage))
-			return shows(stage) && printsContents && len(stage.Writes) == 0 && privateFileOf(stage) != ""
+			printsContents := !slices.Contains([]string{"test", "[", "ls", "stat", "echo", "printf"}, stage.Program())
+			return stage.Shows() && printsContents && len(stage.Writes) == 0 && privateFileOf(stage) != ""
 		})
 	})
 }
@@ -94,13 +94,16 @@ func (s script) printsPrivateFile() bool {
 // privateFileWritten returns the private file whose contents the pipeline's own text may spell out, or "".
 func privateFileWritten(p shellwords.Pipeline) string {
 	spells := func(s shellwords.Stage) bool {
-		return slices.Contains([]string{"echo", "printf", "sed", "awk", "perl"}, program(s)) ||
+		return slices.Contains([]string{"echo", "printf", "sed", "awk", "perl"}, s.Program()) ||
 			strings.Contains(s.Core, "<<")
+	}
+	isSet := func(word string) bool {
+		return strings.HasSuffix(strings.ToLower(word), "set") || strings.HasPrefix(word, "set")
 	}
 	for _, stage := range p.Stages {
 		file := privateFileOf(stage)
-		isWritten := slices.Contains(stage.Writes, file) || slices.Contains(wordsOf(stage.Core), "set")
-		if file != "" && (slices.ContainsFunc(p.Stages, spells) || isWritten && program(stage) != "cat") {
+		isWritten := slices.Contains(stage.Writes, file) || slices.ContainsFunc(stage.Words, isSet)
+		if file != "" && (slices.ContainsFunc(p.Stages, spells) || isWritten && stage.Program() != "cat") {
 			return file
 		}
 		// A program of one line names its file in quotes.
@@ -126,9 +129,9 @@ func maskCommand(text string) string {
 
 // keptCommand returns a command line as it may be kept.
 func (s script) keptCommand(text string) string {
-	for _, p := range s.all {
-		if file := privateFileWritten(p); file != "" {
-			return maskCommand(program(p.Stages[0]) + " … " + file)
+	for _, p := range s.parts {
+		if file := privateFileWritten(p.Pipeline); file != "" {
+			return maskCommand(p.Stages[0].Program() + " … " + file)
 		}
 	}
 	return maskCommand(text)
@@ -138,7 +141,19 @@ func commandStep(p shellwords.Pipeline) failed.Step {
 	if file := privateFileWritten(p); file != "" {
 		return failed.Step{File: maskCommand(file)}
 	}
+	if file := p.Edits(); file != "" && len(p.Text) > longestCommand { // half of it would be of no use
+		return failed.Step{File: maskCommand(file)}
+	}
 	return failed.Step{Command: maskCommand(p.Text)}
+}
+
+// keptStage returns a stage as it may be kept, or "" if it may not be kept whole.
+func keptStage(s script, at place) string {
+	text := s.stage(at).Text()
+	if s.unread || len(text) > longestCommand || privateFileWritten(s.parts[at.part].Pipeline) != "" {
+		return ""
+	}
+	return maskCommand(text)
 }
 
 // step names the file from dir, if it lies below that.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -26,7 +25,7 @@ func Sweep(ctx context.Context, ws *workspace.Workspace) error {
 }
 
 func isSweepDue(dir string, now time.Time) bool {
-	info, err := os.Stat(filepath.Join(dir, sweptFile))
+	info, err := safefile.Stat(filepath.Join(dir, sweptFile))
 	return err != nil || now.Sub(info.ModTime()).Abs() > 24*time.Hour
 }
 
@@ -35,15 +34,15 @@ func isSweepDue(dir string, now time.Time) bool {
 func (l *ledger) sweep() (err error) {
 	chats, due := filepath.Join(l.dir, chatsFolder), isSweepDue(l.dir, l.now)
 	var size int64
-	for _, file := range filesIn(chats) {
+	for _, file := range l.filesIn(chats) {
 		if l.now.Sub(file.ModTime()) > trailLife {
-			err = errors.Join(err, os.Remove(filepath.Join(chats, file.Name())))
+			err = errors.Join(err, l.discard(filepath.Join(chats, file.Name())))
 		} else {
 			size += file.Size()
 		}
 	}
-	sizes, kept := map[string]int64{}, filesIn(l.dir)
-	for _, file := range slices.Concat(kept, filesIn(l.mendedDir())) {
+	sizes, kept := map[string]int64{}, l.filesIn(l.dir)
+	for _, file := range slices.Concat(kept, l.filesIn(l.mendedDir())) {
 		sizes[file.Name()] += file.Size()
 		size += file.Size()
 	}
@@ -71,9 +70,9 @@ func (l *ledger) hasExpired(id string) bool {
 }
 
 // filesIn also removes what killed writers have left there. The folder need not exist.
-func filesIn(dir string) (files []fs.FileInfo) {
-	safefile.Sweep(dir)
-	entries, _ := os.ReadDir(dir)
+func (l *ledger) filesIn(dir string) (files []fs.FileInfo) {
+	l.tidy(dir)
+	entries, _ := safefile.ReadDir(dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && !info.IsDir() {
 			files = append(files, info)

@@ -1,8 +1,8 @@
 package failures
 
 import (
+	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"fieldnotes/internal/format/failed"
@@ -12,30 +12,45 @@ import (
 const (
 	mostWatches = 10
 	mostDeeds   = 2 * failed.MostSteps
+	mostKinds   = 30
 	trailLife   = 7 * 24 * time.Hour
+	// A correction comes within soon commands of its failure, and any remedy within longestWait.
+	soon, longestWait = 4, 50
 )
 
-// trail is the failures of one chat that have not passed yet, and what has been done since. A chat
-// with no such failure has no trail, and nothing of it is kept.
+// trail is the failures of one chat whose commands have not passed yet, and what has been done since.
 type trail struct {
 	Watches []*watch `json:"watches"`
 	Deeds   []deed   `json:"deeds"`
-	// ongoing says that it is saved even if its failures are old.
-	ongoing bool
+	// Edited has the kinds of file, such as ".go", that the chat is working on.
+	Edited []string  `json:"edited,omitempty"`
+	Tree   *baseline `json:"baseline,omitempty"`
+	// past says that it comes from a transcript, and ongoing that more of that may follow.
+	past, ongoing bool
 }
 
-// watch waits for a failed command to pass.
+// watch waits for an error to go.
 type watch struct {
 	ID string    `json:"id"`
 	At time.Time `json:"at"`
-	// Keys and Lead are those of the command's script.
-	Keys []string `json:"keys"`
-	Lead string   `json:"lead,omitempty"`
-	// From is the first of the trail's Deeds since the failure.
+	failed.Clues
+	// Keys are those of the parts that may have failed, and Others those of the script's other parts.
+	Keys   []string `json:"keys"`
+	Others []string `json:"others,omitempty"`
+	// Around is that of the failed stage, which ran in Dir.
+	Around string `json:"around,omitempty"`
+	Dir    string `json:"dir,omitempty"`
+	// From is the first of the trail's Deeds since the failure, and Age counts the commands since.
 	From int `json:"from"`
-	// Retried says that an attempt to mend it has not helped.
-	Retried bool  `json:"retried,omitempty"`
-	Tree    *tree `json:"tree,omitempty"`
+	Age  int `json:"age,omitempty"`
+	// Edited is the trail's at the first failure.
+	Edited []string `json:"edited,omitempty"`
+	// Doubtful is the Reading's. Unkept is then the record, which is saved only if it gains a remedy.
+	Doubtful bool           `json:"doubtful,omitempty"`
+	Unkept   *failed.Record `json:"unkept,omitempty"`
+	// Gone says that the command has failed in another way since, and Until counts the deeds before that.
+	Gone  bool `json:"gone,omitempty"`
+	Until int  `json:"until,omitempty"`
 }
 
 // deed is a step that may turn out to be a remedy, or a vain attempt.
@@ -43,32 +58,46 @@ type deed struct {
 	failed.Step
 	Unclear bool `json:"unclear,omitempty"`
 	Failed  bool `json:"failed,omitempty"`
-	// Outlived says that a watched command has failed since, if only in another way.
-	Outlived bool `json:"outlived,omitempty"`
+	// Began and Ended tell the files that a command wrote from those that an editor did.
+	Began time.Time `json:"began,omitzero"`
+	Ended time.Time `json:"ended,omitzero"`
 }
 
-// isUndoneBy reports whether a later edit takes out all that this one added.
-func (d deed) isUndoneBy(later deed) bool {
-	added := 0
-	for line := range strings.SplitSeq(d.Diff, "\n") {
-		if text, isAdded := strings.CutPrefix(line, "+"); isAdded {
-			if added++; later.File != d.File || !slices.Contains(strings.Split(later.Diff, "\n"), "-"+text) {
-				return false
-			}
-		}
+func kindOf(file string) string {
+	if ext := path.Ext(file); ext != "" {
+		return ext
 	}
-	return added > 0
+	return path.Base(file)
+}
+
+// edits notes that the chat works on a file, and reports whether its kind is new.
+func (t *trail) edits(file string) (isNew bool) {
+	isNew = file != "" && !slices.Contains(t.Edited, kindOf(file)) && len(t.Edited) < mostKinds
+	if isNew {
+		t.Edited = append(t.Edited, kindOf(file))
+	}
+	return isNew
+}
+
+// wasEditing reports whether the chat was at work on files like this one before it failed.
+func (w *watch) wasEditing(file string) bool {
+	return file != "" && slices.Contains(w.Edited, kindOf(file))
 }
 
 // since sorts the deeds since a watch's failure into the steps that stand and those that were in vain.
+// Once the error has gone, a deed counts only if it takes the place of one that stood.
 func (t *trail) since(w *watch, more []deed) (steps, vain []failed.Step) {
 	var doubtful []failed.Step
-	deeds := slices.Concat(t.Deeds[min(max(0, w.From), len(t.Deeds)):], more)
-	for i, d := range deeds {
+	for i, d := range slices.Concat(t.Deeds[min(max(0, w.From), len(t.Deeds)):], more) {
+		isLate := w.Gone && i >= w.Until
+		replaced := slices.IndexFunc(steps, d.Replaces)
 		switch {
-		case d.Failed && !d.Unclear, d.Outlived && slices.ContainsFunc(deeds[i+1:], d.isUndoneBy):
+		case d.Failed && !d.Unclear && !isLate:
 			vain = append(vain, d.Step)
 		case d.Failed:
+		case replaced >= 0 && (isLate || d.File == ""):
+			vain, steps[replaced] = append(vain, steps[replaced]), d.Step
+		case isLate:
 		case d.Unclear:
 			doubtful = append(doubtful, d.Step)
 		default:
@@ -81,15 +110,17 @@ func (t *trail) since(w *watch, more []deed) (steps, vain []failed.Step) {
 	return slices.Compact(steps), vain
 }
 
-// trim drops the watches that are too old or too many, and the deeds that no watch needs.
+// trim drops the watches that are too old or too many, and the deeds that no watch needs. A watch that
+// would lose a deed goes too, since what is left might pass for the only change.
 func (t *trail) trim(now time.Time) {
-	t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool { return w == nil || now.Sub(w.At) > trailLife })
+	t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool {
+		return w == nil || now.Sub(w.At) > trailLife || w.Age > longestWait || len(t.Deeds)-w.From > mostDeeds
+	})
 	t.Watches = t.Watches[max(0, len(t.Watches)-mostWatches):]
-	needed := len(t.Deeds)
+	dropped := len(t.Deeds)
 	for _, w := range t.Watches {
-		needed = min(needed, w.From)
+		dropped = min(dropped, max(0, w.From))
 	}
-	dropped := max(0, needed, len(t.Deeds)-mostDeeds)
 	t.Deeds = t.Deeds[dropped:]
 	for _, w := range t.Watches {
 		w.From = max(0, w.From-dropped)

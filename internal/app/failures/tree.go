@@ -2,135 +2,114 @@ package failures
 
 import (
 	"context"
-	"encoding/binary"
-	"hash/crc32"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/secret"
+	"fieldnotes/internal/sys/tree"
 )
 
 // The bounds of a look at a work tree.
 const (
-	gitPatience  = time.Second
+	treePatience = time.Second
 	mostDirty    = 500
 	largestFile  = 256 << 10
-	mostLineSums = 64 << 10
 )
 
-// tree is enough of a git work tree to tell later what has been edited. It holds none of its text.
-type tree struct {
-	Commit string               `json:"commit"`
-	Dirty  map[string]dirtyFile `json:"dirty"`
+// snapshotSuffix follows a trail's name in that of its work tree's snapshot.
+const snapshotSuffix = "-tree"
 
-	repo *git.Repo
+// baseline is what git said of a work tree when a command failed. A file that was clean can be
+// compared with the commit later, so none of the tree's text is kept.
+type baseline struct {
+	Commit string   `json:"commit"`
+	Dirty  []string `json:"dirty"`
 }
 
-// dirtyFile is a file that differs from the commit. A deleted one has the zero value.
-type dirtyFile struct {
-	Size     int64     `json:"size"`
-	Modified time.Time `json:"modified"`
-	// Lines has a checksum of each line, unless the file is private or large.
-	Lines []byte `json:"lines,omitempty"`
+// look stands in for the edits that a terminal cannot see.
+type look struct {
+	snapshot []byte
+	// compared says that there was an earlier snapshot, and edits has what an editor changed since.
+	compared bool
+	edits    []Edit
+	// baseline is set for a new failure.
+	baseline *baseline
 }
 
-// lookAtTree returns nil if git cannot tell quickly what is in the work tree around dir.
-func lookAtTree(ctx context.Context, dir string) *tree {
-	top := git.WorkTree(dir)
+// lookAtTree looks if the command has failed, or may show that an error has gone. It returns nil
+// outside a git work tree, and for one that is too large to look at quickly.
+func (r *Reading) lookAtTree(ctx context.Context, t trail, trailFile string) *look {
+	isAgain := slices.ContainsFunc(t.Watches, r.resembles)
+	if r.failure == nil && !isAgain {
+		return nil
+	}
+	top := git.WorkTree(r.Dir)
 	if top == "" {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	ctx, cancel := context.WithTimeout(ctx, treePatience)
 	defer cancel()
-	t := &tree{repo: &git.Repo{Dir: top, Top: top}, Dirty: map[string]dirtyFile{}}
-	t.Commit, _ = t.repo.Commit(ctx, "HEAD") // a new repository has none
-	edits, err := t.repo.Edits(ctx)
+	saved, _ := safefile.Read(trailFile + snapshotSuffix) // the first failure has none
+	old, repo := tree.Decode(saved), &git.Repo{Dir: top, Top: top}
+	skipped := []string{filepath.Join(top, ".fieldnotes"), filepath.Dir(filepath.Dir(trailFile))}
+	now, err := tree.Take(ctx, tree.Options{Root: top, Lazy: true, Skip: skipped}, old)
+	if err != nil {
+		return nil
+	}
+	l := &look{snapshot: now.Encode(), compared: now.Follows(old) && t.Tree != nil}
+	for _, change := range now.Changes {
+		if l.compared && len(l.edits) < failed.MostSteps && !r.wrote(t, change.Time) {
+			l.edits = append(l.edits, t.Tree.edit(ctx, repo, change.Path))
+		}
+	}
+	if !isAgain || t.Tree == nil {
+		l.baseline = baselineOf(ctx, repo)
+	}
+	return l
+}
+
+func (r *Reading) resembles(w *watch) bool {
+	if w == nil {
+		return false
+	}
+	_, _, isAgain := r.script.span(w.Keys)
+	program := w.Program()
+	return isAgain || w.Age < soon && slices.ContainsFunc(r.script.parts, func(p part) bool { return p.Stages[0].Program() == program })
+}
+
+// wrote reports whether a command, and not an editor, changed a file at that time. A file that is gone
+// has no time, and is put down to any command.
+func (r *Reading) wrote(t trail, at time.Time) bool {
+	const tick = 10 * time.Millisecond // a file's clock lags
+	during := func(d deed) bool {
+		return !d.Began.IsZero() && (at.IsZero() || at.After(d.Began.Add(-tick)) && !at.After(d.Ended))
+	}
+	return !at.IsZero() && !r.Started.IsZero() && at.After(r.Started) || slices.ContainsFunc(t.Deeds, during)
+}
+
+func baselineOf(ctx context.Context, repo *git.Repo) *baseline {
+	edits, err := repo.Edits(ctx)
 	if err != nil || len(edits) > mostDirty {
 		return nil
 	}
-	room := mostLineSums
+	b := new(baseline)
+	b.Commit, _ = repo.Commit(ctx, "HEAD") // a new repository has none
 	for _, edit := range edits {
-		var file dirtyFile
-		if info, err := os.Lstat(t.path(edit.File)); err == nil {
-			file.Size, file.Modified = info.Size(), info.ModTime()
-		}
-		if room > 0 && !secret.IsPrivateFile(edit.File) {
-			for line := range strings.Lines(t.text(edit.File)) {
-				file.Lines = binary.BigEndian.AppendUint32(file.Lines, lineSum(line))
-			}
-		}
-		t.Dirty[edit.File], room = file, room-len(file.Lines)
+		b.Dirty = append(b.Dirty, edit.File)
 	}
-	return t
+	return b
 }
 
-func lineSum(line string) uint32 { return crc32.ChecksumIEEE([]byte(line)) }
-
-func (t *tree) path(name string) string { return filepath.Join(t.repo.Dir, filepath.FromSlash(name)) }
-
-func (t *tree) text(name string) string {
-	data, _ := safefile.ReadUpTo(t.path(name), largestFile) // what cannot be read has no diff
-	return string(data)
-}
-
-// editedSince returns the files that have changed since an earlier look, but for those that the
-// event's own command has written.
-func (t *tree) editedSince(ctx context.Context, old *tree, e Event) []failed.Step {
-	ctx, cancel := context.WithTimeout(ctx, gitPatience)
-	defer cancel()
-	names := slices.AppendSeq(slices.Collect(maps.Keys(t.Dirty)), maps.Keys(old.Dirty))
-	if old.Commit != t.Commit && old.Commit != "" {
-		committed, _ := t.repo.ChangedBetween(ctx, old.Commit, t.Commit) // the old one may be gone
-		names = append(names, committed...)
+// edit has no diff for a file that held uncommitted work already, which is no part of a remedy.
+func (b *baseline) edit(ctx context.Context, repo *git.Repo, name string) Edit {
+	edit := Edit{File: filepath.Join(repo.Dir, filepath.FromSlash(name))}
+	now, err := safefile.ReadUpTo(edit.File, largestFile)
+	if err == nil && !slices.Contains(b.Dirty, name) {
+		committed, _ := repo.ReadFile(ctx, b.Commit, name) // a new file has no past
+		edit.Old, edit.New = string(committed), string(now)
 	}
-	slices.Sort(names)
-	steps := []failed.Step{}
-	for _, name := range slices.Compact(names) {
-		var now dirtyFile
-		if info, err := os.Lstat(t.path(name)); err == nil {
-			now.Size, now.Modified = info.Size(), info.ModTime()
-		}
-		was, wasDirty := old.Dirty[name]
-		untouched := wasDirty && was.Size == now.Size && was.Modified.Equal(now.Modified)
-		ownOutput := !e.Started.IsZero() && now.Modified.After(e.Started)
-		if untouched || ownOutput || len(steps) == failed.MostSteps || strings.HasPrefix(name, ".fieldnotes/") {
-			continue
-		}
-		edit := Edit{File: t.path(name)}
-		if known := !wasDirty || was.Lines != nil || was.Size == 0; known && now.Size <= largestFile {
-			committed, _ := t.repo.ReadFile(ctx, old.Commit, name) // a new file has no past
-			if edit.Old, edit.New = string(committed), t.text(name); wasDirty {
-				edit.Old = was.recover(edit.Old + "\n" + edit.New)
-			}
-			if edit.Old == edit.New && edit.New != "" && wasDirty {
-				continue
-			}
-		}
-		steps = append(steps, edit.step(e.Dir))
-	}
-	return steps
-}
-
-// recover rebuilds the file from the lines that are known. Any other line becomes an ellipsis.
-func (f dirtyFile) recover(known string) string {
-	lines := map[uint32]string{}
-	for line := range strings.Lines(known) {
-		lines[lineSum(line)] = line
-	}
-	var text strings.Builder
-	for sums := f.Lines; len(sums) >= crc32.Size; sums = sums[crc32.Size:] {
-		line, ok := lines[binary.BigEndian.Uint32(sums)]
-		if !ok {
-			line = "…\n"
-		}
-		text.WriteString(line)
-	}
-	return text.String()
+	return edit
 }

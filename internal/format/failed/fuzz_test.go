@@ -17,9 +17,9 @@ func FuzzRecordThatIsReadCanBeUsedAndWritten(f *testing.F) {
 			return
 		}
 		now := time.Date(2026, 4, 1, 0, 0, 0, 0, time.UTC)
-		_, _, _, _ = r.Title(), r.NoteBody(""), r.Cost(), r.Mended()
+		_, _, _, _ = r.Title(), r.NoteBody(""), r.StepsForNote(), r.Mended()
 		r.See(Sighting{At: now, Chat: "c", Learnt: true})
-		r.Passed(Pass{At: now, Steps: r.Tried})
+		r.Credit(Remedy{Steps: r.Tried, Tie: Alone}, Vote{At: now, Result: Worked})
 		once, err := r.Render()
 		if err != nil {
 			return // JSON has no form for some times that it can read

@@ -1,8 +1,9 @@
 // Package failed is the format of a kept failure: what a command printed when it failed, how often
-// it has, and what was done before it passed.
+// it has, and what mended it. It has the rules for what counts as a remedy, and when one is fit to offer.
 package failed
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,7 +14,7 @@ import (
 )
 
 // Version is that of the files that this release writes, and the highest that it reads.
-const Version = 1
+const Version = 2
 
 // Suffix follows the id in the name of a record's file.
 const Suffix = ".json"
@@ -33,31 +34,38 @@ const (
 const (
 	MostSteps     = 20
 	mostSightings = 200
-	mostFixers    = 10
 )
 
 // How long a record stays after it was last seen or passed.
 const (
+	MinorLife = 14 * 24 * time.Hour
 	ShortLife = 90 * 24 * time.Hour
 	LongLife  = 365 * 24 * time.Hour
 )
+
+// sitting is the pause after which a shell or chat counts as another.
+const sitting = 12 * time.Hour
 
 // Summary is what a list tells of a failure.
 type Summary struct {
 	ID      string `json:"id"`
 	Command string `json:"command"`
-	// Lines name the failure, and Headline is the most telling of them.
+	// Lines name the failure, and Headline is the error among them.
 	Lines     []string  `json:"lines"`
 	Headline  string    `json:"headline"`
 	Count     int       `json:"count"`
 	FirstSeen time.Time `json:"first_seen"`
 	LastSeen  time.Time `json:"last_seen"`
 	State     State     `json:"state"`
-	// Steps were taken before it last passed. They stay when it comes back.
-	Steps []Step `json:"steps"`
+	// Steps are those of its best remedy, and stay when it comes back. If that is a correction, they
+	// are the command that worked, and Change is what differs.
+	Steps  []Step  `json:"steps"`
+	Change *Change `json:"change,omitempty"`
 	// Tried are the steps after which it failed again.
 	Tried []Step `json:"tried"`
 	Note  string `json:"note"`
+	// Minor marks work in progress and typos.
+	Minor bool `json:"minor,omitempty"`
 }
 
 // Failure is all that a person is told of a failure. Command, Lines, Excerpt, Folder and Exit are
@@ -68,31 +76,26 @@ type Failure struct {
 	Folder  string `json:"folder"`
 	// Exit is nil if the status was hidden.
 	Exit *int `json:"exit"`
-	// PassedAt is when the command last passed after it.
+	// Fingerprint is the name under which a note's verdict on it is stored.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// PassedAt is when the error last went.
 	PassedAt time.Time `json:"passed_at,omitzero"`
 	// FixedAt and FixedIn are when and in which folder it passed after Steps.
 	FixedAt time.Time `json:"fixed_at,omitzero"`
 	FixedIn string    `json:"fixed_in,omitempty"`
+	// Remedies are rivals, the best first.
+	Remedies []*Remedy `json:"remedies,omitempty"`
 }
 
 // Record is a failure's file.
 type Record struct {
 	Version int `json:"version"`
 	Failure
-	// Unseen says that it passed where edits could not be seen, so that having no steps proves nothing.
+	// Unseen says that something may have changed before it passed, so that having no steps does not make it flaky.
 	Unseen bool `json:"unseen,omitempty"`
 	// MadeNote is the id of the note that was made of it, and so has its steps.
-	MadeNote string `json:"made_note,omitempty"`
-	// Fixers are the latest chats in which it passed.
-	Fixers    []string   `json:"fixers,omitempty"`
+	MadeNote  string     `json:"made_note,omitempty"`
 	Sightings []Sighting `json:"sightings"`
-}
-
-// Step is a command, or an edit of a file. The diff of a private or binary file is left out.
-type Step struct {
-	Command string `json:"command,omitempty"`
-	File    string `json:"file,omitempty"`
-	Diff    string `json:"diff,omitempty"`
 }
 
 // Sighting is one time that a failure was seen. Chat and Call are digests of the ids.
@@ -132,10 +135,24 @@ func Parse(id string, data []byte) (*Record, error) {
 		return nil, fmt.Errorf("its format is version %d: %w", r.Version, ErrNewer)
 	case err != nil:
 		return nil, err
-	case r.Version < 1 || r.ID != id || r.Lines == nil || r.Steps == nil || r.Tried == nil:
+	case r.Version < 1 || r.ID != id || r.Lines == nil || r.Steps == nil || r.Tried == nil,
+		slices.ContainsFunc(r.Remedies, func(m *Remedy) bool { return m == nil }):
 		return nil, errors.New("it is not the record of a failure")
+	case r.Version == 1:
+		r.upgrade(data)
 	}
 	return r, nil
+}
+
+// upgrade reads version 1, which had one list of steps, and named a record by its fingerprint.
+func (r *Record) upgrade(data []byte) {
+	var old struct{ Fixers []string }
+	_ = json.Unmarshal(data, &old) // without them, no chat is known to have mended it
+	r.Version, r.Fingerprint = Version, r.ID
+	if len(r.Steps) > 0 {
+		vote := Vote{Chat: strings.Join(latest(old.Fixers, 1), ""), At: later(r.FixedAt, r.FirstSeen), Result: Worked}
+		r.Remedies = []*Remedy{{Steps: r.Steps, Folder: r.FixedIn, Votes: []Vote{vote}}}
+	}
 }
 
 // Render returns the record's file.
@@ -144,13 +161,17 @@ func (r *Record) Render() ([]byte, error) { return jsonio.MarshalIndent(r, "") }
 // Mended returns what is searched of a failure, or nil if it has no remedy. That is a file of its own,
 // so that counting a failure does not make every index write.
 func (r *Record) Mended() *Record {
-	if len(r.Steps) == 0 || len(r.Lines) == 0 {
+	best := r.Best()
+	if best == nil || best.Minor {
 		return nil
 	}
 	m := New(r.ID)
-	m.State, m.Headline, m.Excerpt, m.FixedAt = Fixed, r.Headline, r.Excerpt, r.FixedAt
-	for _, step := range r.Steps {
-		m.Steps = append(m.Steps, Step{Command: FirstLine(step.Command), File: step.File})
+	m.State, m.Headline, m.Excerpt, m.FixedAt, m.Change = Fixed, r.Headline, r.Excerpt, best.HelpedAt(), best.Change
+	for _, step := range best.Steps {
+		if file := step.Edited(); file != "" {
+			step = Step{File: file}
+		}
+		m.Steps = append(m.Steps, step)
 	}
 	return m
 }
@@ -206,25 +227,10 @@ func (r *Record) Try(steps []Step) {
 	r.Tried = latest(r.Tried, MostSteps)
 }
 
-// Pass is a run of the failed command that passed.
-type Pass struct {
-	At           time.Time
-	Folder, Chat string
-	Steps        []Step
-	// Unseen says that edits could not be seen.
-	Unseen bool
-}
-
-// Passed takes the steps of a pass for the remedy, unless it has none or a later one is known.
-func (r *Record) Passed(p Pass) {
-	if len(p.Steps) > 0 && !p.At.Before(r.FixedAt) {
-		r.Steps, r.FixedAt, r.FixedIn = latest(p.Steps, MostSteps), p.At, p.Folder
-	}
-	if !p.At.Before(r.PassedAt) {
-		r.PassedAt, r.Unseen = p.At, p.Unseen
-	}
-	if !slices.Contains(r.Fixers, p.Chat) {
-		r.Fixers = latest(append(r.Fixers, p.Chat), mostFixers)
+// Passed notes that the error went. changed says that something may have changed since it was seen.
+func (r *Record) Passed(at time.Time, changed bool) {
+	if !at.Before(r.PassedAt) {
+		r.PassedAt, r.Unseen = at, changed
 	}
 	r.settle()
 }
@@ -235,7 +241,15 @@ func (r *Record) Cover(note string) {
 	r.settle()
 }
 
+// settle derives the summary from the remedies.
 func (r *Record) settle() {
+	r.rank()
+	r.Steps, r.Change, r.FixedAt, r.FixedIn = []Step{}, nil, time.Time{}, ""
+	if len(r.Remedies) > 0 {
+		best := r.Remedies[0]
+		r.Steps, r.Change, r.FixedAt, r.FixedIn, r.Minor = best.Steps, best.Change, best.HelpedAt(), best.Folder, best.Minor
+	}
+	r.Minor = r.Minor && r.Note == ""
 	switch {
 	case r.Note != "":
 		r.State = Noted
@@ -248,31 +262,40 @@ func (r *Record) settle() {
 	}
 }
 
-// Chats counts the chats and shells that have met the failure.
-func (r *Record) Chats() int {
-	chats := map[string]bool{}
+// Chats counts the chats and shells that have met the failure in the folders that count.
+func (r *Record) Chats(counts func(folder string) bool) (n int) {
+	seen := map[string]time.Time{}
 	for _, s := range r.Sightings {
-		chats[s.Chat] = true
+		if !counts(s.Folder) {
+			continue
+		}
+		if s.At.Sub(seen[s.Chat]) > sitting {
+			n++
+		}
+		seen[s.Chat] = s.At
 	}
-	return len(chats)
+	return n
 }
 
-// Cost estimates the effort that has gone into the failure. Meeting it afresh counts most.
-func (r *Record) Cost() int {
-	const perChat = 5
-	return perChat*r.Chats() + r.Count + len(r.Tried)
-}
+// Anywhere makes Chats count every folder.
+func Anywhere(string) bool { return true }
 
 // Touched returns when it was last seen or passed.
 func (r *Record) Touched() time.Time { return later(r.LastSeen, r.PassedAt) }
 
-// Expired reports whether the record's time is up.
-func (r *Record) Expired(now time.Time) bool {
-	if r.State == Fixed || r.State == Noted || len(r.Steps) > 0 {
-		return now.Sub(r.Touched()) > LongLife
+// Life returns how long the record stays after it was Touched.
+func (r *Record) Life() time.Duration {
+	switch {
+	case r.Minor:
+		return MinorLife
+	case r.State == Fixed || r.State == Noted || len(r.Steps) > 0:
+		return LongLife
 	}
-	return now.Sub(r.Touched()) > ShortLife
+	return ShortLife
 }
+
+// Expired reports whether the record's time is up.
+func (r *Record) Expired(now time.Time) bool { return now.Sub(r.Touched()) > r.Life() }
 
 func later(a, b time.Time) time.Time {
 	if b.After(a) {

@@ -2,9 +2,12 @@ package failed
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -12,6 +15,22 @@ import (
 func (s Summary) Title() string {
 	const longest = 160
 	return plain.Shorten(plain.Fold(cmp.Or(s.Headline, FirstLine(s.Command)+" failed without a word")), longest)
+}
+
+// Gist returns the error in at most size characters. It drops the leading clauses first, since a message ends in its reason.
+func (s Summary) Gist(size int) string {
+	gist := plain.Fold(s.Headline)
+	if said, isShell := output.ShellSays(gist); isShell {
+		gist = said
+	}
+	for len(gist) > size {
+		_, rest, found := strings.Cut(gist, ": ")
+		if !found || strings.Count(rest, " ") < 2 {
+			break
+		}
+		gist = rest
+	}
+	return plain.Shorten(gist, size)
 }
 
 // FirstLine leaves out the rest of a command, which may be the content of a file that it writes.
@@ -22,20 +41,58 @@ func FirstLine(command string) string {
 	return command
 }
 
-// Line names a step without its diff.
-func (s Step) Line() string {
-	if s.Command == "" {
-		return "edit " + s.File
-	}
-	return "$ " + FirstLine(s.Command)
-}
-
 // Remedy lists the steps, without their diffs.
 func (s Summary) Remedy() (lines []string) {
 	for _, step := range s.Steps {
 		lines = append(lines, step.Line())
 	}
 	return slices.Compact(lines)
+}
+
+// InShort gives the remedy in one line.
+func (m *Remedy) InShort() string {
+	if m.Change != nil {
+		return "worked " + m.Change.Words()
+	}
+	return "went after " + strings.Join(Summary{Steps: m.Steps}.Remedy(), "; ")
+}
+
+// Heading stands above the steps.
+func (m *Remedy) Heading() string {
+	how := "It passed after"
+	if m.Change != nil {
+		how = "It worked " + m.Change.Words()
+	} else if m.Count(Worked) == 0 {
+		how = "It did not come again after"
+	}
+	return how + " (" + m.Record() + ", last on " + m.HelpedAt().Local().Format(time.DateOnly) + ")"
+}
+
+// Rivals returns all the remedies, or only the best.
+func (f *Failure) Rivals(all bool) []*Remedy {
+	if all {
+		return f.Remedies
+	}
+	return f.Remedies[:min(1, len(f.Remedies))]
+}
+
+// Record says how often the remedy has worked.
+func (m *Remedy) Record() string {
+	helped := len(m.Votes) - m.Count(InVain)
+	if helped == len(m.Votes) {
+		return plain.Count(helped, "time") + " so far"
+	}
+	return fmt.Sprintf("%d of %d times", helped, len(m.Votes))
+}
+
+// StepsForNote returns the steps of the best remedy. Of those that version 1 kept, it takes the ones that are tied to the error.
+func (r *Record) StepsForNote() []Step {
+	if len(r.Steps) > 0 && r.Change == nil && r.Remedies[0].Tie == "" {
+		if tied, _ := r.Clues().Tied(r.Steps); tied != nil {
+			return tied
+		}
+	}
+	return slices.Clone(r.Steps)
 }
 
 // NoteBody returns the Markdown of a note on the failure. more, which may be empty, ends its Fix.
@@ -45,6 +102,11 @@ func (f *Failure) NoteBody(more string) string {
 		parts = append(parts, "## Symptom", Fenced("", strings.Join(f.Lines, "\n")))
 	}
 	parts = append(parts, "## Fix")
+	check := f.Command
+	if f.Change != nil && len(f.Steps) > 0 {
+		check = f.Steps[0].Command
+		parts = append(parts, "It works "+f.Change.Words()+".")
+	}
 	for _, step := range f.Steps {
 		switch {
 		case step.Command != "" && !strings.ContainsAny(step.Command, "`\n"):
@@ -60,7 +122,7 @@ func (f *Failure) NoteBody(more string) string {
 	if more = strings.TrimSpace(more); more != "" {
 		parts = append(parts, more)
 	}
-	return strings.Join(append(parts, "## How to verify", Fenced("sh", f.Command)), "\n\n") + "\n"
+	return strings.Join(append(parts, "## How to verify", Fenced("sh", check)), "\n\n") + "\n"
 }
 
 // Fenced returns text as a block of code, which nothing in it can end.

@@ -20,7 +20,11 @@ func failuresCommand() *cli.Command {
 		Description: "Hooks and `run` keep each failed command and what mended it, masked and for you alone.\n" +
 			`To keep none, put {"field-notes": {"failures": false}} in ~/.config/fieldnotes/config.jsonc.`,
 		Subcommands: []*cli.Command{
-			{Name: "list", Usage: "list them, the most costly first", Action: action(noWords, listFailures)},
+			{
+				Name: "list", Usage: "list them, those that keep coming back first",
+				Flags:  []cli.Flag{switchFlag("all", "list work in progress and typos too")},
+				Action: action(noWords, listFailures),
+			},
 			{Name: "show", ArgsUsage: "ID", Usage: "show one in full", Action: action(oneWord, showFailure)},
 			{
 				Name: "forget", ArgsUsage: "ID | --all", Usage: "remove one, or all, for good",
@@ -41,15 +45,30 @@ func listFailures(c *call) error {
 		result.Failures = append(result.Failures, r.Summary)
 	}
 	return c.show(result, err, func(p *printer) {
-		for _, f := range result.Failures {
-			p.linef("%s  %s", p.paint(dim, f.ID), p.paint(bold, f.Title()))
-			command := plain.Shorten(failed.FirstLine(f.Command), 60)
-			p.linef("              %s", plain.Facts(p.failureState(f), p.paint(dim, command)))
+		shown, minor := list, 0
+		if !c.Bool("all") {
+			shown, minor = failures.Fold(list)
+		}
+		for _, r := range shown {
+			p.listedFailure(r)
+		}
+		if minor > 0 {
+			p.linef("%s", p.paint(dim, plain.Count(minor, "failure")+" of work in progress and typos; --all lists them."))
 		}
 		if len(list) == 0 {
 			p.linef("No failures are kept. Hooks (`fieldnotes setup`) and `fieldnotes run -- COMMAND` keep them.")
 		}
 	})
+}
+
+func (p *printer) listedFailure(r *failed.Record) {
+	const longestCommand, longestRemedy = 60, 140
+	p.linef("%s  %s", p.paint(dim, r.ID), p.paint(bold, r.Title()))
+	command := plain.Shorten(failed.FirstLine(r.Command), longestCommand)
+	p.linef("              %s", plain.Facts(p.failureState(r.Summary), p.paint(dim, command)))
+	if best := r.Best(); best != nil {
+		p.linef("              %s (%s)", plain.Shorten(best.InShort(), longestRemedy), best.Record())
+	}
 }
 
 func day(t time.Time) string { return t.Local().Format(time.DateOnly) }
@@ -81,7 +100,9 @@ func showFailure(c *call) error {
 			p.block("  ", "  ", r.Excerpt)
 		}
 		p.steps("It failed again after:", r.Tried)
-		p.steps("On "+day(r.FixedAt)+" it passed after:", r.Steps)
+		for _, remedy := range r.Remedies {
+			p.steps(remedy.Heading()+":", remedy.Steps)
+		}
 		if r.Note == "" {
 			p.linef("\n%s", p.paint(dim, "`fieldnotes new --from-failure "+r.ID+"` makes a note of it."))
 		}
@@ -147,5 +168,18 @@ func (p *printer) keeping(o app.Overview) {
 	}
 	if o.KeepsFailures {
 		p.linef("\n%s", p.paint(dim, failures.Kept))
+	}
+}
+
+// mostRecurring shows what a note is most needed for, and the command that writes it.
+func (p *printer) mostRecurring(list []*failed.Record) {
+	const longestRemedy = 140
+	if len(list) > 0 {
+		p.linef("\nThese came back most:")
+	}
+	for _, r := range list {
+		p.linef("\n%s", p.paint(bold, r.Title()))
+		p.linef("  Met in %s. It %s", plain.Count(r.Chats(failed.Anywhere), "chat"), plain.Shorten(r.Best().InShort(), longestRemedy))
+		p.linef("  %s", p.paint(dim, "fieldnotes new --from-failure "+r.ID))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/agent"
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/text/plain"
 )
@@ -31,7 +32,11 @@ func learnCommand() *cli.Command {
 				Progress: func(done, total int64) { bar.update(int(done/1e6), int(total/1e6)) },
 			})
 			bar.clear()
-			return c.show(learnt, err, func(p *printer) { p.learnt(learnt) })
+			return c.show(learnt, err, func(p *printer) {
+				if p.learnt(learnt); learnt.Failures > 0 {
+					p.mostRecurring(failures.MostRecurring(c.ws))
+				}
+			})
 		}),
 	}
 }

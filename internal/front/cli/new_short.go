@@ -64,6 +64,8 @@ func (c *call) failureFlag() (string, error) {
 func (c *call) completeShortForm(request *app.NewNote, session *editorSession) (wanted bool, err error) {
 	hasBody := c.IsSet("body") || c.IsSet("body-file")
 	switch request.Title, _ = c.titleAndPaths(); {
+	case request.Failure != "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) && !c.Bool("json"):
+		return true, c.untickSteps(request)
 	case request.Failure != "":
 		return true, nil
 	case request.Title != "" && !hasBody:

@@ -157,7 +157,9 @@ func (p *printer) advice(advice chat.Advice) {
 	case advice.Offer != nil:
 		p.linef("")
 		say(advice.Offer.Lead)
-		p.block("  ", "  ", strings.Join(advice.Offer.Lines, "\n"))
+		for _, line := range advice.Offer.Lines {
+			p.linef("  %s", line)
+		}
 		p.linef("  %s", p.paint(dim, "fieldnotes failures show "+advice.Offer.ID))
 	case len(answer.Hits) > 0:
 		say(fmt.Sprintf("maybe \"%s\" (%s)", plain.Shorten(answer.Hits[0].Title, 100), placeOf(answer.Hits[0])))

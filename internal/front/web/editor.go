@@ -46,8 +46,9 @@ func (s *site) newPage(r *http.Request) (any, error) {
 	}
 	paste, id := textfile.Clean(r.PostForm.Get("q")), r.URL.Query().Get("failure")
 	if paste != "" {
-		id = output.Read(paste).Fingerprint()
-		page.Pasted, page.Address = bodyOfPaste(s.ws.Secrets().Mask(paste)), "/new?paste="+id
+		shown := output.Read(paste)
+		id = failures.IDFor(s.ws, shown)
+		page.Pasted, page.Address = bodyOfPaste(s.ws.Secrets().Mask(paste)), "/new?paste="+shown.Fingerprint()
 	}
 	if id == "" {
 		return page, nil

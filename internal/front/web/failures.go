@@ -13,16 +13,20 @@ import (
 
 type failuresPage struct {
 	Failures []*failed.Record
-	// More counts those that cost too little to be shown.
-	More int
+	// More counts those that there is no room for, and Minor the work in progress and typos that are folded away.
+	More, Minor int
 	// IsOne says that the address names a single failure.
 	IsOne bool
 }
 
-func (s *site) failuresPage(*http.Request) (any, error) {
+func (s *site) failuresPage(r *http.Request) (any, error) {
 	const most = 100
 	all, err := failures.List(s.ws)
-	return failuresPage{Failures: all[:min(len(all), most)], More: max(0, len(all)-most)}, err
+	minor := 0
+	if !r.URL.Query().Has("all") {
+		all, minor = failures.Fold(all)
+	}
+	return failuresPage{Failures: all[:min(len(all), most)], More: max(0, len(all)-most), Minor: minor}, err
 }
 
 func (s *site) failurePage(r *http.Request) (any, error) {

@@ -139,6 +139,9 @@ func Take(ctx context.Context, opts Options, old *Snapshot) (*Snapshot, error) {
 	return now, nil
 }
 
+// Follows reports whether old was a snapshot of the same tree, so that Changes are the writes since.
+func (s *Snapshot) Follows(old *Snapshot) bool { return old != nil && old.key == s.key }
+
 // below returns those of paths that lie in root, relative to it.
 func below(root string, paths []string) (inside []string) {
 	for _, path := range paths {

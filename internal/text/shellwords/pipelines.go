@@ -21,11 +21,24 @@ type Stage struct {
 	// Core is the command without its output's redirections. Lead is what was left off its start:
 	// variables that are set for it, and sudo and its like.
 	Core, Lead string
+	// Words are those of Core, as they were written, and LeadWords those of Lead. A loop or a block has none.
+	Words, LeadWords []string
 	// Calls are as those of the function Calls. A loop or a block has several.
 	Calls [][]string
 	// Reads and Writes are the files of its redirections, without devices.
 	Reads, Writes []string
 }
+
+// Program returns the name of the stage's first program, without its folder, or "".
+func (s Stage) Program() string {
+	if len(s.Calls) == 0 {
+		return ""
+	}
+	return s.Calls[0][0]
+}
+
+// Text returns the stage as one would type it, without the redirections of its output.
+func (s Stage) Text() string { return strings.TrimSpace(s.Lead + " " + s.Core) }
 
 // Pipelines splits a script at &&, ||, ; and line ends. It looks inside sh -c. What does not parse has none.
 func Pipelines(script string) (pipelines []Pipeline) {
@@ -81,7 +94,8 @@ func stages(s *syntax.Stmt) []Stage {
 	}
 	var stage Stage
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok {
-		stage.Lead, stage.Core = leadAndCore(call)
+		stage.LeadWords, stage.Words = leadAndCore(call)
+		stage.Lead, stage.Core = strings.Join(stage.LeadWords, " "), strings.Join(stage.Words, " ")
 	} else if s.Cmd != nil {
 		stage.Core = Printed(s.Cmd)
 	}
@@ -99,7 +113,7 @@ func stages(s *syntax.Stmt) []Stage {
 	return []Stage{stage}
 }
 
-func leadAndCore(call *syntax.CallExpr) (lead, core string) {
+func leadAndCore(call *syntax.CallExpr) (lead, core []string) {
 	var words []string
 	for _, assign := range call.Assigns {
 		words = append(words, Printed(assign))
@@ -111,7 +125,7 @@ func leadAndCore(call *syntax.CallExpr) (lead, core string) {
 	if start == len(words) {
 		start = 0
 	}
-	return strings.Join(words[:start], " "), strings.Join(words[start:], " ")
+	return words[:start], words[start:]
 }
 
 // redirect counts a command's input as part of it, since another input makes another command.

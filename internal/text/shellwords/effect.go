@@ -1,4 +1,4 @@
-package failures
+package shellwords
 
 import (
 	"slices"
@@ -7,18 +7,17 @@ import (
 	"unicode"
 
 	"fieldnotes/internal/text/plain"
-	"fieldnotes/internal/text/shellwords"
 )
 
-// effect is whether a command changed something. It is judged by the system's own tools, then by the
+// Effect is whether a command changed something. It is judged by the system's own tools, then by the
 // English that any program's arguments use, and last by what it printed.
-type effect int
+type Effect int
 
+// The effects.
 const (
-	looks effect = iota
-	// unclear counts as a step only where no other step explains a pass.
-	unclear
-	changes
+	Looks Effect = iota
+	Unclear
+	Changes
 )
 
 type wordSet = map[string]bool
@@ -64,8 +63,17 @@ func isQuestion(words []string) bool {
 	return questions()[words[0]] || isGit || strings.HasPrefix(words[0], "-")
 }
 
-// shows reports whether a stage is sure to do no more than show something.
-func shows(s shellwords.Stage) bool {
+// IsQuestion reports whether exit code 1 is the answer "no", as from grep, test or diff.
+func (s Stage) IsQuestion() bool { return len(s.Calls) == 1 && isQuestion(s.Calls[0]) }
+
+// IsChore reports whether a stage is one of the system's small tools, which say so by name when they fail.
+func (s Stage) IsChore() bool {
+	name := s.Program()
+	return viewers()[name] || changers()[name] && name != "patch" || s.Shows() || len(s.Calls) == 0
+}
+
+// Shows reports whether a stage is sure to do no more than show something.
+func (s Stage) Shows() bool {
 	return len(s.Calls) > 0 && !slices.ContainsFunc(s.Calls, func(words []string) bool { return !isViewer(words) })
 }
 
@@ -76,7 +84,7 @@ func isViewer(words []string) bool {
 	case "find":
 		return !slices.ContainsFunc(words, func(w string) bool { return w == "-delete" || changers()[w] && w != "." })
 	case "git":
-		return byWords(words) == looks
+		return byWords(words) == Looks
 	}
 	return viewers()[words[0]] || isQuestion(words)
 }
@@ -88,12 +96,12 @@ func editsInPlace(word string) bool {
 	return isShort || strings.HasPrefix(word, "--in-place")
 }
 
-// effectOf judges a pipeline that has passed. output is that of its whole script.
-func effectOf(p shellwords.Pipeline, output string) effect {
-	most := looks
+// Effect judges a pipeline that has passed. output is that of its whole script.
+func (p Pipeline) Effect(output string) Effect {
+	most := Looks
 	for _, stage := range p.Stages {
 		if slices.ContainsFunc(stage.Writes, isLasting) {
-			return changes
+			return Changes
 		}
 		if len(stage.Calls) == 0 { // it sets a variable, or could not be read
 			most = max(most, byOutput(output))
@@ -105,80 +113,94 @@ func effectOf(p shellwords.Pipeline, output string) effect {
 	return most
 }
 
+// Edits returns the file whose text the pipeline spells out or alters, as an editor would, or "".
+func (p Pipeline) Edits() string {
+	for _, stage := range p.Stages {
+		switch name := stage.Program(); {
+		case len(stage.Writes) > 0 && (name == "cat" || name == "echo" || name == "printf"):
+			return stage.Writes[0]
+		case name == "tee" && p.Stages[0].IsChore(),
+			(name == "sed" || name == "awk" || name == "perl") && slices.ContainsFunc(stage.Calls[0], editsInPlace):
+			return stage.Calls[0][len(stage.Calls[0])-1]
+		}
+	}
+	return ""
+}
+
 // isLasting is false for a file that merely catches output.
 func isLasting(file string) bool {
 	return !strings.HasPrefix(file, "/tmp/") && !strings.HasSuffix(file, ".log")
 }
 
-func effectOfCall(words []string, output string) effect {
+func effectOfCall(words []string, output string) Effect {
 	switch {
 	case isViewer(words), words[0] == "tee" && !isLasting(words[len(words)-1]):
-		return looks
+		return Looks
 	case changers()[words[0]], viewers()[words[0]]:
-		return changes
+		return Changes
 	}
-	if said := byWords(words); said != unclear {
+	if said := byWords(words); said != Unclear {
 		return said
 	}
 	return byOutput(output)
 }
 
 // byWords goes by the first verb among the arguments, or else by the program's name.
-func byWords(words []string) effect {
-	said := unclear
+func byWords(words []string) Effect {
+	said := Unclear
 	for _, word := range words[1:] {
 		flag, _, _ := strings.Cut(word, "=")
 		switch {
 		case flag == "--help" || flag == "--version" && len(words) == 2 || flag == "--dry-run":
-			return looks
+			return Looks
 		case flag == "--fix" || flag == "--write":
-			return changes
-		case said != unclear:
+			return Changes
+		case said != Unclear:
 		case writingFlags()[flag]:
-			said = changes
+			said = Changes
 		default:
 			said = byVerb(word)
 		}
 	}
 	switch {
-	case said == looks && len(words) > 2 && words[1] == "get" && strings.Contains(words[len(words)-1], "."):
-		return unclear // some programs get a package, and others a setting
+	case said == Looks && len(words) > 2 && words[1] == "get" && strings.Contains(words[len(words)-1], "."):
+		return Unclear // some programs get a package, and others a setting
 	case len(words) == 3 && slices.Contains([]string{"list", "show", "status"}, words[2]): // as in "stash list"
-		return looks
-	case said != unclear:
+		return Looks
+	case said != Unclear:
 		return said
 	case len(words) == 2 && strings.EqualFold(words[1], "-v"):
-		return looks
+		return Looks
 	}
 	return byVerb(words[0])
 }
 
 // byVerb reads an argument such as "install", "--list", "set-url", "db:migrate" or a statement. A path is no verb.
-func byVerb(word string) effect {
+func byVerb(word string) Effect {
 	if strings.ContainsAny(strings.TrimLeft(word, "."), "./=") && !strings.ContainsAny(word, " (") {
-		return unclear
+		return Unclear
 	}
-	said := unclear
+	said := Unclear
 	for i, part := range wordsOf(word) {
 		switch {
-		case changingWords()[part] && (said == unclear || strings.Contains(word, "(")):
-			return changes
-		case lookingWords()[part] && said == unclear && (i == 0 || !strings.Contains(word, "(")):
-			said = looks
+		case changingWords()[part] && (said == Unclear || strings.Contains(word, "(")):
+			return Changes
+		case lookingWords()[part] && said == Unclear && (i == 0 || !strings.Contains(word, "(")):
+			said = Looks
 		}
 	}
 	return said
 }
 
 // byOutput follows the custom that a command which prints nothing was run for its effect.
-func byOutput(output string) effect {
+func byOutput(output string) Effect {
 	const mostRead = 2000
 	said := wordsOf(plain.Head(output, mostRead))
 	reports := slices.ContainsFunc(said, func(w string) bool { return reportedChanges()[w] })
 	if reports || strings.TrimSpace(output) == "" {
-		return changes
+		return Changes
 	}
-	return unclear
+	return Unclear
 }
 
 func wordsOf(text string) []string {
