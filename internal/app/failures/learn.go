@@ -29,9 +29,10 @@ func Learn(ctx context.Context, ws *workspace.Workspace, events []Event, ongoing
 		return learnt, cmp.Or(ws.Readable(), off)
 	}
 	var readings []*Reading
+	stores := ws.ForAgent().Stores()
 	for _, e := range events {
 		e.By = Transcript
-		if ws.Now().Sub(e.At) > failed.LongLife || !ws.ForAgent().Stores().KeepsFailure(e.Dir, e.Command) {
+		if ws.Now().Sub(e.At) > failed.LongLife || !stores.KeepsFailure(e.Dir, e.Command) {
 			continue
 		}
 		if r := Read(ws, e); !r.ignored {

@@ -59,7 +59,7 @@ func maskOutput(output string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(secret.Mask(output)) {
 		var m []int
-		if hasQuotedPlace().MatchString(line) {
+		if strings.Contains(line, ":") && hasQuotedPlace().MatchString(line) {
 			m = quotedLine().FindStringSubmatchIndex(line)
 		}
 		if m != nil && secret.IsPrivateFile(line[m[2]:m[3]]) {

@@ -59,12 +59,14 @@ func runHooks(binary string) error {
 			failureEvent(log), "map-writes",
 		},
 		{newRace("keeping a passing command", "a hook that keeps nothing", hook, idle, hookRounds, nil), passEvent, ""},
+		{s.chatStart(), startEvent, "apt-get install"},
 		{furnished, writeEvent, ""},
 		{recall("recall, with a plan and a patched tree"), failure, "map-writes"},
 	} {
 		theirInput := paste
-		if trial.event == passEvent { // the recalls above have left this chat a failure that waits to pass
-			theirInput = passEvent
+		// The peer is a hook too. The recalls above have left this chat a failure that waits to pass.
+		if trial.event == passEvent || trial.event == startEvent {
+			theirInput = trial.event
 		}
 		ours, theirs, err := trial.run(s.path("project"), trial.event, theirInput)
 		if err != nil {

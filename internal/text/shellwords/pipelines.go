@@ -3,7 +3,9 @@ package shellwords
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -40,9 +42,27 @@ func (s Stage) Program() string {
 // Text returns the stage as one would type it, without the redirections of its output.
 func (s Stage) Text() string { return strings.TrimSpace(s.Lead + " " + s.Core) }
 
-// Pipelines splits a script at &&, ||, ; and line ends. It looks inside sh -c. What does not parse has none.
-func Pipelines(script string) (pipelines []Pipeline) {
-	if len(script) > longestScript {
+// recent spares the parser: a chat repeats its commands, and each step is compared with many others.
+var recent = sync.OnceValue(func() *lru.Cache[string, []Pipeline] {
+	cache, _ := lru.New[string, []Pipeline](512) // only a size below one is refused
+	return cache
+})
+
+// Pipelines splits a script at &&, ||, ; and line ends. It looks inside sh -c. What does not parse has
+// none. The result is shared, and must not be changed.
+func Pipelines(script string) []Pipeline {
+	const longestKept = 2000
+	pipelines, found := recent().Get(script)
+	if !found {
+		if pipelines = split(script); len(script) <= longestKept {
+			recent().Add(script, pipelines)
+		}
+	}
+	return pipelines
+}
+
+func split(script string) (pipelines []Pipeline) {
+	if script == "" || len(script) > longestScript {
 		return nil
 	}
 	file, err := parse(script)
@@ -54,7 +74,7 @@ func Pipelines(script string) (pipelines []Pipeline) {
 		if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
 			add(list.X, regardless)
 			add(list.Y, list.Op == syntax.OrStmt)
-		} else if inner := Pipelines(innerScript(s)); inner != nil {
+		} else if inner := split(innerScript(s)); inner != nil {
 			inner[0].Regardless = regardless
 			pipelines = append(pipelines, inner...)
 		} else {
