@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -282,16 +281,6 @@ func (b *tab) picture(name string) {
 		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 		b.must(err)
 		b.must(os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o644))
-	}
-}
-
-// script runs a shell script in the user's home folder.
-func (u *user) script(script string) {
-	u.Helper()
-	shell := exec.Command("sh", "-c", script)
-	shell.Env, shell.Dir = u.env, u.home
-	if out, err := shell.CombinedOutput(); err != nil {
-		u.Fatalf("%s: %v\n%s", script, err, out)
 	}
 }
 

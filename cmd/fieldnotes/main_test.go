@@ -114,6 +114,16 @@ func (u *user) run(stdin string, args ...string) outcome {
 	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
+// script runs a shell script in the user's home folder.
+func (u *user) script(script string) {
+	u.Helper()
+	shell := exec.Command("sh", "-c", script)
+	shell.Env, shell.Dir = u.env, u.home
+	if out, err := shell.CombinedOutput(); err != nil {
+		u.Fatalf("%s: %v\n%s", script, err, out)
+	}
+}
+
 // result runs a command that must succeed, and decodes the one object that it prints.
 func result[T any](u *user, stdin string, args ...string) (value T) {
 	u.Helper()

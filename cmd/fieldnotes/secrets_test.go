@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -180,5 +182,76 @@ func TestAKnownValueIsNotWrittenAndLintFindsIt(t *testing.T) {
 	u.write("notes/mail.md", "# Mail\n\nrefused plum42orchard\n")
 	if out := u.run("", "lint"); out.code != 1 || !strings.Contains(out.stdout, where) {
 		t.Errorf("lint: %+v", out)
+	}
+}
+
+func TestAKnownValueIsNotKeptWithAFailure(t *testing.T) {
+	u := newUser(t).patient()
+	u.write("../.env", "SMTP_PASS=plum42orchard\n")
+	u.env = append(u.env, "DEPOT_TOKEN=pear17garden")
+	const both = "plum42orchard pear17garden"
+	u.mend(u.home, "mailer "+both, "error: mail.conf refuses "+both,
+		`"tool_name":"Edit","tool_input":{"file_path":"mail.conf","old_string":"a","new_string":"`+both+`"}`,
+		`"tool_name":"Bash","tool_input":{"command":"echo `+both+` >> mail.conf"}`)
+	files, err := contents(u.store)
+	u.must(err)
+	all := fmt.Sprint(files)
+	if strings.Contains(all, "orchard") || strings.Contains(all, "garden") || !strings.Contains(all, "+[secret] [secret]") {
+		t.Errorf("the store holds %s", all)
+	}
+}
+
+// mend has an agent's command fail in dir, and pass after the calls.
+func (u *user) mend(dir, command, output string, calls ...string) {
+	hook := func(event, rest string) {
+		u.run(`{"session_id":"c","cwd":`+quoted(dir)+`,"hook_event_name":"`+event+`",`+rest+`}`, "hook", "claude")
+	}
+	bash := `"tool_name":"Bash","tool_input":{"command":` + quoted(command) + `}`
+	hook("PostToolUseFailure", bash+`,"error":`+quoted("Exit code 1\n"+output))
+	for _, call := range append(calls, bash) {
+		hook("PostToolUse", call+`,"tool_response":{"stdout":""}`)
+	}
+}
+
+func TestADraftForAProjectHoldsNothingPrivate(t *testing.T) {
+	edit := func(file string) string {
+		return `"tool_name":"Edit","tool_input":{"file_path":"` + file + `","old_string":"a","new_string":"numbat"}`
+	}
+	shell := func(file string) string {
+		return `"tool_name":"Bash","tool_input":{"command":"echo numbat >> ` + file + `"}`
+	}
+	for _, c := range []struct {
+		name, dir, file string
+		step            func(string) string
+		isTold          bool
+	}{
+		{"own file", "shop", "mail.conf", edit, true}, {"own file by the shell", "shop", "mail.conf", shell, true},
+		{"ignored file", "shop", "local.conf", edit, false}, {"ignored folder", "shop", "var/mail.conf", shell, false},
+		{"other project", "blog", "mail.conf", edit, false}, {"other project by the shell", "blog", "mail.conf", shell, false},
+		{"other project from here", "shop", "../blog/mail.conf", shell, false},
+		{"the machine's settings", "shop", "../mail.conf", shell, true}, {"their diff", "shop", "../mail.conf", edit, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			u := newUser(t).patient()
+			u.script("git init -q blog; git init -q shop; cd shop; fieldnotes init; printf 'local.*\\nvar/\\n' >.gitignore")
+			u.prepare = func(cmd *exec.Cmd) { // no --store
+				cmd.Dir, cmd.Args = filepath.Join(u.home, "shop"), slices.Delete(cmd.Args, 1, 3)
+			}
+			u.mend(filepath.Join(u.home, c.dir), "make", "error: "+c.file+" is refused by "+u.home+"/mail.db", c.step(c.file))
+			id := result[struct{ Failures []struct{ ID string } }](u, "", "failures", "list").Failures[0].ID
+			draft := func(flags ...string) string {
+				made := result[struct{ File string }](u, "", append([]string{"new", "--from-failure", id}, flags...)...)
+				data, err := os.ReadFile(made.File)
+				u.must(err)
+				return string(data)
+			}
+			text := draft()
+			if strings.Contains(text, "numbat") != c.isTold || strings.Contains(text, u.home) || !strings.Contains(text, "~/mail.db") {
+				t.Errorf("the project's note is %s", text)
+			}
+			if text := draft("--user"); !strings.Contains(text, "numbat") {
+				t.Errorf("the user's own note is %s", text)
+			}
+		})
 	}
 }

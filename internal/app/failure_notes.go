@@ -17,13 +17,14 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-// fillFromFailure completes a draft with what was kept of a failure. The draft's own body ends the fix.
-func fillFromFailure(ws *workspace.Workspace, draft *notes.Draft, id string, leftOut []failed.Step) error {
+// fillFromFailure completes a draft for the store home with what was kept of a failure. The draft's own body ends the fix.
+func fillFromFailure(ws, home *workspace.Workspace, draft *notes.Draft, id string, leftOut []failed.Step) error {
 	r, err := failures.Get(ws, id)
 	if err != nil {
 		return err
 	}
 	r.Steps = slices.DeleteFunc(r.StepsForNote(), func(step failed.Step) bool { return slices.Contains(leftOut, step) })
+	failures.Publish(home, &r.Failure)
 	summary := "It failed in `" + plain.Fold(r.Command) + "`."
 	if len(r.Steps) == 0 {
 		r.Change = nil

@@ -50,7 +50,7 @@ func Prepare(ctx context.Context, ws *workspace.Workspace, request NewNote) (not
 		return draft, err
 	}
 	if request.Failure != "" {
-		if err := fillFromFailure(ws, &draft, request.Failure, request.LeftOut); err != nil {
+		if err := fillFromFailure(ws, home, &draft, request.Failure, request.LeftOut); err != nil {
 			return draft, err
 		}
 	}

@@ -53,7 +53,7 @@ func (f *follower) takeEdits() {
 	}
 	for _, edit := range edits {
 		if f.t.edits(edit.File); len(f.t.Watches) > 0 {
-			f.t.Deeds = append(f.t.Deeds, deed{Step: edit.step(f.Dir)})
+			f.t.Deeds = append(f.t.Deeds, deed{Step: edit.step(f.script.secrets(), f.Dir)})
 		}
 	}
 	if f.look != nil && f.look.baseline != nil {

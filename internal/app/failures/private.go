@@ -55,9 +55,9 @@ const quotedPlace = `:(?:\d+:| line \d+:|\w+=)`
 var hasQuotedPlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quotedPlace) })
 
 // maskOutput also takes out the lines that an output quotes from private files.
-func maskOutput(output string) string {
+func maskOutput(known secret.Known, output string) string {
 	var kept strings.Builder
-	for line := range strings.Lines(secret.Mask(output)) {
+	for line := range strings.Lines(known.Mask(output)) {
 		var m []int
 		if strings.Contains(line, ":") && hasQuotedPlace().MatchString(line) {
 			m = quotedLine().FindStringSubmatchIndex(line)
@@ -121,30 +121,30 @@ func isPrivateFile(word string) bool {
 	return !strings.ContainsAny(word, " \n") && secret.IsPrivateFile(word)
 }
 
-func maskCommand(text string) string {
+func maskCommand(known secret.Known, text string) string {
 	const mostMasked = 64 << 10
 	text = strings.ToValidUTF8(strings.TrimSpace(plain.Head(text, mostMasked)), "\uFFFD")
-	return plain.Shorten(secret.Mask(text), longestCommand)
+	return plain.Shorten(known.Mask(text), longestCommand)
 }
 
 // keptCommand returns a command line as it may be kept.
 func (s script) keptCommand(text string) string {
 	for _, p := range s.parts {
 		if file := privateFileWritten(p.Pipeline); file != "" {
-			return maskCommand(p.Stages[0].Program() + " … " + file)
+			return maskCommand(s.secrets(), p.Stages[0].Program()+" … "+file)
 		}
 	}
-	return maskCommand(text)
+	return maskCommand(s.secrets(), text)
 }
 
-func commandStep(p shellwords.Pipeline) failed.Step {
+func (s script) commandStep(p shellwords.Pipeline) failed.Step {
 	if file := privateFileWritten(p); file != "" {
-		return failed.Step{File: maskCommand(file)}
+		return failed.Step{File: maskCommand(s.secrets(), file)}
 	}
 	if file := p.Edits(); file != "" && len(p.Text) > longestCommand { // half of it would be of no use
-		return failed.Step{File: maskCommand(file)}
+		return failed.Step{File: maskCommand(s.secrets(), file)}
 	}
-	return failed.Step{Command: maskCommand(p.Text)}
+	return failed.Step{Command: maskCommand(s.secrets(), p.Text)}
 }
 
 // keptStage returns a stage as it may be kept, or "" if it may not be kept whole.
@@ -153,22 +153,22 @@ func keptStage(s script, at place) string {
 	if s.unread || len(text) > longestCommand || privateFileWritten(s.parts[at.part].Pipeline) != "" {
 		return ""
 	}
-	return maskCommand(text)
+	return maskCommand(s.secrets(), text)
 }
 
 // step names the file from dir, if it lies below that.
-func (e Edit) step(dir string) failed.Step {
+func (e Edit) step(known secret.Known, dir string) failed.Step {
 	const mostCompared = 256 << 10
 	path := workspace.Expand(e.File, dir)
 	step := failed.Step{File: path}
 	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
 		step.File = filepath.ToSlash(rel)
 	}
-	step.File = maskCommand(step.File)
+	step.File = maskCommand(known, step.File)
 	if secret.IsPrivateFile(path) || secret.IsPrivateFile(safefile.Real(path)) || isBinary(e.Old+e.New+e.Diff) {
 		return step
 	}
-	masked := func(text string) string { return secret.Mask(wholeLines(text, mostCompared)) }
+	masked := func(text string) string { return known.Mask(wholeLines(text, mostCompared)) }
 	changed := masked(e.Diff)
 	if e.Diff == "" {
 		changed = difference(masked(e.Old), masked(e.New))

@@ -10,6 +10,7 @@ import (
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/shellwords"
 	"fieldnotes/internal/workspace"
 )
@@ -49,10 +50,13 @@ func Read(ws *workspace.Workspace, e Event) *Reading {
 		e.At = ws.Now()
 	}
 	r := &Reading{Event: e, status: e.Exit}
+	secrets := func() secret.Known { return ws.SecretsAt(cmp.Or(e.Dir, ws.WorkDir)) }
 	if strings.TrimSpace(e.Command) == "" {
+		r.script.secrets = secrets
 		return r
 	}
 	r.script, r.Output = readScript(e.Command, e.Dir), bounded(e.Output)
+	r.script.secrets = secrets
 	answeredNo := e.Exit != nil && *e.Exit == 1 && r.script.endsInQuestion()
 	if answeredNo || e.Exit != nil && *e.Exit == 0 && r.script.hidesStatus {
 		r.status = nil
@@ -113,7 +117,7 @@ func (r *Reading) describe(ws *workspace.Workspace) {
 	shown := r.Shown
 	if r.script.printsPrivateFile() {
 		shown = output.Read("")
-	} else if masked := maskOutput(r.Output); masked != r.Output {
+	} else if masked := maskOutput(r.script.secrets(), r.Output); masked != r.Output {
 		shown = output.Read(masked)
 	}
 	r.complaints = shown.Complaints()
@@ -206,7 +210,7 @@ func (r *Reading) deeds(end int, leftOut []string) (deeds []deed) {
 		if did == shellwords.Looks || slices.Contains(leftOut, p.key) {
 			continue
 		}
-		d := deed{Step: commandStep(p.Pipeline), Unclear: did == shellwords.Unclear || r.script.unread, Began: r.Started, Ended: r.At}
+		d := deed{Step: r.script.commandStep(p.Pipeline), Unclear: did == shellwords.Unclear || r.script.unread, Began: r.Started, Ended: r.At}
 		if r.failure != nil && !r.doubtful && (len(r.suspects) == 0 || i >= r.suspects[0].part) {
 			d.Failed = true
 		}

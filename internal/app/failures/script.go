@@ -7,12 +7,15 @@ import (
 
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/text/output"
+	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/shellwords"
 	"fieldnotes/internal/workspace"
 )
 
 // script is a command line, read for its parts and for whether its status can be believed.
 type script struct {
+	// secrets are those of its folder, which are read only if something is kept.
+	secrets func() secret.Known
 	// parts are its pipelines, without those that only change the folder.
 	parts []part
 	// unread says that it does not parse as shell, and so is one part without words.

@@ -37,8 +37,8 @@ func (k Known) Redact(text, home string) (redacted string, removed []string) {
 			return with
 		})
 	}
-	if len(home) > len(`C:\`) {
-		mask(regexp.MustCompile(`\B`+regexp.QuoteMeta(strings.ToValidUTF8(home, "\uFFFD"))+`\b`), "~", nil)
+	if without := WithoutHome(text, home); without != text {
+		text, removed = without, append(removed, home)
 	}
 	p := private()
 	mask(p.home, "~", nil)
@@ -57,6 +57,14 @@ func (k Known) Redact(text, home string) (redacted string, removed []string) {
 	})
 	mask(p.mac, "[address]", nil)
 	return text, removed
+}
+
+// WithoutHome writes ~ for the user's own home folder.
+func WithoutHome(text, home string) string {
+	if len(home) <= len(`C:\`) || !strings.Contains(text, home) {
+		return text
+	}
+	return regexp.MustCompile(`\B`+regexp.QuoteMeta(strings.ToValidUTF8(home, "\uFFFD"))+`\b`).ReplaceAllString(text, "~")
 }
 
 // isNoUnit keeps the name of a systemd unit, such as getty@tty1.service.
