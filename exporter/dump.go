@@ -26,6 +26,8 @@ type DumpOptions struct {
 	IDs []string
 	// Redact masks secrets, home folders and addresses.
 	Redact bool
+	// Secrets are values that Redact masks wherever they stand.
+	Secrets []string
 }
 
 // Dump writes a store's notes to w, from the files. A file that cannot be read does not stop
@@ -51,7 +53,7 @@ func Dump(w io.Writer, store string, opts DumpOptions) error {
 		attachments = new(records.Attachments)
 	}
 	for _, file := range files {
-		record, problem := readRecord(file, opts.Redact, attachments)
+		record, problem := readRecord(file, opts, attachments)
 		if problem != nil {
 			problems = append(problems, *problem)
 			continue
@@ -88,13 +90,13 @@ func pickAll(files []records.File, ids []string) ([]records.File, error) {
 	return picked, nil
 }
 
-func readRecord(file records.File, redact bool, attachments *records.Attachments) (dump.Record, *fault.Problem) {
+func readRecord(file records.File, opts DumpOptions, attachments *records.Attachments) (dump.Record, *fault.Problem) {
 	files, problem := file.Bundle()
 	if problem != nil {
 		return dump.Record{}, problem
 	}
-	if redact {
-		redactFiles(files)
+	if opts.Redact {
+		redactFiles(files, secret.Known{}.WithValues(opts.Secrets))
 	}
 	own := files[len(files)-1]
 	n := note.Parse(records.Stem(own.Path), own.Data())
@@ -109,9 +111,8 @@ func readRecord(file records.File, redact bool, attachments *records.Attachments
 }
 
 // redactFiles masks the files' text, and their names too: an id is made from the title.
-func redactFiles(files []dump.File) {
+func redactFiles(files []dump.File, known secret.Known) {
 	home, _ := os.UserHomeDir()
-	known := secret.Known{}.WithEnvironment(os.Environ())
 	var removed []string
 	for i, f := range files {
 		text, found := known.Redact(textfile.Read(f.Data()), home)

@@ -183,6 +183,9 @@ func TestAKnownValueIsNotWrittenAndLintFindsIt(t *testing.T) {
 	if out := u.run("", "lint"); out.code != 1 || !strings.Contains(out.stdout, where) {
 		t.Errorf("lint: %+v", out)
 	}
+	if out := u.run("", "export", "--redact"); !strings.Contains(out.stdout, "refused [secret]") {
+		t.Errorf("export: %+v", out)
+	}
 }
 
 func TestAKnownValueIsNotKeptWithAFailure(t *testing.T) {

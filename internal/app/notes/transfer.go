@@ -32,6 +32,7 @@ func Export(w io.Writer, ws *workspace.Workspace, opts ExportOptions) error {
 	if err := ws.Readable(); err != nil {
 		return err
 	}
+	opts.Secrets = ws.Secrets().Values()
 	return exporter.Dump(w, ws.Dir, opts)
 }
 

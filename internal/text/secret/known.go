@@ -98,6 +98,22 @@ func (k Known) with(value, what string) Known {
 	return k
 }
 
+// WithValues adds values that are known to be secret.
+func (k Known) WithValues(values []string) Known {
+	for _, value := range values {
+		k = k.with(value, passwordOrToken)
+	}
+	return k
+}
+
+// Values returns what WithValues takes.
+func (k Known) Values() (values []string) {
+	for _, v := range k.values {
+		values = append(values, v.text)
+	}
+	return values
+}
+
 // IsEmpty reports whether k knows no value.
 func (k Known) IsEmpty() bool { return len(k.values) == 0 }
 
