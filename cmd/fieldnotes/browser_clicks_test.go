@@ -108,7 +108,7 @@ func TestBrowserNeitherDoublesNorLosesAClickOnABox(t *testing.T) {
 	at := b.aim("#send-note")
 	b.halfClick(input.DispatchMouseEventTypeMousePressed, at)
 	u.write("../uploader/sweep.go", "package main\n")
-	b.eval(`import("/assets/live.js").then((live) => live.refresh()); {
+	b.eval(`import("` + b.base + `/assets/live.js").then((live) => live.refresh()); {
 		const parse = DOMParser.prototype.parseFromString;
 		DOMParser.prototype.parseFromString = function (...given) {
 			window.hasAnswer = true;

@@ -111,7 +111,7 @@ func TestBrowserShowsABoxsDiffAndPast(t *testing.T) {
 	u.run("", "canvas", "note", "other", "Elsewhere.")
 	b := u.browse(u.serve())
 	b.openPlan("/canvas/" + plan + "?box=reel")
-	b.sees("#explained a[href='/notes/arm']", "Free the arm")
+	b.sees("#explained a[href$='/notes/arm']", "Free the arm")
 	const events = `[...document.querySelectorAll("#box .events li")].map((li) => li.lastChild.data).join("|")`
 	b.until(events + ` === 'Box reel is failed: its check exited 1|Box reel is doing: reel.sql was written|` +
 		`Drew the plan "Reels"'`)

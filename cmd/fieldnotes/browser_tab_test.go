@@ -23,6 +23,8 @@ type tab struct {
 	// ctx is for what only Chromium can do.
 	ctx    context.Context
 	origin string
+	// base is the path below which the server shows the site to a browser.
+	base string
 }
 
 // driver is what the main flows ask of any browser.
@@ -106,9 +108,10 @@ func (u *user) browse(s *server) *tab {
 
 func (u *user) enter(ctx context.Context, d driver, s *server) *tab {
 	u.Helper()
-	b := &tab{u, d, ctx, s.origin}
+	b := &tab{u, d, ctx, s.origin, ""}
 	b.open("/?token=" + s.token)
 	b.until(`location.search === ""`)
+	b.base = strings.TrimSuffix(b.text("location.pathname"), "/")
 	return b
 }
 
@@ -119,7 +122,7 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (b *tab) open(path string) {
 	b.Helper()
-	b.must(b.driver.open(b.origin + path))
+	b.must(b.driver.open(b.origin + b.base + path))
 }
 
 func (b *tab) eval(script string) {

@@ -51,7 +51,7 @@ func TestBrowserPastesAndFinds(t *testing.T) {
 	b.press("depot link")
 	b.sees(".hit:first-of-type", "Slow links")
 	b.press(kb.Enter)
-	b.until(`location.pathname === "/notes/timeout"`)
+	b.until(`location.pathname.endsWith("/notes/timeout")`)
 
 	b.open("/?type=observation")
 	b.paste("#q", strings.Repeat("-", 400)+"\nENOSPC")

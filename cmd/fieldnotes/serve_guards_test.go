@@ -21,6 +21,9 @@ func TestServeAdmitsOnlyItsOperator(t *testing.T) {
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode {
 		t.Errorf("the cookie is %v", cookie)
 	}
+	if theirs := other.ask("GET /?token="+other.token, "").Cookies()[0]; theirs.Path == cookie.Path {
+		t.Errorf("two servers get each other's cookies, at %s", cookie.Path)
+	}
 	withCookie := "Cookie: " + cookie.Name + "=" + cookie.Value
 	const write = "POST /api/notes?document=draft"
 	for _, test := range []struct {
@@ -29,7 +32,9 @@ func TestServeAdmitsOnlyItsOperator(t *testing.T) {
 		status  int
 	}{
 		{"GET /notes/draft", []string{"Authorization: "}, 401},
-		{"GET /assets/site.js", []string{"Authorization: "}, 401},
+		{"GET " + cookie.Path + "notes/draft", []string{"Authorization: "}, 401},
+		{"GET /assets/../notes/draft", []string{"Authorization: "}, 401},
+		{"GET /assets/draft", []string{"Authorization: "}, 404},
 		{"GET /?token=", []string{"Authorization: Bearer "}, 401},
 		{"GET /?token=" + other.token, []string{"Authorization: Bearer " + other.token}, 401},
 		{"GET /", []string{"Authorization: ", "Cookie: " + cookie.Name + "=" + other.token}, 401},
@@ -39,7 +44,7 @@ func TestServeAdmitsOnlyItsOperator(t *testing.T) {
 		{write, []string{"Origin: " + other.origin}, 403},
 		{write, []string{"Origin: null"}, 403},
 		{write, []string{"Authorization: ", withCookie, "Sec-Fetch-Site: same-site"}, 403},
-		{"GET /notes/draft", []string{"Authorization: ", withCookie}, 200},
+		{"GET " + cookie.Path + "notes/draft", []string{"Authorization: ", withCookie}, 200},
 		{"GET /notes/draft", []string{"Host: localhost:7777"}, 200},
 	} {
 		reply := s.ask(test.line, addNote, test.headers...)

@@ -26,6 +26,8 @@ type searchPage struct {
 	// Filtered says that a filter is set, and More is the limit that shows further hits, or 0.
 	Filtered bool
 	More     int
+	// HasSecret keeps the query out of addresses.
+	HasSecret bool
 }
 
 func (s *site) searchPage(r *http.Request) (any, error) {
@@ -45,6 +47,7 @@ func (s *site) searchPage(r *http.Request) (any, error) {
 			{"status", f.Status, records.Statuses()},
 		},
 	}
+	page.HasSecret = len(s.ws.Secrets().Find(request.Query)) > 0
 	if answer.Query != "" && len(answer.Hits) > 0 {
 		page.Fix = s.fixOf(answer.Hits[0])
 	}

@@ -4,7 +4,6 @@ package web
 
 import (
 	"context"
-	"crypto/rand"
 	"embed"
 	"fmt"
 	"net"
@@ -71,7 +70,7 @@ func Serve(ctx context.Context, where workspace.Options, addr string, ready func
 	if err != nil {
 		return err
 	}
-	gate := gate{token: rand.Text(), addr: listener.Addr().(*net.TCPAddr)}
+	gate := newGate(listener.Addr().(*net.TCPAddr))
 	server := &http.Server{
 		Handler: gate.guard(site.routes()), MaxHeaderBytes: maxHeader,
 		ReadHeaderTimeout: headerTime, ReadTimeout: readTime, WriteTimeout: requestTime, IdleTimeout: time.Minute,
@@ -157,15 +156,14 @@ func (s *server) routes() http.Handler {
 	} {
 		mux.Handle(pattern, s.reporting(handle))
 	}
-	mux.HandleFunc("GET /assets/{name}", s.serveAsset) // an error page needs them, whatever the settings are
 	return mux
 }
 
-func (s *server) serveAsset(w http.ResponseWriter, r *http.Request) {
-	name := "assets/" + r.PathValue("name")
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	name := "assets/" + path.Base(r.URL.Path)
 	data, err := files.ReadFile(name)
 	if err != nil {
-		s.reporting((*site).noRoute)(w, r)
+		http.NotFound(w, r)
 		return
 	}
 	// Named here, because the machine's own table may call a script plain text.

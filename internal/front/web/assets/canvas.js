@@ -1,18 +1,19 @@
 // Following a plan live, and the operator's edits to its boxes.
+import { addressOf, currentRoute } from "./address.js";
 import { $, $$, toast } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { follow, loadWith, onRefresh, refresh } from "./live.js";
 import { fetchPage, post } from "./request.js";
 import { attempt } from "./site.js";
 
-const drafts = new Drafts(location.pathname);
+const drafts = new Drafts(currentRoute());
 
-function addressWith(key, value) {
-  const address = new URL(location);
-  address.searchParams.set(key, value);
-  return address;
+function routeWith(key, value) {
+  const query = new URLSearchParams(location.search);
+  query.set(key, value);
+  return `${currentRoute()}?${query}`;
 }
-const choose = (key, value) => history.replaceState(null, "", addressWith(key, value));
+const choose = (key, value) => history.replaceState(null, "", addressOf(routeWith(key, value)));
 
 // Left to itself, the server would turn to another box while this one is being read.
 onRefresh(() => $("#box")?.dataset.chosen && choose("box", $("#box").dataset.chosen));
@@ -20,7 +21,7 @@ onRefresh(() => $("#box")?.dataset.chosen && choose("box", $("#box").dataset.cho
 // The server lays the graph out for the room that there is.
 const boardFrame = 18;
 const room = () => ($("#view") ? $("#view").offsetWidth - boardFrame : 0);
-loadWith((signal) => fetchPage(addressWith("room", room()), { signal }));
+loadWith((signal) => fetchPage(routeWith("room", room()), { signal }));
 follow();
 
 // A check's output opens at its failure, or else at its end, and then stays where the reader puts it.

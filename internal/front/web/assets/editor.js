@@ -1,4 +1,5 @@
 // Writing a new note, or editing one, beside its preview.
+import { addressOf } from "./address.js";
 import { $, $$ } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { markWideBlocks, onRefresh, refresh } from "./live.js";
@@ -15,7 +16,7 @@ const pause = 150;
 
 // A page that was made from a paste gets an address that a reload can ask for, and its body becomes a draft,
 // unless one was begun for this failure before.
-if (address) history.replaceState(null, "", address);
+if (address) history.replaceState(null, "", addressOf(address));
 if (pasted) drafts.set("body", drafts.get("body") ?? pasted);
 drafts.fill();
 
@@ -53,9 +54,9 @@ onRefresh(() => {
   preview();
 });
 
-function leave(address) {
+function leave(to) {
   drafts.clear();
-  location.replace(address);
+  location.replace(addressOf(to));
 }
 
 async function save(note) {

@@ -1,12 +1,13 @@
 // Keeping a page true. All of it is brought up to date at once, only the newest answer is shown, and a page that
 // cannot be brought up to date says so.
+import { currentRoute } from "./address.js";
 import { $, $$ } from "./dom.js";
 import { morph } from "./morph.js";
 import { betweenClicks } from "./pointer.js";
 import { fetchPage } from "./request.js";
 
 const main = $("main");
-let load = (signal) => fetchPage(location.pathname + location.search, { signal });
+let load = (signal) => fetchPage(currentRoute() + location.search, { signal });
 let served = main.innerHTML;
 let latest = Promise.resolve(true);
 let asking;

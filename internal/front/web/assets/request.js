@@ -1,14 +1,15 @@
 // Asking the server.
+import { addressOf } from "./address.js";
 import { $ } from "./dom.js";
 
 const parsePage = (html) => new DOMParser().parseFromString(html, "text/html");
 const noAnswer = "The server does not answer. Try again; if it has stopped, copy anything you typed and start it anew.";
 
 // request returns the text of a good answer, or throws the server's own words with their status.
-export async function request(url, options) {
+export async function request(route, options) {
   let response, body;
   try {
-    response = await fetch(url, options);
+    response = await fetch(addressOf(route), options);
     body = await response.text();
   } catch {
     throw new Error(noAnswer);
@@ -19,10 +20,10 @@ export async function request(url, options) {
   throw Object.assign(new Error(message), { status: response.status });
 }
 
-export const fetchPage = async (url, options) => parsePage(await request(url, options));
+export const fetchPage = async (route, options) => parsePage(await request(route, options));
 
 // post sends a change. The server makes a change that has a key only once, however often it is sent.
-export async function post(url, change, key) {
+export async function post(route, change, key) {
   const headers = { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }) };
-  return JSON.parse(await request(url, { method: "POST", headers, body: JSON.stringify(change) }));
+  return JSON.parse(await request(route, { method: "POST", headers, body: JSON.stringify(change) }));
 }

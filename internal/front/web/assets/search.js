@@ -1,4 +1,5 @@
 // Results as you type, and the arrow keys among them.
+import { addressOf } from "./address.js";
 import { $, $$, toast } from "./dom.js";
 import { loadWith, refresh, settled } from "./live.js";
 import { fetchPage, post } from "./request.js";
@@ -15,16 +16,24 @@ let timer;
 
 const query = () => new URLSearchParams([...new FormData(form), ["limit", limit]].filter(([, value]) => value));
 
-// The history entry holds the whole query, and the address as much of it as fits.
+// harmless is the last text in which the server has found no secret.
+let harmless = "secret" in results.dataset ? null : query().get("q");
+
+// The history entry holds the whole query. The address, which is kept and shared, holds what is harmless and fits.
 function remember(place) {
   const shown = query();
   const asked = shown.toString();
-  if (asked.length > longestAddress) shown.delete("q");
-  history.replaceState({ asked, place }, "", shown.size ? `/?${shown}` : "/");
+  if (asked.length > longestAddress || shown.get("q") !== harmless) shown.delete("q");
+  history.replaceState({ asked, place }, "", addressOf(shown.size ? `/?${shown}` : "/"));
 }
 
 // From a change of the query until its answer, the results are busy. If no answer comes, they are hidden.
-loadWith((signal) => fetchPage("/", { method: "POST", body: query(), signal }));
+loadWith(async (signal) => {
+  const body = query();
+  const page = await fetchPage("/", { method: "POST", body, signal });
+  if (!("secret" in $("#results", page).dataset)) harmless = body.get("q");
+  return page;
+});
 
 async function search() {
   clearTimeout(timer);
@@ -33,6 +42,7 @@ async function search() {
   results.ariaBusy = "true";
   const isShown = await refresh();
   if (!timer) results.ariaBusy = null;
+  remember(history.state?.place);
   return isShown;
 }
 

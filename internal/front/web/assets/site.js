@@ -1,13 +1,7 @@
 // What every page does: carrying out actions, copying, following a link to a heading, and the shared keys.
+import { addressOf } from "./address.js";
 import { $, $$, isTyping, toast } from "./dom.js";
 import "./live.js";
-
-// The cookie has taken over, so the token need not stay in the history.
-const address = new URL(location);
-if (address.searchParams.has("token")) {
-  address.searchParams.delete("token");
-  history.replaceState(null, "", address);
-}
 
 // attempt carries out an action and shows its failure. Actions take turns, so each sees what the last one did.
 // The form or button that it comes from is busy meanwhile, and starts no second one.
@@ -58,6 +52,6 @@ document.addEventListener("keydown", (event) => {
   } else if (event.key === "/" && !modified && !isTyping(event)) {
     event.preventDefault();
     if ($("#q")) $("#q").select();
-    else location.assign("/");
+    else location.assign(addressOf("/"));
   }
 });
