@@ -3,7 +3,7 @@ package patches
 import (
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -211,7 +211,7 @@ func readListed(dir string, file patch.Listed) ([]byte, error) {
 }
 
 // isPatchFile passes over the hidden files that macOS and editors leave beside the real ones.
-func isPatchFile(entry os.DirEntry) bool {
+func isPatchFile(entry fs.DirEntry) bool {
 	kind := strings.ToLower(filepath.Ext(entry.Name()))
 	return (kind == ".patch" || kind == ".diff") && entry.Name()[0] != '.'
 }
@@ -222,13 +222,13 @@ func foldersOfPatches(dir string) (folders []string) {
 	if safefile.Exists(filepath.Join(dir, "series")) {
 		return nil
 	}
-	entries, _ := os.ReadDir(dir) // patchFiles says why it cannot be read
+	entries, _ := safefile.ReadDir(dir) // patchFiles says why it cannot be read
 	for _, entry := range entries {
 		folder := filepath.Join(dir, entry.Name())
 		if !entry.IsDir() || entry.Name()[0] == '.' {
 			continue
 		}
-		if inside, _ := os.ReadDir(folder); slices.ContainsFunc(inside, isPatchFile) {
+		if inside, _ := safefile.ReadDir(folder); slices.ContainsFunc(inside, isPatchFile) {
 			folders = append(folders, folder)
 		}
 	}
@@ -245,7 +245,7 @@ func patchFiles(from string) (dir string, listed []patch.Listed, err error) {
 		from = series
 	}
 	if safefile.IsDir(from) {
-		entries, err := os.ReadDir(from)
+		entries, err := safefile.ReadDir(from)
 		if err != nil {
 			return "", nil, fault.Unreadable(from, err)
 		}

@@ -32,7 +32,10 @@ func Draw(ctx context.Context, ws *workspace.Workspace, drawing plan.Drawing) (D
 		return Drawn{}, err
 	}
 	root := ws.Abs(drawing.Root)
-	if root != "" && !isRoot(root) {
+	if err := p.rootRefusal(root); err != nil {
+		return Drawn{}, err
+	}
+	if root != "" && !p.isRoot(root) {
 		const next = `create it, or give the project's folder as "root"`
 		return Drawn{}, fault.NotFound("the root %s is not a folder; %s", root, next)
 	}

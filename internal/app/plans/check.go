@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/text/plain"
@@ -64,7 +63,7 @@ func Check(ctx context.Context, ws *workspace.Workspace, id string, stdout, stde
 	result := report{Plan: pl.ID, Attempts: []plan.Attempt{attempt}, Exit: &exit, Output: checked.Output}
 	var submitted string
 	switch {
-	case !isRoot(pl.Root):
+	case !pl.isRoot(pl.Root):
 		err = pl.rootGone()
 	case !pl.exists():
 		err = pl.absent()
@@ -101,10 +100,6 @@ func (f *Followed) Unsaved(box, printed string) (output string, exit int, found 
 	}
 	_, err := fmt.Sscanf(printed[at+len(lead):], "%d,", &exit)
 	return printed[:strings.LastIndexByte(printed[:at], '\n')+1], exit, err == nil
-}
-
-func (pl *compared) rootGone() error {
-	return fault.NotFound("the root %s of %s is not there, so no check can count; bring the folder back, or redraw with another root", pl.Root, pl.path())
 }
 
 // maskedEnd returns what a plan keeps of an output, whose start may have been dropped already.

@@ -17,7 +17,7 @@ import (
 // noteBase records the commit from which a new plan starts, if its root is in a git tree.
 func (pl *compared) noteBase(ctx context.Context) {
 	const mostUncommitted = 500
-	if git.WorkTree(pl.Root) == "" {
+	if !pl.isRoot(pl.Root) || git.WorkTree(pl.Root) == "" {
 		return
 	}
 	repo, err := git.Enclosing(ctx, pl.Root)

@@ -109,7 +109,7 @@ func (s Start) IsEmpty() bool { return len(s.Attempts)+len(s.NotCounted) == 0 }
 func (f *Followed) Starting(ctx context.Context, command, dir string) (Start, error) {
 	ids, whyNot := f.Proves(plan.Command{Text: command, Dir: dir, Resolve: safefile.Real})
 	start := Start{NotCounted: whyNot}
-	if len(ids) == 0 || !isRoot(f.Root) {
+	if len(ids) == 0 || !f.isRoot(f.Root) {
 		return start, nil
 	}
 	pl, err := f.load()

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -83,7 +82,7 @@ func projectSession(dir string) string {
 func (p place) path() string { return filepath.Join(p.PlansDir(), plan.FileName(p.session)) }
 
 func (p place) exists() bool {
-	_, err := os.Lstat(p.path())
+	_, err := safefile.Lstat(p.path())
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
@@ -153,7 +152,7 @@ func latestHolding(ws *workspace.Workspace, dir, prefix string) (_ place, found 
 	names, _ := records.Entries(ws.PlansDir()) // `canvas list` tells of any trouble
 	for _, name := range names {
 		if session, named := plan.SessionOf(name); named && strings.HasPrefix(session, prefix) {
-			if info, err := os.Stat(filepath.Join(ws.PlansDir(), name)); err == nil {
+			if info, err := safefile.Stat(filepath.Join(ws.PlansDir(), name)); err == nil {
 				candidates = append(candidates, dated{place{ws, session}, info.ModTime()})
 			}
 		}
@@ -162,7 +161,7 @@ func latestHolding(ws *workspace.Workspace, dir, prefix string) (_ place, found 
 	holding := map[string]bool{}
 	holds := func(root string) bool {
 		if _, known := holding[root]; !known {
-			holding[root] = filepath.IsAbs(root) && safefile.Within(root, dir)
+			holding[root] = filepath.IsAbs(root) && safefile.Within(root, dir) && ws.Admit("the root", root) == nil
 		}
 		return holding[root]
 	}

@@ -71,15 +71,12 @@ func (p place) reopen(ctx context.Context, seen *tree.Snapshot) (*compared, erro
 	return pl, err
 }
 
-// isRoot refuses a relative path too, which a plan's file may hold.
-func isRoot(path string) bool { return filepath.IsAbs(path) && safefile.IsDir(path) }
-
 // look compares the tree with the snapshot, and lets the plan draw its conclusions.
 func (pl *compared) look(ctx context.Context) error {
-	if !isRoot(pl.Root) && isRoot(pl.HomeRoot) { // its worktree has been removed
+	if !pl.isRoot(pl.Root) && pl.isRoot(pl.HomeRoot) { // its worktree has been removed
 		pl.MoveHome()
 	}
-	if !isRoot(pl.Root) {
+	if !pl.isRoot(pl.Root) {
 		pl.snapshot = nil
 		return nil
 	}

@@ -55,7 +55,7 @@ func (p place) submit(ctx context.Context, r report) (path string, err error) {
 
 // reports returns those that wait, the oldest first.
 func (p place) reports() (waiting []report) {
-	entries, _ := os.ReadDir(p.reportsDir()) // without reports there may be no folder
+	entries, _ := safefile.ReadDir(p.reportsDir()) // without reports there may be no folder
 	for _, entry := range entries {
 		r := report{path: filepath.Join(p.reportsDir(), entry.Name())}
 		if data, err := safefile.Read(r.path); err == nil && json.Unmarshal(data, &r) == nil {
@@ -75,7 +75,7 @@ type refusal struct{ box, why string }
 func (pl *compared) takeInReports() {
 	pl.refusals = map[string][]refusal{}
 	for _, r := range pl.waiting {
-		if r.Plan != pl.ID || !isRoot(pl.Root) {
+		if r.Plan != pl.ID || !pl.isRoot(pl.Root) {
 			continue
 		}
 		for _, path := range r.Writes {

@@ -20,6 +20,9 @@ func (pl *compared) cautions() Cautions {
 	if pl.snapshot == nil {
 		cautions.Warning = "the root " + pl.Root + " is not there, so the plan is shown as it was stored; " +
 			"bring the folder back, or redraw with another root"
+		if err := pl.rootRefusal(pl.Root); err != nil {
+			cautions.Warning = err.Error()
+		}
 	}
 	cautions.Warning = plain.Facts(cautions.Warning, pl.DroppedNotice())
 	return cautions

@@ -14,7 +14,7 @@ import (
 // Enter takes the plan along into another git worktree of its project, unless it is away already.
 func (f *Followed) Enter(ctx context.Context, worktree string) error {
 	root := git.Counterpart(f.Root, worktree)
-	if f.HomeRoot != "" || !isRoot(root) || root == safefile.Real(f.Root) {
+	if f.HomeRoot != "" || !f.isRoot(root) || root == safefile.Real(f.Root) {
 		return nil
 	}
 	return f.move(ctx, func(pl *compared) { pl.MoveTo(root) })
@@ -22,7 +22,7 @@ func (f *Followed) Enter(ctx context.Context, worktree string) error {
 
 // Leave brings the plan back, if it is in this worktree.
 func (f *Followed) Leave(ctx context.Context, worktree string) error {
-	if f.HomeRoot == "" || isRoot(f.Root) && !safefile.Within(worktree, f.Root) {
+	if f.HomeRoot == "" || f.isRoot(f.Root) && !safefile.Within(worktree, f.Root) {
 		return nil
 	}
 	return f.move(ctx, func(pl *compared) { pl.MoveHome() })

@@ -40,7 +40,7 @@ type subject struct {
 	content, notes string
 	// fence is the folder that a write must not leave.
 	fence string
-	// refusal says why the content, which only a notes file has named, must not be read.
+	// refusal says why the content must not be read.
 	refusal error
 }
 
@@ -85,12 +85,21 @@ func (l locator) document(file string) subject {
 		listed, _ := records.NearReviews(records.ReviewRoots{Documents: l.Documents})
 		for _, other := range listed {
 			if s := l.subjectOf(other); s.content == file {
-				s.refusal = nil // the caller has named it
 				return s
 			}
 		}
 	}
-	return subject{review.Subject{Kind: review.Document, Path: stored}, file, file, notes, l.Documents, nil}
+	s := subject{review.Subject{Kind: review.Document, Path: stored}, file, file, notes, l.Documents, nil}
+	s.refusal = l.refusalOf(s)
+	return s
+}
+
+// refusalOf keeps a clone, whose notes files may name any file, from having one outside it read.
+func (l locator) refusalOf(s subject) error {
+	if l.holdsDocument(s.content) {
+		return nil
+	}
+	return l.Admit("the subject of "+s.notes, s.content)
 }
 
 // subjectOf returns the subject of a notes file.
@@ -105,9 +114,7 @@ func (l locator) subjectOf(file records.ReviewFile) subject {
 	if f, _, err := load(file.Path); err == nil && f.Subject.Path != "" {
 		s.Path, s.content = f.Subject.Path, safefile.Real(workspace.Expand(f.Subject.Path, safefile.Real(l.Dir)))
 		s.name = s.content
-		if !l.holdsDocument(s.content) {
-			s.refusal = l.Admit("the subject of "+file.Path, s.content)
-		}
+		s.refusal = l.refusalOf(s)
 	}
 	return s
 }

@@ -129,8 +129,12 @@ func readInput(name string) (data []byte, err error) {
 	if name == "-" {
 		name = "standard input"
 	} else {
-		// Opened plainly: the user named it, and it may well be <(a command).
-		if source, err = os.Open(workspace.Expand(name, "")); err != nil {
+		// Not safefile.Open: it may well be <(a command).
+		path := workspace.Expand(name, "")
+		if err := safefile.Guard(path); err != nil {
+			return nil, fault.Unreadable(name, err)
+		}
+		if source, err = os.Open(path); err != nil {
 			return nil, fault.Unreadable(name, err)
 		}
 		defer source.Close()

@@ -6,10 +6,10 @@ import (
 )
 
 // Within reports whether path is dir or lies below it, once symbolic links are followed.
-// Neither needs to exist yet. What Guard refuses is within nothing.
+// Neither needs to exist yet. What Guard refuses is within nothing, and holds nothing.
 func Within(dir, path string) bool {
 	_, below := Below(resolved(dir), resolved(path))
-	return below && Guard(path) == nil
+	return below && Guard(path) == nil && Guard(dir) == nil
 }
 
 // Below returns path relative to dir, with forward slashes, if it is spelled as dir or below it.
