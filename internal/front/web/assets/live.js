@@ -31,6 +31,9 @@ export function refresh() {
   return latest;
 }
 
+// settled waits for the refresh that is under way, if there is one.
+export const settled = () => latest;
+
 // follow keeps the page up to date while it is in sight. Each look waits for the last, so a slow answer slows the
 // page and never piles up requests.
 export async function follow() {
