@@ -67,7 +67,8 @@ func TestAWatchedShellStartsAsThePlainOneDid(t *testing.T) {
 		{"plain", "bash", files{".bashrc": counted}, "exec bash", nil},
 		{"login", "bash", files{".bash_profile": once + ". ~/.bashrc\n"}, "exec -a -bash bash", nil},
 		{"options", "bash", files{".profile": once + ". ~/.bashrc\n"}, "exec bash --login -O extglob -o noclobber -o vi +C", nil},
-		{"hooks replaced", "bash", files{".bashrc": "PS0='go '\nPROMPT_COMMAND=(: true)\nset -u\nreadonly HISTTIMEFORMAT=%s\n"}, "exec bash", nil},
+		{"hooks replaced", "bash", files{".bashrc": "PROMPT_COMMAND=(: true)\nset -u\nreadonly HISTTIMEFORMAT=%s\n"}, "exec bash", nil},
+		{"commands around PS0", "bash", files{".bashrc": "PS0='$(:)'$PS0'$(:)'\n"}, "exec bash", nil},
 		{"a terminal's file", "bash", files{"wrap": "[ $INJECT ] && . ~/.bashrc\nunset INJECT\nwrapped() { :; }\n"},
 			"INJECT=1 exec bash --init-file wrap", nil},
 		{"a terminal's ENV", "bash", files{"wrap": "set +o posix\nunset ENV\n. ~/.bashrc\nwrapped() { :; }\n"},
@@ -118,7 +119,22 @@ func TestAWatchedShellStartsAsThePlainOneDid(t *testing.T) {
 			s.enter("./upload", noteShown)
 			s.enter("./upload", noteShown)
 			u.shell(words...).enter("./upload", noteShown) // as a terminal's first command
+			if strings.Contains(s.text(), "unexpected EOF") {
+				t.Errorf("it showed %q", s.text())
+			}
 		})
+	}
+}
+
+func TestABashWhosePS0WasReplacedIsWatchedAfterItsFirstSlowCommand(t *testing.T) {
+	u := shellUser(t, "bash")
+	u.put(".bashrc", u.homeFile(".bashrc")+"PS0='$(echo go) '\n")
+	s := u.shell(binary, "run")
+	s.enter("true", "go ")
+	s.enter("sleep 1", "go ")
+	s.enter("./upload", "go ", noteShown)
+	if strings.Contains(s.text(), "bash: ") {
+		t.Errorf("it showed %q", s.text())
 	}
 }
 
@@ -154,9 +170,9 @@ func TestAShellThatCannotBeWatchedIsToldOnce(t *testing.T) {
 			if out := u.run("", "doctor"); !strings.Contains(out.stdout, cause) || !strings.Contains(out.stdout, "; the shell is not watched") {
 				t.Errorf("doctor with %q: %v", rc, out)
 			}
-			u.shell("bash").enter("true", "not watched, because "+cause)
+			u.shell("bash").enter("sleep 1", "not watched, because "+cause)
 			s := u.shell("bash")
-			s.enter("true")
+			s.enter("sleep 1")
 			if shown := s.enter("true"); strings.Contains(shown, "fieldnotes") || strings.Contains(s.text(), "not watched") {
 				t.Errorf("with %q, the second shell showed %q", rc, s.text())
 			}

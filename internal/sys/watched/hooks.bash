@@ -1,4 +1,4 @@
-# The hooks keep no state, and change nothing but PS0 and PROMPT_COMMAND.
+# The hooks change nothing of the user's but PS0 and PROMPT_COMMAND.
 
 # Bash tells a command's text only through its history. The two entries are the same if this line
 # was not added to it. PS0 runs this in a subshell, and shows what it prints.
@@ -6,7 +6,7 @@ __fieldnotes_start() {
   builtin set +o errexit +o nounset +o posix
   [[ ${PROMPT_COMMAND[*]} == *__fieldnotes_prompt* ]] || builtin kill -s URG $$
   [[ $FIELDNOTES_SHELL != 0 && -o history ]] || return 0
-  builtin printf '\e]133;fieldnotes=%s;%s\37%s\37%s\37%s\37' "$__fieldnotes_token" "$1" "$PWD" "$HISTCONTROL" "${HISTIGNORE:+1}"
+  builtin printf '\e]133;fieldnotes=%s;history\37%s\37%s\37%s\37' "$__fieldnotes_token" "$PWD" "$HISTCONTROL" "${HISTIGNORE:+1}"
   builtin fc -l -1 -1
   builtin printf '\37'
   builtin fc -l -0 -0
@@ -30,40 +30,59 @@ __fieldnotes_prompt() {
   [[ ${PS0-} == *__fieldnotes_start* ]] || builtin kill -s URG $$
 }
 
+# Start-up files find PROMPT_COMMAND as it would be without us: PS0 adds our element before the first
+# command. An empty table hides the text that its assignments expand to. A child that inherits PS0 has no token.
+builtin declare -gA __fieldnotes_hidden
+__fieldnotes_ps0='${__fieldnotes_token:+${__fieldnotes_hidden[.${__fieldnotes_added-'
+__fieldnotes_ps0+='${__fieldnotes_added=`{ __fieldnotes_element "$(builtin trap -p DEBUG)"; } 2>/dev/null`}'
+__fieldnotes_ps0+='${__fieldnotes_added:+${PROMPT_COMMAND[133]=$__fieldnotes_added}}}]-}`{ __fieldnotes_start; } 2>/dev/null`}'
+
 __fieldnotes_add_start() {
-  [[ ${PS0-} == *__fieldnotes_start* || ${PS0[*]@a} == *r* ]] && return 1
-  # Bash 5.2 stumbles over $(…) while a signal is pending. A child that inherits PS0 has no token.
-  PS0+='${__fieldnotes_token:+`{ __fieldnotes_start history; } 2>/dev/null`}'
+  [[ ${PS0-} == *__fieldnotes_start* || ${PS0[*]@a} == *r* ]] || PS0+=$__fieldnotes_ps0
 }
 
-# SIGURG calls this once the start-up files have been read, so that they find PROMPT_COMMAND as it
-# would be without us, and again if a hook has been lost. The argument is the DEBUG trap.
+# This prints what keeps the hooks from working, if anything does.
+__fieldnotes_lack() {
+  if [[ -z ${__fieldnotes_added-} && ( ! -o history || ${HISTSIZE-} == 0 ) ]]; then
+    builtin echo 'its history is off'
+  elif ! builtin shopt -q promptvars; then
+    builtin echo 'the option promptvars is off'
+  elif [[ ${PROMPT_COMMAND[*]@a} == *r* && ${PROMPT_COMMAND[*]} != *__fieldnotes_prompt* ]]; then
+    builtin echo 'PROMPT_COMMAND is read-only'
+  elif [[ ${PS0[*]@a} == *r* ]]; then
+    builtin echo 'PS0 is read-only'
+  fi
+}
+
+# This prints our element of PROMPT_COMMAND, unless there is a lack. It runs in a subshell, and its argument
+# is the DEBUG trap. An element of its own sees the command's status, and outlives an assignment to the variable.
+__fieldnotes_element() {
+  builtin set +o errexit +o nounset
+  [[ -z `__fieldnotes_lack` ]] || return 0
+  local hook='__fieldnotes_prompt "$?" "${PIPESTATUS[@]}"'
+  # A DEBUG trap would take it for a typed command, unless it runs in a subshell, which costs more.
+  if [[ -n $1 ]]; then hook="($hook)"; else hook="$hook || :"; fi
+  builtin printf %s "{ $hook; } 2>/dev/null"
+}
+
+# SIGURG calls this if a hook has been lost, or could not be added. The signal is the last resort: bash 5.2
+# fails to expand a $(…) in PS0 while one is pending. The argument is the DEBUG trap.
 __fieldnotes_install() {
   local -
   builtin set +o errexit +o nounset
   [[ ${FUNCNAME[-1]} == __fieldnotes_install && ${#BASH_SOURCE[@]} == 1 ]] || return 0
-  local hook='__fieldnotes_prompt "$?" "${PIPESTATUS[@]}"' lack=
-  [[ ${PS0[*]@a} == *r* ]] && lack='PS0 is read-only'
-  [[ ${PROMPT_COMMAND[*]@a} == *r* && ${PROMPT_COMMAND[*]} != *__fieldnotes_prompt* ]] && lack='PROMPT_COMMAND is read-only'
-  builtin shopt -q promptvars || lack='the option promptvars is off'
-  [[ -z $__fieldnotes_installed && ( ! -o history || $HISTSIZE == 0 ) ]] && lack='its history is off'
-  if [[ -n $lack ]]; then
+  local element=`__fieldnotes_element "$1"`
+  if [[ -z $element ]]; then
     builtin trap - URG
-    __fieldnotes_mark cannot "$lack"
-    [[ ${PS0[*]@a} == *r* ]] || PS0=${PS0//'${__fieldnotes_token:+'*'/dev/null`}'}
+    __fieldnotes_mark cannot "`__fieldnotes_lack`"
+    [[ ${PS0[*]@a} == *r* ]] || PS0=${PS0//"$__fieldnotes_ps0"}
     return 0
   fi
-  if __fieldnotes_add_start && [[ -z $__fieldnotes_installed ]]; then
-    builtin printf %s "`__fieldnotes_start late`" >/dev/tty
-  fi
-  __fieldnotes_installed=1
-  [[ ${PROMPT_COMMAND[*]} == *__fieldnotes_prompt* ]] && return 0
-  # An element of its own sees the command's status, and outlives an assignment to the variable.
-  # A DEBUG trap would take it for a typed command, unless it runs in a subshell, which costs more.
-  if [[ -n $1 ]]; then hook="($hook)"; else hook="$hook || :"; fi
-  PROMPT_COMMAND[133]="{ $hook; } 2>/dev/null"
+  __fieldnotes_added=$element
+  __fieldnotes_add_start
+  [[ ${PROMPT_COMMAND[*]} == *__fieldnotes_prompt* ]] || PROMPT_COMMAND[133]=$__fieldnotes_added
 }
 
 builtin trap '{ __fieldnotes_install "`builtin trap -p DEBUG`" "$_"; } 2>/dev/null' URG
-__fieldnotes_add_start || :
+__fieldnotes_add_start
 __fieldnotes_mark bash $$

@@ -80,10 +80,8 @@ func (w *watcher) marked(mark terminal.Mark) {
 		say(refusal(mark.Field(0)))
 	case "start":
 		w.started(mark.Field(1), mark.Field(0))
-	case "history", "late":
+	case "history":
 		line := historyLine{control: mark.Field(1), filtered: mark.Field(2) != "", before: mark.Field(3), last: mark.Field(4)}
-		// A late mark may follow an empty line, which is no repeat.
-		line.filtered = line.filtered || mark.Kind == "late"
 		w.started(line.text(string(w.typed.keys)), mark.Field(0))
 	case "end":
 		w.ended(mark)
@@ -130,9 +128,28 @@ func (w *watcher) pressed(keys []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.typed.add(keys)
-	// Bash runs the trap when it has read the line. A start-up file may have replaced PS0, which does the same.
 	if w.unhooked != 0 && bytes.ContainsAny(keys, "\r\n") {
-		_ = syscall.Kill(w.unhooked, syscall.SIGURG)
+		go w.hookLate(w.unhooked)
+	}
+}
+
+// hookLate is for a bash whose start-up files have replaced PS0, so that a line runs without a mark. It asks
+// for the hooks while bash waits for a job, the one time at which a signal can do no harm.
+func (w *watcher) hookLate(bash int) {
+	const pace, rounds = 20 * time.Millisecond, 10
+	for range rounds {
+		hadJob := w.session.Foreground() != bash
+		time.Sleep(pace)
+		w.mu.Lock()
+		isUnmarked := w.unhooked == bash && !w.busy
+		w.mu.Unlock()
+		if !isUnmarked {
+			return
+		}
+		if hadJob && w.session.Foreground() != bash {
+			_ = syscall.Kill(bash, syscall.SIGURG)
+			return
+		}
 	}
 }
 
