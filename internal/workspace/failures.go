@@ -85,9 +85,9 @@ func (s Stores) failureRulesIn(dir string) failureRules {
 	return rules
 }
 
-// mirrorsDir holds a file with the path of each index that may have mirrored FailuresDir, or is "". It is not in the
+// MirrorsDir holds a file with the path of each index that may have mirrored FailuresDir, or is "". It is not in the
 // cache, which may be emptied while an index lies elsewhere, nor in the store, which may be read-only.
-func (ws *Workspace) mirrorsDir() string {
+func (ws *Workspace) MirrorsDir() string {
 	state, err := userDir("XDG_STATE_HOME", func() (string, error) {
 		home, err := os.UserHomeDir()
 		return filepath.Join(home, ".local", "state"), err
@@ -103,7 +103,7 @@ func (ws *Workspace) noteMirror(path string) {
 	if !ws.Stores().SearchesFailures() || !safefile.IsDir(ws.FailuresDir()) {
 		return
 	}
-	dir := ws.mirrorsDir()
+	dir := ws.MirrorsDir()
 	if note := filepath.Join(dir, shortHash(path)); dir != "" && !safefile.Exists(note) {
 		_, _ = safefile.Claim(note, []byte(path), 0o700) // a search must not fail by it
 	}
@@ -111,7 +111,7 @@ func (ws *Workspace) noteMirror(path string) {
 
 // FailureMirrors returns the indexes that may hold text of kept failures, wherever they lie.
 func (s Stores) FailureMirrors() (paths []string) {
-	dir := s.here.mirrorsDir()
+	dir := s.here.MirrorsDir()
 	names, _ := records.Entries(dir) // there may have been none
 	for _, name := range names {
 		if path, err := safefile.Read(filepath.Join(dir, name)); err == nil && safefile.Exists(string(path)) {

@@ -18,16 +18,14 @@ import (
 	"fieldnotes/internal/text/textfile"
 )
 
-const (
-	settingsFile     = "config.jsonc"
-	defaultKeepEdits = 40
-)
+const settingsFile = "config.jsonc"
 
 // Settings are the values in force. Every path is absolute, or empty if it is not set.
 type Settings struct {
-	CoreRoot  string
-	Trees     map[string]string
-	Include   []string
+	CoreRoot string
+	Trees    map[string]string
+	Include  []string
+	// KeepEdits limits a plan's unread edits, if it is above 0.
 	KeepEdits int
 	// NoFailures says that some layer has "failures": false, which no other layer can overrule.
 	NoFailures bool
@@ -102,9 +100,6 @@ func merge(layers ...Settings) Settings {
 		if layer.includesNothing {
 			break
 		}
-	}
-	if out.KeepEdits <= 0 {
-		out.KeepEdits = defaultKeepEdits
 	}
 	return out
 }

@@ -173,7 +173,6 @@ func TestNeitherSideLosesAChangeOrAWord(t *testing.T) {
 	for seed := range uint64(5) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := &world{T: t, Rand: rand.New(rand.NewPCG(seed, 1)), ws: newStore(t).WithSession("chat"), root: t.TempDir()}
-			w.ws.Settings.KeepEdits = 1000
 			s := &sides{world: w, drawn: map[string]string{}, held: map[string]string{}, seen: seen}
 			_, err := Draw(t.Context(), w.ws, plan.Drawing{Title: "Plan", Root: w.root, Boxes: []plan.Sketch{s.sketch("a"), s.sketch("b")}})
 			must(t, err)
@@ -210,6 +209,18 @@ func newSides(t *testing.T, boxes ...plan.Sketch) *sides {
 	_, err := Draw(t.Context(), w.ws, plan.Drawing{Title: "Plan", Root: w.root, Boxes: boxes})
 	must(t, err)
 	return &sides{world: w, held: map[string]string{}}
+}
+
+func TestNoUnreadEditIsDroppedByDefault(t *testing.T) {
+	s := newSides(t, plan.Sketch{ID: "a"})
+	const edits = 45
+	for i := range edits {
+		s.edit(plan.Edit{Op: "note", Box: "a", Text: fmt.Sprint("word ", i)})
+	}
+	s.listen(1 << 20)
+	if len(s.heard) != edits {
+		t.Errorf("the agent heard %q", s.heard)
+	}
 }
 
 func TestLargeDriftGoesWithItsLastFile(t *testing.T) {

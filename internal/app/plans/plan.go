@@ -110,6 +110,9 @@ func (pl *compared) scope() tree.Options {
 			pl.Dir, pl.Path(records.NotesFolder), pl.Path(records.CatalogueFile), pl.Path(workspace.StateFile),
 		},
 	}
+	if mirrors := pl.MirrorsDir(); mirrors != "" {
+		opts.Skip = append(opts.Skip, mirrors)
+	}
 	if index := pl.IndexFile; index != "" {
 		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".checks", index+".started")
 	}

@@ -145,9 +145,12 @@ func (b *Box) reopen() (string, error) {
 	return fmt.Sprintf("Reopened box %s (%s): it is not done", b.ID, b.Label), nil
 }
 
-// Tell adds to the unread edits, of which the last keep stay.
+// Tell adds to the unread edits, of which the last keep stay, or all unless keep is above 0.
 func (c *Plan) Tell(sentence string, keep int) {
 	c.Edits = append(c.Edits, sentence)
+	if keep <= 0 {
+		return
+	}
 	dropped := max(0, len(c.Edits)-keep)
 	c.Edits, c.DroppedEdits = c.Edits[dropped:], c.DroppedEdits+dropped
 }
