@@ -39,12 +39,9 @@ func (c content) attach(n *review.Note, change Change) (err error) {
 
 // countOccurrences records a text anchor's lookalikes and setting, and refuses one that has a perfect twin.
 func (c content) countOccurrences(n *review.Note) error {
-	a, scope := n.Anchor, c.text.All()
-	if section, known := c.Section(a.Section); known {
-		scope = anchor.Span{Start: section.Start, End: section.End}
-	}
-	if twins := c.text.Find(a.Prefix+a.Quote+a.Suffix, scope); len(twins) > 1 {
-		return fmt.Errorf("the quote %q is found %d times in %s, with the same prefix and suffix; quote more words", plain.Shorten(a.Quote, 100), len(twins), c.subject.content)
+	a, scope := n.Anchor, c.scopeOf(n.Anchor)
+	if err := c.refuseTwins(a); err != nil {
+		return err
 	}
 	// Counts from a text in which the anchor is already lost would vouch for a lookalike.
 	if span, how := c.findText(*n); how == anchor.Exact || how == anchor.Normalized {
@@ -55,6 +52,25 @@ func (c content) countOccurrences(n *review.Note) error {
 		if section, known := c.Section(a.Section); known && c.subject.Kind == review.Document {
 			n.Setting.Headings = c.Headings(section.Start)
 		}
+	}
+	return nil
+}
+
+// scopeOf returns a text anchor's section, or else the whole text.
+func (c content) scopeOf(a review.Anchor) anchor.Span {
+	if section, known := c.Section(a.Section); known {
+		return anchor.Span{Start: section.Start, End: section.End}
+	}
+	return c.text.All()
+}
+
+func (c content) refuseTwins(a review.Anchor) error {
+	scope := c.scopeOf(a)
+	if c.subject.Kind == review.Document { // the context may reach beyond the section
+		scope = anchor.Span{Start: max(0, scope.Start-len(a.Prefix)), End: min(len(c.Text), scope.End+len(a.Suffix))}
+	}
+	if twins := c.text.Find(a.Prefix+a.Quote+a.Suffix, scope); len(twins) > 1 {
+		return fmt.Errorf("the quote %q is found %d times in %s, with the same prefix and suffix; quote more words", plain.Shorten(a.Quote, 100), len(twins), c.subject.content)
 	}
 	return nil
 }
@@ -85,8 +101,9 @@ func (c content) selectQuote(a review.Anchor, quote, sectionName string) (_ revi
 	return c.anchorAt(a, spans[0], section)
 }
 
-// anchorAt completes a text anchor for a span that starts in section.
-func (c content) anchorAt(a review.Anchor, span anchor.Span, section review.Section) (review.Anchor, error) {
+// anchorAt completes a text anchor for a span that starts in section, with as much context as tells it from its twins.
+func (c content) anchorAt(a review.Anchor, span anchor.Span, section review.Section) (_ review.Anchor, err error) {
+	const widestContext = 4096
 	if span.End <= section.End {
 		a = a.With("section", section.ID)
 	}
@@ -97,8 +114,14 @@ func (c content) anchorAt(a review.Anchor, span anchor.Span, section review.Sect
 		}
 		scope = anchor.Span{Start: section.Start, End: section.End}
 	}
-	selector := c.text.Select(span, scope)
-	return a.With("quote", selector.Quote).With("prefix", selector.Prefix).With("suffix", selector.Suffix), nil
+	for size := anchor.ContextSize; size <= widestContext; size *= 2 {
+		selector := c.text.Select(span, scope, size)
+		a = a.With("quote", selector.Quote).With("prefix", selector.Prefix).With("suffix", selector.Suffix)
+		if err = c.refuseTwins(a); err == nil {
+			break
+		}
+	}
+	return a, err
 }
 
 func (c content) namedSection(name string) (review.Section, error) {

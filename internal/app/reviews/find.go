@@ -17,16 +17,46 @@ func (c content) findText(n review.Note) (anchor.Span, anchor.How) {
 		Quote: textfile.Clean(a.Quote), Prefix: textfile.Clean(a.Prefix), Suffix: textfile.Clean(a.Suffix),
 		Counts: anchor.Counts(n.Occurrences), Sentence: n.Setting.Sentence, Lookalike: n.Setting.Lookalike,
 	}
-	span, how := c.findByHeadings(n, selector)
-	if n.Setting.Caption != "" {
-		return c.keepToList(n.Setting.Caption, selector, span, how)
+	homes := c.homes(n)
+	span, how := c.findByHeadings(n, selector, homes)
+	if strings.ContainsAny(n.Setting.Caption, "0123456789") { // one without a number may stand in each release
+		span, how = c.keepToList(n.Setting.Caption, selector, span, how)
+	}
+	// Words that share nothing else with the quote have more likely been written again than moved.
+	if how != anchor.Orphaned && !c.text.HasSurroundings(selector, span) && !c.isAtHome(n, homes, span) {
+		return anchor.Span{}, anchor.Orphaned
 	}
 	return span, how
 }
 
-func (c content) findByHeadings(n review.Note, selector anchor.Selector) (anchor.Span, anchor.How) {
-	a := n.Anchor
-	homes := c.Homes(a.Section, n.Setting.Headings)
+// homes returns the sections that may be a note's own.
+func (c content) homes(n review.Note) []review.Section {
+	homes := c.Homes(n.Anchor.Section, n.Setting.Headings)
+	if len(homes) > 0 || c.subject.Kind != review.Document {
+		return homes
+	}
+	// If a repeat of the quote is gone, the section may be gone too, and what looks like it be the repeat's.
+	selector := anchor.Selector{Quote: textfile.Clean(n.Anchor.Quote)}
+	if n.Occurrences.Quote > 1 && c.text.Count(selector).Quote < n.Occurrences.Quote {
+		return nil
+	}
+	return c.Rehomed(n.Anchor.Section, n.Setting.Headings)
+}
+
+// isAtHome reports whether a span lies under the note's own heading and caption, or under none if it had none.
+func (c content) isAtHome(n review.Note, homes []review.Section, span anchor.Span) bool {
+	isRecorded := n.Occurrences.Quote > 0
+	if isRecorded && n.Setting.Caption != captionAt(c.captionedLists(), span) {
+		return false
+	}
+	if n.Anchor.Section == "" {
+		_, hasSection := c.SectionAt(span.Start)
+		return !hasSection || !isRecorded
+	}
+	return slices.ContainsFunc(homes, func(s review.Section) bool { return c.IsDirectlyIn(s.ID, span.Start) })
+}
+
+func (c content) findByHeadings(n review.Note, selector anchor.Selector, homes []review.Section) (anchor.Span, anchor.How) {
 	if len(homes) == 0 {
 		return c.findAnywhere(n, selector)
 	}

@@ -40,6 +40,9 @@ func (c content) place(n review.Note) Placed {
 		return found(true, "the whole "+strings.ReplaceAll(c.subject.Kind, "-", " ")+" "+c.subject.name)
 	case review.AtSection:
 		section, ok := c.Section(a.Section)
+		if homes := c.homes(n); !ok && len(homes) == 1 {
+			section, ok = homes[0], true
+		}
 		placed := found(ok, "section "+quoted(cmp.Or(section.Title, a.Section)))
 		placed.Section = cmp.Or(section.Title, a.Section)
 		return placed
@@ -74,7 +77,7 @@ func (c content) placeText(n review.Note) Placed {
 	a := n.Anchor
 	span, how := c.findText(n)
 	var section review.Section
-	if homes := c.Homes(a.Section, n.Setting.Headings); len(homes) > 0 {
+	if homes := c.homes(n); len(homes) > 0 {
 		section = homes[0]
 	}
 	if how == anchor.Orphaned {

@@ -9,7 +9,7 @@ import (
 	"fieldnotes/internal/text/markdown"
 )
 
-// captionedList is a list below a line with a number. A changelog without headings has one for each release.
+// captionedList is a list below a short line. A changelog without headings has one for each release.
 type captionedList struct {
 	caption string
 	anchor.Span
@@ -21,7 +21,8 @@ func (c content) captionedLists() (lists []captionedList) {
 	for l := range markdown.Lines(c.Text) {
 		isItem := l.Text == "" || strings.ContainsAny(l.Text[:1], " \t") || markdown.IsBulleted(l.Text)
 		if l.Level > 0 || !isItem {
-			if isOpen = l.Level == 0 && len(l.Text) <= longestCaption && strings.ContainsAny(l.Text, "0123456789"); isOpen {
+			isOpen = l.Level == 0 && len(l.Text) <= longestCaption
+			if isOpen {
 				lists = append(lists, captionedList{strings.TrimSpace(l.Text), anchor.Span{Start: l.Next, End: l.Next}})
 			}
 		} else if isOpen {

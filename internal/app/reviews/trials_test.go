@@ -2,6 +2,7 @@ package reviews
 
 import (
 	"flag"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -131,6 +132,19 @@ var edits = map[string]edit{
 		}
 		d.setQuote(d.quote)
 		return true
+	}},
+	"title changed, headings numbered, and a word added": {true, func(d *draft) bool {
+		d.after = " " + d.phrase(1) + d.after
+		d.setQuote(d.quote)
+		isFenced := false
+		for i, line := range d.lines {
+			isFenced = isFenced != strings.HasPrefix(line, "```")
+			if level := heading.FindString(line); level != "" && !isFenced {
+				d.lines[i] = fmt.Sprintf("%s%d. %s", level, i%90, line[len(level):])
+			}
+		}
+		d.lines[0] += " and " + d.phrase(1)
+		return strings.HasPrefix(d.lines[0], "# ")
 	}},
 	"bold, code or a link added": {true, func(d *draft) bool {
 		words := strings.Split(d.quote, " ")

@@ -107,7 +107,7 @@ type Occurrences struct {
 type Setting struct {
 	// Headings are those above the quote in a document, the outermost first.
 	Headings []string `json:"headings,omitempty"`
-	// Caption is the line that introduced the quote's list, if it had a number, such as "Version 1.1".
+	// Caption is the line that introduced the quote's list, such as "Version 1.1".
 	Caption string `json:"caption,omitempty"`
 	// Sentence is a digest of the sentence or table row that held the quote.
 	Sentence string `json:"sentence,omitempty"`

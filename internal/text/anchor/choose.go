@@ -29,8 +29,11 @@ func (c candidate) share() float64 { return c.before.share + c.after.share }
 
 // candidates compares the raw places of the quote with its context, and leaves out those that cannot be it.
 func (p placing) candidates(places []Span) (candidates []candidate) {
-	label := p.selector.label()
+	label, wasShown := p.selector.label(), !p.selector.isInSyntax()
 	for _, raw := range places {
+		if wasShown && p.isHidden(raw) {
+			continue
+		}
 		inSentence := p.InSentence(p.selector, raw)
 		if !p.keepsWords(p.selector, raw) || (!inSentence && label != "" && p.isOtherItem(raw.Start, label)) {
 			continue
@@ -47,6 +50,9 @@ func those(candidates []candidate, keep func(candidate) bool) []candidate {
 }
 
 func (p placing) find(candidates []candidate) (Span, bool) {
+	if p.selector.isWide() {
+		return p.amongTwins(candidates)
+	}
 	if same := those(candidates, func(c candidate) bool { return c.inSentence }); len(same) == 1 {
 		return same[0].Span, true
 	}
@@ -60,17 +66,16 @@ func (p placing) find(candidates []candidate) (Span, bool) {
 		} else if len(inside) == 1 {
 			return inside[0].Span, true
 		}
-		return gap, len(inside) == 0
+		return gap, len(inside) == 0 && !p.mayBeLongerTwin(gap)
 	}
 	return p.best(candidates)
 }
 
-// isHeir reports whether a lookalike may have come to stand in the quote's context: a repeat of the quote
-// is gone, with one of its neighbours, and none that is left has its sentence.
-func (p placing) isHeir() bool {
-	if p.selector.Sentence == "" {
-		return false
-	}
+// isHeir reports whether a lookalike may have come to stand in the quote's context, though none has its sentence.
+func (p placing) isHeir() bool { return p.selector.Sentence != "" && p.hasLostRepeat() }
+
+// hasLostRepeat reports whether a repeat of the quote is gone, with one of its neighbours.
+func (p placing) hasLostRepeat() bool {
 	then, now := p.selector.Counts, p.Count(p.selector)
 	return now.Quote < then.Quote && (now.Prefix < then.Prefix || now.Suffix < then.Suffix)
 }
@@ -89,7 +94,7 @@ func (p placing) best(candidates []candidate) (Span, bool) {
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.share(), a.share()) })
 	best := candidates[0]
-	return best.Span, p.trusts(best, candidates[1:]) && p.hasSomeContext(best) && p.beatsLookalike(best)
+	return best.Span, p.trusts(best, candidates[1:]) && p.hasSomeContext(best) && !p.mayBeTwin(best) && p.beatsLookalike(best)
 }
 
 func (p placing) beatsLookalike(c candidate) bool {

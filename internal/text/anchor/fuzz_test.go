@@ -13,7 +13,7 @@ func FuzzQuoteIsPlacedWhereItStandsOrNowhere(f *testing.F) {
 			return
 		}
 		text, span := NewText(before+quote+after), Span{len(before), len(before) + len(quote)}
-		selector := text.Select(span, text.All())
+		selector := text.Select(span, text.All(), ContextSize)
 		selector.Counts = text.Count(selector)
 		twins := text.Find(selector.Prefix+selector.Quote+selector.Suffix, text.All())
 		if got, how := text.Place(selector, text.All()); len(twins) == 1 && (got != span || how != Exact) {

@@ -20,7 +20,7 @@ func labelOf(start string) string {
 // label is that of the quote's line, if the prefix reaches back to that line's start.
 func (s Selector) label() string {
 	lineStart := strings.LastIndexByte(s.Prefix, '\n') + 1
-	if lineStart == 0 && utf8.RuneCountInString(s.Prefix) >= contextSize {
+	if lineStart == 0 && utf8.RuneCountInString(s.Prefix) >= ContextSize {
 		return ""
 	}
 	return labelOf(s.Prefix[lineStart:])

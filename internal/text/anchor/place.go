@@ -49,7 +49,8 @@ func (t *Text) keepsWords(s Selector, at Span) bool {
 
 // Place finds a selector within scope. The span of an orphan is zero.
 func (t *Text) Place(s Selector, scope Span) (Span, How) {
-	if span, intact := t.Intact(s, scope); intact && (s.Sentence == "" || t.InSentence(s, span)) {
+	span, intact := t.Intact(s, scope)
+	if intact && !s.isWide() && (s.Sentence == "" || t.InSentence(s, span)) {
 		return span, Exact
 	}
 	return t.search(s, scope, placing.find)
@@ -105,4 +106,16 @@ func (t *Text) search(s Selector, scope Span, find func(placing, []candidate) (S
 		return raw, Exact
 	}
 	return raw, Normalized
+}
+
+// HasSurroundings reports whether something that stood around the quote is still around a span where it has been
+// placed: all the context on one side, or more of a sentence that is no stock phrase. A long passage needs neither.
+func (t *Text) HasSurroundings(s Selector, span Span) bool {
+	const stockWords, passageLetters = 4, 80
+	prefix, suffix := s.sides()
+	at := t.toFolded(span)
+	hasPrefix := hasWord(prefix.outer) && prefix.compare(t.folded[:at.Start]).whole
+	hasSuffix := hasWord(suffix.outer) && suffix.compare(t.folded[at.End:]).whole
+	hasSentence := hasWord(prefix.own+suffix.own) && len(wordsOf(t.Sentence(span))) > stockWords
+	return hasPrefix || hasSuffix || hasSentence || letters(s.Quote) >= passageLetters
 }

@@ -8,7 +8,7 @@ import (
 // selectLast quotes the last place where quote stands.
 func selectLast(text, quote string, counted bool) Selector {
 	t, at := NewText(text), strings.LastIndex(text, quote)
-	s := t.Select(Span{at, at + len(quote)}, t.All())
+	s := t.Select(Span{at, at + len(quote)}, t.All(), ContextSize)
 	if counted {
 		s.Counts = t.Count(s)
 	}
@@ -40,6 +40,14 @@ func TestPlace(t *testing.T) {
 		{"into thousands", fee, "5", swap("5", "5,000", "day", "year").Replace(fee), Orphaned, ""},
 		{"negated", "The master says you can moor here.", "you can", "The master says you can't moor here.", Context, "The master says you can't moor here."},
 		{"into a name", "Set the option timeout in the file.", "timeout", "Set the option read_timeout in the file.", Context, "Set the option read_timeout in the file."},
+		{"into a compound", "This step is blocking for the run.", "blocking", "This step is non-blocking for the run.", Context, "This step is non-blocking for the run."},
+		{"into a bold compound", "This step is blocking for the run.", "blocking", "This step is non-**blocking** for the run.", Context, "This step is non-**blocking** for the run."},
+		{"into a longer flag", "Run `git push --force` to update it.", "--force", "Run `git push --force-with-lease` to update it.", Context, "Run `git push --force-with-lease` to update it."},
+		{"into a path", "Then read the setup before you begin.", "setup", "Then read the docs/setup before you begin.", Context, "Then read the docs/setup before you begin."},
+		{"into an address", "See the setup page before you begin.", "setup", "See the [first](setup) page before you start.", Orphaned, ""},
+		{"into a comment", "Go. See the setup page before you begin.", "setup", "Go. <!-- See the setup page before you begin. -->", Orphaned, ""},
+		{"part of an address", "See the [first](setup) page before you begin.", "setup", "See the [first](setup) page before you start.", Exact, "See the [first](setup) page before you start."},
+		{"part of a compound", "This step is non-blocking for the run.", "blocking", "This step is non-blocking for the day.", Exact, "This step is non-blocking for the day."},
 		{"part of a number", "It needs version 2.5 or later.", "5", "Now. It needs version 2.5 or later.", Exact, "It needs version 2.5 or later."},
 		{"wrapped in a block quote", "> " + ferry, "never paid", "> " + swap("never ", "never\n> ").Replace(ferry), Normalized, "The ferry firm has never > paid its share."},
 		{"unwrapped in a block quote", "> " + swap("never ", "never\n> ").Replace(ferry), "never\n> paid", "> " + ferry, Normalized, "The ferry firm has never paid its share."},
@@ -79,7 +87,7 @@ func TestDeletedLineNeverJumps(t *testing.T) {
 				for _, quote := range []string{name, "restart nightly", "nightly"} {
 					before, after := NewText(lines), NewText(strings.Replace(lines, name+tail, "", 1))
 					at := start + strings.Index(lines[start:], quote)
-					s := before.Select(Span{at, at + len(quote)}, before.All())
+					s := before.Select(Span{at, at + len(quote)}, before.All(), ContextSize)
 					s.Counts = before.Count(s)
 					if span, how := after.Place(s, after.All()); how != Orphaned {
 						t.Errorf("line %d of %d, quote %q: %s at %q", gone+1, count, quote, how, after.Sentence(span))

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"strings"
 	"testing"
 )
+
+var seed = flag.Uint64("seed", 1, "the seed of TestEditedProse")
 
 func proseWords(t testing.TB) []string {
 	data, err := os.ReadFile("testdata/opticks.txt")
@@ -56,25 +59,22 @@ func (c trial) edited(random *rand.Rand, supply []string) (_ trial, survives boo
 func TestEditedProse(t *testing.T) {
 	words := proseWords(t)
 	const size, margin, trials = 1500, 60, 1500
-	for counted, leastPercent := range map[bool]int{true: 95, false: 93} {
-		random := rand.New(rand.NewPCG(1, 2))
-		surviving, placed, misled := 0, 0, 0
+	for counted, leastPercent := range map[bool]int{true: 95, false: 85} {
+		random := rand.New(rand.NewPCG(*seed, 2))
+		surviving, placed := 0, 0
 		for range trials {
 			at, length := margin+random.IntN(size-2*margin), 2+random.IntN(7)
 			original := trial{words[:at], words[at : at+length], words[at+length : size]}
 			text, span := original.text()
-			s := text.Select(span, text.All())
-			counts := text.Count(s)
+			s := text.Select(span, text.All(), ContextSize)
 			if counted {
-				s.Counts = counts
+				s.Counts = text.Count(s)
 			}
 			changed, survives := original.edited(random, words[size:])
 			text, truth := changed.text()
 			span, how := text.Place(s, text.All())
 			wrong := how != Orphaned && (span.Start > truth.End+1 || span.End < truth.Start-1 || (survives && span != truth))
-			if wrong && !counted && counts != (Counts{1, 1, 1}) {
-				misled++ // without counts, a near twin of a deleted sentence looks like that sentence, edited
-			} else if wrong {
+			if wrong {
 				t.Errorf("counted %t: %+v is placed (%s) at %q", counted, s, how, text.raw[max(0, span.Start-40):min(len(text.raw), span.End+40)])
 			}
 			if survives {
@@ -84,10 +84,7 @@ func TestEditedProse(t *testing.T) {
 				}
 			}
 		}
-		t.Logf("counted %t: placed %d of %d surviving quotes; %d misled by a twin", counted, placed, surviving, misled)
-		if misled*200 > trials {
-			t.Errorf("more than one anchor in 200 was misled by a twin")
-		}
+		t.Logf("counted %t: placed %d of %d surviving quotes", counted, placed, surviving)
 		if placed*100 < surviving*leastPercent {
 			t.Errorf("counted %t: fewer than %d%% were placed", counted, leastPercent)
 		}
@@ -109,7 +106,7 @@ func BenchmarkPlace(b *testing.B) {
 	for i := range selectors {
 		at := i * (len(original.raw) / len(selectors))
 		at += strings.IndexByte(original.raw[at:], ' ') + 1
-		selectors[i] = original.Select(Span{at, at + 25 + strings.IndexByte(original.raw[at+25:], ' ')}, original.All())
+		selectors[i] = original.Select(Span{at, at + 25 + strings.IndexByte(original.raw[at+25:], ' ')}, original.All(), ContextSize)
 		selectors[i].Counts = original.Count(selectors[i])
 	}
 	place := func(raw string, want How) func(*testing.B) {

@@ -59,6 +59,20 @@ func (t *Text) rendered() *Text {
 	return t.seen
 }
 
+// isHidden reports whether a reader sees none of a span's words, as in a link's address.
+func (t *Text) isHidden(at Span) bool {
+	return hasWord(t.raw[at.Start:at.End]) && !hasWord(t.rendered().raw[at.Start:at.End])
+}
+
+// openSyntax matches a text that ends inside such syntax. An address may be too long for its start to be there.
+var openSyntax = startingWith(`(?s:.*)(?:\]\([^)]*|\]\[[^\]]*|\[\[[^\]|]*|<[^>]*|&#?|`+"```.*)$", `\S{32,}$`)
+
+// isInSyntax reports whether the quote itself was hidden, as far as the selector shows.
+func (s Selector) isInSyntax() bool {
+	whole := NewText(s.Prefix + s.Quote + s.Suffix)
+	return openSyntax().MatchString(s.Prefix) || whole.isHidden(Span{len(s.Prefix), len(s.Prefix) + len(s.Quote)})
+}
+
 // overwritten returns what a reader sees of some syntax, filled up with markup.
 func overwritten(match string) string {
 	shown := ""

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -12,12 +13,16 @@ type side struct {
 	// own is the part in the quote's own sentence and line, and outer is the rest.
 	own, outer string
 	words      []string
+	// farthest is the outermost of its longer words, other than one that may be cut.
+	farthest string
 }
 
 // likeness says how the text beside a candidate compares with a side.
 type likeness struct {
 	// whole: all of the side is there. sentence: its own part is. outerNear: its outer part is close by.
 	whole, sentence, outerNear bool
+	// resumes says that its farthest word is close by.
+	resumes bool
 	// share is the share of the side's words that are close by.
 	share float64
 	// touching counts the side's letters that still run on from the candidate, and kept those in its longest
@@ -51,6 +56,16 @@ func newSide(raw string, isPrefix bool) side {
 			s.words = append(s.words, word)
 		}
 	}
+	inward := wordsOf(s.text)
+	if !isPrefix {
+		slices.Reverse(inward)
+	}
+	if len(inward) > 1 {
+		inward = inward[1:]
+	}
+	if at := slices.IndexFunc(inward, func(word string) bool { return len(word) > 3 }); at >= 0 {
+		s.farthest = inward[at]
+	}
 	return s
 }
 
@@ -62,7 +77,7 @@ func (s side) compare(beside string) likeness {
 		near, touches = strings.TrimSpace(beside[len(beside)-reach:]), strings.HasSuffix
 	}
 	like := likeness{whole: touches(near, s.text), sentence: touches(near, s.own), outerNear: strings.Contains(near, s.outer)}
-	like.touching = s.touching(near)
+	like.touching, like.resumes = s.touching(near), strings.Contains(s.within(near, 60), s.farthest)
 	if like.whole {
 		like.share, like.kept = 1, like.touching
 		return like
@@ -76,15 +91,19 @@ func (s side) compare(beside string) likeness {
 	return like
 }
 
+// within returns the part of the text beside a candidate that the side would take up, with so many bytes inserted.
+func (s side) within(beside string, inserted int) string {
+	size := min(len(beside), len(s.text)+inserted)
+	if s.isPrefix {
+		return beside[len(beside)-size:]
+	}
+	return beside[:size]
+}
+
 // kept counts the letters in the side's longest run of words that still stands close to the candidate.
 func (s side) kept(near string) (most int) {
 	const inserted, shortestRun = 40, 5
-	size := min(len(near), len(s.text)+inserted)
-	if s.isPrefix {
-		near = near[len(near)-size:]
-	} else {
-		near = near[:size]
-	}
+	near = s.within(near, inserted)
 	words := strings.Fields(s.text)
 	for first := range words {
 		for end := first + 1; end <= len(words); end++ {

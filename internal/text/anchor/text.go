@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// contextSize is how many characters a selector keeps on each side of its quote.
-const contextSize = 32
+// ContextSize is how many characters a selector keeps on each side of its quote, unless that leaves it a twin.
+const ContextSize = 32
 
 // mostPlaces bounds the work on a text that repeats itself without end.
 const mostPlaces = 5000
@@ -36,7 +36,7 @@ func NewText(raw string) *Text { return &Text{raw: raw} }
 func (t *Text) All() Span { return Span{0, len(t.raw)} }
 
 // Find returns where quote stands within scope: as it is but for markup; or else but for spacing, quotation
-// marks and case; or else on the rendered page. Whole words come before parts of words.
+// marks and case; or else on the rendered page. Whole words that a reader sees come before the rest.
 func (t *Text) Find(quote string, scope Span) []Span {
 	found, alike := findAll(t.raw, quote, scope), t.findFolded(quote, scope)
 	if len(found) == 1 {
@@ -54,8 +54,8 @@ func (t *Text) Find(quote string, scope Span) []Span {
 	if len(found) == 0 {
 		found = t.rendered().findFolded(quote, scope)
 	}
-	inWord := func(at Span) bool { return t.cutsWord(at.Start) || t.cutsWord(at.End) }
-	if whole := slices.DeleteFunc(slices.Clone(found), inWord); len(whole) > 0 {
+	isLesser := func(at Span) bool { return t.cutsWord(at.Start) || t.cutsWord(at.End) || t.isHidden(at) }
+	if whole := slices.DeleteFunc(slices.Clone(found), isLesser); len(whole) > 0 {
 		return whole
 	}
 	return found
@@ -70,10 +70,10 @@ func (t *Text) findFolded(quote string, scope Span) []Span {
 	return found
 }
 
-// Select returns the selector of a span, with its context taken from within scope.
-func (t *Text) Select(span, scope Span) Selector {
+// Select returns the selector of a span, with up to size characters of context a side from within scope.
+func (t *Text) Select(span, scope Span, size int) Selector {
 	start, end := span.Start, span.End
-	for range contextSize {
+	for range size {
 		_, before := utf8.DecodeLastRuneInString(t.raw[scope.Start:start])
 		_, after := utf8.DecodeRuneInString(t.raw[end:scope.End])
 		start, end = start-before, end+after

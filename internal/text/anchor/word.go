@@ -19,21 +19,27 @@ func wordsOf(text string) []string {
 // as much as a short word.
 func letters(text string) int { return len(strings.Join(wordsOf(text), "")) }
 
-// joins reports whether before ends and after starts inside one word. Scripts without spaces show no words.
+// joins reports whether before ends and after starts inside one word, as a reader sees it. Scripts without spaces
+// show no words.
 func joins(before, after string) bool {
+	const emphasis = "*`~"
+	before, after = strings.TrimRight(before, emphasis), strings.TrimLeft(after, emphasis)
+	if strings.HasSuffix(before, "-[") { // a link's label
+		before = strings.TrimSuffix(before, "[")
+	}
 	spaced := func(r rune) bool {
 		return isWordRune(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 	}
-	// Some signs stand inside a word: 2.5, 5,000, can't, read_timeout.
+	// Some signs stand inside a word: 5,000, can't, read_timeout, non-blocking, docs/setup.md.
 	binds := func(left, sign, right rune) bool {
-		inNumber := unicode.IsDigit(left) && unicode.IsDigit(right) && strings.ContainsRune(".,", sign)
-		return inNumber || (spaced(left) && spaced(right) && strings.ContainsRune("'’_", sign))
+		inNumber := unicode.IsDigit(left) && unicode.IsDigit(right) && sign == ','
+		return inNumber || (spaced(left) && spaced(right) && strings.ContainsRune("'’_-‐‑./@", sign))
 	}
 	last, lastSize := utf8.DecodeLastRuneInString(before)
 	first, firstSize := utf8.DecodeRuneInString(after)
-	earlier, _ := utf8.DecodeLastRuneInString(before[:len(before)-lastSize])
-	later, _ := utf8.DecodeRuneInString(after[firstSize:])
+	earlier, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before[:len(before)-lastSize], emphasis))
+	later, _ := utf8.DecodeRuneInString(strings.TrimLeft(after[firstSize:], emphasis))
 	return (spaced(last) && spaced(first)) || binds(earlier, last, first) || binds(last, first, later)
 }
 
