@@ -84,6 +84,7 @@ func TestBrowserResolvesOnlyWhatWasAimedAt(t *testing.T) {
 
 func TestBrowserTakesAClickWhileAnotherIsSaved(t *testing.T) {
 	b, ids := reviewedTab(t, "A.", "B.")
+	b.stopFollowing() // or the second card slides away before its click
 	b.holdAnswers()
 	b.click("#toggle-" + ids[0])
 	b.click("#toggle-" + ids[1])

@@ -86,6 +86,7 @@ func TestBrowserShowsALargePlanWhole(t *testing.T) {
 		mark.offsetTop < output.scrollTop + output.clientHeight)(
 		...document.querySelectorAll(".output, .output mark"))`)
 	b.do(chromedp.EmulateViewport(375, 760))
+	b.click("#close-box")
 	b.click("[data-view=list]")
 	b.sees(".steps", "after step-25")
 	b.until(allWhole)
@@ -135,4 +136,75 @@ func TestBrowserShowsABoxsDiffAndPast(t *testing.T) {
 	// A box of a new plan does not inherit the past of its namesake.
 	draw(true)
 	b.until(events + ` === 'Drew the plan "Reels"'`)
+}
+
+func TestBrowserTellsTheAgentEachEditOnce(t *testing.T) {
+	u := newUser(t)
+	u.draw(`{"id":"docs","label":"Docs"},{"id":"cache","label":"Which cache?","options":["redis","none"]}`)
+	b := u.browse(u.serve())
+	b.openPlan("/canvas/" + result[struct {
+		ID string `json:"canvas_id"`
+	}](u, "", "canvas").ID)
+	sendTwice := func(button string) {
+		b.holdAnswers()
+		b.click(button)
+		b.until(`window.isHeld`)
+		b.eval(`lose()`)
+		b.sees("#toast", "does not answer")
+		b.click(button)
+		b.rests()
+	}
+	b.click("#new-box summary")
+	b.paste("#new-label", "Tell support")
+	b.paste("#new-files", "mail/**")
+	b.inspect("new-box")
+	sendTwice("#add")
+	b.sees("#box h2", "Tell support")
+	b.holds("#new-label", "")
+
+	b.click("#tile-docs")
+	b.click("#rewording-docs summary")
+	b.eval(`document.querySelector("#label-docs").select()`)
+	b.press("Manual")
+	b.click("#send-label")
+	b.sees("#tile-docs", "Manual")
+	for _, status := range []string{"done", "todo"} {
+		b.click("#done")
+		b.sees("#box .badge", status)
+		b.rests()
+	}
+	b.click("#tile-cache")
+	sendTwice("#options [value=answer]")
+	b.sees("#toast", "already so")
+
+	edits := result[planView](u, "{}", "tool", "canvas_get", "-").UserEdits
+	want := []string{"Tell support", "Manual", "done", "Reopened", "redis"}
+	if !slices.EqualFunc(edits, want, strings.Contains) {
+		t.Errorf("the agent reads %q", edits)
+	}
+}
+
+func TestBrowserOpensABoxInPlaceOnAPhone(t *testing.T) {
+	u := newUser(t)
+	var boxes []string
+	for i := range 40 {
+		boxes = append(boxes, fmt.Sprintf(`{"id":"s%d","label":"Step %[1]d"}`, i))
+	}
+	u.draw(strings.Join(boxes, ","))
+	b := u.browse(u.serve())
+	b.do(chromedp.EmulateViewport(375, 760))
+	b.open("/canvas")
+	b.click(".hit a")
+	b.until(`performance.getEntriesByType("resource").some(({ name }) => name.includes("room="))`)
+	at := b.aim("#tile-s20")
+	place := b.text("scrollY")
+	b.clickAt(at, 1)
+	b.sees("#box h2", "Step 20")
+	b.until(`document.activeElement.id === "box" && document.querySelector("#box h2").getBoundingClientRect().bottom < innerHeight`)
+	b.picture("phone-box")
+	b.click("#close-box")
+	b.until(`document.activeElement.id === "tile-s20" && document.querySelector("#box").getBoundingClientRect().top > innerHeight`)
+	if now := b.text("scrollY"); now != place || place == "0" {
+		t.Errorf("the page was at %s, and is at %s", place, now)
+	}
 }

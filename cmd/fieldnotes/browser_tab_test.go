@@ -263,10 +263,12 @@ func (b *tab) selectText(first, last string) {
 	}`, first, last))
 }
 
-// neverLeave keeps the page from reloading its notes, as it does when its window regains the focus.
-func (b *tab) neverLeave() {
+// stopFollowing keeps the page from reloading by itself, so that the operator acts on what is out of date.
+func (b *tab) stopFollowing() {
 	b.Helper()
-	b.eval(`addEventListener("focus", (event) => event.stopImmediatePropagation(), true)`)
+	b.text(`(Object.defineProperty(document, "hidden", { value: true }),
+		addEventListener("focus", (event) => event.stopImmediatePropagation(), true),
+		import("` + b.base + `/assets/live.js").then((live) => live.refresh()))`)
 }
 
 // save writes the open composer's note, and waits for its thread.

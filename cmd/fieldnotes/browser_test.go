@@ -135,10 +135,53 @@ func TestBrowserNeverMovesANoteToALookalike(t *testing.T) {
 		document.querySelector("#text h2:nth-of-type(3) ~ p mark").textContent === "Minor bug fixes."`)
 }
 
+func TestBrowserNotesOneOfSeveralLikePassages(t *testing.T) {
+	b, _ := reviewedTab(t)
+	steps := strings.Repeat("Check the gauge before you go on. Drain the tank slowly. Wait until the lamp is green.\n\n", 3)
+	b.write("notes/doc.md", steps)
+	b.sees("#text", "Drain")
+	b.selectText("Drain", "Drain")
+	b.click("#annotate")
+	b.save("Why a third time?")
+	b.write("notes/doc.md", "First.\n\n"+steps)
+	b.sees("#text p:nth-of-type(4) mark", "Drain")
+	if n := b.lastNote("doc"); n.Placed.How != "exact" || n.Placed.Line != 7 {
+		t.Errorf("%+v", n)
+	}
+}
+
+func TestBrowserShowsNoMarkdownOnACard(t *testing.T) {
+	b, _ := reviewedTab(t)
+	b.write("notes/doc.md", "Run it **with `read_timeout`** as [the guide](guide.md) says, R&amp;D.\n")
+	b.sees("#text", "guide")
+	b.selectText("with", "D")
+	b.click("#annotate")
+	b.save("Why <b>?")
+	const words = "“with read_timeout as the guide says, R&D”"
+	b.sees("button.where", words)
+	b.run("", "review", "reply", b.lastNote("doc").ID, "It is **gone**; see `run.sh`.")
+	b.write("notes/doc.md", "Nothing.\n")
+	b.sees(".placed-orphaned .where", words)
+	b.sees(".reply strong", "gone")
+	b.sees(".reply code", "run.sh")
+	b.inspect("card")
+}
+
+func TestBrowserKeepsASelectionOnlyOnItsWords(t *testing.T) {
+	b, ids := reviewedTab(t, "A.")
+	b.selectText("three", "six")
+	b.run("", "review", "reply", ids[0], "Seen.")
+	b.sees(".reply", "Seen.")
+	b.sees("#annotate", "selection")
+	b.write("notes/doc.md", "Zero.\n\nOne two three four.\n\nFive six.\n")
+	b.sees("#text", "Zero")
+	b.until(`getSelection().isCollapsed && document.querySelector("#annotate").hidden`)
+}
+
 func TestBrowserKeepsWhatWasTypedOnAConflict(t *testing.T) {
 	b, pages := furnishedTab(t)
 	b.open(pages["article"])
-	b.neverLeave()
+	b.stopFollowing()
 	b.paste(".thread textarea", "Half a reply")
 	b.selectText("Dredging", "doubled")
 	b.click("#annotate")
@@ -154,13 +197,16 @@ func TestBrowserKeepsWhatWasTypedOnAConflict(t *testing.T) {
 	}
 	b.click("#composer .primary")
 	b.sees("#text mark", "Dredging doubled")
+	if said := b.text(`document.querySelector("#toast").textContent`); said != "" {
+		t.Errorf("after the note is saved, the page says %q", said)
+	}
 }
 
 func TestBrowserKeepsAReplyToANoteThatWasClosedOrDeleted(t *testing.T) {
 	b, pages := furnishedTab(t)
 	id := b.lastNote("harbour/film").ID
 	b.open(pages["project"])
-	b.neverLeave()
+	b.stopFollowing()
 	b.paste(".thread textarea", "Only on the left.")
 	result[struct{}](b.user, "", "review", "resolve", id)
 	b.click(".thread [value=reply]")
@@ -173,11 +219,10 @@ func TestBrowserKeepsAReplyToANoteThatWasClosedOrDeleted(t *testing.T) {
 	b.sees(".thread .said", "Only on the left.")
 }
 
-func TestBrowserShowsTheAgentsReplyOnReturn(t *testing.T) {
+func TestBrowserShowsTheAgentsReplyLive(t *testing.T) {
 	b, pages := furnishedTab(t)
 	b.open(pages["project"])
 	result[struct{}](b.user, "", "review", "reply", b.lastNote("harbour/film").ID, "Raised by 3 dB.")
-	b.eval(`dispatchEvent(new Event("focus"))`)
 	b.sees(".reply:has(.is-agent)", "Raised by 3 dB.")
 }
 
@@ -247,6 +292,9 @@ func TestBrowserNotesAMomentOfACut(t *testing.T) {
 		a.Take != "t1" {
 		t.Errorf("%+v", a)
 	}
+	b.run("", "review", "add", "harbour/film", "Late.", "--anchor", `{"kind":"moment","file":"takes/t1.wav","t":42}`)
+	b.sees(".thread .notice", "beyond the end: the cut is 3 s long")
+	b.until(`document.querySelectorAll(".thread .notice:not(:empty)").length === 1`)
 	b.click("[data-anchor=entry]")
 	b.save("Start earlier.")
 	if n := b.lastNote("harbour/film"); n.Anchor.Entry != "e1" || n.Placed.How != "exact" {

@@ -205,3 +205,20 @@ func TestBrowserShowsAJournalsDamage(t *testing.T) {
 	b.click(".tabs a:not([aria-current])")
 	b.sees(".timeline", "Elsewhere.")
 }
+
+func TestBrowserStaysInItsJournalAndPagesBothWays(t *testing.T) {
+	u := newUser(t)
+	u.writeJournal(slices.Insert(journalLines("text", 1, 150), 50, "{\n"))
+	u.write("../shop/kept", "")
+	b := u.browse(u.serve())
+	b.open("/journal")
+	b.sees(".timeline .torn", "line 51 is torn")
+	u.script("cd shop && fieldnotes --store ../store journal append --type decision --text Elsewhere.")
+	b.comeBack()
+	b.sees(".tabs a:not([aria-current])", "shop")
+	b.click("#older")
+	b.sees(".timeline", "text1x")
+	b.inspect("older")
+	b.click("#newer")
+	b.sees(".timeline", "text150x")
+}

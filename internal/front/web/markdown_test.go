@@ -87,7 +87,7 @@ func FuzzDocumentUnderReview(f *testing.F) {
 		if !utf8.ValidString(source) || strings.Contains(source, "\r") || strings.HasPrefix(source, "\ufeff") {
 			t.Skip("a file's text is decoded before it gets here")
 		}
-		page := string(s.prose("", source, map[string]anchor.Span{"n": {Start: start, End: end}}).document("a.md"))
+		page := string(s.prose("", source, map[string]anchor.Span{"n": {Start: start, End: end}}).document(true))
 		for _, tag := range tags.FindAllStringSubmatch(page, -1) {
 			if !slices.Contains(harmless, tag[1]) {
 				t.Errorf("<%s> in %s", tag[1], page)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"html/template"
@@ -11,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 
 	"fieldnotes/internal/text/anchor"
+	"fieldnotes/internal/text/plain"
 )
 
 // prose turns parts of one text into HTML. If the text is under review, each run of it carries
@@ -25,11 +27,19 @@ type prose struct {
 	// highlights are by the id of their note, and nil unless the text is under review.
 	highlights map[string]anchor.Span
 	noteIDs    []string
+	// runs collects what is shown of a text under review.
+	runs *[]shownRun
+}
+
+// shownRun is what a reader sees of a span.
+type shownRun struct {
+	anchor.Span
+	shown string
 }
 
 func (s *site) prose(file, text string, highlights map[string]anchor.Span) prose {
 	copies := file != "" && highlights == nil
-	return prose{s.markdown, file, text, copies, highlights, slices.Sorted(maps.Keys(highlights))}
+	return prose{s.markdown, file, text, copies, highlights, slices.Sorted(maps.Keys(highlights)), new([]shownRun)}
 }
 
 // renderedIn returns Markdown of a file that is not under review as HTML.
@@ -62,6 +72,7 @@ func (p prose) run(start, end int, shown string) string {
 	if p.highlights == nil {
 		return escape(shown)
 	}
+	*p.runs = append(*p.runs, shownRun{anchor.Span{Start: start, End: end}, shown})
 	place := fmt.Sprintf(`data-at="%d"`, start)
 	if shown != p.text[start:end] {
 		place += fmt.Sprintf(` data-end="%d"`, end) // it can only be selected whole
@@ -76,6 +87,29 @@ func (p prose) run(start, end int, shown string) string {
 		return fmt.Sprintf(`<mark %s data-note="%s">%s</mark>`, place, escape(strings.Join(ids, " ")), escape(shown))
 	}
 	return fmt.Sprintf(`<span %s>%s</span>`, place, escape(shown))
+}
+
+// seen returns the words that a reader sees of a span, once the text has been rendered.
+func (p prose) seen(span anchor.Span) string {
+	runs := slices.DeleteFunc(slices.Clone(*p.runs), func(r shownRun) bool { return r.End <= span.Start || span.End <= r.Start })
+	slices.SortStableFunc(runs, func(a, b shownRun) int { return a.Start - b.Start })
+	var words strings.Builder
+	at := span.Start
+	for _, r := range runs {
+		if r.End <= at { // a title is shown twice
+			continue
+		}
+		start, end := max(at, r.Start), min(span.End, r.End)
+		if strings.ContainsAny(p.text[at:start], " \n|") {
+			words.WriteByte(' ')
+		}
+		if r.shown == p.text[r.Start:r.End] {
+			r.shown = p.text[start:end]
+		}
+		words.WriteString(r.shown)
+		at = end
+	}
+	return cmp.Or(plain.Fold(words.String()), p.text[span.Start:span.End])
 }
 
 // decoded is literal with Markdown's backslashes and character references read.

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fieldnotes/internal/app/reviews"
@@ -33,8 +32,7 @@ type reviewPage struct {
 	Document           template.HTML
 	Parts              []part
 	Citations, Entries []review.Clip
-	// The threads of the open notes that have a place, of those that have lost it, and of the rest.
-	Open, Orphans, Closed []reviews.PlacedNote
+	threads
 }
 
 // part is a section of an article.
@@ -56,39 +54,26 @@ func (s *site) reviewPage(r *http.Request) (any, error) {
 	page := reviewPage{Reading: reading, Citations: c.Clips(review.AtCite), Entries: c.Clips(review.AtEntry)}
 	page.Title = cmp.Or(page.Title, filepath.Base(page.Target))
 	highlights := map[string]anchor.Span{}
-	for _, n := range reading.Notes {
-		switch {
-		case !n.IsOpen():
-			page.Closed = append(page.Closed, n)
-		case n.Placed.How == anchor.Orphaned:
-			page.Orphans = append(page.Orphans, n)
-		default:
-			page.Open = append(page.Open, n)
-			if n.Anchor.Kind == review.AtText {
-				highlights[n.ID] = n.Placed.Span
-			}
+	for _, n := range reading.OpenNotes() {
+		if isOnWords(n) {
+			highlights[n.ID] = n.Placed.Span
 		}
 	}
-	// Notes on passages come in reading order, before the others.
-	position := func(n reviews.PlacedNote) int {
-		if span, placed := highlights[n.ID]; placed {
-			return span.Start
-		}
-		return len(c.Text)
-	}
-	slices.SortStableFunc(page.Open, func(a, b reviews.PlacedNote) int { return cmp.Compare(position(a), position(b)) })
+	text, isMarkdown := s.prose("", c.Text, highlights), true
 	switch reading.Subject.Kind {
 	case review.Document:
-		page.Document = s.prose(reading.Target, c.Text, highlights).document(reading.Target)
+		text.file, isMarkdown = reading.Target, records.IsNote(filepath.Base(reading.Target))
+		page.Document = text.document(isMarkdown)
 	case review.Article:
-		page.Parts = s.prose("", c.Text, highlights).parts(c.Sections)
+		page.Parts = text.parts(c.Sections)
 	}
+	page.threads = s.threadsOf(reading.Notes, text, isMarkdown)
 	return page, nil
 }
 
 // document shows a file as Markdown if it is that. Frontmatter is folded away, unless a note is on it.
-func (p prose) document(file string) template.HTML {
-	if !records.IsNote(filepath.Base(file)) {
+func (p prose) document(isMarkdown bool) template.HTML {
+	if !isMarkdown {
 		return "<pre>" + p.literal(0, len(p.text)) + "</pre>"
 	}
 	parsed := note.Parse("", []byte(p.text))

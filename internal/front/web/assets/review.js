@@ -2,7 +2,7 @@
 import { Composer } from "./composer.js";
 import { $, $$, isTyping, toast } from "./dom.js";
 import { Drafts } from "./drafts.js";
-import { onRefresh, refresh } from "./live.js";
+import { follow, onRefresh, refresh } from "./live.js";
 import { post, request } from "./request.js";
 import { selectedPassage } from "./selection.js";
 import { attempt, copy } from "./site.js";
@@ -10,6 +10,7 @@ import { attempt, copy } from "./site.js";
 const subject = location.search;
 const drafts = new Drafts($("#threads").dataset.file);
 const composer = $("#composer") && new Composer(drafts); // missing under --read-only
+follow();
 
 // refreshOnConflict shows what another writer did, and leaves what was typed for a second try.
 async function refreshOnConflict(sending, message) {
@@ -101,8 +102,21 @@ function showNoteOn(mark) {
   threadOf(chosen).focus();
 }
 
+const videoOf = (file) => $$("video").find((video) => video.dataset.file === file);
+
+// Only the browser knows how long a cut is. A moment is rounded to a hundredth of a second.
+function markMomentsBeyondTheEnd() {
+  for (const moment of $$("[data-second]")) {
+    const length = videoOf(moment.dataset.file)?.duration;
+    const isBeyond = Number(moment.dataset.second) > length + 0.01;
+    moment.nextElementSibling.textContent = isBeyond ? `This is beyond the end: the cut is ${+length.toFixed(2)} s long.` : "";
+  }
+}
+onRefresh(markMomentsBeyondTheEnd);
+document.addEventListener("durationchange", markMomentsBeyondTheEnd, true);
+
 function seek({ file, second }) {
-  const video = $$("video").find((candidate) => candidate.dataset.file === file);
+  const video = videoOf(file);
   if (!video) return toast(`${file} is not in the project's folder; render it again to play it.`);
   video.currentTime = Number(second);
   video.focus();
@@ -133,7 +147,13 @@ if (composer) {
       drafts.set(name);
     }
   });
-  document.addEventListener("selectionchange", () => ($("#annotate").hidden = !selectedPassage()));
+  // An edit to the text can leave the selection on other words than those that were chosen.
+  let selected = "";
+  onRefresh(() => selectedPassage() && String(getSelection()) !== selected && getSelection().removeAllRanges());
+  document.addEventListener("selectionchange", () => {
+    selected = String(getSelection());
+    $("#annotate").hidden = !selectedPassage();
+  });
   $("#annotate").addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
   $("#annotate").addEventListener("click", composeOnSelection);
   document.addEventListener("keydown", (event) => {
