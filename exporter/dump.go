@@ -47,16 +47,22 @@ func Dump(w io.Writer, store string, opts DumpOptions) error {
 	out := bufio.NewWriter(w) // keeps its first error for Flush
 	_, _ = out.WriteString(layout.opening)
 	separator := ""
-	// An attachment cannot be redacted, so it is left out.
+	// Attachments and verdicts cannot be redacted, so they are left out.
 	var attachments *records.Attachments
+	var verdicts map[string][]records.VerdictFile
 	if !opts.Redact && strings.HasPrefix(opts.Format, "json") {
-		attachments = new(records.Attachments)
+		var unread []fault.Problem
+		verdicts, unread = records.VerdictsByNote(store)
+		attachments, problems = new(records.Attachments), append(problems, unread...)
 	}
 	for _, file := range files {
 		record, problem := readRecord(file, opts, attachments)
 		if problem != nil {
 			problems = append(problems, *problem)
 			continue
+		}
+		for _, v := range verdicts[file.ID()] {
+			record.Verdicts = append(record.Verdicts, v.Verdict)
 		}
 		text, err := layout.record(record)
 		if err != nil {

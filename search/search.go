@@ -23,14 +23,17 @@ type Query struct {
 	Limit int
 	// Explain fills Result.Explanation.
 	Explain bool
-	// Verdicts are what the caller knows of notes and the failure in Text, beside what notes say themselves.
+	// Verdicts are what the caller knows of notes and the failure in Text, the latest first. They outrank
+	// what notes say themselves.
 	Verdicts []Verdict
 }
 
 // Verdict makes a note, or the section with a heading, the Confident first hit, or keeps it from being that.
 type Verdict struct {
 	ID, Section string
-	Confirmed   bool
+	// Store is a value of Hit.Store, or "" for a note of either.
+	Store     string
+	Confirmed bool
 }
 
 // Filter narrows a search. Empty fields match everything.
@@ -95,6 +98,9 @@ type Hit struct {
 	Marks []Span `json:"-"`
 	// Fix is the start of the note's Fix section.
 	Fix string `json:"fix"`
+	// Verdict is "confirmed" for the note that someone last confirmed for the query's failure, and "rejected"
+	// for one that was rejected.
+	Verdict string `json:"verdict,omitempty"`
 }
 
 // Span is the bytes from Start up to End.
@@ -150,6 +156,11 @@ func find(tx index.Tx, request Query, m *model) (Result, error) {
 		hit, err := s.hit(match)
 		if err != nil {
 			return Result{}, err
+		}
+		if said.say(false, match) {
+			hit.Verdict = "rejected"
+		} else if match == shown[0] && said.say(true, match) {
+			hit.Verdict = "confirmed"
 		}
 		result.Hits = append(result.Hits, hit)
 	}

@@ -9,6 +9,7 @@ import (
 )
 
 // verdicts are what people have said of notes and the query's failure: "this is that note", or "this is not".
+// The latest are first.
 type verdicts []verdict
 
 type verdict struct {
@@ -22,14 +23,20 @@ func (v verdict) concerns(doc *document) bool {
 		(v.section == "" || v.section == output.SectionMark(doc.Title))
 }
 
+// latestOn returns the place of the verdict that holds for a match, or -1.
+func (vs verdicts) latestOn(m *match) int {
+	return slices.IndexFunc(vs, func(v verdict) bool { return v.concerns(m.doc) })
+}
+
 func (vs verdicts) say(confirmed bool, m *match) bool {
-	return slices.ContainsFunc(vs, func(v verdict) bool { return v.confirmed == confirmed && v.concerns(m.doc) })
+	at := vs.latestOn(m)
+	return at >= 0 && vs[at].confirmed == confirmed
 }
 
 // verdicts adds to the caller's those that notes hold in their frontmatter, found by the failure's fingerprint.
 func (s *searcher) verdicts(request Query) (vs verdicts, err error) {
 	for _, given := range request.Verdicts {
-		vs = append(vs, verdict{id: given.ID, section: output.SectionMark(given.Section), confirmed: given.Confirmed})
+		vs = append(vs, verdict{given.ID, given.Store, output.SectionMark(given.Section), given.Confirmed})
 	}
 	fingerprints := s.query.output.Fingerprints()
 	if len(fingerprints) == 0 {
@@ -78,14 +85,16 @@ func (s *searcher) addConfirmed(vs verdicts, ranked []*match) ([]*match, error) 
 	return ranked, nil
 }
 
-// decide judges the ranked matches, and puts first the one that the judgement is about. A confirmed
-// note is sure, and a rejected one goes last. A kept failure never stands in the way of a sure note.
+// decide judges the ranked matches, and puts first the one that the judgement is about. The note that was
+// confirmed last is sure. Rejected ones come right after the first, where a wrong verdict is seen.
+// A kept failure never stands in the way of a sure note.
 func (model *model) decide(q *query, vs verdicts, ranked []*match) ([]*match, judgement) {
 	rejected, others := split(ranked, func(m *match) bool { return vs.say(false, m) })
 	if confirmed, rest := split(others, func(m *match) bool { return vs.say(true, m) }); len(confirmed) > 0 {
+		slices.SortStableFunc(confirmed, func(a, b *match) int { return vs.latestOn(a) - vs.latestOn(b) })
 		j := model.judge(q, confirmed[:1])
 		j.confident, j.close, j.doubt = true, false, ""
-		return slices.Concat(confirmed, rest, rejected), j
+		return slices.Concat(confirmed[:1], rejected, confirmed[1:], rest), j
 	}
 	kept, written := split(others, func(m *match) bool { return m.doc.IsFailure() })
 	j := model.judge(q, written)
@@ -96,7 +105,7 @@ func (model *model) decide(q *query, vs verdicts, ranked []*match) ([]*match, ju
 	default:
 		j = model.judge(q, kept)
 	}
-	return append(others, rejected...), j
+	return slices.Insert(others, min(1, len(others)), rejected...), j
 }
 
 func split(matches []*match, picks func(*match) bool) (picked, rest []*match) {

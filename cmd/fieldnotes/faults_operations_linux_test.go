@@ -73,7 +73,7 @@ var (
 	// fleeting files are the cache, and those that stand only for work in progress.
 	fleeting = regexp.MustCompile(`^/\.cache/|\.tmp$|lock$|/local/(snapshots/|reports/|applying)`)
 	// chance is what differs from run to run.
-	chance = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[^"]+|-\d{6})?|: 4\d{9}|cv-\w+|"chat": ?"\w+"|\.chats/\w+`)
+	chance = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[^"]+|-\d{6}(\.\d{3})?)?|: 4\d{9}|cv-\w+|"chat": ?"\w+"|\.chats/\w+`)
 )
 
 func (tr *trial) lasting() map[string]string {

@@ -67,7 +67,7 @@ func operations() []operation {
 		{name: "note mv --user", setup: noted, command: "note mv old mine --user", proof: notesAre("mine")},
 		{
 			name: "note merge", setup: noted, command: "note merge keep old", writesTwice: "/keep.md",
-			proof: notesAre("keep") + " && grep -q '^confirmed_failures:' .fieldnotes/notes/keep.md",
+			proof: notesAre("keep") + " && grep -rq 'id.: .keep' .fieldnotes/verdicts",
 		},
 		{name: "patch import", command: "patch import patches", proof: has("check", "2 MISSING")},
 		{name: "patch apply", setup: imported, command: "patch apply", proof: "fieldnotes check"},

@@ -30,6 +30,8 @@ type Diagnosis struct {
 	Unwatched []string       `json:"unwatched"`
 	Lint      Linted         `json:"lint"`
 	Index     find.Health    `json:"index"`
+	// Doubted lists the notes whose fix has failed, or keeps being passed over.
+	Doubted []Doubted `json:"doubted"`
 	// LeftOut lists what the included folders hold that is not searched.
 	LeftOut []records.LeftOut `json:"left_out"`
 	// Plans and OpenReviews are work in progress: only a failed or flagged box is unhealthy.
@@ -53,7 +55,7 @@ func Doctor(ctx context.Context, ws *workspace.Workspace) (Diagnosis, error) {
 		return err
 	})
 	d.Uncovered, d.Unwatched = survey.Uncovered(report)
-	d.LeftOut = records.Omitted(ws.NoteRoots())
+	d.LeftOut, d.Doubted = records.Omitted(ws.NoteRoots()), doubtedNotes(ws)
 	d.Lint, err = lint(ctx, ws, survey, secret.Known{})
 	if err = cmp.Or(err, examining.Wait()); err != nil {
 		return Diagnosis{}, err
@@ -91,6 +93,9 @@ func (d Diagnosis) concerns() (concerns []string) {
 	}
 	if d.Lint.Errors > 0 {
 		concerns = append(concerns, plain.Count(d.Lint.Errors, "lint error"))
+	}
+	if len(d.Doubted) > 0 {
+		concerns = append(concerns, plain.Count(len(d.Doubted), "note")+" that did not help")
 	}
 	failed, flagged := 0, 0
 	for _, plan := range d.Plans {

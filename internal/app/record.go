@@ -73,7 +73,10 @@ func Record(ctx context.Context, ws *workspace.Workspace, draft notes.Draft) (Re
 	listed, wait := notes.RefreshCatalogue(ctx, home)
 	defer wait()
 	if draft.Failure != "" {
-		relate(ctx, ws, draft.Failure, created.ID, failures.MadeOf)
+		// A caller who was told of an error would write the note again.
+		if err := failures.MadeInto(ctx, ws, draft.Failure, created.ID); err != nil {
+			ws.Warnf("the note is written, but the failure %s was not marked: %v", draft.Failure, err)
+		}
 	}
 	if home != ws && ws.Stores().Joined() == nil {
 		ws.Warnf("the note is in your own store, which is not searched together with %s", ws.Dir)

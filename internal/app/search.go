@@ -44,7 +44,7 @@ func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) 
 	}
 	if request.Output != nil {
 		request.Query = request.Output.Text
-		request.Verdicts = append(request.Verdicts, localVerdicts(ws, request.Output)...)
+		request.Verdicts = append(verdictsOn(ws, request.Output.Fingerprints()), request.Verdicts...)
 	}
 	found, err := find.Search(ctx, ws, request)
 	if err != nil {
@@ -113,6 +113,16 @@ func (hit *Hit) standInForFix() {
 	if section, _ := n.SectionAt(hit.Line); section.Heading == hit.Section {
 		hit.Fix = n.TextAfterQuote(hit.Line)
 	}
+}
+
+// History says what has become of a retired note's fault.
+func (hit Hit) History() string {
+	n, err := noteAt(hit.Path)
+	if err != nil {
+		n = &note.Note{}
+	}
+	n.Status = hit.Status
+	return secret.Excerpt(n.History(), 300)
 }
 
 // Differences words the names in which the first hit and the query differ, or returns "".

@@ -116,12 +116,12 @@ func (g *Graph) listNames() {
 	}
 }
 
-// Follow returns the note to which a link in a file leads, or nil.
+// Follow returns the note to which a link in a file leads, or nil. A path may leave out ".md".
 func (g *Graph) Follow(from records.File, link note.Link) *Page {
-	if !link.Wiki {
-		return g.byPath[from.Resolve(link.Path)]
+	if named := g.byPath[from.Resolve(link.Path)]; named != nil && !link.Wiki {
+		return named
 	}
-	if beside := g.byPath[from.Resolve(link.Path+".md")]; beside != nil {
+	if beside := g.byPath[from.Resolve(link.Path+".md")]; beside != nil || !link.Wiki {
 		return beside
 	}
 	return g.Named(from.Root.Store(), link.Path)

@@ -63,15 +63,19 @@ func (r reactor) advise() (Advice, error) {
 }
 
 // wordAdvice tells each note once.
-func (r reactor) wordAdvice(advice Advice) []string {
+func (r reactor) wordAdvice(advice Advice) (told []string) {
 	answer := &advice.Answer
 	switch {
-	case advice.Offer != nil:
-		return []string{offered(advice.Offer)}
-	case answer.Confident && r.memory.isNews("recalled "+r.Subagent+" "+identity(&answer.Hits[0])):
-		return []string{recalled(r.Command.Text, answer)}
+	case !answer.Confident || !r.memory.isNews("recalled "+r.Subagent+" "+identity(&answer.Hits[0])):
+	case advice.IsHistory():
+		told = append(told, history(&answer.Hits[0]))
+	default:
+		told = append(told, recalled(r.Command.Text, answer))
 	}
-	return nil
+	if advice.Offer != nil {
+		told = append(told, offered(advice.Offer))
+	}
+	return told
 }
 
 // followStore answers with what the store's plan, patches and brief have to say.

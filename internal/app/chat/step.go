@@ -9,6 +9,7 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
 )
@@ -18,9 +19,12 @@ type Advice struct {
 	failures.Outcome
 	// Answer has one hit if a note is sure or close, and otherwise none.
 	Answer app.Answer
-	// Offer is nil unless no note is sure, and the error has a remedy.
+	// Offer is nil unless no live note is sure, and the error has a remedy.
 	Offer *failures.Offer
 }
+
+// IsHistory reports whether the sure note is retired, so that its fix is no advice.
+func (a Advice) IsHistory() bool { return a.Answer.Confident && note.Retired(a.Answer.Hits[0].Status) }
 
 // AfterStep is the one entry for a command that has ended and for files that were written. It keeps what
 // the step tells of a failure, and looks for a note or an earlier remedy until ctx ends. where is what ws
@@ -43,7 +47,7 @@ func AfterStep(ctx context.Context, ws *workspace.Workspace, where workspace.Opt
 	if err != nil && ctx.Err() != nil {
 		err = reindexLater(ws, where)
 	}
-	if !advice.Answer.Confident && reading.HasFailed() {
+	if (!advice.Answer.Confident || advice.IsHistory()) && reading.HasFailed() {
 		if offer := failures.OfferFor(ws, reading); offer != nil && memoryOf(ctx, ws, step.Chat).mayOffer(offer.ID, step.By) {
 			advice.Offer = offer
 		}
@@ -66,17 +70,18 @@ func recall(ctx context.Context, ws *workspace.Workspace, r *failures.Reading, o
 	request := find.Request{Filters: find.Filters{Kind: records.Note}, Output: r.Shown.Digest(), Limit: 1}
 	answer, err := app.Search(ctx, ws, request)
 	if err == nil && !answer.Confident && r.HasFailed() {
-		if note := failures.NoteMadeOf(ws, r); note != "" {
-			request.NoRefresh, request.Verdicts = true, []find.Verdict{{ID: note, Confirmed: true}}
+		if made := failures.NoteMadeOf(ws, r); made != "" {
+			request.NoRefresh, request.Verdicts = true, []find.Verdict{{ID: made, Confirmed: true}}
 			answer, err = app.Search(ctx, ws, request)
 		}
 	}
 	switch {
 	case err != nil:
 		return app.Answer{}, fmt.Errorf("no note was looked for: %w", err)
-	case answer.Confident:
-		return answer, failures.Recalled(ctx, ws, outcome.ID, answer.Hits[0].ID, answer.Hits[0].Path)
-	case answer.Close:
+	case answer.Confident && !note.Retired(answer.Hits[0].Status):
+		hit := answer.Hits[0]
+		return answer, failures.Recalled(ctx, ws, r, outcome.ID, failures.Note{ID: hit.ID, Path: hit.Path, Fix: hit.Fix})
+	case answer.Confident, answer.Close:
 		return answer, nil
 	}
 	return app.Answer{}, nil

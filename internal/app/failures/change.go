@@ -15,31 +15,26 @@ import (
 	"fieldnotes/internal/workspace"
 )
 
-// Relation is how a note stands to a failure.
-type Relation int
+// Cover names the note that covers the failure with that id, if that is kept, or with "" says that none does.
+func Cover(ctx context.Context, ws *workspace.Workspace, id, note string) error {
+	return changeRecord(ctx, ws, id, func(r *failed.Record) { r.Cover(note) })
+}
 
-// The relations.
-const (
-	Rejected Relation = iota
-	Confirmed
-	MadeOf
-)
+// MadeInto is Cover for a note that was made of the failure.
+func MadeInto(ctx context.Context, ws *workspace.Workspace, id, note string) error {
+	return changeRecord(ctx, ws, id, func(r *failed.Record) {
+		r.MadeNote = note
+		r.Cover(note)
+	})
+}
 
-// Relate records how a note stands to the failure with that id, if that is kept.
-func Relate(ctx context.Context, ws *workspace.Workspace, id, note string, how Relation) error {
+func changeRecord(ctx context.Context, ws *workspace.Workspace, id string, edit func(*failed.Record)) error {
 	if !safefile.Exists(recordPath(ws.FailuresDir(), id)) {
 		return nil
 	}
 	return write(ctx, ws, func(l *ledger) error {
-		switch r := l.record(id); {
-		case r == nil:
-		case how == MadeOf:
-			r.MadeNote = note
-			r.Cover(note)
-		case how == Confirmed:
-			r.Cover(note)
-		case r.Note == note:
-			r.Cover("")
+		if r := l.record(id); r != nil {
+			edit(r)
 		}
 		return nil
 	})
@@ -69,6 +64,7 @@ func Forget(ctx context.Context, ws *workspace.Workspace, id string) (gone []str
 		for _, id := range gone {
 			err = errors.Join(err, l.remove(id))
 		}
+		l.forgetOutcomes(gone)
 		names, _ := records.Entries(filepath.Join(l.dir, chatsFolder))
 		for _, name := range names {
 			if !strings.Contains(name, "-") { // the others are no trails

@@ -128,6 +128,7 @@ func (f *follower) persists(w *watch, first int, isAgain bool) {
 	record.Blame(steps, f.clues.Part, f.vote(failed.InVain))
 	if isAgain {
 		record.Try(append(vain, steps...))
+		f.noteFailed(w, append(vain, steps...))
 	}
 	w.From = len(f.t.Deeds)
 }
@@ -151,6 +152,7 @@ func (f *follower) goes(w *watch, more []deed, passed bool) {
 	record.Try(vain)
 	record.Retract(f.wholeChat(), w.At)
 	tied, tie := w.Tied(steps)
+	f.noteWent(w, steps, failed.Remedy{Steps: tied})
 	if tied != nil && !f.script.unread {
 		isUnderWay := slices.ContainsFunc(tied, func(step failed.Step) bool { return f.isOwn(step.Edited()) && w.wasEditing(step.Edited()) })
 		f.credit(w, failed.Remedy{Steps: tied, Tie: tie, Minor: isUnderWay}, failed.Worked)
@@ -196,6 +198,7 @@ func (f *follower) corrects(w *watch) bool {
 			found.Tie = failed.Alone
 		}
 		f.credit(w, found, result)
+		f.noteWent(w, found.Steps, found)
 		return true
 	}
 	return false
@@ -234,7 +237,7 @@ func (f *follower) fail() (id string) {
 	w := &watch{ID: f.failure.ID, At: f.At, Clues: f.clues, From: len(f.t.Deeds), Edited: slices.Clone(f.t.Edited)}
 	if f.repeated != nil {
 		if w.Edited = f.repeated.Edited; f.repeated.Key == w.Key {
-			w.ID = f.repeated.ID
+			w.ID, w.Note = f.repeated.ID, f.repeated.Note
 		}
 	}
 	for i, p := range f.script.parts {

@@ -40,6 +40,8 @@ type ledger struct {
 	tidy func(dir string)
 	// forgotten holds when each failure was forgotten. It is nil until it is needed.
 	forgotten map[string]time.Time
+	// recalls is nil until it is needed.
+	recalls map[string]*Recalls
 	// grown says that a record was added.
 	grown bool
 }
@@ -200,6 +202,11 @@ func (l *ledger) save() error {
 			continue
 		}
 		if err := l.saveRecord(r); err != nil {
+			return err
+		}
+	}
+	if l.recalls != nil {
+		if err := l.putJSON(filepath.Join(l.dir, recallsFile), l.recalls); err != nil {
 			return err
 		}
 	}

@@ -135,6 +135,15 @@ func Get(ws *workspace.Workspace, id string) (*failed.Record, error) {
 	return nil, noSuch(id)
 }
 
+// IDWith returns the id of the failure that last had a fingerprint, or "".
+func IDWith(ws *workspace.Workspace, fingerprint string) string {
+	found, _ := listOf(ws, func(r *failed.Record) bool { return r.Fingerprint == fingerprint }) // none are kept, then
+	if len(found) == 0 {
+		return ""
+	}
+	return found[0].ID
+}
+
 func noSuch(id string) error {
 	return fault.NotFound("no kept failure has the id %q; `fieldnotes failures list` shows them", id)
 }

@@ -39,7 +39,7 @@ func OfferFor(ws *workspace.Workspace, r *Reading) *Offer {
 
 // NoteMadeOf returns the id of the note that was made of a command's failure, or "".
 func NoteMadeOf(ws *workspace.Workspace, r *Reading) string {
-	if record := known(ws, r.failure.ID); record != nil {
+	if record := known(ws, r.failure.ID); record != nil && record.Note == record.MadeNote {
 		return record.MadeNote
 	}
 	return ""

@@ -11,6 +11,7 @@ import (
 
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/secret"
 	"fieldnotes/internal/text/shellwords"
@@ -68,6 +69,14 @@ func maskOutput(known secret.Known, output string) string {
 		kept.WriteString(line)
 	}
 	return strings.ToValidUTF8(kept.String(), "\uFFFD")
+}
+
+// HeadlineOf returns the error in an output, as it may be kept.
+func HeadlineOf(ws *workspace.Workspace, text string) string {
+	for _, first := range output.Read(maskOutput(ws.Secrets(), bounded(text))).Complaints() {
+		return first.Text
+	}
+	return ""
 }
 
 func privateFileOf(s shellwords.Stage) string {

@@ -35,15 +35,11 @@ func Repoint(ctx context.Context, ws *workspace.Workspace, old, heir records.Fil
 				r.Cover(heirID)
 			}
 		}
-		all := AllRecalls(ws)
-		recalls := all[old.Path()]
-		if recalls == nil {
-			return nil
+		if recalls := l.allRecalls()[old.Path()]; recalls != nil && heir.Root != nil {
+			l.recallsOf(heir.Path()).add(recalls)
 		}
-		if delete(all, old.Path()); heir.Root != nil {
-			all[heir.Path()] = recalls.plus(all[heir.Path()])
-		}
-		return l.putJSON(filepath.Join(l.dir, recallsFile), all)
+		delete(l.recalls, old.Path())
+		return nil
 	})
 }
 
@@ -66,15 +62,4 @@ func thoseNaming(ws *workspace.Workspace, note records.File) (naming []string, e
 		}
 	}
 	return naming, err
-}
-
-func (r *Recalls) plus(other *Recalls) *Recalls {
-	if other == nil {
-		return r
-	}
-	sum := Recalls{r.Count + other.Count, r.Last}
-	if other.Last.After(r.Last) {
-		sum.Last = other.Last
-	}
-	return &sum
 }

@@ -48,6 +48,8 @@ type watch struct {
 	// Doubtful is the Reading's. Unkept is then the record, which is saved only if it gains a remedy.
 	Doubtful bool           `json:"doubtful,omitempty"`
 	Unkept   *failed.Record `json:"unkept,omitempty"`
+	// Note is the one that arrived for the failure, if any did.
+	Note *arrival `json:"note,omitempty"`
 	// Gone says that the command has failed in another way since, and Until counts the deeds before that.
 	Gone  bool `json:"gone,omitempty"`
 	Until int  `json:"until,omitempty"`

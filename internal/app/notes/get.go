@@ -31,6 +31,8 @@ type Shown struct {
 	Body  string            `json:"body"`
 	// Backlinks lists what links here. Only Get looks for that.
 	Backlinks []Backlink `json:"backlinks,omitzero"`
+	// Verdicts are what people have said of it and failures, the latest first. Only Get looks for those too.
+	Verdicts []Verdict `json:"verdicts,omitempty"`
 	// Diff is a patch's kept diff.
 	Diff string `json:"diff,omitempty"`
 	// Unclassified marks included Markdown whose status and type are only the defaults.
@@ -53,7 +55,7 @@ func Get(ctx context.Context, ws *workspace.Workspace, id string) (Shown, error)
 		return Shown{}, fault.Unreadable(file.Path(), err)
 	}
 	shown := show(ws, file, n)
-	shown.Backlinks = backlinks(ws, graph, file)
+	shown.Backlinks, shown.Verdicts = backlinks(ws, graph, file), verdictsOfNote(ws, file, n)
 	shown.Included = file.Root.Foreign
 	if heading == "" {
 		if !file.Root.Foreign {
@@ -88,8 +90,8 @@ func reachable(ws *workspace.Workspace) ([]records.File, []fault.Problem, error)
 	return files, problems, nil
 }
 
-// locate returns the file that name is the id of.
-func locate(ws *workspace.Workspace, name string) (records.File, error) {
+// Locate returns the file that name is the id or the path of.
+func Locate(ws *workspace.Workspace, name string) (records.File, error) {
 	files, problems, err := reachable(ws)
 	if err != nil {
 		return records.File{}, err
@@ -98,7 +100,7 @@ func locate(ws *workspace.Workspace, name string) (records.File, error) {
 	return file, err
 }
 
-// pick is locate among listed files. With sections, it takes the longest start of name
+// pick is Locate among listed files. With sections, it takes the longest start of name
 // that is an id, and the rest for a heading, since both ids and headings may hold a "#".
 func pick(
 	ws *workspace.Workspace, files []records.File, problems []fault.Problem, name string, sections bool,

@@ -38,7 +38,7 @@ func backlinks(ws *workspace.Workspace, graph *links.Graph, to records.File) []B
 	return found
 }
 
-// locateLinked is locate for a reader, who may also give a [[wiki]] link, or a name that such a link could use.
+// locateLinked is Locate for a reader, who may also give a [[wiki]] link, or a name that such a link could use.
 func locateLinked(
 	ctx context.Context, ws *workspace.Workspace, name string,
 ) (graph *links.Graph, file records.File, heading string, err error) {

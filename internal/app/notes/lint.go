@@ -115,7 +115,7 @@ func brokenPathLinks(page *links.Page) (found []fault.Problem) {
 		if link.Wiki {
 			continue
 		}
-		if _, err := safefile.Stat(page.Resolve(link.Path)); err != nil {
+		if _, err := safefile.Stat(page.Resolve(link.Path)); err != nil && !safefile.Exists(page.Resolve(link.Path+".md")) {
 			found = append(found, fault.Errorf(page.Path(), link.Line,
 				"broken link: there is no %s; mend or remove the link", link.Path))
 		}

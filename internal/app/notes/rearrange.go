@@ -65,6 +65,8 @@ type rearrangement struct {
 	// heir takes the place of the leaving notes, unless its Root is nil.
 	heir   records.File
 	isMove bool
+	// verdicts has those of each leaving note.
+	verdicts map[*links.Page][]records.VerdictFile
 	// copied maps the attachments that follow a note into the other store to their new paths.
 	copied map[string]string
 }
@@ -131,7 +133,7 @@ func rearrange(
 	r := &rearrangement{
 		Rearranged: Rearranged{Removed: []string{}, Relinked: []string{}, Dangling: []string{}, Trash: []Trashed{}},
 		ctx:        ctx, ws: ws, dependants: dependants, heir: heir,
-		writers: map[string]*exporter.Files{}, copied: map[string]string{},
+		writers: map[string]*exporter.Files{}, copied: map[string]string{}, verdicts: map[*links.Page][]records.VerdictFile{},
 	}
 	subject := heir
 	if heir.Root == nil {
@@ -174,7 +176,8 @@ func (r *rearrangement) read(leaving []records.File) error {
 			_, err := safefile.Read(file.Path())
 			return fault.Unreadable(file.Path(), cmp.Or(err, errDeleted))
 		}
-		r.leaving = append(r.leaving, r.graph.At(file))
+		byNote, _ := records.VerdictsByNote(r.holder(file).Dir) // one that cannot be read stays where it is
+		r.leaving, r.verdicts[r.graph.At(file)] = append(r.leaving, r.graph.At(file)), byNote[file.ID()]
 	}
 	for _, problem := range append(unlisted, unread...) {
 		r.ws.Warnf("links were not looked for in %v", problem)
@@ -281,7 +284,7 @@ func (r *rearrangement) handOver() error {
 			break
 		}
 		err := r.dependants.CopyReviews(r.ctx, r.holder(page.File), page.Path(), r.holder(r.heir), r.heir.Path())
-		if err != nil {
+		if err = errors.Join(err, r.copyVerdicts(page)); err != nil {
 			return err
 		}
 	}
@@ -298,6 +301,22 @@ func (r *rearrangement) handOver() error {
 	return nil
 }
 
+// copyVerdicts gives the heir a leaving note's verdicts. A merge leaves out the rejections, which say nothing of the heir's text.
+func (r *rearrangement) copyVerdicts(page *links.Page) error {
+	for _, v := range r.verdicts[page] {
+		if !r.isMove && !isConfirmedLast(v.Verdict, r.verdicts[page]) {
+			continue
+		}
+		if v.ID = r.heir.ID(); !r.isMove {
+			v.Section = ""
+		}
+		if err := keepVerdict(r.writer(r.heir), records.VerdictsFolder, v.Verdict); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // finish removes the leaving notes, once nothing needs them.
 func (r *rearrangement) finish() error {
 	if err := r.handOver(); err != nil {
@@ -308,8 +327,8 @@ func (r *rearrangement) finish() error {
 			if err := r.writer(page.File).Remove(name); err != nil {
 				return err
 			}
-			// The folder of a note's review notes holds nothing else.
-			if holder := r.holder(page.File); strings.HasPrefix(name, records.ReviewsFolder+"/") {
+			// The folder of its review notes, or of a verdict, goes if it holds nothing else.
+			if holder := r.holder(page.File); !strings.HasPrefix(name, records.NotesFolder+"/") {
 				holder.Discard(filepath.Dir(holder.Path(name)))
 			}
 		}
@@ -323,6 +342,9 @@ func (r *rearrangement) belongings(page *links.Page) (names []string) {
 	holder := r.holder(page.File)
 	if name, below := safefile.Below(holder.Dir, r.dependants.ReviewFile(holder, page.Path())); below {
 		names = append(names, name)
+	}
+	for _, v := range r.verdicts[page] {
+		names = append(names, v.File)
 	}
 	if r.heir.Root == nil || r.heir.Root.Joined != page.Root.Joined {
 		for _, file := range r.graph.Of(page.File, page.Links) {

@@ -3,8 +3,10 @@ package notes
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/links"
@@ -98,6 +100,9 @@ func (r *rearrangement) aim(written, now records.File, link note.Link) note.Targ
 	full := cmp.Or(r.copied[written.Resolve(link.Path)], written.Resolve(link.Path))
 	if leaves {
 		full = target.Path()
+	}
+	if leaves && page != nil && !records.IsNote(path.Base(link.Path)) { // it stays without ".md"
+		full = strings.TrimSuffix(full, ".md")
 	}
 	rel, err := filepath.Rel(filepath.Dir(now.Path()), full)
 	if err != nil || now.Resolve(link.Path) == full {

@@ -14,6 +14,7 @@ import (
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/format/verdict"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/plain"
@@ -25,7 +26,8 @@ type bundle struct {
 	// files are the companions, and then the note.
 	files, attachments []dump.File
 	// reviews has a path within the store, and is empty if the note has no review notes.
-	reviews dump.File
+	reviews  dump.File
+	verdicts []verdict.Verdict
 }
 
 func (b bundle) has(rel string) bool {
@@ -37,6 +39,8 @@ type source struct {
 	path string
 	// problems are the notes that cannot be imported, and leftOut all else that will not be.
 	problems, leftOut []fault.Problem
+	// verdicts are those of a store, by their notes' ids.
+	verdicts map[string][]records.VerdictFile
 }
 
 func (s *source) leaveOut(path, format string, args ...any) {
@@ -59,6 +63,7 @@ func (s *source) read(each func(bundle) error) error {
 	if fromStore {
 		files, s.problems = records.Own(s.path)
 		reviews = reviewsIn(s.path)
+		s.verdicts, _ = records.VerdictsByNote(s.path) // one that cannot be read is named as left out
 	} else {
 		files, s.problems = records.Notes([]records.Root{{Dir: s.path, Kind: records.Note}})
 	}
@@ -96,6 +101,9 @@ func (s *source) readFiles(
 			taken[file.Root.Path(part.Path)] = true
 		}
 		taken[filepath.Join(s.path, filepath.FromSlash(b.reviews.Path))] = true
+		for _, v := range s.verdicts[file.ID()] {
+			b.verdicts, taken[filepath.Join(s.path, filepath.FromSlash(v.File))] = append(b.verdicts, v.Verdict), true
+		}
 		if err := each(b); err != nil {
 			return taken, err
 		}
@@ -151,7 +159,7 @@ func (s *source) readExport(each func(bundle) error) error {
 		for _, what := range record.Unread {
 			unread[what]++
 		}
-		stopped = each(bundle{files: files, attachments: record.Attachments})
+		stopped = each(bundle{files: files, attachments: record.Attachments, verdicts: record.Verdicts})
 		return stopped
 	})
 	if err == nil && count > 0 && untitled == count {

@@ -128,7 +128,7 @@ func (r *importRun) add(b bundle) error {
 	return nil
 }
 
-// missingExtras returns those of a note's attachments and review notes that the store lacks, with paths within the
+// missingExtras returns those of a note's attachments, review notes and verdicts that the store lacks, with paths within the
 // store. It names those that cannot be copied, and the links that will lead nowhere.
 func (r *importRun) missingExtras(b bundle) (missing []dump.File) {
 	own := b.files[len(b.files)-1]
@@ -142,6 +142,14 @@ func (r *importRun) missingExtras(b bundle) (missing []dump.File) {
 	}
 	if b.reviews.Path != "" {
 		extras[b.reviews.Path] = b.reviews
+	}
+	for _, v := range b.verdicts {
+		v.ID = records.Stem(own.Path) // a note brings no verdict on another
+		if data, err := v.Render(); err == nil && v.Check() == nil {
+			extras[records.VerdictsFolder+"/"+v.Name()] = dump.NewFile("", data)
+		} else {
+			r.leaveOut(r.path, "a verdict on %s, which is damaged", own.Path)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(extras)) {
 		file := extras[name]

@@ -126,7 +126,7 @@ func open(ws *workspace.Workspace, id string) (records.File, []byte, error) {
 	if err := ws.Writable(); err != nil {
 		return records.File{}, nil, err
 	}
-	file, err := locate(ws, id)
+	file, err := Locate(ws, id)
 	if err != nil {
 		return file, nil, err
 	}

@@ -2,65 +2,69 @@ package notes
 
 import (
 	"context"
-	"fmt"
+	"path"
 	"slices"
+	"time"
 
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/verdict"
 	"fieldnotes/internal/records"
-	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/jsonio"
-	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/workspace"
 )
 
-// verdictsFile holds the verdicts on included files, which are never written.
-const verdictsFile = records.LocalFolder + "/verdicts.json"
-
-// Verdict says whether a note, or one section of it, explains the failure with a fingerprint.
+// Verdict is one that a store keeps.
 type Verdict struct {
-	ID          string `json:"id"`
-	Section     string `json:"section"`
-	Fingerprint string `json:"fingerprint"`
-	Confirmed   bool   `json:"confirmed"`
+	records.VerdictFile
+	// Store is that of its note, as records.Root.Store gives it.
+	Store string `json:"-"`
 }
 
-type localVerdicts struct {
-	Version  int       `json:"version"`
-	Verdicts []Verdict `json:"verdicts"`
+// VerdictsOn returns what this store and the user's have on the failures with some fingerprints, or
+// with nil on all, the latest first. It lacks those in the notes' frontmatter.
+func VerdictsOn(ws *workspace.Workspace, fingerprints []string) (all []Verdict) {
+	for _, name := range []string{records.ProjectStore, records.UserStore} {
+		if name == records.UserStore && ws.Stores().Joined() == nil {
+			continue
+		}
+		store := ws.Stores().Holder(name)
+		shared, problems := records.Verdicts(store.Dir, records.VerdictsFolder, fingerprints)
+		local, more := records.Verdicts(store.Dir, records.LocalVerdictsFolder, fingerprints)
+		for _, problem := range append(problems, more...) {
+			ws.Warnf("a verdict was passed over: %v; mend or delete the file", problem)
+		}
+		for _, v := range slices.Concat(shared, local, listedVerdicts(store, fingerprints)) {
+			all = append(all, Verdict{v, name})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Verdict) int { return b.At.Compare(a.At) })
+	return all
 }
 
-// Judge keeps a verdict on the note or section that name is the whole id of.
-func Judge(ctx context.Context, ws *workspace.Workspace, name, fingerprint string, confirmed bool) (Verdict, error) {
-	if err := ws.Writable(); err != nil {
-		return Verdict{}, err
+// verdictsOfNote returns all that has been said of a note, the latest first.
+func verdictsOfNote(ws *workspace.Workspace, file records.File, n *note.Note) []Verdict {
+	all := slices.DeleteFunc(VerdictsOn(ws, nil), func(v Verdict) bool { return v.ID != file.ID() || v.Store != file.Root.Store() })
+	return append(all, heldVerdicts(file, n)...)
+}
+
+// judged returns the file that name is the whole id of, and a verdict's ID and Section for it.
+func judged(ctx context.Context, ws *workspace.Workspace, name string) (shown Shown, file records.File, on verdict.Verdict, err error) {
+	if err = ws.Writable(); err != nil {
+		return shown, file, on, err
 	}
-	shown, err := Get(ctx, ws, name)
-	if err != nil {
-		return Verdict{}, err
-	}
-	file, err := locate(ws, shown.Path)
-	if err != nil {
-		return Verdict{}, err
+	if shown, err = Get(ctx, ws, name); err != nil {
+		return shown, file, on, err
 	}
 	if !shown.isNamedWhole(name) {
-		return Verdict{}, fault.NotFound("%q is only a part of the id %s; give the whole id", name, shown.ID)
+		return shown, file, on, fault.NotFound("%q is only a part of the id %s; give the whole id", name, shown.ID)
 	}
-	v := Verdict{shown.ID, shown.Section, fingerprint, confirmed}
-	if !slices.ContainsFunc(shown.Note.Sections(), func(s note.Section) bool { return s.Heading == v.Section }) {
-		v.Section = "" // the heading is a part of one fault, and only whole faults are found
+	// A heading may be a part of one fault, and only whole faults are found.
+	if on.ID = shown.ID; slices.ContainsFunc(shown.Note.Sections(), func(s note.Section) bool { return s.Heading == shown.Section }) {
+		on.Section = shown.Section
 	}
-	if file.Root.Foreign {
-		return v, ws.Stores().Holder(file.Root.Store()).Write(ctx, func(files *exporter.Files) error {
-			return files.Update(verdictsFile, v.addTo)
-		})
-	}
-	_, err = replace(ctx, ws, file, func(old []byte) ([]byte, error) {
-		held := output.Verdict{Fingerprint: fingerprint, Section: output.SectionMark(v.Section), Confirmed: confirmed}
-		return note.Edit(old, note.Parse(file.ID(), old).WithVerdict(held), "")
-	})
-	return v, err
+	file, err = Locate(ws, shown.Path)
+	return shown, file, on, err
 }
 
 func (s Shown) isNamedWhole(name string) bool {
@@ -69,35 +73,59 @@ func (s Shown) isNamedWhole(name string) bool {
 	})
 }
 
-func (v Verdict) addTo(old []byte) ([]byte, error) {
-	kept := localVerdicts{Version: 1}
-	if old != nil {
-		if err := jsonio.Decode(old, &kept); err != nil {
-			return nil, fmt.Errorf("%w; mend or delete the file", err)
+// Judge keeps a verdict on the note or section that name is the whole id of. It fills in ID, Section and At.
+func Judge(ctx context.Context, ws *workspace.Workspace, name string, v verdict.Verdict) (verdict.Verdict, error) {
+	_, file, on, err := judged(ctx, ws, name)
+	if err != nil {
+		return v, err
+	}
+	v.ID, v.Section, v.At = on.ID, on.Section, ws.Now().UTC().Truncate(time.Millisecond)
+	if earlier := VerdictsOn(ws, []string{v.Fingerprint}); len(earlier) > 0 {
+		latest := earlier[0]
+		if latest.Concerns(v) && latest.Store == file.Root.Store() && latest.Confirmed == v.Confirmed {
+			return latest.Verdict, nil // so that one undo takes back a double click
+		}
+		if !v.At.After(latest.At) { // a colleague's clock may be ahead
+			v.At = latest.At.Add(time.Millisecond)
 		}
 	}
-	kept.Verdicts = append(slices.DeleteFunc(kept.Verdicts, func(other Verdict) bool {
-		other.Confirmed = v.Confirmed
-		return other == v
-	}), v)
-	return jsonio.MarshalIndent(kept, "")
+	folder := records.VerdictsFolder
+	if file.Root.Foreign {
+		folder = records.LocalVerdictsFolder
+	}
+	return v, ws.Stores().Holder(file.Root.Store()).Write(ctx, func(files *exporter.Files) error { return keepVerdict(files, folder, v) })
 }
 
-// LocalVerdicts returns the verdicts on the files that this store and the user's include.
-func LocalVerdicts(ws *workspace.Workspace) (all []Verdict) {
-	for _, store := range []*workspace.Workspace{ws, ws.Stores().Joined()} {
-		if store == nil || !safefile.Exists(store.Path(verdictsFile)) {
-			continue
-		}
-		var kept localVerdicts
-		data, err := safefile.ReadIfThere(store.Path(verdictsFile))
-		if data != nil {
-			err = jsonio.Decode(data, &kept)
-		}
-		if err != nil {
-			ws.Warnf("%s was passed over: %v; mend or delete the file", store.Path(verdictsFile), fault.Cause(err))
-		}
-		all = append(all, kept.Verdicts...)
+// keepVerdict can be repeated, since a verdict's name tells it from every other.
+func keepVerdict(files *exporter.Files, folder string, v verdict.Verdict) error {
+	return files.Update(folder+"/"+v.Name(), func([]byte) ([]byte, error) { return v.Render() })
+}
+
+// Undo takes back the latest verdict on a note or a section, on the failures with some fingerprints or with nil on any.
+func Undo(ctx context.Context, ws *workspace.Workspace, name string, fingerprints []string) (verdict.Verdict, error) {
+	shown, file, on, err := judged(ctx, ws, name)
+	if err != nil {
+		return on, err
 	}
-	return all
+	at := slices.IndexFunc(shown.Verdicts, func(v Verdict) bool {
+		return (on.Section == "" || v.Concerns(on)) && (fingerprints == nil || slices.Contains(fingerprints, v.Fingerprint))
+	})
+	if at < 0 {
+		return on, fault.NotFound("there is no such verdict to take back; `fieldnotes show %s` lists those that it has", name)
+	}
+	v, holder := shown.Verdicts[at], ws.Stores().Holder(file.Root.Store())
+	if v.At.IsZero() {
+		return v.Verdict, undoUndated(ctx, ws, file, v)
+	}
+	return v.Verdict, holder.Write(ctx, func(files *exporter.Files) error {
+		defer holder.Discard(holder.Path(path.Dir(v.File))) // the folder goes only if it is empty
+		return files.Remove(v.File)
+	})
+}
+
+// isConfirmedLast reports whether a verdict confirms, and no later one on its failure and section has taken that back.
+func isConfirmedLast(v verdict.Verdict, all []records.VerdictFile) bool {
+	return v.Confirmed && !slices.ContainsFunc(all, func(other records.VerdictFile) bool {
+		return other.Concerns(v) && other.Fingerprint == v.Fingerprint && other.At.After(v.At)
+	})
 }

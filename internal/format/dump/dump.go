@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"fieldnotes/internal/format/verdict"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/textfile"
 )
@@ -42,6 +43,8 @@ type Record struct {
 	// Attachments are the files that the note links to.
 	Attachments []File `json:"attachments,omitempty"`
 
+	// Verdicts are what people have said of the note and failures.
+	Verdicts []verdict.Verdict `json:"verdicts,omitempty"`
 	// Issue is the number of the GitHub issue from which the record was made, if it was.
 	Issue string `json:"-"`
 	// Unread describes what was in the record, or should have been, and is in none of these fields.
@@ -49,7 +52,7 @@ type Record struct {
 }
 
 var recordKeys = []string{
-	"id", "title", "type", "area", "status", "date", "tags", "summary", "extra", "body", "files", "attachments",
+	"id", "title", "type", "area", "status", "date", "tags", "summary", "extra", "body", "files", "attachments", "verdicts",
 }
 
 // File is a file below the notes folder. Its content is in Text if that is UTF-8, else in Base64.

@@ -125,6 +125,18 @@ func (f *Failure) NoteBody(more string) string {
 	return strings.Join(append(parts, "## How to verify", Fenced("sh", check)), "\n\n") + "\n"
 }
 
+// InNote words a step's Line for a sentence of a note.
+func InNote(line string) string {
+	command, isCommand := strings.CutPrefix(line, "$ ")
+	switch {
+	case !isCommand:
+		return line
+	case strings.Contains(command, "`"):
+		return "run `` " + command + " ``"
+	}
+	return "run `" + command + "`"
+}
+
 // Fenced returns text as a block of code, which nothing in it can end.
 func Fenced(language, text string) string {
 	fence := "```"

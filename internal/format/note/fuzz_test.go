@@ -117,7 +117,7 @@ func FuzzAnyDocumentYieldsItsPartsAndTakesAVerdict(f *testing.F) {
 			n.SectionAt(line)
 		}
 		v := output.Verdict{Fingerprint: "0123456789ab", Section: output.SectionMark(heading), Confirmed: true}
-		judged, err := Edit(data, n.WithVerdict(v), "")
+		judged, err := Edit(data, n.withConfirmed([]string{strings.TrimSuffix(v.Fingerprint+"/"+v.Section, "/")}), "")
 		if err != nil {
 			return
 		}

@@ -15,14 +15,19 @@ import (
 // other is a patch, the note becomes that patch. A note that has absorbed the other already is returned as it is.
 func Absorb(data []byte, other *Note) ([]byte, error) {
 	kept, appendix := Parse("", data), other.asAppendix()
-	if strings.Contains(plain.Fold(kept.Body), plain.Fold(appendix)) { // saving may change line ends
+	apart := markdown.WithLabelsEnding(appendix, "-"+Slug(other.ID))
+	has := func(text string) bool { return strings.Contains(plain.Fold(kept.Body), plain.Fold(text)) } // saving may change line ends
+	if has(appendix) || has(apart) {
 		return data, nil
+	}
+	if markdown.ShareLabel(kept.Body, appendix) {
+		appendix = apart
 	}
 	var fields []Field
 	if tags := cleanTags(append(kept.ListedTags(), other.ListedTags()...)); len(tags) > len(kept.ListedTags()) {
 		fields = append(fields, TagsField(tags))
 	}
-	fields = append(fields, kept.withVerdicts(output.VerdictWords(other.Get(output.ConfirmedKey)), true)...)
+	fields = append(fields, kept.withConfirmed(output.VerdictWords(other.Get(output.ConfirmedKey)))...)
 	if other.Type == TypePatch {
 		if kept.Type == TypePatch {
 			return nil, fmt.Errorf("with %s it would hold two patches, and a note has one set of checks; "+

@@ -36,6 +36,21 @@ var (
 	retired = []string{"fixed-upstream", "obsolete", "promoted"}
 )
 
+// History says why a retired note no longer applies.
+func (n *Note) History() string {
+	said := map[string]string{
+		"fixed-upstream": "This was fixed upstream", "obsolete": "The note is obsolete",
+		"promoted": "The note was promoted to a lasting fix or rule",
+	}[n.Status]
+	if version := n.Get("fixed_in"); version != "" {
+		said += " in " + version
+	}
+	if upstream := n.Get("upstream"); upstream != "" {
+		said += " (" + upstream + ")"
+	}
+	return said + "."
+}
+
 // Retired reports whether status marks a note that no longer applies.
 func Retired(status string) bool { return slices.Contains(retired, status) }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -80,6 +81,7 @@ func (p *printer) diagnosis(d app.Diagnosis, wirings []agent.Wiring, shell *watc
 	p.uncovered(d.Uncovered)
 	p.lintErrors(d.Lint)
 	p.duplicates(d.Lint.Duplicates)
+	p.doubted(d.Doubted)
 	p.leftOut(d)
 	p.linef("")
 	for _, why := range d.Unwatched {
@@ -104,6 +106,17 @@ func (p *printer) diagnosis(d app.Diagnosis, wirings []agent.Wiring, shell *watc
 	}
 	if d.Counts.OK > 0 {
 		p.linef("%s", p.paint(dim, d.Caveat))
+	}
+}
+
+func (p *printer) doubted(notes []app.Doubted) {
+	for _, n := range notes[:min(len(notes), mostListed)] {
+		p.linef("\n%s: %s", p.paint(bold, n.ID), n.Why)
+		if len(n.Instead) > 0 {
+			p.linef("  What helped instead:")
+			p.block("    ", "    ", strings.Join(n.Instead, "\n"))
+		}
+		p.linef("  To update the note: %s", n.Command)
 	}
 }
 

@@ -133,32 +133,11 @@ func forgetFailures(c *call) error {
 	return c.show(result, err, func(p *printer) { p.linef("Forgot %s.", plain.Count(len(gone), "failure")) })
 }
 
-// verdictCommand is `note confirm` or `note reject`.
-func verdictCommand(name, usage, outcome string, confirmed bool) *cli.Command {
-	return &cli.Command{
-		Name: name, ArgsUsage: "ID[#HEADING]", Usage: usage,
-		Description: "The failure is the last one in this shell or folder, or the one that is piped in.",
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "failure", Usage: "the kept failure with this `ID`"}},
-		Action: action(oneWord, func(c *call) (err error) {
-			j := app.Judgement{Note: c.word(0), Failure: c.String("failure"), Confirmed: confirmed}
-			if j.Failure == "" {
-				if j.Output, err = pipedText(); err != nil {
-					return err
-				}
-			}
-			verdict, err := app.Judge(c.ctx(), c.ws, j)
-			return c.show(verdict, err, func(p *printer) {
-				p.linef("The failure %s %s %s.", verdict.Fingerprint, outcome, p.paint(bold, verdict.ID))
-			})
-		}),
-	}
-}
-
 func (p *printer) recalled(r *failures.Recalls) safe {
 	if r == nil {
 		return ""
 	}
-	return p.paint(dim, "recalled "+plain.Count(r.Count, "time")+", last on "+day(r.Last))
+	return p.paint(dim, r.Words())
 }
 
 // keeping names the failure that most needs a note, and says that failures are kept.

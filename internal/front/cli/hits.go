@@ -66,7 +66,7 @@ func (p *printer) hits(answer app.Answer) {
 		if i == 1 && answer.Confident {
 			p.linef("%s\n", p.paint(dim, "Also near:"))
 		}
-		if p.hit(hit, i < inFull); i == 0 {
+		if p.hit(hit, i < inFull && hit.Verdict != "rejected"); i == 0 {
 			p.remarks(answer)
 		}
 	}
@@ -77,12 +77,18 @@ func (p *printer) hit(hit app.Hit, inFull bool) {
 	p.title(hit.Title, hit.Section)
 	p.linef("  %s", plain.Facts(p.state(hit), p.paint(dim, hit.Date)))
 	p.patchWarning(hit)
+	if hit.Verdict == "rejected" {
+		p.linef("  %s", p.paint(yellow, "Rejected for this failure; `fieldnotes note undo "+plain.ShellWord(hit.Ref)+"` takes that back."))
+	}
 	if hit.Snippet != "" {
 		p.linef("  %s %s", p.paint(dim, ">"), p.marked(hit.Hit))
 	}
 	switch {
 	case inFull && hit.Kind == records.Failure:
 		p.block("  "+p.paint(green, "Passed after:")+" ", "                ", hit.Fix)
+	case inFull && hit.Fix != "" && note.Retired(hit.Status):
+		p.linef("  %s", hit.History())
+		p.block("  "+p.paint(dim, "Its fix was:")+" ", "               ", hit.Fix)
 	case inFull && hit.Fix != "":
 		p.block("  "+p.paint(green, "Fix:")+" ", "       ", hit.Fix)
 	case inFull && hit.Summary != "" && hit.Summary != hit.Snippet:

@@ -21,6 +21,7 @@ func noteCommand() *cli.Command {
 			removeCommand(), moveCommand(), mergeCommand(),
 			verdictCommand("confirm", "say that the failure is this note's", "will now bring back", true),
 			verdictCommand("reject", "say that the failure is not this note's", "will no longer bring back", false),
+			undoCommand(),
 		},
 	}
 }

@@ -59,6 +59,12 @@ func (p *printer) note(n app.Shown) {
 			p.block("", "", text)
 		}
 	}
+	if len(n.Verdicts) > 0 {
+		p.linef("\nVerdicts, of which `fieldnotes note undo` takes back the first:")
+	}
+	for _, v := range n.Verdicts {
+		p.linef("  %s", v.Words())
+	}
 	if len(n.Backlinks) > 0 {
 		p.linef("\nLinked from:")
 	}

@@ -149,20 +149,25 @@ func advise(
 func (p *printer) advice(advice chat.Advice) {
 	say := func(text string) { p.linef("%s", p.paint(dim, "fieldnotes: "+text)) }
 	switch answer := advice.Answer; {
+	case advice.IsHistory():
+		p.linef("")
+		say(fmt.Sprintf("this was met before: \"%s\" (%s)", plain.Shorten(answer.Hits[0].Title, 100), placeOf(answer.Hits[0])))
+		say(answer.Hits[0].History())
 	case answer.Confident:
 		p.linef("")
 		say("this looks like the note " + answer.Hits[0].Ref)
 		p.hit(answer.Hits[0], true)
 		p.remarks(answer)
-	case advice.Offer != nil:
+	case advice.Offer == nil && len(answer.Hits) > 0:
+		say(fmt.Sprintf("maybe \"%s\" (%s)", plain.Shorten(answer.Hits[0].Title, 100), placeOf(answer.Hits[0])))
+	}
+	if advice.Offer != nil {
 		p.linef("")
 		say(advice.Offer.Lead)
 		for _, line := range advice.Offer.Lines {
 			p.linef("  %s", line)
 		}
 		p.linef("  %s", p.paint(dim, "fieldnotes failures show "+advice.Offer.ID))
-	case len(answer.Hits) > 0:
-		say(fmt.Sprintf("maybe \"%s\" (%s)", plain.Shorten(answer.Hits[0].Title, 100), placeOf(answer.Hits[0])))
 	}
 	for _, text := range []string{advice.Ask, advice.Notice} {
 		for line := range strings.Lines(text) {

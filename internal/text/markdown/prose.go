@@ -24,6 +24,23 @@ func Prose(text string) iter.Seq2[int, string] {
 	}
 }
 
+// Code returns the lines of a Markdown text's code blocks, and its code spans.
+func Code(text string) (code []string) {
+	for l := range Lines(text) {
+		content := strings.TrimSpace(l.Text)
+		if l.Fenced || l.Indented() && WithoutBullet(content) == content {
+			if content != "" && fenceOf(content) == "" {
+				code = append(code, content)
+			}
+			continue
+		}
+		for start, end := codeSpan(content); start < end; start, end = codeSpan(content) {
+			code, content = append(code, strings.Trim(content[start:end], "` ")), content[end:]
+		}
+	}
+	return code
+}
+
 // codeSpan returns where a line's first code span starts and ends. One that is not closed takes the rest of the line.
 func codeSpan(line string) (start, end int) {
 	if start = strings.IndexByte(line, '`'); start < 0 {

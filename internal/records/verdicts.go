@@ -1,0 +1,66 @@
+package records
+
+import (
+	"path/filepath"
+	"strings"
+
+	"fieldnotes/internal/fault"
+	"fieldnotes/internal/format/verdict"
+	"fieldnotes/internal/sys/safefile"
+)
+
+// The folders of verdicts, which have one folder for each fingerprint. Those on included files stay on this machine.
+const (
+	VerdictsFolder      = "verdicts"
+	LocalVerdictsFolder = LocalFolder + "/" + VerdictsFolder
+)
+
+// VerdictFile is a verdict with the name of its file in the store.
+type VerdictFile struct {
+	verdict.Verdict
+	File string `json:"-"`
+}
+
+// Verdicts returns those in a store's folder of verdicts on the failures with some fingerprints, or with nil on all.
+func Verdicts(store, folder string, fingerprints []string) (found []VerdictFile, problems []fault.Problem) {
+	if !safefile.IsDir(filepath.Join(store, folder)) {
+		return nil, nil
+	}
+	if fingerprints == nil {
+		fingerprints, problems = Entries(filepath.Join(store, folder))
+	}
+	for _, fingerprint := range fingerprints {
+		entries, _ := safefile.ReadDir(filepath.Join(store, folder, fingerprint)) // most failures have no verdict
+		for _, entry := range entries {
+			name := folder + "/" + fingerprint + "/" + entry.Name()
+			if !strings.HasSuffix(name, ".json") || strings.HasPrefix(entry.Name(), ".") {
+				continue
+			}
+			v, err := readVerdict(filepath.Join(store, name))
+			if err != nil {
+				problems = append(problems, fault.Unreadable(filepath.Join(store, name), err))
+			} else {
+				found = append(found, VerdictFile{v, name})
+			}
+		}
+	}
+	return found, problems
+}
+
+// VerdictsByNote returns the verdicts on a store's own notes, by the notes' ids.
+func VerdictsByNote(store string) (map[string][]VerdictFile, []fault.Problem) {
+	all, problems := Verdicts(store, VerdictsFolder, nil)
+	byNote := map[string][]VerdictFile{}
+	for _, v := range all {
+		byNote[v.ID] = append(byNote[v.ID], v)
+	}
+	return byNote, problems
+}
+
+func readVerdict(path string) (verdict.Verdict, error) {
+	data, err := safefile.Read(path)
+	if err != nil {
+		return verdict.Verdict{}, err
+	}
+	return verdict.Parse(data)
+}
