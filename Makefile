@@ -97,4 +97,4 @@ fit:
 clean:
 	rm -rf bin dist .tools
 
-include .ci/agents.mk .ci/browser.mk
+include .ci/agents.mk .ci/browser.mk .ci/managers.mk

@@ -25,16 +25,19 @@ import (
 //	unchanged DIR           fail if one has changed since
 //	movein FROM             make a release's home folder this user's
 //	copy FROM TO            copy a folder, such as $TESTDATA/stores/hermes
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "script") }
+
+// runScripts runs the stories in a folder of testdata, with more variables in their environment.
+func runScripts(t *testing.T, folder string, more ...string) {
 	testdata, err := filepath.Abs("testdata")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: filepath.Join(testdata, "script"),
+		Dir: filepath.Join(testdata, folder),
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
-			env.Vars = append(env.Vars, environment(home)...)
+			env.Vars = append(append(env.Vars, environment(home)...), more...)
 			env.Setenv("TESTDATA", testdata)
 			env.Setenv("TODAY", time.Now().Format(time.DateOnly))
 			env.Setenv("TZ", os.Getenv("TZ"))
