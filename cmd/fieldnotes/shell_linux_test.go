@@ -336,3 +336,23 @@ func TestWatchedShellSaysWhatItNeeds(t *testing.T) {
 	}
 	u.open("env", "SHELL=/bin/tcsh", binary, "run").await("only bash, zsh and fish")
 }
+
+func TestAWatchedShellTellsOfALostPatchAtOnce(t *testing.T) {
+	inFishToo(t, func(u *user, _ string) {
+		const lost, install = "1 patch is lost", "cp ~/clean/queue.py ~/relay/"
+		u.put("clean/queue.py", "retry = 1\n")
+		u.put("relay/queue.py", "retry = 5\n")
+		s := u.shell(binary, "run")
+		s.enter("true")
+		s.enter("fieldnotes --core-root ~/relay new 'Five tries' --clean ~/clean", "five-tries")
+		s.enter("true")
+		s.enter(install, lost, "fieldnotes patch apply")
+		s.enter(install)
+		s.enter("fieldnotes patch apply", "1 OK")
+		s.enter("./upload", noteShown)
+		s.enter(install, lost)
+		if told := strings.Count(s.text(), lost); told != 2 {
+			u.Errorf("it was told %d times: %q", told, s.text())
+		}
+	})
+}

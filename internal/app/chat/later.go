@@ -77,6 +77,11 @@ func inBackground[T any](work func() (T, error)) (await func(context.Context) (T
 		case err := <-done:
 			return result, err
 		case <-ctx.Done():
+		}
+		select {
+		case err := <-done: // it had ended in time, while the caller did something else
+			return result, err
+		default:
 			return none, ctx.Err()
 		}
 	}

@@ -47,6 +47,9 @@ func React(ctx context.Context, ws *workspace.Workspace, where workspace.Options
 	advice, adviceErr := awaitAdvice(context.Background())
 	reaction.Notice = advice.Notice
 	reaction.Context = append(r.wordAdvice(advice), reaction.Context...)
+	if len(advice.Loss.Patches) > 0 {
+		reaction.Context = append(reaction.Context, lost(advice.Loss))
+	}
 	if advice.Ask != "" {
 		reaction.Context = append(reaction.Context, "[fieldnotes] "+advice.Ask+" fieldnote_new takes that id as `failure`.")
 	}

@@ -9,6 +9,7 @@ import (
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/find"
+	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/workspace"
@@ -21,15 +22,18 @@ type Advice struct {
 	Answer app.Answer
 	// Offer is nil unless no live note is sure, and the error has a remedy.
 	Offer *failures.Offer
+	// Loss names the patches that have just been lost.
+	Loss patches.Loss
 }
 
 // IsHistory reports whether the sure note is retired, so that its fix is no advice.
 func (a Advice) IsHistory() bool { return a.Answer.Confident && note.Retired(a.Answer.Hits[0].Status) }
 
 // AfterStep is the one entry for a command that has ended and for files that were written. It keeps what
-// the step tells of a failure, and looks for a note or an earlier remedy until ctx ends. where is what ws
-// was opened with. The Advice holds even with an error.
+// the step tells of a failure, and looks for a note, an earlier remedy and lost patches until ctx ends.
+// where is what ws was opened with. The Advice holds even with an error.
 func AfterStep(ctx context.Context, ws *workspace.Workspace, where workspace.Options, step failures.Event) (Advice, error) {
+	awaitLoss := inBackground(func() (patches.Loss, error) { return patches.NewlyLost(ctx, ws) })
 	reading := failures.Read(ws, step)
 	// The failure is kept first, so that a cold index cannot cost it.
 	outcome, keepErr := failures.Observe(ctx, ws, reading)
@@ -52,7 +56,9 @@ func AfterStep(ctx context.Context, ws *workspace.Workspace, where workspace.Opt
 			advice.Offer = offer
 		}
 	}
-	return advice, errors.Join(keepErr, err)
+	var lossErr error
+	advice.Loss, lossErr = awaitLoss(ctx)
+	return advice, errors.Join(keepErr, err, lossErr)
 }
 
 // Learn is AfterStep for the steps of past chats, each chat's in their order. It looks for nothing and

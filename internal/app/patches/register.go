@@ -158,13 +158,15 @@ func (v *Survey) Registered(leave Leave, ids ...string) {
 	err := v.ws.Write(v.ctx, func(files *exporter.Files) error {
 		v.recordVerdicts(files)
 		live, err := v.live()
+		live = slices.DeleteFunc(live, func(r record) bool { return !slices.Contains(ids, r.file.ID()) })
 		for _, r := range live {
-			if _, t := v.begin(r); t != nil && slices.Contains(ids, r.file.ID()) {
-				if diff, _ := r.keptDiff(); diff != nil { // lint names a broken one
-					err = errors.Join(err, v.keepLocalBase(files, t, diff, leave.AllowSecret))
-				}
+			_, t := v.begin(r)
+			diff, _ := r.keptDiff() // lint names a broken one
+			if t != nil && diff != nil {
+				err = errors.Join(err, v.keepLocalBase(files, t, diff, leave.AllowSecret))
 			}
 		}
+		v.takeAsTold(v.judgeAll(live))
 		return err
 	})
 	if err != nil {

@@ -108,6 +108,7 @@ func (v *Survey) move(request Request, decide func(*plan, []record)) (result Mov
 		return run(files)
 	})
 	if err == nil {
+		v.takeAsTold(result.Check.Patches)
 		v.ws.ShareTrees(v.ctx)
 	}
 	return result, err

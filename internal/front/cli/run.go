@@ -17,6 +17,7 @@ import (
 
 	"fieldnotes/internal/app/chat"
 	"fieldnotes/internal/app/failures"
+	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/sys/terminal"
@@ -173,5 +174,22 @@ func (p *printer) advice(advice chat.Advice) {
 		for line := range strings.Lines(text) {
 			say(strings.TrimSpace(line))
 		}
+	}
+	p.loss(advice.Loss)
+}
+
+func (p *printer) loss(loss patches.Loss) {
+	if len(loss.Patches) == 0 {
+		return
+	}
+	p.linef("%s", p.paint(yellow, "fieldnotes: "+loss.Lead()))
+	for _, line := range loss.Lines() {
+		p.linef("  %s", line)
+	}
+	if loss.Restore != "" {
+		p.linef("  %s restores what is MISSING.", shell.Runnable("`"+loss.Restore+"`"))
+	}
+	if loss.Inspect != "" {
+		p.linef("  %s says what is left.", shell.Runnable("`"+loss.Inspect+"`"))
 	}
 }

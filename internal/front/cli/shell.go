@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -14,9 +15,12 @@ import (
 
 	"fieldnotes/internal/agent/setup"
 	"fieldnotes/internal/app/failures"
+	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/sys/shell"
 	"fieldnotes/internal/sys/terminal"
+	"fieldnotes/internal/sys/tree"
 	"fieldnotes/internal/sys/watched"
+	"fieldnotes/internal/workspace"
 )
 
 // The steps for which `run` starts itself, or a shell starts it. Start-up files hold the first, so
@@ -88,17 +92,33 @@ func (c *call) report(socket string) error {
 	if err != nil {
 		return fmt.Errorf("the command's output did not arrive: %w; if this goes on, open a new terminal", err)
 	}
-	if ended.Foreign() {
-		return nil
-	}
 	var cancel func()
 	c.Context.Context, cancel = context.WithTimeout(c.ctx(), promptPatience)
 	defer cancel()
-	c.adviseOn(failures.Event{
-		By: failures.Shell, Chat: os.Getenv(watched.IDVariable), Started: ended.Started, Dir: ended.Dir,
-		Command: strings.TrimSpace(ended.Line), Output: ended.Text, Exit: &ended.Exit,
-	}, ended, ended.Interactive() || ended.Remote())
-	return nil
+	if ended.Line != "" && !ended.Foreign() {
+		c.adviseOn(failures.Event{
+			By: failures.Shell, Chat: os.Getenv(watched.IDVariable), Started: ended.Started, Dir: ended.Dir,
+			Command: strings.TrimSpace(ended.Line), Output: ended.Text, Exit: &ended.Exit,
+		}, ended, ended.Interactive() || ended.Remote())
+	}
+	return watched.WakeOn(socket, c.watchPatches())
+}
+
+// watchPatches tells of patches that were lost in the folder that the shell is in now, and returns the files
+// on which a further loss would show. A store that cannot be opened is for the commands that need it to report.
+func (c *call) watchPatches() tree.Watch {
+	where := c.options()
+	where.Warn = nil
+	ws, err := workspace.Open(where)
+	if err != nil {
+		return nil
+	}
+	loss, _ := patches.NewlyLost(c.ctx(), ws)
+	p := newPrinter(bufio.NewWriter(os.Stderr))
+	p.colour = p.colour && isTerminal(os.Stderr)
+	p.loss(loss)
+	_ = p.out.Flush() // there is nowhere else to say so
+	return patches.Watched(ws)
 }
 
 func (c *call) setupShell(program string, request setup.Request) error {

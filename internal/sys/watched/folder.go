@@ -1,12 +1,15 @@
 package watched
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"fieldnotes/internal/sys/tree"
 )
 
 // folder is a watcher's private folder. Its name holds the watcher's process id.
@@ -43,3 +46,22 @@ func (f folder) verdicts() string { return f.path("verdicts") }
 func (f folder) socket() string { return f.path("socket") }
 
 func (f folder) reporter(words []string) []string { return append(slices.Clone(words), f.socket()) }
+
+// wakers is the file that lists what the reporter is to be started for, if it changes.
+func (f folder) wakers() string { return f.path("wakers") }
+
+// WakeOn is the reporter's last word: it is to be started after any command that changes one of these files.
+func WakeOn(socket string, files tree.Watch) error {
+	list, err := json.Marshal(files)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(folder(filepath.Dir(socket)).wakers(), list, 0o600)
+}
+
+// isWoken is false for a list that is just being written, since its reporter has only just looked.
+func (f folder) isWoken() bool {
+	var files tree.Watch
+	list, err := os.ReadFile(f.wakers())
+	return err == nil && json.Unmarshal(list, &files) == nil && files.HasChanged()
+}

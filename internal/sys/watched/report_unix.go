@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"fieldnotes/internal/sys/terminal"
+	"fieldnotes/internal/text/shellwords"
 )
 
 const (
@@ -31,6 +32,8 @@ const (
 type ending struct {
 	// ticket tells this prompt's verdict from that of one which Ctrl-C cut short.
 	ticket string
+	// dir is the folder in which the line has left the shell.
+	dir string
 	// command is nil if the line was empty, or is not to be seen.
 	command   *Command
 	recording func() terminal.Recording
@@ -41,8 +44,12 @@ type ending struct {
 
 // reports has the commands of one shell reported, in their order.
 type reports struct {
+	home     folder
 	reporter []string
 	verdicts int
+	// dir is the shell's folder after the last command.
+	dir       string
+	hasFailed bool
 	// awaited are the last lines that failed.
 	awaited []string
 	queue   chan func()
@@ -59,7 +66,7 @@ func startReports(home folder, reporter []string) (*reports, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no socket can be made for its hooks: %w; set TMPDIR to a short path", err)
 	}
-	r := &reports{reporter: home.reporter(reporter), queue: make(chan func(), 256)}
+	r := &reports{home: home, reporter: home.reporter(reporter), queue: make(chan func(), 256)}
 	// As we hold both of its ends, a prompt can open and close the pipe at any time.
 	if err = unix.Mkfifo(home.verdicts(), 0o600); err == nil {
 		r.verdicts, err = unix.Open(home.verdicts(), unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
@@ -76,7 +83,8 @@ func startReports(home folder, reporter []string) (*reports, error) {
 	return r, nil
 }
 
-// add gives the prompt its verdict. It waits only after a failure, or what may be the end of one.
+// add gives the prompt its verdict. It waits after a failure, what may be the end of one, or a change to a file
+// that the reporter has asked to be woken by.
 func (r *reports) add(end ending) {
 	if text := r.unsaid.Swap(nil); text != nil {
 		say(*text)
@@ -87,20 +95,29 @@ func (r *reports) add(end ending) {
 	}
 	line := end.command.Line
 	mayMend := slices.ContainsFunc(r.awaited, func(failed string) bool { return resembles(line, failed) })
+	hasMoved := end.dir != r.dir
+	r.hasFailed, r.dir = r.hasFailed || end.failed, end.dir
+	// Only a reporter that the shell has started knows its variables. A cd is worth no wait, unless more follows it.
+	isUnknown := r.env.Load() == nil || hasMoved && len(shellwords.Calls(line)) > 1
+	mustWait := end.failed || mayMend || isUnknown || r.home.isWoken()
+	mayHaveOtherFiles := hasMoved || end.command.Foreign()
+	if !r.hasFailed { // until a command has failed, none is a remedy
+		end.command = nil
+	}
 	switch {
-	case end.failed || mayMend:
+	case mustWait:
 		r.queue <- func() {
 			r.offer(end)
 			r.tell(end, "report")
 		}
-	case r.env.Load() == nil: // until a command has failed, none is a remedy
-		r.tell(end, "none")
-	default:
+	case r.hasFailed || mayHaveOtherFiles:
 		r.tell(end, "none")
 		select {
 		case r.queue <- func() { r.reportAside(end) }:
 		default: // reporters are stuck, and the terminal must go on
 		}
+	default:
+		r.tell(end, "none")
 	}
 	r.awaited = slices.DeleteFunc(r.awaited, func(failed string) bool { return failed == line })
 	if end.failed {
@@ -114,6 +131,10 @@ func (r *reports) tell(end ending, verdict string) {
 
 func (r *reports) offer(end ending) {
 	command := end.command
+	if command == nil { // the reporter only looks at its files
+		r.next.Store(&Command{})
+		return
+	}
 	command.Recording = end.recording()
 	command.Typed = command.Typed || slices.ContainsFunc(end.typedAhead, func(line string) bool {
 		return strings.Contains(command.Text, line) && !strings.Contains(command.Line, line)
@@ -125,7 +146,7 @@ func (r *reports) offer(end ending) {
 func (r *reports) reportAside(end ending) {
 	r.offer(end)
 	cmd := exec.Command(r.reporter[0], r.reporter[1:]...)
-	cmd.Dir, cmd.Env = end.command.Dir, *r.env.Load()
+	cmd.Dir, cmd.Env = end.dir, *r.env.Load()
 	if said, _ := cmd.CombinedOutput(); len(said) > 0 { // after a command that passed, nobody waits for an error
 		r.unsaid.Store(new(string(said)))
 	}
@@ -150,7 +171,7 @@ func (r *reports) serve(listener net.Listener) {
 	}
 }
 
-// Ended is the reporter's part: it returns the command that it has been started for.
+// Ended is the reporter's part: it returns the command that it has been started for, which may be empty.
 func Ended(socket string) (command Command, err error) {
 	signal.Ignore(syscall.SIGTSTP) // or Ctrl-Z would make a job of it
 	watcher, err := net.Dial("unix", socket)

@@ -9,7 +9,8 @@
 // something to say, the shell starts a reporter, which asks the watcher for the command. The
 // reporter so has the shell's folder and variables, the prompt waits for it, and its crash harms
 // nothing. Other commands that follow a failure may be its remedy: for them the watcher starts the
-// reporter, and the prompt does not wait.
+// reporter, and the prompt does not wait. A reporter leaves a list of files, the patched ones, and is
+// also started after a command that changes one.
 package watched
 
 import (

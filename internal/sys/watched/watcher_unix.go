@@ -107,7 +107,9 @@ func (w *watcher) ended(mark terminal.Mark) {
 	if InTrial() {
 		say(isWatched + "\n")
 	}
-	end := ending{ticket: mark.Field(0), command: w.running, recording: w.session.Cut(), typedAhead: w.typed.ahead}
+	end := ending{
+		ticket: mark.Field(0), dir: mark.Field(3), command: w.running, recording: w.session.Cut(), typedAhead: w.typed.ahead,
+	}
 	if end.command != nil {
 		end.command.Exit, _ = strconv.Atoi(mark.Field(1)) // it is the shell's $?
 		end.failed = end.command.Exit != 0 || slices.ContainsFunc(strings.Fields(mark.Field(2)), failedInPipeline)
