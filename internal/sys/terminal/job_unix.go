@@ -33,6 +33,8 @@ func (s *Session) Shell(cmd *exec.Cmd) (exit int, err error) {
 		if err := s.start(cmd); err != nil {
 			return job{}, err
 		}
+		// When a window closes, the outer shell takes the terminal back. Stopped then, we would stay for good.
+		signal.Ignore(syscall.SIGTTIN, syscall.SIGTTOU)
 		started := child(cmd.Process.Pid)
 		started.isShell = true
 		return started, nil
