@@ -98,9 +98,9 @@ func TestLearnReadsClaudesPowerShellAndSavedOutput(t *testing.T) {
 func TestLearnLooksBehindLinksAndVariables(t *testing.T) {
 	t.Run("a linked folder", func(t *testing.T) {
 		u := newUser(t)
-		real := filepath.Dir(u.atHome("elsewhere/one.jsonl", mendedChat("claude")))
+		linked := filepath.Dir(u.atHome("elsewhere/one.jsonl", mendedChat("claude")))
 		projects := filepath.Dir(u.atHome(".claude/projects/notes.txt", ""))
-		for link, target := range map[string]string{projects + "/a": real, real + "/loop": projects, projects + "/b": "gone"} {
+		for link, target := range map[string]string{projects + "/a": linked, linked + "/loop": projects, projects + "/b": "gone"} {
 			u.must(os.Symlink(target, link))
 		}
 		if out := u.run("", "failures", "learn"); !strings.Contains(out.stdout, "Read 1 transcript") ||
