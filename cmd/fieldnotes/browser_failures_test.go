@@ -3,6 +3,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -44,6 +46,13 @@ func TestBrowserMakesANoteOfAFailure(t *testing.T) {
 	b.open("/failures")
 	b.sees(".failure .badge", "noted")
 	b.sees(".failure .button", "Its note")
+	b.click(".failure .button")
+	b.arrives("/notes/")
+	u.must(os.Remove(filepath.Join(u.store, "notes", u.onlyFailure().Note+".md")))
+	b.open("/failures")
+	b.click(".failure .button")
+	b.arrives("/new")
+	b.sees("#rendered", "+ledger = wal")
 }
 
 func TestBrowserObeysAVerdict(t *testing.T) {
@@ -62,7 +71,27 @@ func TestBrowserObeysAVerdict(t *testing.T) {
 	if found := u.search(ledgerFault); !found.Confident || found.ids()[0] != "other" {
 		t.Errorf("the command line finds %+v", found)
 	}
+	b.sees(".hit:not(.sure) .verdicts", "rejected for this failure")
+	b.inspect("verdicts")
+	b.rests()
+	b.click("[data-note=quoted][value=undo]")
+	b.sees("[data-note=quoted][value=reject]", "Not this")
 	b.open("/notes/quoted")
 	b.click("#backlinks a")
 	b.arrives("/notes/other")
+	b.sees("#verdicts", "for: "+ledgerFault)
+	b.click("[data-undo]")
+	b.until(`!document.querySelector("#verdicts")`)
+	if found := u.search(ledgerFault); !found.Confident || found.ids()[0] != "quoted" {
+		t.Errorf("after both were undone, the command line finds %+v", found)
+	}
+}
+
+func TestBrowserSaysHowOftenANoteHelped(t *testing.T) {
+	u := newUser(t).patient().withLedgerNote("", "Run `zorbctl mode set wal`.")
+	u.meetsLedger("a", "zorbctl mode set wal", "make")
+	u.meetsLedger("b", "zorbctl db migrate", "make")
+	b := u.browse(u.serve())
+	b.open("/notes/ledger")
+	b.sees("#recalled", "helped 1 of 2 times, last on ")
 }

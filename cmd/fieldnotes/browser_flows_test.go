@@ -62,7 +62,7 @@ func (b *tab) editsBesideAnotherWriter() {
 	b.click("#editor .primary")
 	b.sees("#refusal", "changed while you were editing")
 	b.reload()
-	b.sees("#theirs", "Theirs.")
+	b.sees("#conflict del", "Theirs.")
 	b.sees("[name=text]", "**Mine.**")
 	if now := b.read(file); now != text+"Theirs.\r\n" {
 		b.Errorf("after the conflict the file is %q", now)
@@ -141,7 +141,7 @@ func TestBrowserRefusesANewSecret(t *testing.T) {
 	b.sees("#refusal", "line 4")
 	u.write("notes/keys.md", "# Keys\n\n"+oldKey+"\n\nTheirs.\n")
 	b.comeBack()
-	b.sees("#theirs", "Theirs.")
+	b.sees("#conflict del", "Theirs.")
 	b.inspect("conflict")
 	u.write("notes/keys.md", "# Keys\n\n"+oldKey+"\n")
 	if strings.Contains(u.read("notes/keys.md"), newKey) {

@@ -190,7 +190,7 @@ func (b *tab) holdAnswers() {
 		window.isHeld = false;
 		window.fetch = async (url, options) => {
 			const response = await real(url, options);
-			if (options?.method === "POST") { window.isHeld = true; await held }
+			if (options?.method === "POST" && !url.endsWith("drafts")) { window.isHeld = true; await held }
 			return response;
 		};
 	}`)

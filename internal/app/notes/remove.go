@@ -38,14 +38,19 @@ func Remove(ctx context.Context, ws *workspace.Workspace, dependants Dependants,
 	})
 }
 
+func freeTrashFolder(holder *workspace.Workspace, file records.File) string {
+	base := trashFolder + "/" + holder.Now().Format("2006-01-02-150405-") + note.Slug(path.Base(file.ID()))
+	folder := base
+	for n := 2; safefile.Exists(holder.Path(folder)); n++ {
+		folder = fmt.Sprintf("%s-%d", base, n)
+	}
+	return folder
+}
+
 func (r *rearrangement) copyToTrash() error {
 	for _, page := range r.leaving {
 		holder := r.holder(page.File)
-		base := trashFolder + "/" + r.ws.Now().Format("2006-01-02-150405-") + note.Slug(path.Base(page.ID()))
-		folder := base
-		for n := 2; safefile.Exists(holder.Path(folder)); n++ {
-			folder = fmt.Sprintf("%s-%d", base, n)
-		}
+		folder := freeTrashFolder(holder, page.File)
 		// The note goes first: a kill then leaves a folder that says what it is.
 		for _, name := range slices.Backward(r.belongings(page)) {
 			data, mode, err := safefile.ReadWithMode(holder.Path(name))

@@ -11,13 +11,13 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// newMarkdownParser reads CommonMark with GitHub's tables and ~~deletions~~, and [[wiki]] links.
+// newMarkdownParser reads CommonMark with GitHub's tables, task lists and ~~deletions~~, and [[wiki]] links.
 func newMarkdownParser() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 		parser.WithInlineParsers(util.Prioritized(deletions{extension.NewStrikethroughParser()}, 600)),
-		parser.WithInlineParsers(util.Prioritized(wikiLinks{}, 199)),
+		parser.WithInlineParsers(util.Prioritized(wikiLinks{}, 199), util.Prioritized(extension.NewTaskCheckBoxParser(), 0)),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		parser.WithParagraphTransformers(util.Prioritized(tables{}, 200)),
 		parser.WithParagraphTransformers(util.Prioritized(outputs{}, 300)),

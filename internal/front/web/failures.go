@@ -34,6 +34,31 @@ func (s *site) failurePage(r *http.Request) (any, error) {
 	return failuresPage{Failures: []*failed.Record{record}, IsOne: true}, err
 }
 
+// redirectToItsNote leads to a new draft if the note is gone, or is another project's.
+func (s *site) redirectToItsNote(w http.ResponseWriter, r *http.Request) error {
+	record, err := failures.Get(s.ws, r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	address := noteLink(record.Note)
+	if _, err := s.noteNamed(r.Context(), record.Note); err != nil && !s.ws.ReadOnly {
+		address = "/new?failure=" + record.ID
+	}
+	http.Redirect(w, r, address, http.StatusSeeOther)
+	return nil
+}
+
+func (s *site) undoVerdict(r *http.Request) (any, error) {
+	var body struct {
+		Note   string `json:"note"`
+		Output string `json:"output"`
+	}
+	if err := s.readChange(r, &body); err != nil {
+		return nil, err
+	}
+	return app.Undo(r.Context(), s.ws, app.Judgement{Note: body.Note, Output: body.Output})
+}
+
 // hitName returns the name under which a hit is judged. A section goes by its line, since two may have one heading.
 func hitName(hit app.Hit) string {
 	if hit.Section != "" {

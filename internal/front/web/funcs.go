@@ -34,6 +34,7 @@ func templateFuncs(ws *workspace.Workspace) template.FuncMap {
 		"storeFlag":      func() string { return plain.ShellLine("--store", ws.Dir) },
 		"namedStoreFlag": func() string { return namedStoreFlag(ws) },
 		"journalTitles":  func(folders []string) map[string]string { return journals.Titles(ws, folders) },
+		"drafts":         func() (string, error) { return draftsOf(ws) },
 		"hitName":        hitName,
 		"colouredDiff":   colouredDiff,
 		"linkBelow":      linkBelow,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
@@ -52,7 +53,7 @@ type textRenderer struct {
 func (t textRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
 	for _, kind := range []ast.NodeKind{
 		ast.KindText, ast.KindCodeSpan, ast.KindCodeBlock, ast.KindFencedCodeBlock,
-		ast.KindHTMLBlock, ast.KindRawHTML, ast.KindLink, ast.KindImage, ast.KindAutoLink,
+		ast.KindHTMLBlock, ast.KindRawHTML, ast.KindLink, ast.KindImage, ast.KindAutoLink, gfm.KindTaskCheckBox,
 	} {
 		registry.Register(kind, t.render)
 	}
@@ -106,6 +107,11 @@ func (t textRenderer) opening(node ast.Node, source []byte) string {
 		return t.inline(n)
 	case *ast.CodeSpan:
 		return "<code>"
+	case *gfm.TaskCheckBox:
+		if n.IsChecked {
+			return `<input type="checkbox" aria-label="Done" disabled checked>`
+		}
+		return `<input type="checkbox" aria-label="Done" disabled>`
 	case *ast.RawHTML:
 		return t.lines(n.Segments)
 	case *ast.Link:

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/fault"
@@ -24,6 +25,8 @@ type notePage struct {
 	Joined bool
 	// Ref is the id by which to ask for it from here.
 	Ref string
+	// Recalled is nil if no failure has brought the note back.
+	Recalled *failures.Recalls
 	// Alike is only filled on the way from saving a new note.
 	Alike []alikeNote
 }
@@ -61,7 +64,7 @@ func (s *site) notePage(r *http.Request) (any, error) {
 	holder := s.ws.Stores().Holder(shown.Store)
 	page := notePage{Shown: shown, HTML: s.noteBody(shown, line), Joined: holder != s.ws}
 	page.Ref = notes.Ref(s.ws, shown.Store, shown.ID)
-	page.Alike = s.alikeNotes(r, page.Ref)
+	page.Alike, page.Recalled = s.alikeNotes(r, page.Ref), failures.AllRecalls(s.ws)[shown.Path]
 	survey := patches.NewSurvey(r.Context(), holder)
 	if result, live := survey.VerdictOf(shown.Path); live {
 		// Only a check gives the next step, and it refuses a tree that is not there.

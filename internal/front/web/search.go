@@ -26,6 +26,8 @@ type searchPage struct {
 	// Filtered says that a filter is set, and More is the limit that shows further hits, or 0.
 	Filtered bool
 	More     int
+	// Unsaved is filled while there is no query.
+	Unsaved []unsavedNote
 	// HasSecret keeps the query out of addresses.
 	HasSecret bool
 }
@@ -50,6 +52,9 @@ func (s *site) searchPage(r *http.Request) (any, error) {
 	page.HasSecret = len(s.ws.Secrets().Find(request.Query)) > 0
 	if answer.Query != "" && len(answer.Hits) > 0 {
 		page.Fix = s.fixOf(answer.Hits[0])
+	}
+	if request.Query == "" && !s.ws.ReadOnly {
+		page.Unsaved = s.unsavedNotes(r.Context())
 	}
 	if answer.Total > len(answer.Hits) && request.Limit < mostHits {
 		page.More = min(4*request.Limit, mostHits)

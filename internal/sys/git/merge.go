@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/sys/gitdir"
@@ -15,6 +16,16 @@ import (
 // Merge makes in ours the changes from base to theirs, in a temporary folder. With conflicts, the
 // result has git's markers with the two labels.
 func Merge(ctx context.Context, ours, base, theirs []byte, ourLabel, theirLabel string) ([]byte, bool, error) {
+	return merge(ctx, ours, base, theirs, "-L", ourLabel, "-L", "base", "-L", theirLabel)
+}
+
+// MergeFavouring is Merge, but where the changes conflict it keeps ours.
+func MergeFavouring(ctx context.Context, ours, base, theirs []byte) ([]byte, error) {
+	merged, _, err := merge(ctx, ours, base, theirs, "--ours")
+	return merged, err
+}
+
+func merge(ctx context.Context, ours, base, theirs []byte, options ...string) ([]byte, bool, error) {
 	if !Installed() {
 		return nil, false, fmt.Errorf("without the git program a merge is an %w", errors.ErrUnsupported)
 	}
@@ -32,8 +43,7 @@ func Merge(ctx context.Context, ours, base, theirs []byte, ourLabel, theirLabel 
 		}
 	}
 	merged, err := (&Repo{Dir: dir}).run(ctx, request{
-		args: []string{"merge-file", "-p", "-L", ourLabel, "-L", "base", "-L", theirLabel, "ours", "base",
-			"theirs"},
+		args:     slices.Concat([]string{"merge-file", "-p"}, options, []string{"ours", "base", "theirs"}),
 		settings: [][2]string{{"merge.conflictStyle", "merge"}},
 	})
 	// The exit code is the number of conflicts, and a higher one is a failure.

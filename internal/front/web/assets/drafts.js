@@ -1,16 +1,25 @@
-// Unsent text. It is kept in the tab's storage under the name of what it is about, which a field gives in data-draft,
-// so it outlives a refresh, a reload and a visit elsewhere, and never turns up in another field.
+// Unsent text. It is kept under the name of what it is about, which a field gives in data-draft, so it never turns up
+// in another field. The tab has one copy, for while the server is away, and the server another, for the next tab.
+import { addressOf } from "./address.js";
 import { $$, toast } from "./dom.js";
 import { onRefresh } from "./live.js";
 
+const stored = JSON.parse(document.body.dataset.drafts);
+
 export class Drafts {
+  #subject;
   #name;
   #kept;
+  #unsent;
+  #isSending;
 
   // The subject is what the whole page is about.
   constructor(subject) {
+    this.#subject = subject;
     this.#name = JSON.stringify([document.body.dataset.store, subject]);
     this.#read();
+    for (const field of $$("[data-draft]")) this.#keepEarlyKeys(field);
+    addEventListener("pagehide", () => this.#send());
     document.addEventListener("input", ({ target }) => target.dataset.draft && this.keep(target));
     onRefresh(() => this.fill());
     addEventListener("pageshow", (event) => {
@@ -20,8 +29,31 @@ export class Drafts {
     });
   }
 
+  // The tab's own copy counts, unless it is empty and another tab has written since.
   #read() {
-    this.#kept = new Map(JSON.parse(sessionStorage.getItem(this.#name)));
+    const own = JSON.parse(sessionStorage.getItem(this.#name)) ?? { at: 0, kept: {} };
+    const other = stored.find(({ subject, at }) => subject === this.#subject && at > own.at);
+    this.#kept = new Map(Object.entries(Object.keys(own.kept).length || !other ? own.kept : other.kept));
+  }
+
+  // What was typed before the script came is added to an earlier draft.
+  #keepEarlyKeys(field) {
+    const [saved, earlier] = [savedValue(field), this.get(field.dataset.draft)];
+    if (field.value === saved) return;
+    if (earlier !== undefined && !field.options) field.value = earlier + typedInto(saved, field.value);
+    this.keep(field);
+  }
+
+  // The server's copy is only a spare, so its failure is no news. A request that outlives the page must be small.
+  async #send() {
+    const body = this.#unsent;
+    this.#unsent = undefined;
+    if (!body) return;
+    this.#isSending = true;
+    const keepalive = new Blob([body]).size < 60_000;
+    await fetch(addressOf("/api/drafts"), { method: "POST", body, keepalive }).catch(() => {});
+    this.#isSending = false;
+    this.#send();
   }
 
   get(name) {
@@ -35,13 +67,15 @@ export class Drafts {
 
   // set forgets the name if there is no value.
   set(name, value) {
-    if (value === undefined) this.#kept.delete(name);
-    else this.#kept.set(name, value);
+    if (value === undefined && !this.#kept.delete(name)) return;
+    if (value !== undefined) this.#kept.set(name, value);
+    this.#unsent = JSON.stringify({ subject: this.#subject, at: Date.now(), kept: Object.fromEntries(this.#kept) });
     try {
-      sessionStorage.setItem(this.#name, JSON.stringify([...this.#kept]));
+      sessionStorage.setItem(this.#name, this.#unsent);
     } catch {
       toast("The browser has no room to keep this text, so save it before you leave the page.");
     }
+    setTimeout(() => this.#isSending || this.#send()); // all that one key changes goes together
   }
 
   keep(field) {
@@ -82,3 +116,10 @@ export class Drafts {
 }
 
 const savedValue = (field) => field.defaultValue ?? field.querySelector("[selected]").value;
+
+function typedInto(before, after) {
+  let [start, end] = [0, 0];
+  while (start < before.length && before[start] === after[start]) start++;
+  while (end < before.length - start && before.at(-1 - end) === after.at(-1 - end)) end++;
+  return after.slice(start, after.length - end);
+}

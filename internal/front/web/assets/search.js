@@ -9,7 +9,7 @@ const form = $("#search");
 const box = $("#q");
 const results = $("#results");
 const hits = () => $$(".hit h2 a");
-const longestAddress = 8000;
+const longestAddress = 500_000; // browsers and the server take about a million characters
 const pause = 90;
 let limit = new URLSearchParams(location.search).get("limit");
 let timer;
@@ -77,10 +77,10 @@ document.addEventListener("click", ({ target }) => {
   const { note } = target.dataset;
   if (!note) return;
   if (results.ariaBusy) return toast("These results are of an earlier text. Look at the new ones, then click again.");
-  const verdict = { note, output: box.value, confirmed: target.value === "confirm" };
+  const about = { note, output: box.value };
   attempt(target, async () => {
-    await post("/api/verdict", verdict);
-    toast(`From now on this note ${verdict.confirmed ? "is" : "is never"} the sure answer to this failure.`, 4);
+    if (target.value === "undo") await post("/api/verdict/undo", about);
+    else await post("/api/verdict", { ...about, confirmed: target.value === "confirm" });
     await search();
   });
 });

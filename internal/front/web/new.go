@@ -2,15 +2,16 @@ package web
 
 import (
 	"cmp"
-	"errors"
+	"context"
+	"crypto/sha256"
 	"fmt"
-	"html/template"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"fieldnotes/internal/app"
+	"fieldnotes/internal/app/drafts"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/app/notes"
 	"fieldnotes/internal/format/failed"
@@ -78,21 +79,45 @@ type saved struct {
 	Page string `json:"page"`
 }
 
+type noteRequest struct {
+	notes.Input
+	// Failure is only marked as noted: what it fills in is in the body already.
+	Failure     string `json:"failure"`
+	User        bool   `json:"user"`
+	AllowSecret bool   `json:"allow_secret"`
+}
+
+// recordNote keeps a receipt for each Idempotency-Key in the store, since the retry may go to a later run.
 func (s *site) recordNote(r *http.Request) (any, error) {
-	var body struct {
-		notes.Input
-		// Failure is only marked as noted: what it fills in is in the body already.
-		Failure     string `json:"failure"`
-		User        bool   `json:"user"`
-		AllowSecret bool   `json:"allow_secret"`
-	}
+	var body noteRequest
 	if err := s.readChange(r, &body); err != nil {
 		return nil, err
 	}
+	key, digest := r.Header.Get("Idempotency-Key"), fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, body.Input, body.User)))
+	if key == "" {
+		return s.record(r, body)
+	}
+	s.repeats.mu.Lock() // the second try may come while the first is still under way
+	defer s.repeats.mu.Unlock()
+	if receipt, isRepeat := drafts.ReceiptOf(s.ws, key); isRepeat && receipt.Digest == digest {
+		return saved{receipt.ID, receipt.Page}, nil
+	} else if isRepeat {
+		return nil, fmt.Errorf("your earlier try was saved as %s, without what you have changed since; "+
+			"edit that note, or save again to make a second one", receipt.ID)
+	}
+	result, err := s.record(r, body)
+	if err == nil {
+		// The note is written, and an error would only bring another try.
+		_ = drafts.KeepReceipt(context.WithoutCancel(r.Context()), s.ws, key, drafts.Receipt{Digest: digest, ID: result.ID, Page: result.Page})
+	}
+	return result, err
+}
+
+func (s *site) record(r *http.Request, body noteRequest) (saved, error) {
 	request := app.NewNote{Input: body.Input, User: body.User, AllowSecret: body.AllowSecret}
 	draft, err := app.Prepare(r.Context(), s.ws, request)
 	if err != nil {
-		return nil, err
+		return saved{}, err
 	}
 	if body.Failure != "" {
 		// A failure that has been forgotten meanwhile must not cost the note.
@@ -102,7 +127,7 @@ func (s *site) recordNote(r *http.Request) (any, error) {
 	}
 	created, err := app.Record(r.Context(), s.ws, draft)
 	if err != nil {
-		return nil, err
+		return saved{}, err
 	}
 	alike := url.Values{}
 	for _, similar := range created.Similar {
@@ -116,61 +141,4 @@ func (s *site) recordNote(r *http.Request) (any, error) {
 		page += "?" + alike.Encode()
 	}
 	return saved{created.ID, page}, nil
-}
-
-type editPage struct {
-	notes.Source
-	// Name is the note's id as the address has it.
-	Name string
-}
-
-func (s *site) editPage(r *http.Request) (any, error) {
-	if err := s.writable(); err != nil {
-		return nil, err
-	}
-	if _, err := s.addressedNote(r); err != nil {
-		return nil, err
-	}
-	source, err := notes.ReadSource(s.ws, r.PathValue("id"))
-	return editPage{source, r.PathValue("id")}, err
-}
-
-func (s *site) rewriteNote(r *http.Request) (any, error) {
-	var rewrite notes.Rewrite
-	if err := s.readChange(r, &rewrite); err != nil {
-		return nil, err
-	}
-	if rewrite.Version == "" {
-		return nil, errors.New(`there is no "version"; send that of the text which you edited`)
-	}
-	if _, err := s.addressedNote(r); err != nil {
-		return nil, err
-	}
-	shown, err := rewrite.Apply(r.Context(), s.ws, r.PathValue("id"))
-	return saved{shown.ID, noteLink(r.PathValue("id"))}, err
-}
-
-type previewPage struct {
-	Title, Summary string
-	HTML           template.HTML
-	// Broken is what cannot be read in the frontmatter.
-	Broken []string
-}
-
-// previewPage shows either the fields of a new note, or the whole text of the file at a path.
-func (s *site) previewPage(r *http.Request) (any, error) {
-	if err := r.ParseForm(); err != nil {
-		return nil, unreadBody(err)
-	}
-	get := func(key string) string { return textfile.Clean(r.PostForm.Get(key)) }
-	page, body := previewPage{Title: get("title"), Summary: get("summary")}, get("body")
-	if r.PostForm.Has("text") {
-		n := note.Parse("", []byte(get("text")))
-		page.Title, page.Summary, body = n.Title, n.Summary, n.Body
-		for _, problem := range n.Broken {
-			page.Broken = append(page.Broken, fmt.Sprintf("Line %d: %s", problem.Line, problem.Message))
-		}
-	}
-	page.HTML = s.renderedIn(get("path"), note.WithoutTitle(body, page.Title))
-	return page, nil
 }
