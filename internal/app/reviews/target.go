@@ -6,6 +6,7 @@
 package reviews
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -13,12 +14,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
 	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/sys/git"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
@@ -113,7 +116,20 @@ func (l locator) subjectOf(file records.ReviewFile) subject {
 	s := subject{Subject: review.Subject{Kind: review.Document}, name: file.Target, notes: file.Path, fence: l.Documents}
 	if f, _, err := load(file.Path); err == nil && f.Subject.Path != "" {
 		s.Path, s.content = f.Subject.Path, safefile.Real(workspace.Expand(f.Subject.Path, safefile.Real(l.Dir)))
+		if s.refusal = l.refusalOf(s); s.refusal == nil && !exists(s.content) {
+			s = l.afterRename(s)
+		}
 		s.name = s.content
+	}
+	return s
+}
+
+// afterRename returns a subject whose document is missing with the file that git shows it renamed to, if any.
+func (l locator) afterRename(s subject) subject {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second) // a hook may be waiting
+	defer cancel()
+	if now := git.RenamedTo(ctx, s.content); now != "" {
+		s.content = safefile.Real(now)
 		s.refusal = l.refusalOf(s)
 	}
 	return s
