@@ -62,7 +62,7 @@ func Dump(w io.Writer, store string, opts DumpOptions) error {
 			continue
 		}
 		for _, v := range verdicts[file.ID()] {
-			record.Verdicts = append(record.Verdicts, v.Verdict)
+			record.Verdicts = append(record.Verdicts, v.Data)
 		}
 		text, err := layout.record(record)
 		if err != nil {

@@ -226,6 +226,7 @@ func TestFaultCrowdOfEveryKindOfReaderAndWriter(t *testing.T) {
 			work(commands...)
 		}
 	}
+	u.run("", "journal", "init") // a reader creates none
 	for _, reader := range [][]string{{"search", "spool"}, {"reindex", "--full"}, {"export"}, {"doctor"}, {"canvas"}, {"review", "--all"}, {"journal", "verify"}} {
 		work(slices.Repeat([][]string{reader}, rounds)...)
 	}

@@ -108,6 +108,13 @@ func TestDoctorNamesANoteThatStoppedHelpingUntilItIsUpdated(t *testing.T) {
 	}
 }
 
+func TestANoteArrivesForAnErrorBehindTheAnswerNo(t *testing.T) {
+	u := newUser(t).patient().withLedgerNote("", "Tune it.")
+	if told := u.chat("a").ran("test -n $MODE", 1, ledgerError); !strings.Contains(told, "id: ledger") || len(u.failures()) > 0 {
+		t.Errorf("it heard %q, and %+v are kept", told, u.failures())
+	}
+}
+
 func TestARetiredNoteArrivesAsHistory(t *testing.T) {
 	u := newUser(t).patient().withLedgerNote("status: fixed-upstream\nfixed_in: zorb 2.4\n", "Run `zorbctl downgrade`.")
 	atTerminal := u.run("", "run", "--", "sh", "-c", "echo '"+ledgerError+"'; exit 2").stderr

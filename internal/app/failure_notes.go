@@ -27,11 +27,12 @@ func fillFromFailure(ws, home *workspace.Workspace, draft *notes.Draft, id strin
 	if len(r.Steps) == 0 {
 		r.Change = nil
 	}
-	if r.Change != nil {
+	switch {
+	case r.Change != nil:
 		summary = "It works " + r.Change.Words() + "."
-	} else if len(r.Steps) > 0 {
+	case len(r.Steps) > 0:
 		summary = "It passed after: " + strings.Join(r.Remedy(), "; ")
-	} else if strings.TrimSpace(draft.Body) == "" {
+	case strings.TrimSpace(draft.Body) == "":
 		ws.Warnf("no remedy is known for this failure, so the note's Fix is empty; `fieldnotes edit` opens it")
 	}
 	draft.Title = cmp.Or(draft.Title, r.Title())

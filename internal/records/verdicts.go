@@ -19,6 +19,7 @@ const (
 type VerdictFile struct {
 	verdict.Verdict
 	File string `json:"-"`
+	Data []byte `json:"-"`
 }
 
 // Verdicts returns those in a store's folder of verdicts on the failures with some fingerprints, or with nil on all.
@@ -36,11 +37,11 @@ func Verdicts(store, folder string, fingerprints []string) (found []VerdictFile,
 			if !strings.HasSuffix(name, ".json") || strings.HasPrefix(entry.Name(), ".") {
 				continue
 			}
-			v, err := readVerdict(filepath.Join(store, name))
+			v, err := readVerdict(store, name)
 			if err != nil {
 				problems = append(problems, fault.Unreadable(filepath.Join(store, name), err))
 			} else {
-				found = append(found, VerdictFile{v, name})
+				found = append(found, v)
 			}
 		}
 	}
@@ -57,10 +58,13 @@ func VerdictsByNote(store string) (map[string][]VerdictFile, []fault.Problem) {
 	return byNote, problems
 }
 
-func readVerdict(path string) (verdict.Verdict, error) {
-	data, err := safefile.Read(path)
-	if err != nil {
-		return verdict.Verdict{}, err
+func readVerdict(store, name string) (v VerdictFile, err error) {
+	data, err := safefile.Read(filepath.Join(store, name))
+	if err == nil {
+		v.Verdict, err = verdict.Parse(data)
 	}
-	return verdict.Parse(data)
+	if v.File = name; err == nil {
+		v.Data, err = v.Render()
+	}
+	return v, err
 }

@@ -141,7 +141,9 @@ func (f *follower) goes(w *watch, more []deed, passed bool) {
 		return
 	}
 	steps, vain := f.t.since(w, more)
-	if !passed && slices.ContainsFunc(steps, func(step failed.Step) bool { return f.clues.IsOwnErrorOf(step, w.Clues) }) {
+	// After a removal, the command may as well fail earlier, for want of what is gone.
+	isToBlame := func(step failed.Step) bool { return f.clues.IsOwnErrorOf(step, w.Clues) || w.IsStrayRemoval(step) }
+	if !passed && slices.ContainsFunc(steps, isToBlame) {
 		record.Try(append(vain, steps...))
 		w.From = len(f.t.Deeds)
 		return

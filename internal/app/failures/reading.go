@@ -73,9 +73,11 @@ func Read(ws *workspace.Workspace, e Event) *Reading {
 		if hasFailed(ws, shown) {
 			r.Shown = shown
 			r.describe(ws)
-		} else if e.Exit == nil {
+		} else if e.Exit == nil || answeredNo {
 			r.Shown = shown
 		}
+	case answeredNo: // it is no failure, but what it printed on the way may have a note
+		r.Shown = output.Read(r.Output)
 	case !e.asksGit() && mayComplain(r.Output) && r.script.runsUnknown():
 		if r.Shown = output.Read(r.Output); hasFailed(ws, r.Shown) {
 			r.describe(ws)

@@ -98,6 +98,10 @@ func TestWhatTheNextChatIsOffered(t *testing.T) {
 			moves: []move{fails("make", "zorbd: error: cannot create run/zorb.pid: file exists"), runs("rm run/zorb.pid"), runs("make")},
 			want:  "$ rm run/zorb.pid",
 		},
+		"a removal of what the error has in words": {
+			moves: []move{fails("make", "zorbd: error: the spool lock is held"), runs("rm spool.lock"), runs("make")},
+			want:  "$ rm spool.lock",
+		},
 		"a job number":     {moves: []move{fails("make", badMode), runs("kill %1"), runs("make")}},
 		"a temporary name": {moves: []move{fails("make", badMode), runs("cp /tmp/tmp.Xq3 app.conf"), runs("make")}},
 		"a file that is written through the shell is described": {
@@ -213,6 +217,14 @@ func TestAnAttemptWithAnErrorOfItsOwnIsOnlyTried(t *testing.T) {
 	)
 	at := slices.IndexFunc(c.kept(), func(r *failed.Record) bool { return r.Headline == noProfile })
 	if r := c.kept()[at]; len(r.Steps) > 0 || !slices.Equal(r.Tried, []failed.Step{{Command: "zorb build --all app"}}) {
+		t.Errorf("it is %+v", r.Summary)
+	}
+}
+
+func TestARemovalThatChangesTheErrorMendsNothing(t *testing.T) {
+	c := newTalk(t)
+	c.does(fails("make", badMode), runs("rm -rf build"), fails("make", "zorb: error: nothing has been configured yet"))
+	if r := c.kept()[1]; r.Headline != badMode || r.State != failed.Open || len(r.Tried) != 1 {
 		t.Errorf("it is %+v", r.Summary)
 	}
 }

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,7 +15,6 @@ import (
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/format/review"
-	"fieldnotes/internal/format/verdict"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/text/plain"
@@ -27,7 +27,7 @@ type bundle struct {
 	files, attachments []dump.File
 	// reviews has a path within the store, and is empty if the note has no review notes.
 	reviews  dump.File
-	verdicts []verdict.Verdict
+	verdicts []json.RawMessage
 }
 
 func (b bundle) has(rel string) bool {
@@ -102,7 +102,7 @@ func (s *source) readFiles(
 		}
 		taken[filepath.Join(s.path, filepath.FromSlash(b.reviews.Path))] = true
 		for _, v := range s.verdicts[file.ID()] {
-			b.verdicts, taken[filepath.Join(s.path, filepath.FromSlash(v.File))] = append(b.verdicts, v.Verdict), true
+			b.verdicts, taken[filepath.Join(s.path, filepath.FromSlash(v.File))] = append(b.verdicts, v.Data), true
 		}
 		if err := each(b); err != nil {
 			return taken, err

@@ -19,6 +19,7 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/dump"
 	"fieldnotes/internal/format/note"
+	"fieldnotes/internal/format/verdict"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
@@ -143,12 +144,15 @@ func (r *importRun) missingExtras(b bundle) (missing []dump.File) {
 	if b.reviews.Path != "" {
 		extras[b.reviews.Path] = b.reviews
 	}
-	for _, v := range b.verdicts {
-		v.ID = records.Stem(own.Path) // a note brings no verdict on another
-		if data, err := v.Render(); err == nil && v.Check() == nil {
+	for _, data := range b.verdicts {
+		v, err := verdict.Parse(data)
+		if v.ID = records.Stem(own.Path); err == nil { // a note brings no verdict on another
+			data, err = v.Render()
+		}
+		if err == nil {
 			extras[records.VerdictsFolder+"/"+v.Name()] = dump.NewFile("", data)
 		} else {
-			r.leaveOut(r.path, "a verdict on %s, which is damaged", own.Path)
+			r.leaveOut(r.path, "a verdict on %s: %v", own.Path, err)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(extras)) {

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"fieldnotes/internal/format/verdict"
 	"fieldnotes/internal/text/jsonio"
 	"fieldnotes/internal/text/textfile"
 )
@@ -43,8 +42,8 @@ type Record struct {
 	// Attachments are the files that the note links to.
 	Attachments []File `json:"attachments,omitempty"`
 
-	// Verdicts are what people have said of the note and failures.
-	Verdicts []verdict.Verdict `json:"verdicts,omitempty"`
+	// Verdicts are what people have said of the note and failures, each as its file has it.
+	Verdicts []json.RawMessage `json:"verdicts,omitempty"`
 	// Issue is the number of the GitHub issue from which the record was made, if it was.
 	Issue string `json:"-"`
 	// Unread describes what was in the record, or should have been, and is in none of these fields.

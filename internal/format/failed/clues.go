@@ -98,6 +98,12 @@ func (c Clues) names(word string) bool {
 	})
 }
 
+// spellsOut reports whether the error has a file's name in words, as "the spool lock" has spool.lock.
+func (c Clues) spellsOut(word string) bool {
+	words := strings.FieldsFunc(nameOf(word), func(r rune) bool { return strings.ContainsRune(".-_", r) })
+	return len(words) > 1 && hasWhole(terms.Fold(c.Error), strings.Join(words, " "))
+}
+
 // proposes reports whether the output says to run a command that starts with these two words.
 func (c Clues) proposes(words []string) bool {
 	return len(words) > 1 && !strings.HasPrefix(words[1], "-") && hasWhole(c.Advice, words[0]+" "+words[1])

@@ -67,7 +67,9 @@ func (c Clues) isNamedBy(a action) bool {
 		inDiff := func(name string) bool { return len(name) > 2 && hasWhole(strings.ToLower(a.Diff), name) }
 		return slices.Contains(c.Files, nameOf(a.edited)) || c.names(a.edited) || slices.ContainsFunc(c.Names, inDiff)
 	}
-	isNamed := func(word string) bool { return c.names(word) || slices.Contains(c.Files, nameOf(word)) }
+	isNamed := func(word string) bool {
+		return c.names(word) || slices.Contains(c.Files, nameOf(word)) || c.spellsOut(word)
+	}
 	return c.proposesAnother(a) || slices.ContainsFunc(a.operands, isNamed)
 }
 
@@ -106,15 +108,18 @@ func (a action) removes() bool {
 		a.program() == "git" && len(a.operands) > 0 && a.operands[0] == "rm"
 }
 
+// IsStrayRemoval reports whether a step removes files, and the error is not about that.
+func (c Clues) IsStrayRemoval(step Step) bool {
+	a := step.read()
+	return a.removes() && !c.isNamedBy(a) && !c.says("space", "quota", "stale", "corrupt")
+}
+
 // mayAdvise reports whether a step that helped once is fit to be put to someone else.
 func (c Clues) mayAdvise(a action) bool {
 	if a.File != "" {
 		return !isTemporary(a.File)
 	}
-	if a.words == nil || c.isBookkeeping(a) || strings.HasPrefix(a.Line(), "ran ") {
-		return false
-	}
-	if a.removes() && !c.isNamedBy(a) && !c.says("space", "quota", "stale", "corrupt") {
+	if a.words == nil || c.isBookkeeping(a) || c.IsStrayRemoval(a.Step) || strings.HasPrefix(a.Line(), "ran ") {
 		return false
 	}
 	signals := slices.Contains([]string{"kill", "fg", "bg", "wait", "disown", "renice"}, a.program())

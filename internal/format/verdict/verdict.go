@@ -42,11 +42,11 @@ func Parse(data []byte) (Verdict, error) {
 	case err != nil:
 		return Verdict{}, err
 	}
-	return f.Verdict, f.Check()
+	return f.Verdict, f.check()
 }
 
-// Check fails for a verdict that names no note, or whose fingerprint cannot be a folder's name.
-func (v Verdict) Check() error {
+// check fails for a verdict that names no note, or whose fingerprint cannot be a folder's name.
+func (v Verdict) check() error {
 	if v.ID == "" || v.Fingerprint == "" || strings.Trim(v.Fingerprint, "v0123456789abcdef") != "" {
 		return errors.New(`a verdict needs a note's "id" and a "fingerprint"`)
 	}
@@ -76,4 +76,3 @@ func (v Verdict) Words() string {
 	}
 	return said + " on " + v.At.Local().Format(time.DateOnly) + " for: " + v.Headline
 }
-
