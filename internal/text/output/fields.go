@@ -184,6 +184,15 @@ func isPlaceholder(before, text, after string) bool {
 // Base returns the last part of a path, or any other name whole.
 func (f Field) Base() string { return f.Text[strings.LastIndexAny(f.Text, `/\`)+1:] }
 
+// IsBadState recognises a constant that says that something failed, such as FAILED or STATE_ERROR. It is what
+// happened, and not the name of what it happened to.
+func (f Field) IsBadState() bool {
+	return isConstant(f.Text) && slices.ContainsFunc(strings.Split(strings.ToLower(f.Text), "_"), func(part string) bool {
+		class, listed := classes()[part]
+		return listed && alarms.has(class)
+	})
+}
+
 // Temporary reports whether a name was made up for one run.
 func (f Field) Temporary() bool {
 	return slices.ContainsFunc(strings.Fields(f.Key), func(part string) bool {

@@ -39,18 +39,22 @@ func (o *Output) makeFingerprints() []string {
 	if len(lines) == 0 {
 		return nil
 	}
-	asReleased, masked := make([]string, len(lines)), make([]string, len(lines))
-	for i, line := range lines {
-		asReleased[i], masked[i] = secret.MaskForFingerprint(line), secret.Mask(line)
+	var asReleased, masked, said, messages []string
+	for _, line := range lines {
+		hidden := secret.MaskForFingerprint(line)
+		entry := ReadEntry(hidden)
+		asReleased, masked = append(asReleased, hidden), append(masked, secret.Mask(line))
+		said, messages = append(said, entry.Said()), append(messages, entry.Message)
 	}
-	// A fingerprint may also have been taken of a text that was masked already, or of one that was not at all.
+	// A fingerprint may also have been taken of a text that was masked already, of one that was not at all, or
+	// on a terminal, without a logger's prefix.
 	all := []string{digest(asReleased)}
-	for _, other := range [][]string{masked, lines} {
-		if !slices.Equal(other, asReleased) {
+	for _, other := range [][]string{masked, lines, said, messages} {
+		if !slices.Equal(other, asReleased) && !slices.Contains(all, digest(other)) {
 			all = append(all, digest(other))
 		}
 	}
-	return slices.Compact(all)
+	return all
 }
 
 // knownCodes matches an ESC. Its group, which stays, is a code that the first kind takes for one.

@@ -4,22 +4,32 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/terms"
 )
 
 // Form returns what stays of a line from one run and one machine to the next, as folded words: no
-// times, ids, addresses, folders, line numbers or counts. Names, ports and codes stay, since a missing
-// module is not the same failure as another missing module. It may change between releases.
-func Form(line string) string { return formOf(Fields(terms.NewFor(32), line)) }
+// logger's prefix, times, ids, addresses, folders, line numbers or counts. Names, ports and codes stay, since a
+// missing module is not the same failure as another missing module. It may change between releases.
+func Form(line string) string {
+	form, _ := Forms(terms.NewFor(32), ReadEntry(line).Message)
+	return form
+}
 
-func formOf(fields []Field) string {
-	var words []string
-	for _, f := range fields {
+// Forms returns a message's Form, and its wording: the same without any name.
+func Forms(a *terms.Analyzer, message string) (form, wording string) {
+	var lasting, own []string
+	for i, f := range Fields(a, plain.Head(message, longestLine)) {
 		if word := f.lasting(); word != "" {
-			words = append(words, word)
+			lasting = append(lasting, word)
+		}
+		class, listed := classes()[f.Key]
+		tells := listed && class <= saysMust
+		if f.Kind == Reason || f.Kind == Filler || f.Kind == Word && (!f.Slot || i == 0 || tells) {
+			own = append(own, f.Key)
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(lasting, " "), strings.Join(own, " ")
 }
 
 // lasting returns the field's part in its line's Form.
@@ -35,9 +45,8 @@ func (f Field) lasting() string {
 
 // Shows reports whether a line with that line's Form is among those that name the failure.
 func (o *Output) Shows(line string) bool {
-	analyzer := terms.NewFor(64)
-	form := formOf(Fields(analyzer, line))
-	return slices.ContainsFunc(o.ErrorsOrEnd(), func(shown string) bool { return formOf(Fields(analyzer, shown)) == form })
+	form := Form(line)
+	return slices.ContainsFunc(o.ErrorsOrEnd(), func(shown string) bool { return Form(shown) == form })
 }
 
 // Signature is the Form of a whole failure, by which many outputs can be grouped without comparing
@@ -48,7 +57,8 @@ func (o *Output) Signature() string {
 	var forms []string
 	for _, i := range picks(o.Lines) {
 		if line := o.Lines[i]; line.Weight >= mainWeight {
-			forms = append(forms, formOf(Fields(analyzer, line.Text+" "+o.SequelAt(line.Index))))
+			form, _ := Forms(analyzer, ReadEntry(line.Text).Message+" "+o.SequelAt(line.Index))
+			forms = append(forms, form)
 		}
 	}
 	slices.Sort(forms)
