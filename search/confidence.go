@@ -32,11 +32,13 @@ type signs [signCount]float64
 
 // judgement says whether the first hit can be relied on, and why.
 type judgement struct {
-	confident, close  bool
-	signs             signs
-	resemblance, lead float64
+	confident, close        bool
+	signs                   signs
+	resemblance, lead, odds float64
 	// doubt is what rules out confidence, if anything does.
-	doubt   string
+	doubt string
+	// matched is the line of the query that speaks most for the hit.
+	matched string
 	differs []Difference
 	also    []string
 }
@@ -62,12 +64,15 @@ func (model *model) judge(q *query, ranked []*match) judgement {
 	}
 	j.signs, j.doubt, j.differs = q.signsOf(first, j.lead), first.doubt, append(j.differs, first.differs...)
 	j.resemblance = max(first.key.alike, first.lineCovered/2)
-	odds := dot(model.signs[:], j.signs[:])
-	if j.confident = odds >= confidenceBar && j.doubt == ""; j.confident {
+	if first.key.overlap > 0 {
+		j.matched = q.lines[first.key.queryLine].text
+	}
+	j.odds = dot(model.signs[:], j.signs[:])
+	if j.confident = j.odds >= confidenceBar && j.doubt == ""; j.confident {
 		j.also = also
 	}
 	// A note on the same message with another name may still help a person.
-	j.close = !j.confident && odds >= closeBar && (j.doubt == "" || first.restsOnName)
+	j.close = !j.confident && j.odds >= closeBar && (j.doubt == "" || first.restsOnName)
 	return j
 }
 

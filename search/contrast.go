@@ -104,6 +104,7 @@ func (c *contrast) addGap(asked, noted []output.Field, first, last bool) {
 		return slices.ContainsFunc(fields, func(f output.Field) bool { return f.Key == "not" })
 	}
 	c.reworded = c.reworded || !first && !last && negated(asked) != negated(noted)
+	c.reworded = c.reworded || last && slices.ContainsFunc(noted, output.Field.IsBadState)
 	// Names are paired from the side of the shared words.
 	for len(asked) > 0 && len(noted) > 0 {
 		i, j := 0, 0
@@ -114,6 +115,7 @@ func (c *contrast) addGap(asked, noted []output.Field, first, last bool) {
 		if !canRename(a, n) {
 			break
 		}
+		c.reworded = c.reworded || !first && n.Kind != output.Unknown && (a.IsBadState() || n.IsBadState())
 		if n.Kind != output.Unknown && (!a.Temporary() || !n.Temporary()) {
 			c.names = append(c.names, renaming{a, n})
 		}

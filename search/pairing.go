@@ -186,6 +186,18 @@ func (s *scorer) contrastOf(m *match, p *pairing) *contrast {
 	return c
 }
 
+func (q *query) echoed(matches []*match) (lines []string) {
+	seen := make([]bool, len(q.lines))
+	for _, m := range matches {
+		for _, p := range m.same {
+			if p.alike >= leastAlike && !seen[p.queryLine] {
+				seen[p.queryLine], lines = true, append(lines, q.lines[p.queryLine].text)
+			}
+		}
+	}
+	return lines
+}
+
 func byImportance(a, b pairing) int {
 	importance := func(p *pairing) float64 { return p.same * (0.02 + p.stake()) }
 	return cmp.Compare(importance(&b), importance(&a))

@@ -55,6 +55,14 @@ type Result struct {
 	Confident bool `json:"confident"`
 	// Close says that the first hit, though not Confident, may well be it.
 	Close bool `json:"-"`
+	// Odds are the log odds that the first hit is right. They compare the answers to different texts.
+	Odds float64 `json:"-"`
+	// Matched is the line of the text that speaks most for the first hit.
+	Matched string `json:"-"`
+	// Echoed lists the lines of the text that are like a line of some document that was read.
+	Echoed []string `json:"-"`
+	// Rejected lists the verdicts against notes that hold for the text.
+	Rejected []Verdict `json:"-"`
 	// Failure holds up to 12 lines of the text, those that name the failure. It is empty for a few
 	// typed words.
 	Failure []string `json:"failure"`
@@ -149,8 +157,11 @@ func find(tx index.Tx, request Query, m *model) (Result, error) {
 	ranked, verdict := m.decide(s.query, said, ranked)
 	result := Result{
 		Total: max(total, min(len(ranked), limit)), Hits: []Hit{}, Confident: verdict.confident, Close: verdict.close,
-		Failure: s.query.failure, Differs: verdict.differs, Also: verdict.also,
+		Odds: verdict.odds, Matched: verdict.matched,
+		Rejected: said.against(),
+		Failure:  s.query.failure, Differs: verdict.differs, Also: verdict.also,
 	}
+	result.Echoed = s.query.echoed(ranked)
 	shown := keepLiterals(ranked, limit)
 	for _, match := range shown {
 		hit, err := s.hit(match)

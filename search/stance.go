@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"fieldnotes/internal/text/output"
 	"fieldnotes/internal/text/terms"
 )
 
@@ -28,6 +29,20 @@ func (s stance) sharesFailure(other stance) bool {
 	})
 }
 
+// preferExact puts the second match first if both quote the query's failure, and only the second word for word. The
+// first may be ahead by no more than a host's name that is spelt alike.
+func (q *query) preferExact(ranked []*match) {
+	if len(ranked) < 2 {
+		return
+	}
+	first, second := q.stanceOf(ranked[0]), q.stanceOf(ranked[1])
+	isCloser := second.key.contrast.exact() && !first.key.contrast.exact() && second.doubt == "" && second.renamed <= first.renamed+1
+	if isCloser && first.sharesFailure(second) && first.key.queryLine == second.key.queryLine && first.doc.row.Minor() == second.doc.row.Minor() {
+		first.score, second.score = second.score, first.score
+		ranked[0], ranked[1] = ranked[1], ranked[0]
+	}
+}
+
 func (q *query) stanceOf(m *match) stance {
 	s := stance{match: m, key: m.best}
 	if len(m.same) > 0 {
@@ -49,6 +64,8 @@ func (q *query) stanceOf(m *match) stance {
 		s.doubt = "the lines share only words that any failure prints"
 	case s.isAside():
 		s.doubt = "the line that they share does not name the failure"
+	case output.OfOtherPrograms(s.key.askedMessage, s.key.message):
+		s.restsOnName, s.doubt = true, "another program has logged the line that the note quotes"
 	}
 	for _, p := range m.same {
 		answered := slices.ContainsFunc(m.same, func(other pairing) bool {

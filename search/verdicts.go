@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -31,6 +32,16 @@ func (vs verdicts) latestOn(m *match) int {
 func (vs verdicts) say(confirmed bool, m *match) bool {
 	at := vs.latestOn(m)
 	return at >= 0 && vs[at].confirmed == confirmed
+}
+
+// against returns the rejections that no later confirmation has overruled.
+func (vs verdicts) against() (rejected []Verdict) {
+	for i, v := range vs {
+		if !v.confirmed && !slices.Contains(vs[:i], verdict{v.id, v.store, v.section, true}) {
+			rejected = append(rejected, Verdict{ID: v.id, Section: v.section, Store: v.store})
+		}
+	}
+	return rejected
 }
 
 // verdicts adds to the caller's those that notes hold in their frontmatter, found by the failure's fingerprint.
@@ -93,9 +104,10 @@ func (model *model) decide(q *query, vs verdicts, ranked []*match) ([]*match, ju
 	if confirmed, rest := split(others, func(m *match) bool { return vs.say(true, m) }); len(confirmed) > 0 {
 		slices.SortStableFunc(confirmed, func(a, b *match) int { return vs.latestOn(a) - vs.latestOn(b) })
 		j := model.judge(q, confirmed[:1])
-		j.confident, j.close, j.doubt = true, false, ""
+		j.confident, j.close, j.doubt, j.odds = true, false, "", math.Inf(1)
 		return slices.Concat(confirmed[:1], rejected, confirmed[1:], rest), j
 	}
+	q.preferExact(others)
 	kept, written := split(others, func(m *match) bool { return m.doc.IsFailure() })
 	j := model.judge(q, written)
 	switch {
