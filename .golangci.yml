@@ -70,7 +70,7 @@ linters:
             - { pkg: database/sql, desc: only app/find needs the index }
         subjects:
           list-mode: lax
-          files: ["**/internal/app/*/*.go", "!**/internal/app/chat/*.go", "**/internal/workspace/**", "!$test"]
+          files: ["**/internal/app/*/*.go", "!**/internal/app/{chat,triage}/*.go", "**/internal/workspace/**", "!$test"]
           deny:
             - { pkg: fieldnotes/internal/app, desc: what spans subjects is composed in package app }
         format:

@@ -78,6 +78,7 @@ $(LINT):
 SIZES ?= 1000,10000,100000
 bench: build
 	$(GO) run $(FLAGS) ./internal/dev/bench -sizes $(SIZES)
+	$(GO) run $(FLAGS) ./internal/dev/bench -triage 1000
 
 bench-more: build
 	$(GO) run $(FLAGS) ./internal/dev/bench -stores -sizes $(SIZES)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # The whole loop, in a temporary home: a command fails, is mended and passes; one command makes the
-# note; the fault returns in another project, and the note arrives. It needs git and fieldnotes on PATH.
+# note; the fault returns in another project, and the note arrives; a log is triaged.
+# It needs git and fieldnotes on PATH.
 set -eu
 HOME=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$HOME"' EXIT
@@ -33,3 +34,11 @@ step 'fieldnotes new --last "Push a new branch"'
 echo
 project blog comments
 step 'fieldnotes run -- git push -q'
+echo
+cat >night.log <<'LOG'
+Mar  3 02:00:01 ci deploy[310]: fatal: The current branch fonts has no upstream branch.
+Mar  3 02:00:09 ci backup[412]: gpg: [stdin]: encryption failed: Unusable public key
+Mar  3 02:10:00 ci sshd[518]: Accepted publickey for deploy from 192.0.2.7 port 50412 ssh2
+Mar  3 03:00:01 ci deploy[655]: fatal: The current branch fonts has no upstream branch.
+LOG
+step 'fieldnotes triage night.log'

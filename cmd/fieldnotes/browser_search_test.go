@@ -63,3 +63,13 @@ func TestBrowserNeverOffersAnOldAnswer(t *testing.T) {
 	b.press(kb.Enter)
 	b.arrives("/notes/tape")
 }
+
+func TestBrowserRecordsOneOfSeveralFaults(t *testing.T) {
+	u := newOperator(t)
+	b := u.browse(u.serve())
+	b.paste("#q", syslog(tornSpool, "backup: "+unusable))
+	b.sees("#faults", "Run relayctl mend")
+	b.click("#faults button")
+	b.arrives("/new")
+	b.until(`(body => body.includes("Unusable") && !body.includes("torn"))(document.querySelector("textarea[name=body]").value)`)
+}

@@ -128,6 +128,10 @@ func TestManualsExamplesRunAndItsLinksLead(t *testing.T) {
 			if _, err := exec.LookPath("curl"); err != nil && strings.Contains(string(text), "\ncurl ") {
 				t.Skip("this page's examples need curl")
 			}
+			if filepath.Base(page) == "triage.md" {
+				example := plain.ShellWord(absolute(t, "../../docs/example"))
+				r.follow("cp " + example + "/night.log . && cp " + example + "/notes/* .fieldnotes/notes")
+			}
 			if filepath.Base(page) == "tutorial.md" {
 				r.follow(plain.ShellWord(absolute(t, "../../.ci/tutorial")) + " " + plain.ShellWord(absolute(t, page)))
 			} else {

@@ -92,7 +92,8 @@ func TestExampleStoreAnswersItsPaste(t *testing.T) {
 	readme, err := os.ReadFile("../../README.md")
 	u.must(err)
 	first, _, _ := strings.Cut(strings.ReplaceAll(out.stdout, example, "docs/example"), ".md:")
-	if !strings.HasPrefix(first, "Sure match:\n\nThe disk is full") || !strings.Contains(string(readme), first) {
+	_, first, _ = strings.Cut(first, "Sure match")
+	if !strings.Contains(first, ":\n\nThe disk is full") || !strings.Contains(string(readme), first) {
 		t.Errorf("the README does not show this answer:\n%s%s", first, out.stderr)
 	}
 	if lint := u.run("", "lint"); lint.code != 0 {

@@ -35,6 +35,9 @@ type Hit struct {
 type Answer struct {
 	find.Answer
 	Hits []Hit `json:"notes"`
+	// Faults are the rows of a text that has several, and MoreFaults counts those that there was no time for.
+	Faults     []Fault `json:"faults,omitempty"`
+	MoreFaults int     `json:"more_faults,omitempty"`
 }
 
 // Search answers a query, or lists the store if there is none.
@@ -58,7 +61,7 @@ func Search(ctx context.Context, ws *workspace.Workspace, request find.Request) 
 	if answer.Confident && len(answer.Hits) > 0 {
 		answer.Hits[0].standInForFix()
 	}
-	return answer, nil
+	return answer.withFaults(ctx, ws, request)
 }
 
 // List is Search with no query, for which the hits go to sink and not into the answer.

@@ -26,7 +26,7 @@ func noteTools() group {
 		define(Tool{
 			Name: "fieldnote_search", ReadOnly: true, quotes: true,
 			Description: "Search the field notes before debugging. If confident, the first hit is this very " +
-				"fault, but for the names in differs; else it is only the nearest.",
+				"fault, but for the names in differs; else it is only the nearest. A log gets a row in faults for each.",
 			rest: "narrow the query or add a filter, and read a note whole with fieldnote_get",
 		}, searchNotes),
 		define(Tool{

@@ -40,6 +40,11 @@ func searchNotes(ctx context.Context, ws *workspace.Workspace, in searchInput) (
 	for i := range answer.Hits {
 		maskQuotations(&answer.Hits[i])
 	}
+	for i := range answer.Faults {
+		if f := &answer.Faults[i]; f.State == app.KnownFault {
+			f.Fix = secretsOf(f.Answer.Hits[0].Path).Mask(f.Fix)
+		}
+	}
 	if err != nil || in.Limit != nil || strings.TrimSpace(in.Query) == "" {
 		return searchReply{Answer: answer}, err
 	}
@@ -48,9 +53,27 @@ func searchNotes(ctx context.Context, ws *workspace.Workspace, in searchInput) (
 
 // maskQuotations masks what is a secret only by the lines around it, such as one line of a key.
 func maskQuotations(hit *app.Hit) {
-	data, _ := safefile.Read(hit.Path) // without the file, the reply's own masking remains
-	known := secret.Known{}.WithThoseIn(textfile.Read(data))
+	known := secretsOf(hit.Path)
 	hit.Snippet, hit.Fix = known.Mask(hit.Snippet), known.Mask(hit.Fix)
+}
+
+func secretsOf(path string) secret.Known {
+	data, _ := safefile.Read(path) // without the file, the reply's own masking remains
+	return secret.Known{}.WithThoseIn(textfile.Read(data))
+}
+
+// fewFaults keeps the first rows of each sort, and shortens them.
+func fewFaults(faults []app.Fault, size int) (few []app.Fault) {
+	const mostOfASort = 3
+	counts := map[app.FaultState]int{}
+	for _, f := range faults {
+		counts[f.State]++
+		if counts[f.State] <= mostOfASort {
+			f.Text, f.Title, f.Fix = secret.Shorten(f.Text, size), secret.Shorten(f.Title, size), secret.Shorten(f.Fix, size)
+			few = append(few, f)
+		}
+	}
+	return few
 }
 
 // shortReply is the answer to a search with no limit. Most searches find nothing of use, and an
@@ -63,6 +86,8 @@ func shortReply(answer app.Answer) searchReply {
 	if len(answer.Failure) > 0 {
 		reply.Failure = []string{secret.Shorten(answer.Failure[0], phrase)}
 	}
+	reply.Faults = fewFaults(answer.Faults, phrase)
+	reply.MoreFaults += len(answer.Faults) - len(reply.Faults)
 	if len(answer.Hits) == 0 {
 		return reply
 	}

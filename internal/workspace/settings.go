@@ -25,6 +25,8 @@ type Settings struct {
 	CoreRoot string
 	Trees    map[string]string
 	Include  []string
+	// Logs are the files that the scheduled job triages.
+	Logs []string
 	// KeepEdits limits a plan's unread edits, if it is above 0.
 	KeepEdits int
 	// NoFailures says that some layer has "failures": false, which no other layer can overrule.
@@ -44,7 +46,7 @@ func (s *Settings) keys() map[string]map[string]any {
 	notes := map[string]any{
 		"store_dir": &s.storeDir, "core_root": &s.CoreRoot, "ai": &s.ai,
 		"trees": &s.Trees, "include": (*jsonio.Strings)(&s.Include), "user_store": &s.userStore,
-		"failures": &s.failures, "ignore": (*jsonio.Strings)(&s.ignore),
+		"failures": &s.failures, "ignore": (*jsonio.Strings)(&s.ignore), "logs": (*jsonio.Strings)(&s.Logs),
 	}
 	return map[string]map[string]any{
 		"field-notes": notes,
@@ -70,13 +72,16 @@ func (s *Settings) mapPaths(change func(key, path string) string) {
 			delete(s.Trees, name)
 		}
 	}
-	for i, dir := range s.Include {
-		s.Include[i] = change("include", dir)
+	mapList := func(key string, paths []string) []string {
+		for i, path := range paths {
+			paths[i] = change(key, path)
+		}
+		return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 	}
-	s.Include = slices.DeleteFunc(s.Include, func(dir string) bool { return dir == "" })
+	s.Include, s.Logs = mapList("include", s.Include), mapList("logs", s.Logs)
 }
 
-// merge takes each setting from the first layer that has it. The trees and the lists add up.
+// merge takes each setting from the first layer that has it. The trees, include and ignore add up.
 func merge(layers ...Settings) Settings {
 	out := Settings{Trees: map[string]string{}}
 	for _, layer := range slices.Backward(layers) {
@@ -89,6 +94,9 @@ func merge(layers ...Settings) Settings {
 		out.userStore = cmp.Or(layer.userStore, out.userStore)
 		out.NoFailures = out.NoFailures || layer.NoFailures || layer.failures != nil && !*layer.failures
 		out.ignored = append(out.ignored, layer.ignored...)
+		if layer.Logs != nil {
+			out.Logs = layer.Logs
+		}
 		maps.Copy(out.Trees, layer.Trees)
 	}
 	for _, layer := range layers {

@@ -68,12 +68,18 @@ func (r reactor) advise() (Advice, error) {
 // wordAdvice tells each note once.
 func (r reactor) wordAdvice(advice Advice) (told []string) {
 	answer := &advice.Answer
+	isNews := func(hit *app.Hit) bool { return r.memory.isNews("recalled " + r.Subagent + " " + identity(hit)) }
 	switch {
-	case !answer.Confident || !r.memory.isNews("recalled "+r.Subagent+" "+identity(&answer.Hits[0])):
+	case !answer.Confident || !isNews(&answer.Hits[0]):
 	case advice.IsHistory():
 		told = append(told, history(&answer.Hits[0]))
 	default:
 		told = append(told, recalled(r.Command.Text, answer))
+	}
+	known, unknown := answer.OtherFaults()
+	known = slices.DeleteFunc(known, func(f app.Fault) bool { return !isNews(&f.Answer.Hits[0]) })
+	if len(known) > 0 || len(told) > 0 && len(unknown) > 0 {
+		told = append(told, otherFaults(r.Command.Text, known, unknown))
 	}
 	if advice.Offer != nil {
 		told = append(told, offered(advice.Offer))

@@ -75,6 +75,7 @@ func recall(ctx context.Context, ws *workspace.Workspace, r *failures.Reading, o
 	}
 	request := find.Request{Filters: find.Filters{Kind: records.Note}, Output: r.Shown.Digest(), Limit: 1}
 	answer, err := app.Search(ctx, ws, request)
+	answer = answer.OfLastFault(request.Output)
 	if err == nil && !answer.Confident && r.HasFailed() {
 		if made := failures.NoteMadeOf(ws, r); made != "" {
 			request.NoRefresh, request.Verdicts = true, []find.Verdict{{ID: made, Confirmed: true}}
@@ -90,7 +91,7 @@ func recall(ctx context.Context, ws *workspace.Workspace, r *failures.Reading, o
 	case answer.Confident, answer.Close:
 		return answer, nil
 	}
-	return app.Answer{}, nil
+	return app.Answer{Faults: answer.Faults}, nil
 }
 
 // mayOffer lets an agent's chat hear each remedy once, and three at most. A person hears each once a day.

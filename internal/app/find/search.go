@@ -49,6 +49,9 @@ type Request struct {
 	// AfterWrite is the listing that a write has just made. The notes are then not looked at again, and it is no use
 	// to search before the import.
 	AfterWrite *records.Listing
+
+	// isLong says that the search is too long to begin before the import, and maybe do twice.
+	isLong bool
 }
 
 // Sink takes the hits of a listing one by one.
@@ -141,7 +144,7 @@ func ask(ctx context.Context, ws *workspace.Workspace, request Request, find fin
 		if request.AfterWrite != nil {
 			index.OfferListing(ix, &request.AfterWrite.Listing)
 		}
-		report, err := syncAndLook(ctx, ix, opts, request.AfterWrite == nil, look)
+		report, err := syncAndLook(ctx, ix, opts, request.AfterWrite == nil && !request.isLong, look)
 		if answer.Problems = skipped(report.Problems); ownOnly {
 			answer.Problems = ownProblems(opts, answer.Problems)
 		}

@@ -103,6 +103,9 @@ func newJob(ctx context.Context, ws *workspace.Workspace, request *Request) (j j
 		}
 	}
 	j.words = append(j.words, "doctor", "--changes")
+	if request.With != "git" { // what a git hook prints may never be seen, and a fault is printed once
+		j.words = append(j.words, "--triage")
+	}
 	all := slices.Clone(j.words)
 	// A scheduler starts with next to no environment, and would find other settings and another index.
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "FIELDNOTES_INDEX"} {

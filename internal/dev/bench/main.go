@@ -21,6 +21,7 @@ func main() {
 	stores := flag.Bool("stores", false, "time a search of two stores against one that has all their notes instead")
 	shell := flag.Bool("shell", false, "time a watched shell instead")
 	learn := flag.Int("learn", 0, "time `failures learn` on this many megabytes instead")
+	triage := flag.Int("triage", 0, "time `triage` on a log of this many megabytes, and of a tenth, instead")
 	chats := flag.Int("transcripts", 0, "only write this many megabytes of transcripts in -dir")
 	flag.Parse()
 	program, err := filepath.Abs(*binary)
@@ -29,6 +30,8 @@ func main() {
 	}
 	switch {
 	case err != nil:
+	case *triage > 0:
+		err = runTriage(program, *dir, *triage)
 	case *growth:
 		err = runGrowth(program, *dir)
 	case *generate > 0:

@@ -25,6 +25,7 @@ const (
 	exitMissing  = 2
 	exitUnknown  = 3
 	exitNotFound = 4
+	exitFaults   = 5
 	exitBug      = 70
 )
 
@@ -44,7 +45,7 @@ type Program struct {
 
 func commands(program Program) []*cli.Command {
 	return []*cli.Command{
-		searchCommand(), listCommand(), showCommand(), failuresCommand(),
+		searchCommand(), triageCommand(), listCommand(), showCommand(), failuresCommand(),
 		newCommand(), editCommand(), setCommand(), noteCommand(),
 		checkCommand(), patchCommand(), doctorCommand(), historyCommand(), scheduleCommand(),
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,9 +24,17 @@ func doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name: "doctor", Category: groupPatches, Usage: "give one verdict over patches, edits, files and index, and what to do next",
 		Description: "Exits as check does.",
-		Flags:       []cli.Flag{switchFlag("changes", "for schedulers: reindex, check, then record and print only what has changed")},
+		Flags: []cli.Flag{
+			switchFlag("changes", "for schedulers: reindex, check, then record and print only what has changed"),
+			switchFlag("triage", "with --changes: then print the new faults in the files of the setting \"logs\""),
+		},
 		Action: action(noWords, func(c *call) error {
-			if c.Bool("changes") {
+			switch {
+			case c.Bool("triage") && (!c.Bool("changes") || c.Bool("json")):
+				return errors.New("--triage needs --changes, and prints only text; `fieldnotes triage --changes --json` gives JSON")
+			case c.Bool("triage") && len(c.ws.Settings.Logs) > 0:
+				return watchWithLogs(c)
+			case c.Bool("changes"):
 				return watch(c)
 			}
 			return diagnose(c)
@@ -59,6 +68,20 @@ func watch(c *call) error {
 			}
 		}
 	})
+}
+
+// watchWithLogs reads the logs even if the doctor fails. It exits as the doctor does, unless only a log gave trouble.
+func watchWithLogs(c *call) error {
+	doctor := watch(c)
+	c.exit = 0
+	logs := c.showLogChanges(c.ws.Settings.Logs, faultLayout{namesFiles: true})
+	if doctor == nil {
+		return logs
+	}
+	if _, isCode := errors.AsType[exitCode](logs); logs != nil && !isCode {
+		warn(logs.Error())
+	}
+	return doctor
 }
 
 func (p *printer) change(result patches.Result) {

@@ -15,6 +15,9 @@ import (
 )
 
 func (p *printer) answer(ws *workspace.Workspace, answer app.Answer) {
+	if len(answer.Faults) > 0 {
+		p.faultsOf(answer)
+	}
 	switch {
 	case len(answer.Hits) == 0:
 		p.nothingFound(ws, answer.Query)
@@ -55,7 +58,11 @@ func (p *printer) hits(answer app.Answer) {
 	inFull := 3
 	if answer.Confident {
 		inFull = 1
-		p.linef("%s\n", p.paint(green, "Sure match:"))
+		label := "Sure match:"
+		if len(answer.Faults) > 0 {
+			label = "Sure match, for one of them:"
+		}
+		p.linef("%s\n", p.paint(green, label))
 	} else {
 		p.linef("%s\n", p.paint(dim, "No sure match; these are only the nearest notes."))
 	}

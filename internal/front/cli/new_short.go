@@ -14,10 +14,15 @@ import (
 	"fieldnotes/internal/text/textfile"
 )
 
-// pipedText returns what a pipe or a file gives on standard input, and "" for a terminal or the like.
-func pipedText() (string, error) {
+// hasPipe reports whether standard input is a pipe or a file, and not a terminal or the like.
+func hasPipe() bool {
 	info, _ := os.Stdin.Stat() // it may be closed
-	if info == nil || info.Mode()&os.ModeNamedPipe == 0 && !info.Mode().IsRegular() {
+	return info != nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular())
+}
+
+// pipedText returns what a pipe or a file gives on standard input.
+func pipedText() (string, error) {
+	if !hasPipe() {
 		return "", nil
 	}
 	data, err := readInput("-")
@@ -62,7 +67,7 @@ func (c *call) failureFlag() (string, error) {
 // completeShortForm takes the title from the words and the body from a pipe, or else both from the
 // editor. It reports false if the editor's text was left as it was.
 func (c *call) completeShortForm(request *app.NewNote, session *editorSession) (wanted bool, err error) {
-	hasBody := c.IsSet("body") || c.IsSet("body-file")
+	hasBody := c.IsSet("body") || c.IsSet("body-file") || c.IsSet("from-log")
 	switch request.Title, _ = c.titleAndPaths(); {
 	case request.Failure != "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) && !c.Bool("json"):
 		return true, c.untickSteps(request)

@@ -12,6 +12,7 @@ import (
 
 	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/notes"
+	"fieldnotes/internal/app/triage"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/secret"
@@ -77,6 +78,7 @@ func newCommand() *cli.Command {
 	return &cli.Command{
 		Name: "new", Category: groupRecord, Usage: "record a note",
 		UsageText: "fieldnotes new TITLE\nfieldnotes new --last | --from-failure ID [TITLE]\n" +
+			"fieldnotes new TITLE --from-log FILE:LINE\n" +
 			"fieldnotes new --title TEXT --summary TEXT [options]\n" +
 			"fieldnotes new 'A TITLE' --from-git|--from-edits|--clean RELEASE [PATH…]",
 		Description: "After a TITLE, a pipe is the body. At a terminal, `new` alone opens $EDITOR on a template,\n" +
@@ -93,6 +95,7 @@ func newCommand() *cli.Command {
 			switchFlag("user", "record it in your own store, which every project searches"),
 			switchFlag("last", "make it of the latest failure in this shell or folder"),
 			&cli.StringFlag{Name: "from-failure", Usage: "make it of the kept failure with this `ID`"},
+			&cli.StringFlag{Name: "from-log", Usage: "quote the fault at `FILE:LINE` of a log; the body is then the fix"},
 			allowSecretFlag(),
 		}, patchFlags()...),
 		Action: action(anyWords, record),
@@ -110,6 +113,11 @@ func record(c *call) error {
 			return session.end(err)
 		} else if !wanted {
 			return c.show(struct{}{}, session.end(nil), func(p *printer) { p.linef("Nothing was recorded.") })
+		}
+	}
+	if c.IsSet("from-log") {
+		if request.Body, err = triage.NoteBody(c.ws, c.String("from-log"), request.Body); err != nil {
+			return err
 		}
 	}
 	draft, err := app.Prepare(c.ctx(), c.ws, request)
@@ -162,6 +170,8 @@ func (c *call) newNote() (app.NewNote, error) {
 				c.Args().First())
 		}
 		return request, errors.New("a note needs --title and --summary; " + next)
+	case request.Failure != "" && c.IsSet("from-log"):
+		return request, errors.New("a note is made of a kept failure or of a log; leave out --from-log, or the other")
 	case c.IsSet("body") && c.IsSet("body-file"):
 		return request, errors.New("--body and --body-file are both set; give one")
 	}

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -169,6 +170,11 @@ func (p *printer) advice(advice chat.Advice) {
 			p.linef("  %s", line)
 		}
 		p.linef("  %s", p.paint(dim, "fieldnotes failures show "+advice.Offer.ID))
+	}
+	if known, unknown := advice.Answer.OtherFaults(); len(known)+len(unknown) > 0 {
+		p.linef("")
+		say("the output also has these, and a note is sure only of its own line")
+		p.faults(slices.Concat(unknown, known), faultLayout{noPlaces: true})
 	}
 	for _, text := range []string{advice.Ask, advice.Notice} {
 		for line := range strings.Lines(text) {

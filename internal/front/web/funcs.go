@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"fieldnotes/internal/app"
 	"fieldnotes/internal/app/journals"
 	"fieldnotes/internal/app/patches"
 	"fieldnotes/internal/app/reviews"
@@ -50,6 +51,7 @@ func templateFuncs(ws *workspace.Workspace) template.FuncMap {
 		"localTime":      localTime,
 		"noteLink":       noteLink,
 		"reviewLink":     reviewLink,
+		"tally":          app.Tally,
 		"hitLink":        hitLink,
 		"marked":         marked,
 		"withCode":       withCode,

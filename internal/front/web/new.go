@@ -45,7 +45,7 @@ func (s *site) newPage(r *http.Request) (any, error) {
 		Input: notes.Input{Body: note.Template}, Address: r.URL.RequestURI(), HasUserStore: s.ws.Stores().Joined() != nil,
 		Choices: []choice{{"type", note.DefaultType, types}, {"status", note.DefaultStatus, note.Statuses}},
 	}
-	paste, id := textfile.Clean(r.PostForm.Get("q")), r.URL.Query().Get("failure")
+	paste, id := textfile.Clean(cmp.Or(r.PostForm.Get("fault"), r.PostForm.Get("q"))), r.URL.Query().Get("failure")
 	if paste != "" {
 		shown := output.Read(paste)
 		id = failures.IDFor(s.ws, shown)
