@@ -17,7 +17,7 @@ import (
 
 // Judgement is a request to say whether a note explains a failure.
 type Judgement struct {
-	// Note is a whole id, with #HEADING for one section.
+	// Note is an id, with #HEADING for one section.
 	Note string
 	// Failure is the id of a kept failure. It counts if there is no Output, and defaults to the last.
 	Failure, Output string

@@ -3,15 +3,17 @@ package noteid
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/records"
+	"fieldnotes/internal/text/partial"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/text/terms"
 )
@@ -59,10 +61,19 @@ func prefer(files []records.File, isBetter func(records.File) bool) []records.Fi
 	return slices.DeleteFunc(files, func(f records.File) bool { return !isBetter(f) })
 }
 
-// IsPartOf reports whether name is only a part of an id, and not one of the ways to spell it whole.
+// IsPartOf reports whether name, by which Pick has found id, is only a part of it. An id is whole with or
+// without its date, and so is a file's path.
 func IsPartOf(id, name string) bool {
-	id, name = terms.Fold(id), terms.Fold(name)
-	return strings.Contains(id, name) && id != name && Undated(id) != name
+	id, name = norm.NFC.String(id), norm.NFC.String(filepath.ToSlash(name))
+	return strings.Contains(terms.Fold(id), terms.Fold(name)) && id != name && Undated(id) != name
+}
+
+// CheckWhole refuses a name that is only a part of the id of the file that Pick has found by it.
+func CheckWhole(found records.File, name string) error {
+	if IsPartOf(found.ID(), strings.TrimPrefix(name, records.UserMark)) {
+		return partial.Refusal(name, found.ID())
+	}
+	return nil
 }
 
 // Undated returns an id's slug, so that "spool-lock" is not confused with "spool-lock-2".
@@ -75,17 +86,13 @@ func Undated(id string) string {
 }
 
 func ambiguous(id string, found []records.File) error {
-	const most = 8
 	var names []string
-	for _, f := range found[:min(len(found), most)] {
+	for _, f := range found {
 		name := f.ID()
 		if name == id {
 			name = f.Path()
 		}
 		names = append(names, name)
 	}
-	if len(found) > most {
-		names = append(names, "…")
-	}
-	return fmt.Errorf("%q fits %d notes; name one of them: %s", id, len(found), strings.Join(names, ", "))
+	return partial.Ambiguous(id, "note", names)
 }

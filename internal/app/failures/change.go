@@ -1,6 +1,7 @@
 package failures
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/partial"
 	"fieldnotes/internal/workspace"
 )
 
@@ -47,7 +49,7 @@ func Forget(ctx context.Context, ws *workspace.Workspace, id string) (gone []str
 		return nil, err
 	}
 	if id != "" && !slices.Contains(gone, id) {
-		return nil, noSuch(id)
+		return nil, cmp.Or(partial.Check(gone, id), noSuch(id))
 	} else if id != "" {
 		gone = []string{id}
 	}

@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/failed"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
+	"fieldnotes/internal/text/partial"
 	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
@@ -110,29 +110,29 @@ func NeedLine(f failed.Summary) string {
 		plain.Count(f.Count, "time"), f.ID, plain.Shorten(f.Title(), longest))
 }
 
-// Get returns the failure whose id starts with id, or for Last the latest.
+// Get returns the failure that id or a part of it names, or for Last the latest.
 func Get(ws *workspace.Workspace, id string) (*failed.Record, error) {
 	if id == Last {
 		return latest(ws)
 	}
 	all, err := ids(ws)
+	if err == nil {
+		id, err = partial.Complete(all, id, "failure")
+	}
 	if err != nil {
 		return nil, err
 	}
-	all = slices.DeleteFunc(all, func(other string) bool { return id == "" || !strings.HasPrefix(other, id) })
-	if len(all) > 1 {
-		return nil, fmt.Errorf("%d failures start with %q; give more of the id", len(all), id)
+	if !slices.Contains(all, id) {
+		return nil, noSuch(id)
 	}
-	if len(all) == 1 {
-		r, err := readRecord(ws.FailuresDir(), all[0])
-		if err != nil {
-			return nil, unreadable(ws, all[0], err)
-		}
-		if !r.Expired(ws.Now()) {
-			return r, nil
-		}
+	r, err := readRecord(ws.FailuresDir(), id)
+	if err != nil {
+		return nil, unreadable(ws, id, err)
 	}
-	return nil, noSuch(id)
+	if r.Expired(ws.Now()) {
+		return nil, noSuch(id)
+	}
+	return r, nil
 }
 
 // IDWith returns the id of the failure that last had a fingerprint, or "".

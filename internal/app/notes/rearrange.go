@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"fieldnotes/exporter"
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
@@ -21,7 +19,6 @@ import (
 	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
-	"fieldnotes/internal/text/plain"
 	"fieldnotes/internal/workspace"
 )
 
@@ -71,24 +68,16 @@ type rearrangement struct {
 	copied map[string]string
 }
 
-// wholeID returns the file that has exactly this id: what removes a note must not guess.
-func wholeID(ws *workspace.Workspace, files []records.File, name string) (records.File, error) {
-	files, id := narrow(ws, files, name)
-	id = norm.NFC.String(id)
-	exact := slices.DeleteFunc(slices.Clone(files), func(f records.File) bool { return norm.NFC.String(f.ID()) != id })
-	if len(exact) == 0 {
-		next := "`fieldnotes list` shows the ids"
-		if near, err := noteid.Pick(files, id); err == nil {
-			next = "did you mean " + plain.ShellWord(near.ID()) + "?"
-		}
-		return records.File{}, fault.NotFound("no note has the whole id %q, so nothing was changed; %s",
-			plain.Shorten(id, 200), next)
+// wholeID returns the file that name is the whole id of, if that may be written: what removes a note must not guess.
+func wholeID(ws *workspace.Workspace, files []records.File, problems []fault.Problem, name string) (records.File, error) {
+	file, _, err := pick(ws, files, problems, name, false)
+	switch {
+	case err != nil:
+		return file, err
+	case file.Root.Foreign:
+		return file, errIncluded(file)
 	}
-	file, err := noteid.Pick(exact, exact[0].ID())
-	if err == nil && file.Root.Foreign {
-		err = errIncluded(file)
-	}
-	return file, err
+	return file, noteid.CheckWhole(file, name)
 }
 
 func errIncluded(file records.File) error {
@@ -96,17 +85,17 @@ func errIncluded(file records.File) error {
 		"copy it in with `fieldnotes import`", file.Path())
 }
 
-// wholeIDs also refuses a store that is read-only.
+// wholeIDs is wholeID for each name. It also refuses a store that is read-only.
 func wholeIDs(ws *workspace.Workspace, names ...string) (named []records.File, err error) {
 	if err := ws.Writable(); err != nil {
 		return nil, err
 	}
-	files, _, err := reachable(ws)
+	files, problems, err := reachable(ws)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		file, err := wholeID(ws, files, name)
+		file, err := wholeID(ws, files, problems, name)
 		if err != nil {
 			return nil, err
 		}

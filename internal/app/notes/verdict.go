@@ -48,16 +48,13 @@ func verdictsOfNote(ws *workspace.Workspace, file records.File, n *note.Note) []
 	return append(all, heldVerdicts(file, n)...)
 }
 
-// judged returns the file that name is the whole id of, and a verdict's ID and Section for it.
+// judged returns the file that name means, and a verdict's ID and Section for it.
 func judged(ctx context.Context, ws *workspace.Workspace, name string) (shown Shown, file records.File, on verdict.Verdict, err error) {
 	if err = ws.Writable(); err != nil {
 		return shown, file, on, err
 	}
 	if shown, err = Get(ctx, ws, name); err != nil {
 		return shown, file, on, err
-	}
-	if !shown.isNamedWhole(name) {
-		return shown, file, on, fault.NotFound("%q is only a part of the id %s; give the whole id", name, shown.ID)
 	}
 	// A heading may be a part of one fault, and only whole faults are found.
 	if on.ID = shown.ID; slices.ContainsFunc(shown.Note.Sections(), func(s note.Section) bool { return s.Heading == shown.Section }) {
@@ -67,13 +64,7 @@ func judged(ctx context.Context, ws *workspace.Workspace, name string) (shown Sh
 	return shown, file, on, err
 }
 
-func (s Shown) isNamedWhole(name string) bool {
-	return slices.ContainsFunc([]string{s.ID, records.UserMark + s.ID}, func(id string) bool {
-		return name == id || len(name) > len(id) && name[:len(id)+1] == id+"#"
-	})
-}
-
-// Judge keeps a verdict on the note or section that name is the whole id of. It fills in ID, Section and At.
+// Judge keeps a verdict on the note or section that name means. It fills in ID, Section and At.
 func Judge(ctx context.Context, ws *workspace.Workspace, name string, v verdict.Verdict) (verdict.Verdict, error) {
 	_, file, on, err := judged(ctx, ws, name)
 	if err != nil {

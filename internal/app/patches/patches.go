@@ -201,9 +201,8 @@ func (v *Survey) named(id string) (record, error) {
 // namedWhole is named for a command that writes, where a word of a search must not pass for an id.
 func (v *Survey) namedWhole(id string) (record, error) {
 	r, err := v.named(id)
-	if err == nil && noteid.IsPartOf(r.file.ID(), id) {
-		return record{}, fault.NotFound("%q is only a part of the id %s, so nothing was changed; give the whole id",
-			id, r.file.ID())
+	if err == nil {
+		err = noteid.CheckWhole(r.file, id)
 	}
 	return r, err
 }

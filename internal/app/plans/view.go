@@ -68,6 +68,20 @@ func find(ctx context.Context, ws *workspace.Workspace) (*compared, error) {
 	return p.current(ctx)
 }
 
+// BoxIDs returns the ids among which a typed one is to be completed.
+func BoxIDs(ctx context.Context, ws *workspace.Workspace, typed string) []string {
+	if p, err := existing(ws); err == nil {
+		if stored, err := p.read(); err == nil && stored.Box(typed) != nil {
+			return []string{typed} // which spares a look at the tree
+		}
+	}
+	pl, err := find(ctx, ws)
+	if err != nil {
+		return nil // the operation that follows reports it
+	}
+	return plan.IDs(pl.Boxes)
+}
+
 // Show returns the plan, leaving the operator's edits unread.
 func Show(ctx context.Context, ws *workspace.Workspace) (View, error) {
 	pl, err := find(ctx, ws)

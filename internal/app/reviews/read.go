@@ -92,6 +92,25 @@ type Listed struct {
 	Total  int    `json:"total"`
 }
 
+// IDs returns those of the notes on a target, or with "" of all notes. It passes over what cannot be read.
+func IDs(ws *workspace.Workspace, target string) (ids []string) {
+	l := newLocator(ws)
+	var files []records.ReviewFile
+	if target == "" {
+		files, _ = records.AllReviews(l.ReviewRoots)
+	} else if subject, err := l.resolve(target); err == nil {
+		files = append(files, records.ReviewFile{Path: subject.notes})
+	}
+	for _, file := range files {
+		if f, _, err := load(file.Path); err == nil {
+			for _, n := range f.Notes {
+				ids = append(ids, n.ID)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
+}
+
 // Listing is the notes files, and those that could not be read.
 type Listing struct {
 	Files []Listed `json:"files"`

@@ -15,8 +15,7 @@ import (
 func noteCommand() *cli.Command {
 	return &cli.Command{
 		Name: "note", Category: groupRecord, Usage: "remove, rename or merge notes, or say what they explain",
-		Description: "These take whole ids, and carry a note's checks, diff, review notes and attachments, " +
-			"and the links to it.",
+		Description: "A note's checks, diff, review notes and attachments go with it, and links to it are updated.",
 		Subcommands: []*cli.Command{
 			removeCommand(), moveCommand(), mergeCommand(),
 			verdictCommand("confirm", "say that the failure is this note's", "will now bring back", true),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"fieldnotes/internal/app/plans"
 	"fieldnotes/internal/format/plan"
 	"fieldnotes/internal/sys/shell"
+	"fieldnotes/internal/text/partial"
 	"fieldnotes/internal/text/plain"
 )
 
@@ -90,7 +92,15 @@ func boxCommand(name, args, usage string, flags ...cli.Flag) *cli.Command {
 	return &cli.Command{
 		Name: name, ArgsUsage: args, Usage: usage, Flags: flags,
 		Action: action(words, func(c *call) error {
-			edit := plan.Edit{Op: name, Box: c.word(0), Text: strings.Join(c.Args().Tail(), " "), Into: c.String("into")}
+			box, err := c.boxID(c.word(0))
+			if err == nil && name == "remove" && box != c.word(0) {
+				err = partial.Refusal(c.word(0), box)
+			}
+			into, intoErr := c.boxID(c.String("into"))
+			if err = cmp.Or(err, intoErr); err != nil {
+				return err
+			}
+			edit := plan.Edit{Op: name, Box: box, Text: strings.Join(c.Args().Tail(), " "), Into: into}
 			updated, err := plans.Edit(c.ctx(), c.ws, edit)
 			warn(updated.Warning)
 			return c.show(updated, err, func(p *printer) {
@@ -104,7 +114,20 @@ func boxCommand(name, args, usage string, flags ...cli.Flag) *cli.Command {
 	}
 }
 
+// boxID completes the id that a person has typed. The page and the tools give whole ids, and one of theirs that
+// is out of date must not pass for a part of another.
+func (c *call) boxID(typed string) (string, error) {
+	if typed == "" {
+		return "", nil
+	}
+	return partial.Complete(plans.BoxIDs(c.ctx(), c.ws, typed), typed, "box")
+}
+
 func checkBox(c *call) error {
+	box, err := c.boxID(c.word(0))
+	if err != nil {
+		return err
+	}
 	stdout := os.Stdout
 	if c.Bool("json") {
 		stdout = os.Stderr
@@ -112,7 +135,7 @@ func checkBox(c *call) error {
 	output := plain.EndsBuffer{Head: 256 << 10, Tail: 256 << 10} // the first error and the last
 	out, errOut := io.MultiWriter(&output, stdout), io.MultiWriter(&output, os.Stderr)
 	started := time.Now()
-	checked, err := plans.Check(c.ctx(), c.ws, c.word(0), out, errOut)
+	checked, err := plans.Check(c.ctx(), c.ws, box, out, errOut)
 	if stopped, ok := errors.AsType[shell.Interrupted](err); ok {
 		err = fmt.Errorf("the check was %w, so no result was recorded; run it again to get one", err)
 		report(err, c.Bool("json"))

@@ -19,9 +19,16 @@ func addBoxCommand() *cli.Command {
 			&cli.StringFlag{Name: "id", Usage: "its `ID`", DefaultText: "made from the label"},
 		},
 		Action: action(someWords, func(c *call) error {
+			after := splitList(c.StringSlice("after"))
+			for i, typed := range after {
+				var err error
+				if after[i], err = c.boxID(typed); err != nil {
+					return err
+				}
+			}
 			added, err := plans.Edit(c.ctx(), c.ws, plan.Edit{
 				Op: "add", Box: c.String("id"), Text: strings.Join(c.Args().Slice(), " "),
-				Files: splitList(c.StringSlice("files")), Check: c.String("check"), After: splitList(c.StringSlice("after")),
+				Files: splitList(c.StringSlice("files")), Check: c.String("check"), After: after,
 			})
 			warn(added.Warning)
 			return c.show(added, err, func(p *printer) { p.linef("%s", added.Changes[0]) })
@@ -44,7 +51,11 @@ func splitList(values []string) (items []string) {
 }
 
 func diffBox(c *call) error {
-	changes, err := plans.Diff(c.ctx(), c.ws, c.word(0))
+	box, err := c.boxID(c.word(0))
+	if err != nil {
+		return err
+	}
+	changes, err := plans.Diff(c.ctx(), c.ws, box)
 	warn(changes.Warning)
 	return c.show(changes, err, func(p *printer) {
 		if len(changes.Files) == 0 {

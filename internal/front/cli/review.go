@@ -9,14 +9,16 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"fieldnotes/internal/app/reviews"
+	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/review"
+	"fieldnotes/internal/text/partial"
 	"fieldnotes/internal/text/plain"
 )
 
 func reviewCommand() *cli.Command {
 	return &cli.Command{
 		Name: "review", Aliases: []string{"notes"}, Category: groupWork, ArgsUsage: "TARGET | --all",
-		Usage:       "leave notes on what an agent made; read and answer them",
+		Usage:       "comment on what an agent made; read and answer such review notes",
 		UsageText:   "fieldnotes review TARGET           its open notes, as Markdown\nfieldnotes review --all [--open]   every notes file\nfieldnotes review COMMAND …",
 		Description: "A TARGET is a text file, a note's id, an article as SITE/REPORT, or a video project's path under REPORTS_DIR.",
 		Flags:       []cli.Flag{switchFlag("all", "list every notes file"), switchFlag("open", "only what has an open note")},
@@ -81,7 +83,7 @@ func reviewStep(name, args, usage, done string, build func(*call) reviews.Change
 			change := build(c)
 			change.Target, change.Token = cmp.Or(change.Target, c.String("target")), c.String("token")
 			change.Author = cmp.Or(c.String("as"), change.Author, review.Agent)
-			changed, err := reviews.Apply(c.ctx(), c.ws, change)
+			changed, err := c.applyTyped(change)
 			if err != nil {
 				return err
 			}
@@ -91,6 +93,23 @@ func reviewStep(name, args, usage, done string, build func(*call) reviews.Change
 			})
 		}),
 	}
+}
+
+// applyTyped makes a change whose note may be named by a part of its id.
+func (c *call) applyTyped(change reviews.Change) (reviews.Changed, error) {
+	changed, notFound := reviews.Apply(c.ctx(), c.ws, change)
+	if change.ID == "" || !errors.Is(notFound, fault.ErrNotFound) {
+		return changed, notFound
+	}
+	id, err := partial.Complete(reviews.IDs(c.ws, change.Target), change.ID, "review note")
+	switch {
+	case err != nil || id == change.ID:
+		return changed, cmp.Or(err, notFound)
+	case change.Op == reviews.Delete:
+		return changed, partial.Refusal(change.ID, id)
+	}
+	change.ID = id
+	return reviews.Apply(c.ctx(), c.ws, change)
 }
 
 func showReview(c *call) error {
