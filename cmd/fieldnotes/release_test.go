@@ -49,6 +49,16 @@ func (u *user) offered(command string) (names []string) {
 	return names
 }
 
+// isOtherName reports whether a name such as "fieldnotes index" leads to the help of a command that is offered.
+func (u *user) isOtherName(name string, offered []string) bool {
+	if len(strings.Fields(name)) != 2 {
+		return false
+	}
+	_, help, _ := strings.Cut(u.run("", strings.Fields(name)[1], "--help").stdout, "NAME:\n   ")
+	command, _, _ := strings.Cut(help, " - ")
+	return command != "fieldnotes search" && slices.Contains(offered, command) // any other word is a search
+}
+
 // toolNames returns every tool, and every argument of each.
 func (u *user) toolNames() (names []string) {
 	type tool struct {
@@ -75,7 +85,7 @@ func TestReleasedNamesAreKept(t *testing.T) {
 			if strings.HasPrefix(command, "fieldnotes") && !asked[command] {
 				now, asked[command] = append(now, u.offered(command)...), true
 			}
-			if !slices.Contains(now, name) && !slices.Contains(withdrawn, name) {
+			if !slices.Contains(now, name) && !slices.Contains(withdrawn, name) && !u.isOtherName(name, now) {
 				u.Errorf("%s has %q, which is gone", path, name)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -37,6 +38,11 @@ type startupFile struct {
 
 // OwnShell returns the program that the user's terminals start.
 func OwnShell() string { return cmp.Or(os.Getenv("SHELL"), "bash") }
+
+// CanWatchOwnShell reports whether that program is of a kind that can be watched.
+func CanWatchOwnShell() bool {
+	return runtime.GOOS != "windows" && slices.Contains([]string{"bash", "zsh", "fish"}, filepath.Base(OwnShell()))
+}
 
 // startupFiles lists all that may hold our lines. These belong in the first of the user's files
 // that a shell reads, login or not, so that none of them is run twice. Files are created only for

@@ -25,9 +25,9 @@ func write(share, version string) error {
 	app := cli.Describe(cli.Program{Version: version})
 	for name, text := range map[string]string{
 		"man/man1/fieldnotes.1":                     manPage(app),
-		"bash-completion/completions/fieldnotes":    bash.completion(app),
-		"zsh/site-functions/_fieldnotes":            zsh.completion(app),
-		"fish/vendor_completions.d/fieldnotes.fish": fish.completion(app),
+		"bash-completion/completions/fieldnotes":    cli.Completion(app, "bash"),
+		"zsh/site-functions/_fieldnotes":            cli.Completion(app, "zsh"),
+		"fish/vendor_completions.d/fieldnotes.fish": cli.Completion(app, "fish"),
 	} {
 		path := filepath.Join(share, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	front "fieldnotes/internal/front/cli"
 )
 
 const manOpening = `.TH FIELDNOTES 1 "" "fieldnotes %s"
@@ -50,7 +52,7 @@ func manPage(app *cli.App) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, manOpening, roff(app.Version), roff(app.Usage), roff(strings.ReplaceAll(app.UsageText, "…  ", "…")))
 	page.WriteString(".SH OPTIONS\n" + manFlags(app.Flags) + ".SH COMMANDS\n")
-	eachCommand(app.Commands, "", func(path string, c *cli.Command) {
+	front.EachCommand(app.Commands, "", func(path string, c *cli.Command) {
 		fmt.Fprintf(&page, ".TP\n.B %s\n%s.\n", roff(strings.TrimSpace(path+" "+c.ArgsUsage)), roff(strings.ToUpper(c.Usage[:1])+c.Usage[1:]))
 		if c.Description != "" {
 			page.WriteString(roff(c.Description) + "\n")
@@ -76,14 +78,4 @@ func manFlags(flags []cli.Flag) (text string) {
 // roff keeps text from being read as requests, and its dashes and quotes as they are typed.
 func roff(text string) string {
 	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, `"`, `\(dq`, "`", `\(ga`, "…", "...", "\n", "\n\\&").Replace(text)
-}
-
-// eachCommand visits a command before those below it. Its path is its name after theirs above it.
-func eachCommand(commands []*cli.Command, above string, visit func(path string, c *cli.Command)) {
-	for _, c := range commands {
-		if !c.Hidden {
-			visit(above+c.Name, c)
-			eachCommand(c.Subcommands, above+c.Name+" ", visit)
-		}
-	}
 }

@@ -14,12 +14,12 @@ import (
 // the first word, while users put them anywhere.
 type commandLine struct {
 	path, flags, words []string
-	// hint is for a search that may have been meant as a command.
+	// typed is the line as it was given, and name the word in it that was taken for a command.
+	typed []string
+	name  string
+	// hint is for a line that may have been meant otherwise.
 	hint string
 }
-
-// searchWords name groups of commands, but are a search unless one of the group's commands follows.
-var searchWords = []string{"note", "failures", "patch"}
 
 func (l commandLine) argv() []string {
 	if slices.Contains(l.flags, "--help") || slices.Contains(l.flags, "-h") {
@@ -35,20 +35,27 @@ func (l commandLine) wantsJSON() bool {
 
 // arrange sorts args. With an error it still returns the flags, for wantsJSON.
 func arrange(app *cli.App, args []string) (commandLine, error) {
-	command, path, rest, firstWord := findCommand(app, args)
-	line := commandLine{path: path}
+	line, err := sortArgs(app, args)
+	if err == nil {
+		err = line.doubt(app)
+	}
+	return line, err
+}
+
+func sortArgs(app *cli.App, args []string) (line commandLine, err error) {
+	command, names, rest, firstWord := findCommand(app, args)
+	line.typed = args
+	if command != nil {
+		line.name, line.path = names[0], append([]string{app.Command(names[0]).Name}, names[1:]...)
+	}
 	flags := slices.Concat(app.Flags, []cli.Flag{cli.HelpFlag, cli.VersionFlag})
-	var err error
 	asksForHelp := firstWord == "" && (slices.Contains(args, "--help") || slices.Contains(args, "-h"))
-	if len(path) == 1 && slices.Contains(searchWords, path[0]) && !asksForHelp {
-		line.hint = fmt.Sprintf("searching for these words; `fieldnotes %s --help` lists the commands", path[0])
-		command, rest, firstWord = nil, args, path[0]
+	if len(names) == 1 && slices.Contains(searchWords, line.name) && !asksForHelp {
+		line.hint = fmt.Sprintf("searching for these words; `fieldnotes %s --help` lists the commands", line.name)
+		command, rest, firstWord = nil, args, line.name
 	}
 	if command == nil && firstWord != "" {
-		command, line.path = app.Command("search"), []string{"search"}
-		if meant := nearCommand(app, firstWord); meant != "" && !slices.Contains(args, "--") {
-			err = fmt.Errorf("there is no command %q; did you mean `fieldnotes %s`? To search for it, use `fieldnotes search %s`", firstWord, meant, plain.ShellWord(firstWord))
-		}
+		command, line.name, line.path = app.Command("search"), "", []string{"search"}
 	}
 	if command != nil {
 		flags = append(slices.Clone(command.Flags), cli.HelpFlag)
@@ -80,8 +87,8 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 	return line, err
 }
 
-// findCommand returns the command that args name, and args without its name. If they name
-// none, it returns their first word.
+// findCommand returns the command that args name, those names as they were typed, and args without
+// them. If they name none, it returns their first word.
 func findCommand(app *cli.App, args []string) (command *cli.Command, path, rest []string, firstWord string) {
 	choices := app.Commands
 	for i := 0; i < len(args); i++ {
@@ -102,7 +109,7 @@ func findCommand(app *cli.App, args []string) (command *cli.Command, path, rest 
 			return command, path, append(rest, args[i:]...), arg
 		}
 		command = choices[at]
-		path, choices = append(path, command.Name), command.Subcommands
+		path, choices = append(path, arg), command.Subcommands
 	}
 	return command, path, rest, ""
 }
@@ -141,24 +148,4 @@ func takesValue(flag cli.Flag) bool {
 func looksLikeFlag(arg string) bool {
 	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 	return strings.HasPrefix(arg, "-") && name != "" && name[0]|0x20 >= 'a' && name[0]|0x20 <= 'z' && !strings.ContainsAny(name, " \n")
-}
-
-// nearCommand returns the command that word is probably a slip for, or "".
-func nearCommand(app *cli.App, word string) string {
-	if word = strings.ToLower(word); slices.Contains(searchWords, word) {
-		return ""
-	}
-	for _, command := range app.Commands {
-		if slices.Contains(searchWords, command.Name) {
-			continue
-		}
-		// Only programs call these two, and "tcp", "scp" and "look" are things to search for.
-		typed := command.Name != "mcp" && command.Name != "hook"
-		for _, name := range command.Names() {
-			if word == name || (typed && len(name) > 2 && plain.OneEditApart(word, name)) {
-				return command.Name
-			}
-		}
-	}
-	return ""
 }

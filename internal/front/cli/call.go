@@ -40,6 +40,9 @@ var (
 	anyWords     = arity{0, math.MaxInt}
 )
 
+// errUsage says that a command does not take so many words, or so few.
+var errUsage = errors.New("usage")
+
 // action opens the store, then runs a command.
 func action(words arity, run func(*call) error) cli.ActionFunc {
 	return storeless(words, func(c *call) error { return c.in(c.String("store"), run) })
@@ -72,7 +75,7 @@ func storeless(words arity, run func(*call) error) cli.ActionFunc {
 			return errors.New("--store is empty; name a folder, or leave the flag out")
 		}
 		if name := ctx.Command.HelpName; ctx.NArg() < words.least || ctx.NArg() > words.most {
-			return fmt.Errorf("usage: %s; see `%s --help`", strings.TrimSpace(name+" "+ctx.Command.ArgsUsage), name)
+			return fmt.Errorf("%w: %s; see `%s --help`", errUsage, strings.TrimSpace(name+" "+ctx.Command.ArgsUsage), name)
 		}
 		return run(&call{Context: ctx})
 	}

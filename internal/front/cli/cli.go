@@ -51,19 +51,9 @@ func commands(program Program) []*cli.Command {
 		initCommand(), reindexCommand(), lintCommand(), exportCommand(), importCommand(),
 		reviewCommand(), planCommand(), journalCommand(), serveCommand(program.ServeWeb),
 		briefCommand(), runCommand(),
-		setupCommand(), mcpCommand(program), hookCommand(), toolCommand(), aiCommand(),
+		setupCommand(), mcpCommand(program), hookCommand(), toolCommand(), aiCommand(), completionCommand(program),
 	}
 }
-
-// The headings of the help page.
-const (
-	groupFind    = "Find"
-	groupRecord  = "Record"
-	groupPatches = "Patches"
-	groupStore   = "Store"
-	groupAgents  = "Agents"
-	groupWork    = "Work"
-)
 
 func globalFlags() []cli.Flag {
 	const everywhere = "With any command:"
@@ -130,6 +120,8 @@ func Run(ctx context.Context, args []string, program Program) int {
 		}
 		if len(line.path) > 0 { // the library would word the help of every command
 			app.Commands = []*cli.Command{app.Command(line.path[0])}
+		} else {
+			app.CustomAppHelpTemplate = helpTemplate(app.Commands)
 		}
 		if slices.Equal(line.path, []string{"search"}) {
 			heap.PostponeCollection(heap.ForSearch)
@@ -145,6 +137,9 @@ func Run(ctx context.Context, args []string, program Program) int {
 		return int(code)
 	}
 	report(err, line.answersInJSON())
+	if !line.answersInJSON() {
+		warn(line.otherReading(err))
+	}
 	switch {
 	case errors.Is(err, fault.ErrBug):
 		return exitBug

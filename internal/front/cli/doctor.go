@@ -22,7 +22,7 @@ const mostListed = 20
 
 func doctorCommand() *cli.Command {
 	return &cli.Command{
-		Name: "doctor", Category: groupPatches, Usage: "give one verdict over patches, edits, files and index, and what to do next",
+		Name: "doctor", Category: groupDaily, Usage: "give one verdict over patches, edits, files and index, and what to do next",
 		Description: "Exits as check does.",
 		Flags: []cli.Flag{
 			switchFlag("changes", "for schedulers: reindex, check, then record and print only what has changed"),

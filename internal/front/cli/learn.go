@@ -23,15 +23,7 @@ func learnCommand() *cli.Command {
 			&cli.StringFlag{Name: "since", Usage: "only from this `DATE` on"},
 		},
 		Action: action(optionalWord, func(c *call) error {
-			// Little stays in memory, so at the usual pace most of the time would go to collecting.
-			debug.SetGCPercent(400)
-			debug.SetMemoryLimit(44 << 20)
-			bar := progress{doing: "Reading, in MB"}
-			learnt, err := agent.Learn(c.ctx(), c.ws, agent.LearnRequest{
-				Agent: c.word(0), From: c.String("from"), Since: c.String("since"),
-				Progress: func(done, total int64) { bar.update(int(done/1e6), int(total/1e6)) },
-			})
-			bar.clear()
+			learnt, err := c.learn(agent.LearnRequest{Agent: c.word(0), From: c.String("from"), Since: c.String("since")})
 			return c.show(learnt, err, func(p *printer) {
 				if p.learnt(learnt); learnt.Failures > 0 {
 					p.mostRecurring(failures.MostRecurring(c.ws))
@@ -39,6 +31,17 @@ func learnCommand() *cli.Command {
 			})
 		}),
 	}
+}
+
+// learn reads past chats, with a progress bar.
+func (c *call) learn(request agent.LearnRequest) (agent.Learnt, error) {
+	// Little stays in memory, so at the usual pace most of the time would go to collecting.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(44 << 20)
+	bar := progress{doing: "Reading past chats, in MB"}
+	defer bar.clear()
+	request.Progress = func(done, total int64) { bar.update(int(done/1e6), int(total/1e6)) }
+	return agent.Learn(c.ctx(), c.ws, request)
 }
 
 func (p *printer) learnt(l agent.Learnt) {
@@ -59,7 +62,7 @@ func (p *printer) learnt(l agent.Learnt) {
 		for i, folder := range l.Folders {
 			l.Folders[i] = shortPath(folder)
 		}
-		p.linef("Found no transcripts in %s; name their folder with --from.", strings.Join(l.Folders, ", "))
+		p.linef("Found no transcripts in %s; name their folder with `fieldnotes failures learn --from DIR`.", strings.Join(l.Folders, ", "))
 		return
 	case l.Transcripts == 0:
 		p.linef("Nothing is new in %s.", plain.Count(l.Unchanged, "transcript"))

@@ -13,7 +13,7 @@ import (
 
 func listCommand() *cli.Command {
 	return &cli.Command{
-		Name: "list", Category: groupFind, Usage: "list the notes, or another --kind, newest first",
+		Name: "list", Category: groupDaily, Usage: "list the notes, or another --kind, newest first",
 		Flags: filterFlags("all"), Action: action(noWords, list),
 	}
 }

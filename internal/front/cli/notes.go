@@ -33,8 +33,8 @@ func offerAllowSecret(err error) error {
 
 func showCommand() *cli.Command {
 	return &cli.Command{
-		Name: "show", Category: groupFind, ArgsUsage: "ID[#HEADING]",
-		Usage: "show a note, or one section of it; a unique part of its id will do",
+		Name: "show", Category: groupDaily, ArgsUsage: "ID[#HEADING]",
+		Usage: "show a note, or one section of it",
 		Action: action(oneWord, func(c *call) error {
 			shown, err := app.Show(c.ctx(), c.ws, c.word(0))
 			return c.show(shown, err, func(p *printer) { p.note(shown) })
@@ -76,7 +76,7 @@ func (p *printer) note(n app.Shown) {
 
 func newCommand() *cli.Command {
 	return &cli.Command{
-		Name: "new", Category: groupRecord, Usage: "record a note",
+		Name: "new", Category: groupDaily, Usage: "record a note",
 		UsageText: "fieldnotes new TITLE\nfieldnotes new --last | --from-failure ID [TITLE]\n" +
 			"fieldnotes new TITLE --from-log FILE:LINE\n" +
 			"fieldnotes new --title TEXT --summary TEXT [options]\n" +

@@ -30,7 +30,7 @@ func filterFlags(limit string) []cli.Flag {
 
 func searchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "search", Category: groupFind, ArgsUsage: "[TEXT… | -]",
+		Name: "search", Category: groupDaily, ArgsUsage: "[TEXT… | -]",
 		Usage:       "find the note for an error, a log or a few words",
 		Description: "Any text is a valid query. Text wrapped whole in double quotes must occur as written.\nWith -, or with no words and a pipe, the text is standard input.",
 		Flags:       append(filterFlags("10"), switchFlag("explain", "show which terms counted and why the first hit won")),

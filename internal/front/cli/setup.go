@@ -9,48 +9,65 @@ import (
 	"fieldnotes/internal/agent/setup"
 	"fieldnotes/internal/app/failures"
 	"fieldnotes/internal/sys/shell"
+	"fieldnotes/internal/sys/watched"
 	"fieldnotes/internal/workspace"
 )
 
+// shellPart stands for the watched shell, among the agents' names.
+const shellPart = "shell"
+
 func setupCommand() *cli.Command {
 	return &cli.Command{
-		Name: "setup", Category: groupAgents, ArgsUsage: "[" + strings.Join(agent.Names(), "|") + "|shell]",
-		Usage:       "add the tools and hooks to an agent's settings, or watch the shell of every new terminal",
-		Description: "Alone, it offers the agents that are installed.",
+		Name: "setup", Category: groupDaily, ArgsUsage: "[" + strings.Join(append(agent.Names(), shellPart), "|") + "]",
+		Usage: "connect your shell and agents, so that a note comes when a command fails",
+		Description: "Alone, it finds your shell and agents, says what it would change, and asks.\n" +
+			"It then wires them for all your projects, and learns from the agents' past chats.\n" +
+			"With an agent's name it wires that agent for this folder, and with `shell` only the shell.",
 		Flags: []cli.Flag{
-			switchFlag("user", "change your own settings, not this folder's"),
+			switchFlag("yes", "do not ask"),
+			switchFlag("user", "wire the named agent for all your projects, not for this folder"),
 			switchFlag("print", "show what would be added, and change nothing"),
 			switchFlag("remove", "take out what setup added"),
 		},
 		Action: storeless(optionalWord, func(c *call) error {
 			if c.NArg() == 0 {
-				return c.in(c.String("store"), offerAgents)
+				return c.in(c.String("store"), setUpAll)
 			}
-			return c.setUp(c.word(0))
+			done, err := c.wire(c.word(0), setup.Request{User: c.Bool("user"), Print: c.Bool("print")})
+			if !c.Bool("remove") && !c.Bool("read-only") && !done.isUnwatched() {
+				done.Next = append(done.Next, failures.Kept)
+			}
+			return c.show(done, err, func(p *printer) { p.setup(done.Result, c.Bool("print")) })
 		}),
 	}
 }
 
-func (c *call) setUp(name string) error {
-	request := setup.Request{
-		Flags: c.lastingFlags(), User: c.Bool("user"), Print: c.Bool("print"), Remove: c.Bool("remove"),
-	}
+// wired is what setup did, or would do, for one agent or for the shell.
+type wired struct {
+	setup.Result
+	// Shell is the outcome of starting the shell afterwards.
+	Shell *watched.Status `json:"shell,omitempty"`
+}
+
+func (w wired) isUnwatched() bool { return w.Shell != nil && !w.Shell.Watched }
+
+// wire completes the request from the command line, and carries it out for an agent or the shell.
+func (c *call) wire(name string, request setup.Request) (wired, error) {
+	request.Flags, request.Remove = c.lastingFlags(), c.Bool("remove")
 	program, onPath, err := shell.Self()
 	if err != nil {
-		return err
+		return wired{}, err
 	}
-	if name == "shell" {
-		return c.setupShell(program, request)
+	// A start-up file needs the full path, since it has not set PATH yet.
+	if request.Program = program; name == shellPart {
+		return c.wireShell(request)
 	}
 	// The bare name also works for a colleague who shares the settings.
-	if request.Program = program; onPath {
+	if onPath {
 		request.Program = "fieldnotes"
 	}
 	result, err := agent.Setup(name, request)
-	if !request.Remove && !c.Bool("read-only") {
-		result.Next = append(result.Next, failures.Kept)
-	}
-	return c.show(result, err, func(p *printer) { p.setup(result, request.Print) })
+	return wired{Result: result}, err
 }
 
 // lastingFlags repeats the flags that choose the store, so that they hold in any folder.

@@ -121,34 +121,23 @@ func (c *call) watchPatches() tree.Watch {
 	return patches.Watched(ws)
 }
 
-func (c *call) setupShell(program string, request setup.Request) error {
+func (c *call) wireShell(request setup.Request) (done wired, err error) {
 	if runtime.GOOS == "windows" {
-		return fmt.Errorf("%w, so no shell can be watched; use `fieldnotes run -- COMMAND`", terminal.ErrNone)
+		return done, fmt.Errorf("%w, so no shell can be watched; use `fieldnotes run -- COMMAND`", terminal.ErrNone)
 	}
-	// A start-up file needs the full path, since it has not set PATH yet.
-	request.Program = program
 	request.Flags = slices.Concat([]string{"run"}, request.Flags, []string{"--step", stepStartup})
-	result, err := setup.Shell(request)
-	if err != nil {
-		return err
+	if done.Result, err = setup.Shell(request); err != nil || request.Remove || request.Print {
+		return done, err
 	}
-	var tried *watched.Status
-	if !request.Remove && !request.Print {
-		tried = new(watched.Try(setup.OwnShell()))
-	}
-	switch {
-	case tried == nil:
-	case tried.Watched:
-		result.Next = append(result.Next, "Open a new terminal: its "+filepath.Base(tried.Shell)+
-			" is watched, until `fieldnotes setup shell --remove`.", failures.Kept)
-	default:
+	done.Shell = new(watched.Try(setup.OwnShell()))
+	if done.Shell.Watched {
+		done.Next = append(done.Next, "Open a new terminal: its "+filepath.Base(done.Shell.Shell)+
+			" is watched, until `fieldnotes setup shell --remove`.")
+	} else {
 		c.exit = exitBadInput
-		result.Next = append(result.Next, unwatchedShell(*tried), "`fieldnotes setup shell --remove` takes our lines out again.")
+		done.Next = append(done.Next, unwatchedShell(*done.Shell), "`fieldnotes setup shell --remove` takes our lines out again.")
 	}
-	return c.show(struct {
-		setup.Result
-		Shell *watched.Status `json:"shell,omitempty"`
-	}{result, tried}, nil, func(p *printer) { p.setup(result, request.Print) })
+	return done, nil
 }
 
 func unwatchedShell(tried watched.Status) string {

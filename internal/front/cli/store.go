@@ -51,6 +51,7 @@ func overview(c *call) error {
 func (p *printer) welcome(dir string) {
 	p.linef("There is no store yet. Your first note creates one in %s:\n", dir)
 	p.linef("  fieldnotes new --title \"What breaks\" --summary \"Why, and the fix\"\n")
+	p.linef("  fieldnotes setup                  connect your shell and agents")
 	p.linef("  fieldnotes init                   keep notes with this project, in ./.fieldnotes")
 	p.linef("  fieldnotes --include DIR WORDS…   search documents that you already have")
 	p.linef("  fieldnotes --help                 all commands")

@@ -1,11 +1,34 @@
-package main
+package cli
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"fieldnotes/internal/text/plain"
 )
+
+func completionCommand(program Program) *cli.Command {
+	return &cli.Command{
+		Name: "completion", Category: groupStore, ArgsUsage: "bash|zsh|fish",
+		Usage: "print the script with which Tab completes commands and flags",
+		Description: "In ~/.bashrc:                  eval \"$(fieldnotes completion bash)\"\n" +
+			"In ~/.zshrc, after compinit:   eval \"$(fieldnotes completion zsh)\"\n" +
+			"In fish's config.fish:         fieldnotes completion fish | source",
+		Action: storeless(oneWord, func(c *call) error {
+			result := struct {
+				Script string `json:"script"`
+			}{Completion(Describe(program), c.word(0))}
+			if result.Script == "" {
+				return plain.Allowed("shell", c.word(0), slices.Sorted(maps.Keys(dialects())))
+			}
+			return c.show(result, nil, func(p *printer) { p.block("", "", strings.TrimSuffix(result.Script, "\n")) })
+		}),
+	}
+}
 
 // dialect is how a shell spells the parts of a completion script. The scripts are static, so
 // that pressing Tab never runs the program.
@@ -33,6 +56,8 @@ const posixFrame = `_fieldnotes_offer() {
 
 const posixStep, posixOffer = "      '%s/%s') at='%s' ;;\n", "    '%s') offered='%s' flags='%s' ;;\n"
 
+func dialects() map[string]dialect { return map[string]dialect{"bash": bash, "zsh": zsh, "fish": fish} }
+
 var (
 	bash = dialect{posixStep, posixOffer, posixFrame + `_fieldnotes() {
   local offered current=${COMP_WORDS[COMP_CWORD]}
@@ -41,9 +66,13 @@ var (
 }
 complete -o default -F _fieldnotes fieldnotes
 `}
-	zsh = dialect{posixStep, posixOffer, "#compdef fieldnotes\n" + posixFrame + `local offered
-_fieldnotes_offer "$words[CURRENT]" "${(@)words[2,CURRENT-1]}"
-compadd -- ${=offered} || _files
+	zsh = dialect{posixStep, posixOffer, "#compdef fieldnotes\n" + posixFrame + `_fieldnotes() {
+  local offered
+  _fieldnotes_offer "$words[CURRENT]" "${(@)words[2,CURRENT-1]}"
+  compadd -- ${=offered} || _files
+}
+# Loaded from fpath, this file is itself the first call.
+if [[ $funcstack[1] == _fieldnotes ]]; then _fieldnotes; else compdef _fieldnotes fieldnotes; fi
 `}
 	fish = dialect{"      case '%s/%s'; set at '%s'\n", "    case '%s'; set offered %s; set flags %s\n", `function __fieldnotes_offer
   set -l at ''; set -l offered; set -l flags
@@ -60,7 +89,12 @@ complete -c fieldnotes -a '(__fieldnotes_offer)'
 `}
 )
 
-func (d dialect) completion(app *cli.App) string {
+// Completion returns the completion script for a shell, or "" for one that has none.
+func Completion(app *cli.App, shell string) string {
+	d, known := dialects()[shell]
+	if !known {
+		return ""
+	}
 	var steps, offers strings.Builder
 	add := func(path string, below []*cli.Command, flags []cli.Flag, arguments string) {
 		var words []string
@@ -80,7 +114,7 @@ func (d dialect) completion(app *cli.App) string {
 		fmt.Fprintf(&offers, d.offer, path, strings.Join(words, " "), flagNames(flags))
 	}
 	add("", app.Commands, []cli.Flag{cli.VersionFlag}, "")
-	eachCommand(app.Commands, "", func(path string, c *cli.Command) {
+	EachCommand(app.Commands, "", func(path string, c *cli.Command) {
 		add(path, c.Subcommands, c.VisibleFlags(), c.ArgsUsage)
 	})
 	return fmt.Sprintf(d.frame, &steps, &offers, flagNames(app.Flags))
@@ -92,4 +126,14 @@ func flagNames(flags []cli.Flag) string {
 		names[i] = "--" + flag.Names()[0]
 	}
 	return strings.Join(names, " ")
+}
+
+// EachCommand visits a command before those below it. Its path is its name after theirs above it.
+func EachCommand(commands []*cli.Command, above string, visit func(path string, c *cli.Command)) {
+	for _, c := range commands {
+		if !c.Hidden {
+			visit(above+c.Name, c)
+			EachCommand(c.Subcommands, above+c.Name+" ", visit)
+		}
+	}
 }
