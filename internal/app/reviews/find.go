@@ -46,7 +46,9 @@ func (c content) homes(n review.Note) []review.Section {
 // isAtHome reports whether a span lies under the note's own heading and caption, or under none if it had none.
 func (c content) isAtHome(n review.Note, homes []review.Section, span anchor.Span) bool {
 	isRecorded := n.Occurrences.Quote > 0
-	if isRecorded && n.Setting.Caption != captionAt(c.captionedLists(), span) {
+	caption := captionAt(c.captionedLists(), span)
+	wasIntroduced := n.Setting.Caption == "" && !strings.ContainsAny(caption, "0123456789") // a number would make it another release
+	if isRecorded && n.Setting.Caption != caption && !wasIntroduced {
 		return false
 	}
 	if n.Anchor.Section == "" {
