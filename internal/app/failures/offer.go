@@ -93,9 +93,9 @@ func offerOf(r *failed.Record, now failed.Clues, dir string) *Offer {
 	}
 	offer.Lead = "Seen " + where + ", and mended " + m.Record() + ". On " + m.HelpedAt().Local().Format("2 January") + " " + ending
 	switch {
-	case m.Change != nil && isHere(m.Folder):
+	case m.Change != nil && isHere(m.Folder) && strings.HasPrefix(offer.Lines[0], "$ "):
 		offer.Lead = "Last time this worked " + m.Change.Words() + " (" + m.Record() + "):"
-	case m.Change != nil: // the rest of the command is another project's
+	case m.Change != nil: // the rest of the command is another project's, or too long to show
 		offer.Lead, offer.Lines = "Last time this worked "+m.Change.Words()+" ("+m.Record()+").", nil
 	case len(m.Steps) == 1 && m.Steps[0].Diff != "":
 		for line := range strings.SplitSeq(m.Steps[0].Diff, "\n") {

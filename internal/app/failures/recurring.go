@@ -39,7 +39,7 @@ func (l *ledger) listRecurring(r *failed.Record) error {
 
 // RecurringHere returns the three failures of this project that most chats have met, among those with a remedy.
 func RecurringHere(ws *workspace.Workspace) (found []Recurring) {
-	const most, longestError, longestRemedy = 3, 70, 120
+	const most, longestError, longestRemedy = 3, 60, 120
 	projects := projectCache{}
 	isHere := projects.with(ws.WorkDir)
 	for _, id := range readJSON[[]string](recurringPath(ws.FailuresDir(), projects.of(ws.WorkDir))) {
