@@ -198,3 +198,15 @@ func keysOf(data []byte) []string {
 	}
 	return slices.Sorted(maps.Keys(keys))
 }
+
+func TestReleasedDraftIsOffered(t *testing.T) {
+	u := newUser(t)
+	files, err := contents("testdata/releases/3/home/shop/_fieldnotes/local/drafts")
+	u.must(err)
+	for name, text := range files {
+		u.write("local/drafts"+name, text)
+	}
+	if page := u.serve().ask("GET /", "").body; !strings.Contains(page, ">The printer jams on Mondays<") {
+		t.Errorf("the page does not offer it: %s", page)
+	}
+}
