@@ -45,7 +45,7 @@ func RecurringHere(ws *workspace.Workspace) (found []Recurring) {
 	for _, id := range readJSON[[]string](recurringPath(ws.FailuresDir(), projects.of(ws.WorkDir))) {
 		_, isID := failed.IDOf(id + failed.Suffix)
 		if r := known(ws, id); isID && r != nil {
-			if m := r.Advice(r.Clues(), isHere); m != nil && !m.Minor {
+			if m := r.Advice(r.Clues(), isHere); m != nil && !m.Minor && !r.Minor {
 				found = append(found, Recurring{id, r.Gist(longestError), plain.Shorten(m.InShort(), longestRemedy), r.Chats(isHere)})
 			}
 		}

@@ -1,6 +1,7 @@
 package failures
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -226,6 +227,16 @@ func TestARemovalThatChangesTheErrorMendsNothing(t *testing.T) {
 	c.does(fails("make", badMode), runs("rm -rf build"), fails("make", "zorb: error: nothing has been configured yet"))
 	if r := c.kept()[1]; r.Headline != badMode || r.State != failed.Open || len(r.Tried) != 1 {
 		t.Errorf("it is %+v", r.Summary)
+	}
+}
+
+func TestAnErrorThatWasWorkInProgressOnceStaysSo(t *testing.T) {
+	c := newTalk(t)
+	const unused = "./%s:4:2: \"fmt\" imported and not used"
+	c.does(edits("pot.go", "a", "b"), fails("go build", fmt.Sprintf(unused, "pot.go")), edits("pot.go", "fmt\n", ""), runs("go build"))
+	last := c.next("second").does(fails("go build", fmt.Sprintf(unused, "lid.go")), edits("lid.go", "fmt\n", ""), runs("go build"))
+	if _, minor := Fold(c.kept()); minor != 1 || last.Ask != "" {
+		t.Errorf("it is %+v, and gave %q", c.kept()[0].Summary, last.Ask)
 	}
 }
 

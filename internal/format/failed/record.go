@@ -247,7 +247,10 @@ func (r *Record) settle() {
 	r.Steps, r.Change, r.FixedAt, r.FixedIn = []Step{}, nil, time.Time{}, ""
 	if len(r.Remedies) > 0 {
 		best := r.Remedies[0]
-		r.Steps, r.Change, r.FixedAt, r.FixedIn, r.Minor = best.Steps, best.Change, best.HelpedAt(), best.Folder, best.Minor
+		r.Steps, r.Change, r.FixedAt, r.FixedIn = best.Steps, best.Change, best.HelpedAt(), best.Folder
+		// If an edit finished work in progress once, another edit most likely did so too.
+		isEdit := !slices.ContainsFunc(best.Steps, func(step Step) bool { return step.File == "" })
+		r.Minor = best.Minor || isEdit && slices.ContainsFunc(r.Remedies, func(m *Remedy) bool { return m.Minor })
 	}
 	r.Minor = r.Minor && r.Note == ""
 	switch {
