@@ -158,7 +158,8 @@ func (ix *Index) replaceFile(ctx context.Context) error {
 		}
 	}
 	conn, err := openSQLite(ix.path)
-	if index.Attach(ix, conn, ix.park); err != nil {
+	index.Attach(ix, conn, ix.park)
+	if err != nil {
 		return err
 	}
 	return migrate(ctx, conn)

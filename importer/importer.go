@@ -63,7 +63,8 @@ func Sync(ctx context.Context, ix *db.Index, opts Options) (Report, error) {
 	disk := survey(opts, index.TakeListing(ix))
 	report, level := Report{Unchanged: disk.count}, false
 	err := index.Read(ctx, ix, func(tx index.Tx) (err error) {
-		if level, err = disk.matches(tx); err != nil || !level {
+		level, err = disk.matches(tx)
+		if err != nil || !level {
 			return err
 		}
 		return report.listProblems(tx, disk)

@@ -32,14 +32,16 @@ func (l *logSoFar) Write(data []byte) (int, error) {
 // part is checked but not parsed again. Each piece goes to emit as a growth of the one before.
 func (r *reader) readLog(p parsedFile, emit func(parsedFile) error) error {
 	file, _, err := safefile.Open(p.path)
-	if p.err = err; err != nil {
+	p.err = err
+	if err != nil {
 		return emit(p)
 	}
 	defer file.Close()
 	read := &logSoFar{digest: xxhash.New()}
 	if p.old != nil {
 		_, err := io.CopyN(read, file, p.old.Length)
-		if p.grown = err == nil && int64(read.digest.Sum64()) == p.old.Hash && read.lastByte == '\n'; p.grown {
+		p.grown = err == nil && int64(read.digest.Sum64()) == p.old.Hash && read.lastByte == '\n'
+		if p.grown {
 			p.problem = fault.Problem{Line: p.old.ProblemLine, Message: p.old.Problem}
 		} else if _, p.err = file.Seek(0, io.SeekStart); p.err == nil {
 			read = &logSoFar{digest: xxhash.New()}
@@ -69,7 +71,8 @@ func (r *reader) readLog(p parsedFile, emit func(parsedFile) error) error {
 func nextPiece(lines *bufio.Reader) (piece []byte, last bool, err error) {
 	for len(piece) < batchBytes {
 		line, err := lines.ReadBytes('\n')
-		if piece = append(piece, line...); errors.Is(err, io.EOF) {
+		piece = append(piece, line...)
+		if errors.Is(err, io.EOF) {
 			return piece, true, nil
 		} else if err != nil {
 			return nil, true, err

@@ -96,7 +96,8 @@ func compare(tx index.Tx, disk *snapshot, full bool, sums *digests) (jobs []job,
 	var changed [shares]bool
 	rows := map[int64]*storedFile{}
 	for share := range shares {
-		if changed[share] = full || sums[share] != disk.digests[share]; !changed[share] {
+		changed[share] = full || sums[share] != disk.digests[share]
+		if !changed[share] {
 			continue
 		}
 		var found []*storedFile

@@ -74,7 +74,8 @@ func (r *reader) run(jobs []job, next *atomic.Int64, send func(*parsedBatch) err
 		for i := range p.docs {
 			size += len(p.docs[i].Text)
 		}
-		if batch.files = append(batch.files, p); len(batch.files) < batchFiles && size < batchBytes && !p.unfinished {
+		batch.files = append(batch.files, p)
+		if len(batch.files) < batchFiles && size < batchBytes && !p.unfinished {
 			return nil
 		}
 		return flush(false)
@@ -105,7 +106,8 @@ func (r *reader) read(p parsedFile, emit func(parsedFile) error) error {
 		// An unreadable checks file is for lint and check to report; its note is still searchable.
 		src.Attached, _ = safefile.Read(records.Stem(p.path) + records.ChecksSuffix)
 	}
-	if p.hash = int64(xxhash.Sum64(src.Data)*31 + xxhash.Sum64(src.Attached)); !p.unchanged() {
+	p.hash = int64(xxhash.Sum64(src.Data)*31 + xxhash.Sum64(src.Attached))
+	if !p.unchanged() {
 		r.parse(&p, src)
 		p.skipped = len(p.docs) == 0 && p.problem.Message != ""
 	}

@@ -75,7 +75,8 @@ func Setup(name string, request setup.Request) (setup.Result, error) {
 		return setup.Result{}, err
 	}
 	request.Agent, request.User = name, request.User || a.userOnly
-	if request.Events = a.events(); a.hidesVariables {
+	request.Events = a.events()
+	if a.hidesVariables {
 		request.Flags = withVariables(request.Flags)
 	}
 	return setup.Run(request, a.settings)

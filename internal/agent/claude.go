@@ -52,7 +52,8 @@ type claudePayload struct {
 
 func (p *claudePayload) complete(event *chat.Event) {
 	if event.Moment == chat.AfterTool && event.Subagent == "" {
-		if event.LeftWorktree = p.Tool == "ExitWorktree"; p.Tool == "EnterWorktree" {
+		event.LeftWorktree = p.Tool == "ExitWorktree"
+		if p.Tool == "EnterWorktree" {
 			event.EnteredWorktree = event.Dir
 		}
 	}
@@ -149,11 +150,13 @@ func claudeReply(event chat.Event, reaction chat.Reaction) any {
 		Notice string `json:"systemMessage,omitempty"`
 	}
 	if reaction.Notice != "" {
-		if reply.Notice = "fieldnotes: " + reaction.Notice; len(reaction.Context) == 0 {
+		reply.Notice = "fieldnotes: " + reaction.Notice
+		if len(reaction.Context) == 0 {
 			return reply
 		}
 	}
-	if reply.Output.Event = event.Name; reaction.Objection != "" {
+	reply.Output.Event = event.Name
+	if reaction.Objection != "" {
 		reply.Output.Decision, reply.Output.Reason = "deny", reaction.Objection
 	} else {
 		reply.Output.Context = contextOf(reaction)

@@ -116,7 +116,8 @@ func (r claudeReader) answer(event chat.Event, result claudeBlock, record *claud
 	case command != nil && result.Failed:
 		text := r.text(result.Content)
 		failure := claudePayload{Error: text, Interrupted: strings.Contains(text, "[Request interrupted by user")}
-		if failure.readFailure(command); command.Exit == nil {
+		failure.readFailure(command)
+		if command.Exit == nil {
 			return // it was refused or stopped, and never came to an end of its own
 		}
 	case command != nil:
@@ -129,7 +130,8 @@ func (r claudeReader) answer(event chat.Event, result claudeBlock, record *claud
 		_ = decodeOutline(record.Result, &details) // a subagent's records have none
 		command.Unfinished = details.Interrupted || details.Task != "" || details.TimedOut > 0
 		if details.Meaning == "" {
-			if command.Exit = new(0); needsOutput(command, result.Content) {
+			command.Exit = new(0)
+			if needsOutput(command, result.Content) {
 				command.Output = r.text(result.Content)
 				if path := claudeSavedAt(command.Output); path != "" {
 					readClaudeSaved(path, command)

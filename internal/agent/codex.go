@@ -55,7 +55,8 @@ func (p *codexPayload) complete(event *chat.Event) {
 		_ = json.Unmarshal(ran.Output, &command.Output) // without it, the event's has to do
 
 		// A negative status is that of a command which Codex stopped.
-		if command.Unfinished = *ran.Exit < 0; !command.Unfinished {
+		command.Unfinished = *ran.Exit < 0
+		if !command.Unfinished {
 			command.Exit = ran.Exit
 		}
 	}

@@ -48,7 +48,8 @@ type geminiPayload struct{ commonKeys }
 
 func (p *geminiPayload) complete(event *chat.Event) {
 	event.NoContext = event.Moment == chat.BeforeTool
-	if event.HidesSubagents = true; p.Tool == geminiDelegator {
+	event.HidesSubagents = true
+	if p.Tool == geminiDelegator {
 		event.Delegation = string(p.Input)
 	}
 	var response struct {
@@ -80,7 +81,8 @@ func geminiOutcome(content, shown string, command *chat.Command) {
 	text, whole := strings.CutPrefix(text, "Output:")
 	cutLast := func(label string) (value string, found bool) {
 		at := strings.LastIndexByte(text, '\n')
-		if value, found = strings.CutPrefix(text[at+1:], label); found && at >= 0 {
+		value, found = strings.CutPrefix(text[at+1:], label)
+		if found && at >= 0 {
 			text = text[:at]
 		}
 		return strings.TrimSpace(value), found && at >= 0
@@ -111,7 +113,8 @@ func geminiOutcome(content, shown string, command *chat.Command) {
 // geminiResult returns the shell tool's own text, without what Gemini has put around it.
 func geminiResult(content string) (text string, isAbridged bool) {
 	text = strings.TrimSpace(content)
-	if isAbridged = strings.HasPrefix(text, "Output too large. "); isAbridged {
+	isAbridged = strings.HasPrefix(text, "Output too large. ")
+	if isAbridged {
 		_, text, _ = strings.Cut(withoutGap(text, " characters omitted] ..."), "\n")
 	}
 	text, isWrapped := strings.CutPrefix(text, "<untrusted_context>")

@@ -114,7 +114,8 @@ func (r *geminiReader) useCall(call geminiCall) error {
 	if !ours || call.Status != "success" || r.told[call.ID] || call.At.Before(*r.earlier) || len(call.Result) == 0 {
 		return nil
 	}
-	if r.told[call.ID] = true; call.At.After(r.Latest) {
+	r.told[call.ID] = true
+	if call.At.After(r.Latest) {
 		r.Latest, r.Calls = call.At, nil
 	}
 	if call.At.Equal(r.Latest) {
@@ -132,7 +133,8 @@ func (r *geminiReader) useCall(call geminiCall) error {
 		return errUnknown
 	}
 	event := chat.Event{Chat: r.Chat, Call: call.ID, Dir: r.project}
-	if in.describe(&event, call.Name == geminiShell); event.Command != nil && len(parts) > 0 {
+	in.describe(&event, call.Name == geminiShell)
+	if event.Command != nil && len(parts) > 0 {
 		var shown string
 		_ = r.decodeWhole(call.Display, &shown) // cells say nothing of a summary
 		geminiOutcome(withoutInjected(parts[0].Function.Response.Output), shown, event.Command)

@@ -79,8 +79,9 @@ func hermesOutcome(data []byte, command *chat.Command) {
 		return
 	}
 	command.MovedTo = result.Dir
+	command.Output = result.Output
 	// A negative code is Hermes's own, for a command that it did not run to its end.
-	if command.Output = result.Output; result.Exit != nil && *result.Exit >= 0 {
+	if result.Exit != nil && *result.Exit >= 0 {
 		command.Exit = result.Exit
 	}
 }

@@ -87,7 +87,8 @@ func Learn(ctx context.Context, ws *workspace.Workspace, request LearnRequest) (
 			learnt.Unchanged++
 			continue
 		}
-		if mark.Size, mark.Modified = s.Size(), s.ModTime(); since.After(mark.Since) {
+		mark.Size, mark.Modified = s.Size(), s.ModTime()
+		if since.After(mark.Since) {
 			mark.Since = since
 		}
 		unread = append(unread, reading{s, mark})

@@ -61,7 +61,8 @@ func (s *study) readAll(ctx context.Context, unread []reading) error {
 			defer fault.Recover(&err)
 			b := batch{study: s, ctx: running, ongoing: map[string]bool{}, done: map[string]failures.Bookmark{}}
 			for u := range queue {
-				if b.read(u); b.err != nil {
+				b.read(u)
+				if b.err != nil {
 					return b.err
 				}
 			}
@@ -154,7 +155,8 @@ func (b *batch) keep() {
 	defer b.mu.Unlock()
 	l := b.learnt
 	l.Failures, l.New, l.Fixed = l.Failures+gained.Failures, l.New+gained.New, l.Fixed+gained.Fixed
-	if maps.Copy(b.marks, b.done); time.Since(b.saved) > bookmarkPace {
+	maps.Copy(b.marks, b.done)
+	if time.Since(b.saved) > bookmarkPace {
 		b.err, b.saved = failures.SaveBookmarks(b.ctx, b.ws, b.marks), time.Now()
 	}
 }
@@ -162,7 +164,8 @@ func (b *batch) keep() {
 func (s *study) advance(n int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.learnt.Bytes += n; s.progress != nil {
+	s.learnt.Bytes += n
+	if s.progress != nil {
 		s.progress(s.learnt.Bytes, s.total)
 	}
 }

@@ -56,7 +56,8 @@ func opencodeOutcome(output string, exit *int, command *chat.Command) {
 	if before, notice, found := strings.Cut(output, "\n\n[showing lines "); found && !strings.Contains(notice, "\n") {
 		output = before
 	}
-	if command.Exit, command.Unfinished = exit, exit == nil; strings.TrimSpace(output) != "(no output)" {
+	command.Exit, command.Unfinished = exit, exit == nil
+	if strings.TrimSpace(output) != "(no output)" {
 		command.Output = output
 	}
 }

@@ -159,11 +159,13 @@ func useOpencodePart(t *transcript, event chat.Event, data []byte, known int64) 
 		state.Output = state.Content[0].Text
 	}
 	event.Call = cmp.Or(part.Call, part.ID)
-	if state.Input.describe(&event, isShell); event.Command != nil {
+	state.Input.describe(&event, isShell)
+	if event.Command != nil {
 		opencodeOutcome(withoutInjected(state.Output), state.Metadata.Exit, event.Command)
 	}
 	at := time.UnixMilli(end)
-	if t.tell(event, at); at.After(t.Latest) {
+	t.tell(event, at)
+	if at.After(t.Latest) {
 		t.Latest = at
 	}
 	return nil

@@ -102,7 +102,8 @@ func (s *script) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &words) != nil {
 		return json.Unmarshal(data, (*string)(s))
 	}
-	if *s = script(plain.ShellLine(words...)); len(words) == 3 && (words[1] == "-c" || words[1] == "-lc") {
+	*s = script(plain.ShellLine(words...))
+	if len(words) == 3 && (words[1] == "-c" || words[1] == "-lc") {
 		*s = script(words[2])
 	}
 	return nil
@@ -131,7 +132,8 @@ func (in toolInput) locate(event *chat.Event, base string) {
 		}
 	}
 	isShell := event.Command != nil
-	if event.Writes, event.Edits = nil, nil; isShell {
+	event.Writes, event.Edits = nil, nil
+	if isShell {
 		event.Command.Dir = dir
 	}
 	if before, _, found := strings.Cut(string(in.Command), "apply_patch"); !isShell || (found && appliesPatch(string(in.Command))) {
@@ -141,7 +143,8 @@ func (in toolInput) locate(event *chat.Event, base string) {
 		}
 	}
 	for _, edit := range edits {
-		if edit.File = workspace.Expand(edit.File, dir); edit.File != "" {
+		edit.File = workspace.Expand(edit.File, dir)
+		if edit.File != "" {
 			event.Writes, event.Edits = append(event.Writes, edit.File), append(event.Edits, edit)
 		}
 	}

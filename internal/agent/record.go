@@ -40,7 +40,8 @@ func (r *record) set(line []byte) {
 			break
 		}
 		start += at
-		if at = stringEnd(line, start+1); at < 0 {
+		at = stringEnd(line, start+1)
+		if at < 0 {
 			break
 		}
 		if at-start > longString {
@@ -78,7 +79,8 @@ func (r *record) decodeWhole(part []byte, v any) error {
 	var whole []byte
 	for {
 		before, rest, found := bytes.Cut(part, []byte(standIn))
-		if whole = append(whole, before...); !found {
+		whole = append(whole, before...)
+		if !found {
 			return decodeOutline(whole, v)
 		}
 		number, after, _ := bytes.Cut(rest, []byte(`"`))

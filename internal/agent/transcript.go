@@ -183,11 +183,13 @@ func (t *transcript) sealAt(end int64) string {
 
 // tell passes on what a hook would have seen of a tool's call.
 func (t *transcript) tell(event chat.Event, at time.Time) {
-	if event.Moment = chat.AfterTool; event.Chat == "" {
+	event.Moment = chat.AfterTool
+	if event.Chat == "" {
 		event.Chat = strings.TrimSuffix(filepath.Base(t.path), filepath.Ext(t.path))
 	}
 	seen, ok := event.Step()
-	if seen.At, seen.Output = at, withoutInjected(seen.Output); at.IsZero() {
+	seen.At, seen.Output = at, withoutInjected(seen.Output)
+	if at.IsZero() {
 		seen.At = t.Modified
 	}
 	if ok && t.offset >= t.known && !seen.At.Before(t.since) {
@@ -231,12 +233,14 @@ type buffers struct {
 // nextLine returns a line, which is valid until the next call, and its size. Beyond longestRecord it is cut.
 func (r *buffers) nextLine() (line []byte, size int, err error) {
 	line, err = r.lines.ReadSlice('\n')
-	if size = len(line); !errors.Is(err, bufio.ErrBufferFull) {
+	size = len(line)
+	if !errors.Is(err, bufio.ErrBufferFull) {
 		return line, size, err
 	}
 	for r.long = append(r.long[:0], line...); errors.Is(err, bufio.ErrBufferFull); {
 		line, err = r.lines.ReadSlice('\n')
-		if size += len(line); size <= longestRecord {
+		size += len(line)
+		if size <= longestRecord {
 			r.long = append(r.long, line...)
 		}
 	}

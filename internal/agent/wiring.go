@@ -78,7 +78,8 @@ func (a Dialect) wiring(ws *workspace.Workspace) Wiring {
 		}
 		w.Wired, w.File, w.LastHook = true, installed.File, a.lastHook(ws, installed.Flags)
 		for _, w.Program = range installed.Programs {
-			if w.ProgramExists = canStart(w.Program); !w.ProgramExists {
+			w.ProgramExists = canStart(w.Program)
+			if !w.ProgramExists {
 				break
 			}
 		}

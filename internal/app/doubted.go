@@ -49,7 +49,8 @@ func doubtOf(ref string, isIncluded bool, path string, against []failures.NoteOu
 			d.Instead = o.Instead
 		}
 	}
-	if d.Why = "its fix was tried and failed " + plain.Count(tries, "time"); tries == 0 {
+	d.Why = "its fix was tried and failed " + plain.Count(tries, "time")
+	if tries == 0 {
 		d.Why = "it was passed over " + plain.Count(len(against), "time") + " in a row"
 	}
 	switch {

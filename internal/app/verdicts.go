@@ -85,7 +85,8 @@ func coverAnew(ctx context.Context, ws *workspace.Workspace, id string, changed 
 		said = append(said, find.Verdict{ID: r.MadeNote, Confirmed: true})
 	}
 	answer, err := find.Search(ctx, ws, find.Request{Filters: find.Filters{Kind: records.Note}, Query: r.Excerpt, Limit: 1, Verdicts: said})
-	if note := ""; err == nil {
+	if err == nil {
+		note := ""
 		if answer.Confident {
 			note = answer.Hits[0].ID
 		}

@@ -46,7 +46,8 @@ func readEach(ctx context.Context, files []records.File, use func(i int, n *note
 					return err
 				}
 				var n *note.Note
-				if n, failures[i] = files[i].Read(); n != nil {
+				n, failures[i] = files[i].Read()
+				if n != nil {
 					use(i, n)
 				}
 			}

@@ -108,7 +108,8 @@ func (g *Graph) listNames() {
 		for _, page := range g.Pages {
 			names := g.byName[page.Root.Store()]
 			for _, name := range namesOf(page) {
-				if name = terms.Fold(name); name != "" && names[name] == nil {
+				name = terms.Fold(name)
+				if name != "" && names[name] == nil {
 					names[name] = page
 				}
 			}

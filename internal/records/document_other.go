@@ -67,7 +67,8 @@ func journalDocuments(src Source) (docs []Document, problem fault.Problem) {
 	project, number := path.Dir(src.Rel), src.LinesBefore
 	for line := range bytes.Lines(src.Data) {
 		number++
-		if line = journal.Trim(line); len(line) == 0 {
+		line = journal.Trim(line)
+		if len(line) == 0 {
 			continue
 		}
 		r, err := journal.Parse(line)
@@ -96,7 +97,8 @@ func failureDocuments(src Source) ([]Document, fault.Problem) {
 		return nil, unsearchable(err)
 	}
 	if len(r.Remedies) > 0 { // version 1 wrote every step, tied to the error or not
-		if r = r.Mended(); r == nil {
+		r = r.Mended()
+		if r == nil {
 			return nil, fault.Problem{}
 		}
 	}

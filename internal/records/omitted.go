@@ -58,7 +58,8 @@ func Omitted(roots []Root) []LeftOut {
 	}
 	left = slices.DeleteFunc(left, func(l LeftOut) bool { return isTaken(l.Path) })
 	for dir, files := range others {
-		if files = slices.DeleteFunc(files, isTaken); len(files) > 0 {
+		files = slices.DeleteFunc(files, isTaken)
+		if len(files) > 0 {
 			left = append(left, LeftOut{dir, "format", otherFormats(files)})
 		}
 	}

@@ -63,7 +63,8 @@ func readVerdict(store, name string) (v VerdictFile, err error) {
 	if err == nil {
 		v.Verdict, err = verdict.Parse(data)
 	}
-	if v.File = name; err == nil {
+	v.File = name
+	if err == nil {
 		v.Data, err = v.Render()
 	}
 	return v, err

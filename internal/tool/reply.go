@@ -88,7 +88,8 @@ func (t Tool) shorten(p page, data []byte) ([]byte, error) {
 	if count == 0 {
 		count, itemSize = 1, max(1, largest(func(n int) bool { return len(d.encode(size, 1, n)) <= room }))
 	}
-	if data = d.encode(size, count, itemSize); len(data) > room {
+	data = d.encode(size, count, itemSize)
+	if len(data) > room {
 		return nil, fmt.Errorf("%s has run, but its result is too large for a reply; %s", t.Name, t.rest)
 	}
 	return data, nil

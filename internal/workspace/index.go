@@ -65,7 +65,8 @@ func (ws *Workspace) useIndexFile(ctx context.Context, use func(*db.Index) error
 		}
 		err = use(ix)
 	}
-	if sound = err == nil; !sound {
+	sound = err == nil
+	if !sound {
 		return fmt.Errorf("cannot use the index %s: %w", path, err)
 	}
 	return nil

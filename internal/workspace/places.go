@@ -65,7 +65,8 @@ func (ws *Workspace) ReviewFolders() records.ReviewRoots {
 	if transcripts := os.Getenv("TRANSCRIPTS_DIR"); sites == "" && transcripts != "" {
 		sites = filepath.Join(ws.Abs(transcripts), "sites")
 	}
-	if sites = cmp.Or(sites, ws.Settings.sitesDir); sites == "" {
+	sites = cmp.Or(sites, ws.Settings.sitesDir)
+	if sites == "" {
 		sites = ws.nearest(filepath.Join("transcripts", "sites"))
 	}
 	reports := cmp.Or(ws.Abs(os.Getenv("REPORTS_DIR")), ws.Settings.reportsDir)

@@ -68,7 +68,8 @@ func (s *Settings) mapPaths(change func(key, path string) string) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Trees)) {
-		if s.Trees[name] = change("trees."+name, s.Trees[name]); s.Trees[name] == "" {
+		s.Trees[name] = change("trees."+name, s.Trees[name])
+		if s.Trees[name] == "" {
 			delete(s.Trees, name)
 		}
 	}

@@ -35,7 +35,8 @@ type userStore struct {
 func findUserStore(flags, named, general Settings) userStore {
 	user := userStore{dir: cmp.Or(named.storeDir, general.storeDir), flags: flags, named: named, general: general}
 	user.failureRules = new(sync.Map)
-	if user.configured = user.dir != ""; !user.configured {
+	user.configured = user.dir != ""
+	if !user.configured {
 		if data, err := userDataDir(); err == nil {
 			user.dir = filepath.Join(data, "fieldnotes")
 		}

@@ -169,7 +169,8 @@ func Named(flag string) string {
 
 func (ws *Workspace) choose(flag string) error {
 	ws.WasNamed = Named(flag) != ""
-	if ws.Dir, ws.mustExist = Expand(Named(flag), ""), true; !ws.WasNamed {
+	ws.Dir, ws.mustExist = Expand(Named(flag), ""), true
+	if !ws.WasNamed {
 		ws.Dir = ws.projectStore()
 	}
 	if ws.Dir == "" {

@@ -44,7 +44,8 @@ func Inspect(request Request, l Layout) (Installed, error) {
 		for _, command := range s.tree.ourHooks() {
 			// What the user has wrapped, or spelled with a variable, may start anything.
 			words := shellwords.Simple(asPOSIX(command))
-			if found.Hooked = true; len(words) >= 3 && words[1] == "hook" && !strings.Contains(command, "$") {
+			found.Hooked = true
+			if len(words) >= 3 && words[1] == "hook" && !strings.Contains(command, "$") {
 				found.Programs, found.Flags = append(found.Programs, words[0]), words[3:]
 			}
 		}

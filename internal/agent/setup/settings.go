@@ -133,11 +133,13 @@ func (s settings) installation(fresh bool) (file File, err error) {
 	if file.Content, err = s.add(""); err != nil {
 		return file, err
 	}
-	if file.after, err = s.edited(s.data, s.add); err != nil || !fresh {
+	file.after, err = s.edited(s.data, s.add)
+	if err != nil || !fresh {
 		return file, err
 	}
 	stripped, err := s.edited(file.after, s.strip)
-	if file.backup = backupOf(s.path, stripped); s.data != nil && (len(stripped) == 0 || !bytes.Equal(stripped, s.data)) {
+	file.backup = backupOf(s.path, stripped)
+	if s.data != nil && (len(stripped) == 0 || !bytes.Equal(stripped, s.data)) {
 		file.backup.original = s.data
 	}
 	return file, err

@@ -110,7 +110,8 @@ func (l Layout) plan(request Request) (Result, error) {
 	}
 	for i := range result.Files {
 		file := &result.Files[i]
-		if file.Action = file.action(); !request.Print || request.Remove {
+		file.Action = file.action()
+		if !request.Print || request.Remove {
 			file.Content = ""
 		}
 	}

@@ -150,7 +150,8 @@ func (s startupFile) plan(request Request) (File, error) {
 	file := File{Path: s.path, before: before}
 	if !request.Remove {
 		block := blockStart + "\n" + s.ourLine(request) + "\n" + blockEnd + remark + "\n"
-		if file.after = []byte(above + block + below); request.Print {
+		file.after = []byte(above + block + below)
+		if request.Print {
 			file.Content = block
 		}
 	} else if above+below != "" || remark != createdMark {

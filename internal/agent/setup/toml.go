@@ -49,7 +49,8 @@ func (f tomlFormat) remove(text string, what unwanted) (string, error) {
 		content := strings.TrimSpace(line)
 		if name, isHeader := f.header(content, kept, ours); isHeader {
 			wasOurs := ours
-			if ours = strings.HasPrefix(name+".", "mcp_servers."+serverName+"."); !ours {
+			ours = strings.HasPrefix(name+".", "mcp_servers."+serverName+".")
+			if !ours {
 				kept = append(kept, trailing...)
 			} else if !wasOurs && len(kept) > 0 && strings.TrimSpace(kept[len(kept)-1]) == "" {
 				kept = kept[:len(kept)-1]

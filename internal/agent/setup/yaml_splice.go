@@ -11,7 +11,8 @@ import (
 // lineStart returns the offset of a line, counted from 1, or the end of the text.
 func lineStart(text string, number int) (offset int) {
 	for line := range strings.Lines(text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			break
 		}
 		offset += len(line)
@@ -30,7 +31,8 @@ func offsetOf(text string, node *yaml.Node) int {
 
 // contentOf returns a line's indent and the rest, which is empty for a comment.
 func contentOf(line string) (indent int, content string) {
-	if content = strings.TrimSpace(line); strings.HasPrefix(content, "#") {
+	content = strings.TrimSpace(line)
+	if strings.HasPrefix(content, "#") {
 		content = ""
 	}
 	return len(line) - len(strings.TrimLeft(line, " ")), content
@@ -66,7 +68,8 @@ func flowEnd(text string, open int) int {
 		case c == '[' || c == '{':
 			depth++
 		case c == ']' || c == '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -77,7 +77,8 @@ func (r reactor) saveUnsaved(b *plan.Box, step *plans.Step) (told []string) {
 	output, exit, unsaved := r.plan.Unsaved(b.ID, step.Output)
 	others := func(attempt plan.Attempt) bool { return !unsaved || attempt.Box != b.ID }
 	step.Start = plans.Start{Attempts: slices.DeleteFunc(step.Attempts, others)}
-	if step.Output, step.Exit = output, &exit; len(step.Attempts) == 0 || r.ws.ReadOnly {
+	step.Output, step.Exit = output, &exit
+	if len(step.Attempts) == 0 || r.ws.ReadOnly {
 		return nil
 	}
 	const saved = "[fieldnotes] Plan: the hook has saved exit %d for box %s, so the error about saving does not matter."

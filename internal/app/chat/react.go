@@ -120,7 +120,8 @@ func (r reactor) deliver(reaction *Reaction) (err error) {
 		reaction.Notice = ""
 	}
 	for i, text := range reaction.Context {
-		if reaction.Context[i] = r.masked(text); r.NoContext {
+		reaction.Context[i] = r.masked(text)
+		if r.NoContext {
 			err = errors.Join(err, r.memory.postpone(reaction.Context[i]))
 		}
 	}

@@ -102,7 +102,8 @@ func (d *Damage) note(id string, flaws []string) {
 	if len(flaws) == 0 {
 		return
 	}
-	if d.Flawed++; d.Flawed <= mostNamed {
+	d.Flawed++
+	if d.Flawed <= mostNamed {
 		d.Warning += plain.Shorten(id, 20) + ": " + strings.Join(flaws, ", and ") + "; "
 	}
 }

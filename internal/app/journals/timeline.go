@@ -59,10 +59,12 @@ func (p Position) stretch(log *io.SectionReader, limit int) (s journal.Stretch, 
 func ReadTimeline(
 	ctx context.Context, ws *workspace.Workspace, project string, from Position, limit int,
 ) (t Timeline, err error) {
-	if t.Projects, err = projects(ws); err != nil || (project == "" && len(t.Projects) == 0) {
+	t.Projects, err = projects(ws)
+	if err != nil || (project == "" && len(t.Projects) == 0) {
 		return t, err
 	}
-	if t.Project = project; project == "" {
+	t.Project = project
+	if project == "" {
 		t.Project = t.Projects[0]
 	} else if !slices.Contains(t.Projects, project) {
 		return t, fault.NotFound("the store has no journal %q; pick one of those listed on the journal's page", plain.Shorten(project, 60))

@@ -46,7 +46,8 @@ type Quotation struct {
 func QuotationOf(n *note.Note) Quotation {
 	const mostBytes, leastAlarm = 32 << 10, 0.5
 	text, isCode := n.Quoted()
-	if text = plain.Ends(text, mostBytes/2, "\n"); text == "" || note.Retired(n.Status) {
+	text = plain.Ends(text, mostBytes/2, "\n")
+	if text == "" || note.Retired(n.Status) {
 		return Quotation{}
 	}
 	quoted := output.Read(text)

@@ -80,7 +80,8 @@ func Lint(ctx context.Context, ws *workspace.Workspace, known secret.Known) (Lin
 		}
 		page := &links.Page{File: files[i], Linking: e.Linking}
 		found = append(append(append(found, e.Invalid...), brokenPathLinks(page)...), e.Leaks...)
-		if pages = append(pages, page); e.Quotes.Signature != "" {
+		pages = append(pages, page)
+		if e.Quotes.Signature != "" {
 			quoters = append(quoters, quoter{files[i], e.Quotes})
 		}
 	}

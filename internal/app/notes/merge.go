@@ -51,7 +51,8 @@ func (r *rearrangement) merge() error {
 				return nil, err
 			}
 		}
-		if data, err = note.Edit(data, stamped(r.ws, nil), ""); len(data) > safefile.MaxSize {
+		data, err = note.Edit(data, stamped(r.ws, nil), "")
+		if len(data) > safefile.MaxSize {
 			err = fmt.Errorf("it would be %w", safefile.ErrTooLarge)
 		}
 		return data, err

@@ -51,7 +51,8 @@ func (to Destination) fileFor(ws *workspace.Workspace, file records.File) (recor
 		heir.Root.Joined = to.Store == records.UserStore
 	}
 	if to.ID != "" {
-		if heir.Rel = to.ID; !records.IsNote(path.Base(to.ID)) {
+		heir.Rel = to.ID
+		if !records.IsNote(path.Base(to.ID)) {
 			heir.Rel += path.Ext(file.Rel)
 		}
 		if !isNotePath(heir.Rel) || strings.ContainsAny(to.ID, ":#|[]\r\n\t") || strings.TrimSpace(to.ID) != to.ID {

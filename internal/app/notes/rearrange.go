@@ -296,7 +296,8 @@ func (r *rearrangement) copyVerdicts(page *links.Page) error {
 		if !r.isMove && !isConfirmedLast(v.Verdict, r.verdicts[page]) {
 			continue
 		}
-		if v.ID = r.heir.ID(); !r.isMove {
+		v.ID = r.heir.ID()
+		if !r.isMove {
 			v.Section = ""
 		}
 		if err := keepVerdict(r.writer(r.heir), records.VerdictsFolder, v.Verdict); err != nil {

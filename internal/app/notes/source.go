@@ -90,7 +90,8 @@ func (s *source) readFiles(
 	var attachments records.Attachments
 	for _, file := range files {
 		own, problem := file.Bundle()
-		if taken[file.Path()] = true; problem != nil {
+		taken[file.Path()] = true
+		if problem != nil {
 			s.problems = append(s.problems, *problem)
 			continue
 		}
@@ -147,7 +148,8 @@ func (s *source) readExport(each func(bundle) error) error {
 	var stopped error
 	count, untitled, unread := 0, 0, map[string]int{}
 	err = dump.Read(file, func(record dump.Record) error {
-		if count++; record.Title == "" && len(record.Files) == 0 {
+		count++
+		if record.Title == "" && len(record.Files) == 0 {
 			untitled++
 		}
 		files, err := filesOf(record)

@@ -113,13 +113,15 @@ func (r *importRun) add(b bundle) error {
 			return nil
 		}
 	}
-	if missing = append(r.missingExtras(b), missing...); len(missing) == 0 {
+	missing = append(r.missingExtras(b), missing...)
+	if len(missing) == 0 {
 		r.Unchanged++
 		return nil
 	}
 	r.Added++
 	for _, file := range missing {
-		if r.added[file.Path] = sha256.Sum256(file.Data()); r.files == nil {
+		r.added[file.Path] = sha256.Sum256(file.Data())
+		if r.files == nil {
 			continue
 		}
 		if err := r.files.CreateWithMode(file.Path, file.Data(), file.Permissions()); err != nil {
@@ -146,7 +148,8 @@ func (r *importRun) missingExtras(b bundle) (missing []dump.File) {
 	}
 	for _, data := range b.verdicts {
 		v, err := verdict.Parse(data)
-		if v.ID = records.Stem(own.Path); err == nil { // a note brings no verdict on another
+		v.ID = records.Stem(own.Path) // a note brings no verdict on another
+		if err == nil {
 			data, err = v.Render()
 		}
 		if err == nil {

@@ -56,8 +56,9 @@ func judged(ctx context.Context, ws *workspace.Workspace, name string) (shown Sh
 	if shown, err = Get(ctx, ws, name); err != nil {
 		return shown, file, on, err
 	}
+	on.ID = shown.ID
 	// A heading may be a part of one fault, and only whole faults are found.
-	if on.ID = shown.ID; slices.ContainsFunc(shown.Note.Sections(), func(s note.Section) bool { return s.Heading == shown.Section }) {
+	if slices.ContainsFunc(shown.Note.Sections(), func(s note.Section) bool { return s.Heading == shown.Section }) {
 		on.Section = shown.Section
 	}
 	file, err = Locate(ws, shown.Path)

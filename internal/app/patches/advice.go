@@ -36,7 +36,8 @@ func (v *Survey) tryDiff(result *Result, r record, tree *patch.Tree) patch.Outco
 		return patch.Outcome{}
 	}
 	out := diff.Apply(v.standingIn(r, tree).after, v.merge)
-	switch result.Diff = Clean; {
+	result.Diff = Clean
+	switch {
 	case out.Clashes != nil:
 		first := out.Clashes[0]
 		result.Diff, result.Conflicts = Conflicts, out.Clashes[:min(len(out.Clashes), mostClashes)]

@@ -85,7 +85,8 @@ func (v *Survey) againstCommits(stored []record, commits map[string]*patch.Tree,
 	results := make([]Result, len(stored))
 	for i, r := range stored {
 		var t *tree
-		switch results[i], t = v.begin(r); {
+		results[i], t = v.begin(r)
+		switch {
 		case t == nil:
 		case failures[t.dir] != nil:
 			results[i].Verdict = patch.Undecided(patch.Unreadable, "", 0, failures[t.dir].Error())

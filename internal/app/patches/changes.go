@@ -150,7 +150,8 @@ func (h *history) patchEvents(report Report, stashed []string) (events []Event) 
 			}
 			continue
 		}
-		if h.Patches[result.ID] = now; was == now {
+		h.Patches[result.ID] = now
+		if was == now {
 			continue
 		}
 		message := result.ID + " is " + Label(now.Status, now.Reason)

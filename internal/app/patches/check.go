@@ -95,7 +95,8 @@ func (v *Survey) check(stored []record, trees []*tree) (Report, error) {
 	results := make([]Result, len(stored))
 	for i, r := range stored {
 		var t *tree
-		if results[i], t = v.judge(r); t != nil {
+		results[i], t = v.judge(r)
+		if t != nil {
 			results[i].Version = t.VersionOf(results[i].place.checks.Package).Text
 		}
 		v.advise(&results[i], results[i].place, t)

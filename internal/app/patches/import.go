@@ -73,7 +73,8 @@ func (v *Survey) Candidates(treeName, from string, leave Leave) ([]Candidate, er
 		}
 		stage := stages[slices.Index(series, c.diff)]
 		c.Source = c.sourceOf(c.diff)
-		if c.Known, c.Err = c.among(earlier); c.Known == "" && c.Err == nil {
+		c.Known, c.Err = c.among(earlier)
+		if c.Known == "" && c.Err == nil {
 			var checks patch.Checks
 			if checks, c.Err = v.derive(stage.Diff, stage.Tree); c.Err != nil {
 				continue

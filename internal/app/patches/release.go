@@ -203,7 +203,8 @@ func (r *release) layOver(t *tree, folders, wanted []string) (best overlay, foun
 			if count <= most {
 				continue
 			}
-			if o.paths = o.ownPaths(); len(o.paths) > 0 && o.isSamePackage() {
+			o.paths = o.ownPaths()
+			if len(o.paths) > 0 && o.isSamePackage() {
 				best, most = o, count
 			}
 		}

@@ -277,7 +277,8 @@ func (v *Survey) filesNow(t *tree, paths []string) (files []patch.Change, err er
 				v.ws.Warnf("%s is not remembered: %v", name, err)
 				continue
 			}
-			if size += len(file.Data); size > mostStartedBytes {
+			size += len(file.Data)
+			if size > mostStartedBytes {
 				return nil, fmt.Errorf("%s: %w", path, errTooMuch)
 			}
 			files = append(files, file)

@@ -77,7 +77,8 @@ func (v *Survey) uncommitted(t *tree, paths []string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if diff = slices.Concat(changed, further, diff); len(diff) == 0 && patched.files != nil {
+	diff = slices.Concat(changed, further, diff)
+	if len(diff) == 0 && patched.files != nil {
 		return nil, fmt.Errorf("live patches already hold every edit in %s; `fieldnotes patch refresh ID` renews one",
 			listOf(patched.names()))
 	}

@@ -215,7 +215,8 @@ func (v *Survey) finishWriting(files *exporter.Files) error {
 			const next = "run it again with that tree, or delete"
 			return fmt.Errorf("an earlier run was cut short in %s; %s %s", r.Tree, next, v.ws.Path(writingFile))
 		}
-		if r.path, err = v.writablePath(v.open(r.Tree), name); err != nil || badName != nil || !isTemp {
+		r.path, err = v.writablePath(v.open(r.Tree), name)
+		if err != nil || badName != nil || !isTemp {
 			continue
 		}
 		all = append(all, r)

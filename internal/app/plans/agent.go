@@ -132,7 +132,8 @@ func Read(ctx context.Context, ws *workspace.Workspace, room int) (View, error) 
 func editsThatFit(edits []string, room int) int {
 	size := 0
 	for i, edit := range edits {
-		if size += len(jsonio.Quote(edit)) + 1; size > room {
+		size += len(jsonio.Quote(edit)) + 1
+		if size > room {
 			return max(i, 1)
 		}
 	}

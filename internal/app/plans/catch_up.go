@@ -29,7 +29,8 @@ func (f *Followed) inTime(ctx context.Context, work func(context.Context) error)
 	ctx, cancel := leavingTime(ctx)
 	defer cancel()
 	err := work(ctx)
-	if f.ranOutOfTime = errors.Is(err, context.DeadlineExceeded); f.ranOutOfTime {
+	f.ranOutOfTime = errors.Is(err, context.DeadlineExceeded)
+	if f.ranOutOfTime {
 		return ErrBehind
 	}
 	return err

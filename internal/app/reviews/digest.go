@@ -78,7 +78,8 @@ func fenceAround(text string, least int) string {
 
 // code returns text as a code span.
 func code(text string) string {
-	if text = plain.Line(text); text == "" {
+	text = plain.Line(text)
+	if text == "" {
 		return ""
 	}
 	fence := fenceAround(text, 1)

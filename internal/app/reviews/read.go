@@ -153,7 +153,8 @@ func (l locator) list(find finder, onlyOpen bool) (Listing, error) {
 				listed.Open++
 			}
 		}
-		if listing.Open += listed.Open; listed.Open > 0 || !onlyOpen {
+		listing.Open += listed.Open
+		if listed.Open > 0 || !onlyOpen {
 			listing.Files = append(listing.Files, listed)
 		}
 	}

@@ -59,7 +59,8 @@ func Select(ws *workspace.Workspace, target, version string, span anchor.Span) (
 	}
 	quote := strings.TrimLeftFunc(c.Text[span.Start:span.End], unicode.IsSpace)
 	span.Start = span.End - len(quote)
-	if span.End = span.Start + len(strings.TrimSpace(quote)); span.End == span.Start {
+	span.End = span.Start + len(strings.TrimSpace(quote))
+	if span.End == span.Start {
 		return review.Anchor{}, errors.New("the selection is empty; select a few words")
 	}
 	section, _ := c.SectionAt(span.Start)

@@ -116,7 +116,8 @@ func (l locator) subjectOf(file records.ReviewFile) subject {
 	s := subject{Subject: review.Subject{Kind: review.Document}, name: file.Target, notes: file.Path, fence: l.Documents}
 	if f, _, err := load(file.Path); err == nil && f.Subject.Path != "" {
 		s.Path, s.content = f.Subject.Path, safefile.Real(workspace.Expand(f.Subject.Path, safefile.Real(l.Dir)))
-		if s.refusal = l.refusalOf(s); s.refusal == nil && !exists(s.content) {
+		s.refusal = l.refusalOf(s)
+		if s.refusal == nil && !exists(s.content) {
 			s = l.afterRename(s)
 		}
 		s.name = s.content

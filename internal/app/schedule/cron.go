@@ -35,7 +35,8 @@ func (c cron) read() (ours, others string, err error) {
 		return "", "", nil
 	}
 	for line := range strings.Lines(table) {
-		if line = strings.TrimSuffix(line, "\n") + "\n"; strings.HasSuffix(line, " # "+c.name+"\n") {
+		line = strings.TrimSuffix(line, "\n") + "\n"
+		if strings.HasSuffix(line, " # "+c.name+"\n") {
 			ours += line
 		} else {
 			others += line

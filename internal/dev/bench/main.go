@@ -49,7 +49,8 @@ func main() {
 	default:
 		err = runTable(program, *dir, strings.Split(*sizes, ","), *only)
 	}
-	if os.RemoveAll(home); err != nil {
+	os.RemoveAll(home)
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}

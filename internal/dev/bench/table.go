@@ -113,7 +113,8 @@ func (t *table) print(notes int, r row, ours, theirs figures) {
 	ratio := ours.median().Seconds() / theirs.median().Seconds()
 	var floor, memory, processor string
 	if most := r.floors[notes]; most > 0 {
-		if floor = fmt.Sprint(most); ratio > most {
+		floor = fmt.Sprint(most)
+		if ratio > most {
 			t.missed = append(t.missed, fmt.Sprintf("%s at %d", r.task, notes))
 		}
 	}

@@ -45,7 +45,8 @@ func lessonsFrom(samples []sample) (lessons []lesson) {
 		add := func(lines []output.Line, wanted []bool) {
 			l := lesson{group: s.group, wanted: wanted}
 			output.EachInput(lines, func(line int, inputs []uint16) {
-				if l.inputs = append(l.inputs, slices.Clone(inputs)); wanted[line] {
+				l.inputs = append(l.inputs, slices.Clone(inputs))
+				if wanted[line] {
 					l.count++
 				}
 			})
@@ -120,12 +121,14 @@ func step(m *output.Model, l lesson, random *rand.Rand) {
 		line := seen{wanted: l.wanted[i], inputs: make([]uint16, 0, len(inputs))}
 		dropped := random.Uint64()
 		for _, input := range inputs {
-			if dropped = dropped*6364136223846793005 + 1; float64(dropped>>40) >= dropout*(1<<24) {
+			dropped = dropped*6364136223846793005 + 1
+			if float64(dropped>>40) >= dropout*(1<<24) {
 				line.inputs = append(line.inputs, input)
 			}
 		}
 		line.odds = math.Exp(min(float64(m.LogOdds(line.inputs, &line.hidden)), 50))
-		if all += line.odds; line.wanted {
+		all += line.odds
+		if line.wanted {
 			wanted += line.odds
 		}
 		lines = append(lines, line)

@@ -76,7 +76,8 @@ func Trim(line []byte) []byte {
 // Parse reads one line of the log. It refuses one that a crash has cut short, but does not check the checksum.
 func Parse(line []byte) (Record, error) {
 	var r Record
-	if line = Trim(line); !utf8.Valid(line) || json.Unmarshal(line, &r) != nil || r.ID == "" || r.Seq < 1 {
+	line = Trim(line)
+	if !utf8.Valid(line) || json.Unmarshal(line, &r) != nil || r.ID == "" || r.Seq < 1 {
 		return Record{}, errors.New("not a whole record")
 	}
 	return r, nil

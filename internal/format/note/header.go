@@ -77,7 +77,8 @@ func parseHeader(text string) header {
 	for l := range linesOf(text) {
 		mark := strings.TrimRightFunc(l.text, unicode.IsSpace)
 		if h.fence == "" {
-			if mark = strings.TrimLeft(mark, " \t\ufeff"); mark == "" {
+			mark = strings.TrimLeft(mark, " \t\ufeff")
+			if mark == "" {
 				continue
 			}
 			if mark != yamlFence && mark != tomlFence {
@@ -202,7 +203,8 @@ func oldHeader(body string, firstLine int) []entry {
 		}
 		for part := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '·' || r == '|' || r == '•' }) {
 			key, value, _ := strings.Cut(strings.ReplaceAll(part, "**", ""), ":")
-			if key = normalKey(strings.TrimSpace(key)); slices.Contains([]string{"date", "area", "status", "type", "tags"}, key) {
+			key = normalKey(strings.TrimSpace(key))
+			if slices.Contains([]string{"date", "area", "status", "type", "tags"}, key) {
 				value = strings.Trim(value, " `")
 				entries = append(entries, entry{key: key, value: value, line: firstLine + number - 1})
 			}

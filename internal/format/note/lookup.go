@@ -49,7 +49,8 @@ func (n *Note) Section(name string) (Section, error) {
 func (n *Note) SectionAt(line int) (Section, bool) {
 	next := n.BodyLine
 	for _, s := range n.Sections() {
-		if next += strings.Count(strings.TrimSuffix(n.Body[s.Start:s.End], "\n"), "\n") + 1; line < next {
+		next += strings.Count(strings.TrimSuffix(n.Body[s.Start:s.End], "\n"), "\n") + 1
+		if line < next {
 			return s, line > 0 && s.Heading != ""
 		}
 	}

@@ -69,7 +69,8 @@ func wordRole(word string) role {
 func wordsOf(name string) (words []string) {
 	const most = 8
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if words = append(words, strings.ToLower(word)); len(words) == most {
+		words = append(words, strings.ToLower(word))
+		if len(words) == most {
 			break
 		}
 	}
@@ -79,7 +80,8 @@ func wordsOf(name string) (words []string) {
 // firstWord returns the first word of a name other than "the".
 func firstWord(name string) string {
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if word = strings.ToLower(word); word != "the" {
+		word = strings.ToLower(word)
+		if word != "the" {
 			return word
 		}
 	}

@@ -44,7 +44,8 @@ func (n *Note) Sections() []Section {
 		s := Section{Heading: plain.Shorten(plain.Fold(c.heading), MaxTitle), Start: start, End: end}
 		s.headingAt = own[0].start
 		isNamedByText, followsText := own[0].role&symptom != 0, start == 0 && marks[0].hasText
-		if s.BodyAt = own[0].bodyAt; isNamedByText || followsText {
+		s.BodyAt = own[0].bodyAt
+		if isNamedByText || followsText {
 			s.BodyAt = start
 		}
 		// A category's heading is no answer by itself. Nor is the top of a file that takes its title from a fault.
@@ -107,7 +108,8 @@ func (n *Note) withRepeats(cuts []cut, marks []mark) (all []cut) {
 				pairs, opener = append(pairs, cut{opener, n.firstLine(&marks[opener])}), 0
 			}
 		}
-		switch all = append(all, c); {
+		all = append(all, c)
+		switch {
 		case len(pairs) < 2:
 		case i == 0 || namesCollection(c.heading) || !marks[c.at].hasText:
 			all = append(all, pairs...)

@@ -35,7 +35,8 @@ func onlyComments(rest, first string) bool {
 		return false
 	}
 	for l := range strings.Lines(rest) {
-		if l = strings.TrimSpace(l); l != "" && l[0] != '#' {
+		l = strings.TrimSpace(l)
+		if l != "" && l[0] != '#' {
 			return false
 		}
 	}

@@ -121,7 +121,8 @@ func Render(id string, fields []Field, body string) []byte {
 		b.WriteString(f.Key + ": " + f.written(yamlFence) + "\n")
 	}
 	b.WriteString(yamlFence + "\n")
-	if body = strings.Trim(strings.ReplaceAll(body, "\r\n", "\n"), "\n"); body != "" {
+	body = strings.Trim(strings.ReplaceAll(body, "\r\n", "\n"), "\n")
+	if body != "" {
 		b.WriteString("\n" + body + "\n")
 	}
 	return []byte(b.String())

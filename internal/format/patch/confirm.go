@@ -92,7 +92,8 @@ func (s *nonBlank) lostPlace(c change) (at int, lost bool) {
 	}
 	copies, best := s.find(c.added), 0
 	for _, start := range copies {
-		if best = max(best, s.fit(c, start, start+len(c.added))); best == len(c.above)+len(c.below) {
+		best = max(best, s.fit(c, start, start+len(c.added)))
+		if best == len(c.above)+len(c.below) {
 			return 0, false
 		}
 	}

@@ -83,7 +83,8 @@ func addPrefixes(lines []string) {
 		switch {
 		case isGitHeader(line):
 			names := strings.TrimSpace(strings.TrimPrefix(line, "diff --git "))
-			if name = names[:len(names)/2]; names == name+" "+name {
+			name = names[:len(names)/2]
+			if names == name+" "+name {
 				lines[i] = "diff --git a/" + name + " b/" + name + "\n"
 			} else {
 				name = ""

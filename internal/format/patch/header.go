@@ -29,9 +29,11 @@ func (d *Diff) Header() Header {
 		}
 		line = strings.TrimPrefix(line, "# ")
 		name, value, _ := strings.Cut(line, ":")
-		switch name = strings.ToLower(name); {
+		name = strings.ToLower(name)
+		switch {
 		case key != "" && (strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")):
-			if line = strings.TrimSpace(line); line == "." {
+			line = strings.TrimSpace(line)
+			if line == "." {
 				line = ""
 			}
 			fields[key] += "\n" + line

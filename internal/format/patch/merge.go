@@ -116,7 +116,8 @@ func (m *move) misfit(p placed, cause error) Clash {
 	for offset, line := range old {
 		for _, at := range ix.places[line] {
 			start := max(0, at-offset)
-			if votes[start] += weight(line); votes[start] > votes[best] {
+			votes[start] += weight(line)
+			if votes[start] > votes[best] {
 				best = start
 			}
 		}

@@ -70,7 +70,8 @@ func (m *mixes) occursWithout(keys []string, lost int) bool {
 				reached = append(reached, blanks...)
 			}
 		}
-		if reached = m.step(reached, key, lost); len(reached) == 0 {
+		reached = m.step(reached, key, lost)
+		if len(reached) == 0 {
 			return false
 		}
 	}

@@ -52,7 +52,8 @@ func Refreshed(file []byte, derived Checks, oldDiff []byte, tree *Tree) ([]byte,
 	case !version.Known():
 		edits = append(edits, operation{"add", "/editions/-", edition})
 	default:
-		if edition.When.Min = version.Text; slices.ContainsFunc(old.Editions, isNewer) {
+		edition.When.Min = version.Text
+		if slices.ContainsFunc(old.Editions, isNewer) {
 			edition.When.Max = version.Text
 		}
 		edits = append(edits, operation{"add", "/editions/0", edition})

@@ -58,14 +58,16 @@ func stagesAround(count int, series []*Diff, tree *Tree, stages []Stage) bool {
 	for i, d := range slices.Backward(series[:count]) {
 		stages[i] = Stage{d.assuming(patchedState), below}
 		out := stages[i].Diff.Revert(below, neverMerge)
-		if below = out.Tree; !moves(out, d.Revert(stages[i].Tree, neverMerge)) {
+		below = out.Tree
+		if !moves(out, d.Revert(stages[i].Tree, neverMerge)) {
 			return false
 		}
 	}
 	for i := count; i < len(series); i++ {
 		stages[i] = Stage{series[i].assuming(unpatchedState), above}
 		out := stages[i].Diff.Apply(above, neverMerge)
-		if above = out.Tree; !moves(out, series[i].Apply(stages[i].Tree, neverMerge)) {
+		above = out.Tree
+		if !moves(out, series[i].Apply(stages[i].Tree, neverMerge)) {
 			return false
 		}
 	}

@@ -23,7 +23,8 @@ func (f *file) inConflict(line int) bool {
 	}
 	open, number := false, 0
 	for text := range strings.Lines(f.text) {
-		switch number++; {
+		number++
+		switch {
 		case strings.HasPrefix(text, "<<<<<<< ") && number <= line:
 			open = true
 		case strings.HasPrefix(text, ">>>>>>> ") && number >= line:
@@ -92,7 +93,8 @@ func (f *file) lookForText(sign string) sighting {
 			best, runsOn = at, false
 			break
 		}
-		if comments++; comments == 1 {
+		comments++
+		if comments == 1 {
 			best, runsOn = at, false
 		}
 	}

@@ -72,7 +72,8 @@ func (t *Tree) file(name string) *file {
 	}
 	data, err := t.source.ReadFile(name)
 	f := newFile(data)
-	if f.gone = errors.Is(err, fs.ErrNotExist); !f.gone {
+	f.gone = errors.Is(err, fs.ErrNotExist)
+	if !f.gone {
 		f.err = err
 	}
 	t.files[name] = f
@@ -115,7 +116,8 @@ func (f *file) index(match Match) *lineIndex {
 		// Most lines occur once, so their lists share one array.
 		numbers := make([]int, len(ix.keys))
 		for at, key := range ix.keys {
-			if numbers[at] = at; ix.places[key] == nil {
+			numbers[at] = at
+			if ix.places[key] == nil {
 				ix.places[key] = numbers[at : at+1 : at+1]
 			} else {
 				ix.places[key] = append(ix.places[key], at)

@@ -131,7 +131,8 @@ func (c Checks) Judge(tree *Tree) Verdict {
 		if found == full && rule.Executable != nil {
 			found = v.examineMode(tree, rule)
 		}
-		if targets[found]++; found == gone {
+		targets[found]++
+		if found == gone {
 			v.Gone = append(v.Gone, rule)
 		}
 	}
@@ -188,7 +189,8 @@ func (v *Verdict) examine(f *file, rule Rule, wanted, unwanted Role) state {
 	for _, sign := range rule.Contains {
 		seen := f.look(sign, rule)
 		v.note(wanted, rule.File, sign, seen)
-		if flawed = flawed || seen.runsOn; seen.found() {
+		flawed = flawed || seen.runsOn
+		if seen.found() {
 			present++
 		}
 		if f.inConflict(seen.line) {

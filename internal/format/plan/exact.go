@@ -72,7 +72,8 @@ func (s script) cutCd() (dir string, found bool) {
 	if s.file == nil {
 		return "", false
 	}
-	if dir, found = cdTarget(s.file.Stmts[0]); found && len(s.file.Stmts) > 1 {
+	dir, found = cdTarget(s.file.Stmts[0])
+	if found && len(s.file.Stmts) > 1 {
 		s.file.Stmts = s.file.Stmts[1:]
 		return dir, true
 	}
@@ -81,7 +82,8 @@ func (s script) cutCd() (dir string, found bool) {
 		if !ok {
 			break
 		}
-		if dir, found = cdTarget(chain.X); found && chain.Op == syntax.AndStmt {
+		dir, found = cdTarget(chain.X)
+		if found && chain.Op == syntax.AndStmt {
 			*stmt = *chain.Y
 			return dir, true
 		}

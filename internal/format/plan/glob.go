@@ -79,7 +79,8 @@ func bracesPair(text string) bool {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return false
 			}
 		}

@@ -109,7 +109,8 @@ func (c *Plan) editAsOperator(e Edit) (string, error) {
 	}
 	switch e.Op {
 	case "note":
-		if b.Note = strings.TrimSpace(e.Text); b.Note == "" {
+		b.Note = strings.TrimSpace(e.Text)
+		if b.Note == "" {
 			return "Cleared the note on box " + b.ID, nil
 		}
 		return fmt.Sprintf("Note on box %s: %s", b.ID, b.Note), fit("note", b.Note, maxText)

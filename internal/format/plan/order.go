@@ -86,7 +86,8 @@ func (c *Plan) awaited(b *Box, through func(*Box) bool) (found []*Box) {
 			}
 			seen[id] = true
 			if earlier := c.Box(id); earlier != nil {
-				if found = append(found, earlier); through(earlier) {
+				found = append(found, earlier)
+				if through(earlier) {
 					visit(earlier)
 				}
 			}

@@ -86,7 +86,8 @@ func distinct(items []string) []string {
 }
 
 func (b *Box) setLabel(label string) error {
-	if b.Label = plain.Fold(label); b.Label == "" {
+	b.Label = plain.Fold(label)
+	if b.Label == "" {
 		return errors.New(`the label is empty; give "label" as one line of text`)
 	}
 	return fit("label", b.Label, maxLabel)
@@ -116,7 +117,8 @@ func (b *Box) replaceFiles(files []string) {
 
 // setCheck voids the result of the check that it replaces.
 func (b *Box) setCheck(check string, by Actor) error {
-	switch check = strings.TrimSpace(check); {
+	check = strings.TrimSpace(check)
+	switch {
 	case check == b.Check:
 		return nil
 	case check == "":

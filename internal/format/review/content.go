@@ -96,8 +96,10 @@ func ReadStructured(data []byte) (*Content, error) {
 func (c *Content) collect(n node, under string, claim func(object) bool) {
 	visit := func(child node, id, key string) {
 		next := claim
-		if id = cmp.Or(child.first("id"), id); id != "" && child.kind() == '{' {
-			if c.objects = append(c.objects, object{id, under, child}); claim(object{id, under, child}) {
+		id = cmp.Or(child.first("id"), id)
+		if id != "" && child.kind() == '{' {
+			c.objects = append(c.objects, object{id, under, child})
+			if claim(object{id, under, child}) {
 				next = func(o object) bool { return o.under == "sections" && claim(o) }
 			}
 		}

@@ -21,10 +21,12 @@ func ReadDocument(data []byte) (*Content, error) {
 	var plain, all []markdown.Line
 	bodyAt := afterFrontmatter(c.Text)
 	for l := range markdown.Lines(c.Text[bodyAt:]) {
-		if l.Start += bodyAt; l.Level == 0 {
+		l.Start += bodyAt
+		if l.Level == 0 {
 			continue
 		}
-		if all = append(all, l); !l.Underlined && c.Text[l.Start] == '#' {
+		all = append(all, l)
+		if !l.Underlined && c.Text[l.Start] == '#' {
 			plain = append(plain, l)
 		}
 	}
@@ -89,7 +91,8 @@ func tellNamesakesApart(sections []Section, uses map[string]int) {
 		if uses[s.ID] == 1 {
 			continue
 		}
-		if seen[s.path]++; seen[s.path] > 1 {
+		seen[s.path]++
+		if seen[s.path] > 1 {
 			sections[i].path = fmt.Sprintf("%s-%d", s.path, seen[s.path])
 		}
 		sections[i].ID = sections[i].path

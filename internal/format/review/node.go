@@ -158,7 +158,8 @@ func (n node) push(key string, value any) {
 
 func (n node) remove(index int) {
 	array := n.value.Value.(*hujson.Array)
-	if array.Elements = slices.Delete(array.Elements, index, index+1); len(array.Elements) > 0 {
+	array.Elements = slices.Delete(array.Elements, index, index+1)
+	if len(array.Elements) > 0 {
 		array.Elements[len(array.Elements)-1].AfterExtra = nil
 	}
 }

@@ -82,7 +82,8 @@ func (s *site) planPage(r *http.Request, ws *workspace.Workspace) (any, error) {
 			page.Outside = append(page.Outside, tileOf(b))
 			continue
 		}
-		if page.Steps++; b.Status == plan.Done {
+		page.Steps++
+		if b.Status == plan.Done {
 			page.Done++
 		}
 	}

@@ -78,8 +78,9 @@ func (s *site) changeNotes(r *http.Request) (any, error) {
 	if err != nil && !errors.Is(err, errNoSubject) {
 		return nil, err
 	}
+	change.Target = cmp.Or(target, change.Target)
 	// With no target, only notes files are read, to find the one that has the id.
-	if change.Target = cmp.Or(target, change.Target); change.Target != "" {
+	if change.Target != "" {
 		if err := reviews.Confine(s.ws, change.Target); err != nil {
 			return nil, err
 		}

@@ -82,12 +82,14 @@ func searchRequest(r *http.Request) (request find.Request, err error) {
 		},
 	}
 	for _, tag := range strings.Split(strings.Join(r.Form["tag"], ","), ",") {
-		if tag = strings.TrimSpace(tag); tag != "" {
+		tag = strings.TrimSpace(tag)
+		if tag != "" {
 			request.Tag = append(request.Tag, tag)
 		}
 	}
 	if limit := get("limit"); limit != "" {
-		if request.Limit, err = strconv.Atoi(limit); err != nil || request.Limit < 1 || request.Limit > mostHits {
+		request.Limit, err = strconv.Atoi(limit)
+		if err != nil || request.Limit < 1 || request.Limit > mostHits {
 			return request, fmt.Errorf("the limit is %q; give 1 to %d", limit, mostHits)
 		}
 	}

@@ -29,7 +29,8 @@ func (r *Repo) Edits(ctx context.Context, paths ...string) ([]Edit, error) {
 	for _, edit := range hidden {
 		holds := func(name string) bool { return name == "." || strings.HasPrefix(edit.File+"/", name+"/") }
 		listed := slices.ContainsFunc(edits, func(e Edit) bool { return e.File == edit.File })
-		if edit.Hidden = true; !listed && (len(paths) == 0 || slices.ContainsFunc(paths, holds)) {
+		edit.Hidden = true
+		if !listed && (len(paths) == 0 || slices.ContainsFunc(paths, holds)) {
 			edits = append(edits, edit)
 		}
 	}

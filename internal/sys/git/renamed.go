@@ -19,7 +19,8 @@ func RenamedTo(ctx context.Context, path string) string {
 	}
 	r := &Repo{Dir: top, Top: top}
 	for range mostRenames {
-		if name = r.nextName(ctx, name); name == "" {
+		name = r.nextName(ctx, name)
+		if name == "" {
 			break
 		}
 		if safefile.Exists(r.path(name)) {

@@ -29,7 +29,8 @@ func (r *relays) start(cmd *exec.Cmd, writers ...io.Writer) error {
 			return err
 		}
 		defer pipe.Close()
-		if cmd.Stderr = pipe; i == 0 {
+		cmd.Stderr = pipe
+		if i == 0 {
 			cmd.Stdout = pipe
 		}
 		r.running.Go(func() { r.relay(from, to, r.streams[i]) })
@@ -56,7 +57,8 @@ func (r *relays) relay(from *os.File, to io.Writer, stream *os.File) {
 		_ = from.SetReadDeadline(time.Now().Add(grace / 8))
 		n, err := from.Read(buf)
 		if n > 0 {
-			if _, err = to.Write(buf[:n]); err != nil && !readerGone(err) {
+			_, err = to.Write(buf[:n])
+			if err != nil && !readerGone(err) {
 				r.unwritten.Store(&err)
 			}
 		}

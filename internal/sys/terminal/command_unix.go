@@ -38,7 +38,8 @@ func (s *Session) Command(leader, words []string) (shell.Passed, error) {
 	cmd := exec.Command(leader[0], append(append(leader[1:], fmt.Sprint(pipe.Fd())), words...)...)
 	passed, err := s.attend(func() (started job, err error) {
 		err = s.start(cmd)
-		if pipe.Close(); err == nil {
+		pipe.Close()
+		if err == nil {
 			_, err = fmt.Fscanln(reports, &started.pid)
 		}
 		if started.pid < 0 {
@@ -82,7 +83,8 @@ func Lead(words []string) error {
 	_, err := fmt.Fprintln(reports, cmd.Process.Pid)
 	for running, stopped := child(cmd.Process.Pid), true; stopped && err == nil; {
 		status := running.next()
-		if stopped = status.Stopped(); !stopped {
+		stopped = status.Stopped()
+		if !stopped {
 			// When a leader ends, the group in the foreground is hung up on.
 			_ = unix.IoctlSetPointerInt(unix.Stdin, unix.TIOCSPGRP, os.Getpid())
 		}

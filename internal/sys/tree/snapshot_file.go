@@ -73,7 +73,8 @@ type reader struct {
 // count reads a number, which in a sound file is less than the file's size.
 func (r *reader) count() int {
 	n, size := binary.Uvarint(r.data[r.at:])
-	if r.broken = r.broken || size <= 0 || n > uint64(len(r.data)); r.broken {
+	r.broken = r.broken || size <= 0 || n > uint64(len(r.data))
+	if r.broken {
 		return 0
 	}
 	r.at += size
@@ -81,7 +82,8 @@ func (r *reader) count() int {
 }
 
 func (r *reader) skip(size int) bool {
-	if r.broken = r.broken || size > len(r.data)-r.at; !r.broken {
+	r.broken = r.broken || size > len(r.data)-r.at
+	if !r.broken {
 		r.at += size
 	}
 	return !r.broken

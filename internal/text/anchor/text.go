@@ -96,7 +96,8 @@ func findAll(text, part string, scope Span) (found []Span) {
 		if next < 0 {
 			break
 		}
-		if at += next; strings.HasPrefix(text[at:scope.End], part) {
+		at += next
+		if strings.HasPrefix(text[at:scope.End], part) {
 			found = append(found, Span{at, at + len(part)})
 		}
 	}
@@ -138,7 +139,8 @@ func fold(text string, origin *[]int32) string {
 			letter = norm.NFC.String(text[at : at+size])
 		}
 		for _, r := range letter {
-			if r = foldRune(r); !isMarkup(r) && (r != ' ' || len(out) == 0 || out[len(out)-1] != ' ') {
+			r = foldRune(r)
+			if !isMarkup(r) && (r != ' ' || len(out) == 0 || out[len(out)-1] != ' ') {
 				out = utf8.AppendRune(out, r)
 			}
 		}

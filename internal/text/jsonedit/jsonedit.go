@@ -41,8 +41,9 @@ func Children(container *hujson.Value) (list []Child) {
 		}
 	}
 	for i, c := range list {
+		list[i].comma = -1
 		// The parser marks a trailing comma by giving the last value something after it.
-		if list[i].comma = -1; i < len(list)-1 || c.Value.AfterExtra != nil {
+		if i < len(list)-1 || c.Value.AfterExtra != nil {
 			list[i].comma = c.Value.EndOffset + len(c.Value.AfterExtra)
 		}
 	}

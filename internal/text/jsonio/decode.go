@@ -21,7 +21,8 @@ func Decode(data []byte, v any) error { return decode(textfile.Read(data), v, fa
 
 // DecodeStrict reads one JSON value that a program has sent. It guesses no encoding, and refuses unknown keys.
 func DecodeStrict(data []byte, v any) error {
-	if data = textfile.Unmarked(data); !utf8.Valid(data) || bytes.ContainsRune(data, 0) {
+	data = textfile.Unmarked(data)
+	if !utf8.Valid(data) || bytes.ContainsRune(data, 0) {
 		return errors.New("it is not text in UTF-8")
 	}
 	return decode(string(data), v, true)

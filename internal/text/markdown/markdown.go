@@ -79,7 +79,8 @@ func (s *scanner) lineAt(at int) Line {
 
 func (s *scanner) markdown(l *Line) {
 	content, indent := strings.TrimSpace(l.Text), indentOf(l.Text)
-	if l.Fenced = s.fence != ""; l.Fenced {
+	l.Fenced = s.fence != ""
+	if l.Fenced {
 		if indent < s.fenceIndent+codeIndent && strings.HasPrefix(content, s.fence) && isRun(content) {
 			s.fence = ""
 		}
@@ -89,7 +90,8 @@ func (s *scanner) markdown(l *Line) {
 		return
 	}
 	item := WithoutBullet(content)
-	if s.fence = fenceOf(item); s.fence != "" {
+	s.fence = fenceOf(item)
+	if s.fence != "" {
 		l.Fenced, s.fenceIndent = true, indent+len(content)-len(item)
 		return
 	}
@@ -124,7 +126,8 @@ func fenceOf(content string) string {
 // marked reads a heading that starts with a run of signs, such as "## Title" or "## Title ##".
 func marked(content, sign string) (level int, title string) {
 	rest := strings.TrimLeft(content, sign)
-	if level = len(content) - len(rest); level == 0 || level > Deepest || strings.IndexFunc(rest, unicode.IsSpace) != 0 {
+	level = len(content) - len(rest)
+	if level == 0 || level > Deepest || strings.IndexFunc(rest, unicode.IsSpace) != 0 {
 		return 0, ""
 	}
 	if bare := strings.TrimRight(rest, sign); strings.HasSuffix(bare, " ") {

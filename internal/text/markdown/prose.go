@@ -43,7 +43,8 @@ func Code(text string) (code []string) {
 
 // codeSpan returns where a line's first code span starts and ends. One that is not closed takes the rest of the line.
 func codeSpan(line string) (start, end int) {
-	if start = strings.IndexByte(line, '`'); start < 0 {
+	start = strings.IndexByte(line, '`')
+	if start < 0 {
 		return len(line), len(line)
 	}
 	inside := strings.TrimLeft(line[start:], "`")

@@ -38,7 +38,8 @@ func (s *scanner) adoc(l *Line) {
 	delimits := strings.HasPrefix(content, "----") || strings.HasPrefix(content, "....")
 	switch {
 	case s.fence != "":
-		if l.Fenced = true; content == s.fence {
+		l.Fenced = true
+		if content == s.fence {
 			s.fence = ""
 		}
 	case delimits && isRun(content):
@@ -59,7 +60,8 @@ func (s *scanner) org(l *Line) {
 	}
 	switch {
 	case s.fence != "":
-		if l.Fenced = true; starts("#+end_") {
+		l.Fenced = true
+		if starts("#+end_") {
 			s.fence = ""
 		}
 	case starts("#+begin_"):

@@ -67,7 +67,8 @@ func Shorten(text string, limit int) string {
 		if count == limit-1 {
 			cut = at
 		}
-		if count++; count > limit {
+		count++
+		if count > limit {
 			return strings.TrimRight(text[:cut], " \t\n") + "…"
 		}
 	}

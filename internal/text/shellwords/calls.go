@@ -80,7 +80,8 @@ func literals(args []*syntax.Word) (words []string) {
 }
 
 func unwrap(words []string) [][]string {
-	if words = words[wrapperWords(words):]; len(words) == 0 {
+	words = words[wrapperWords(words):]
+	if len(words) == 0 {
 		return nil
 	}
 	words[0] = strings.TrimSuffix(path.Base(words[0]), ".exe")

@@ -54,7 +54,8 @@ func Pipelines(script string) []Pipeline {
 	const longestKept = 2000
 	pipelines, found := recent().Get(script)
 	if !found {
-		if pipelines = split(script); len(script) <= longestKept {
+		pipelines = split(script)
+		if len(script) <= longestKept {
 			recent().Add(script, pipelines)
 		}
 	}

@@ -14,7 +14,8 @@ func (s *sieve) admit(term string) {
 	}
 	first, count := 0, 1
 	for i := range 3 {
-		if first <<= 5; i < known {
+		first <<= 5
+		if i < known {
 			first |= letterBits(term[i])
 		} else {
 			count <<= 5

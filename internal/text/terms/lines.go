@@ -26,7 +26,8 @@ func Lines(text string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		index := -1
 		for written := range strings.SplitSeq(text, "\n") {
-			if index++; written == "" {
+			index++
+			if written == "" {
 				continue
 			}
 			if !isASCII(written) {
@@ -70,7 +71,8 @@ func looksEscaped(line string) bool {
 			return false
 		}
 		drive := at >= 2 && line[at-1] == ':' && isLetter(line[at-2]) && (at == 2 || !isLetter(line[at-3]))
-		if at++; drive && line[at] != '\\' {
+		at++
+		if drive && line[at] != '\\' {
 			return false
 		}
 	}
