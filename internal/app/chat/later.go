@@ -28,7 +28,7 @@ func startReindex(ws *workspace.Workspace, where workspace.Options) error {
 	if index == "" {
 		return nil
 	}
-	stamp := index + ".started"
+	stamp := index + workspace.StartedSuffix
 	if info, err := os.Stat(stamp); err == nil && ws.Now().Sub(info.ModTime()).Abs() > reindexPause {
 		_ = os.Remove(stamp)
 	}

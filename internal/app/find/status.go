@@ -90,7 +90,7 @@ func checkOnce(ctx context.Context, ix *db.Index) error {
 	if ix.Path() == "" {
 		return ix.Check(ctx)
 	}
-	passed := ix.Path() + ".sound"
+	passed := ix.Path() + workspace.SoundSuffix
 	before, _ := tree.Stat(ix.Path())
 	stamp := fmt.Appendln(nil, before.Stamp)
 	if known, _ := safefile.Read(passed); bytes.Equal(known, stamp) {

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"fieldnotes/internal/format/patch"
@@ -37,7 +36,7 @@ type watchList struct {
 // NewlyLost tells of each loss once, to the first who asks. While nothing changes, it costs a stat
 // for each patched file. A store without a tree pays nothing.
 func NewlyLost(ctx context.Context, ws *workspace.Workspace) (Loss, error) {
-	file := watchFile(ws)
+	file := ws.PatchWatchFile()
 	if file == "" {
 		return Loss{}, nil
 	}
@@ -55,7 +54,7 @@ func NewlyLost(ctx context.Context, ws *workspace.Workspace) (Loss, error) {
 
 // Watched returns what has to change before NewlyLost can have more to tell.
 func Watched(ws *workspace.Workspace) stamps.Watch {
-	if file := watchFile(ws); file != "" {
+	if file := ws.PatchWatchFile(); file != "" {
 		if last := readWatchList(file); len(last.Stamps) > 0 {
 			return last.Stamps
 		}
@@ -67,15 +66,6 @@ func Watched(ws *workspace.Workspace) stamps.Watch {
 
 // notesFolder changes when a patch arrives, as with a pull.
 func notesFolder(ws *workspace.Workspace) string { return records.NoteRoots(ws.Dir, nil)[0].Dir }
-
-// watchFile differs by the trees, since git worktrees may share a store. It is "" if there is nothing to watch.
-func watchFile(ws *workspace.Workspace) string {
-	dirs := ws.Settings.TreeDirs()
-	if dirs == nil || ws.IndexFile == "" {
-		return ""
-	}
-	return ws.IndexFile + "." + hashOf([]byte(strings.Join(dirs, "\n")), false)[:8] + ".patched"
-}
 
 func readWatchList(file string) (list watchList) {
 	data, err := safefile.Read(file)
@@ -146,7 +136,7 @@ func isLost(result Result, t *tree) bool {
 
 // takeAsTold is for verdicts that the user has just seen: a patch that was taken out on purpose is no loss.
 func (v *Survey) takeAsTold(results []Result) {
-	file := watchFile(v.ws)
+	file := v.ws.PatchWatchFile()
 	if file == "" {
 		return
 	}

@@ -113,9 +113,7 @@ func (pl *compared) scope() tree.Options {
 	if mirrors := pl.MirrorsDir(); mirrors != "" {
 		opts.Skip = append(opts.Skip, mirrors)
 	}
-	if index := pl.IndexFile; index != "" {
-		opts.Skip = append(opts.Skip, index, index+"-journal", index+".lock", index+".checks", index+".started")
-	}
+	opts.Skip = append(opts.Skip, pl.IndexFiles()...)
 	return opts
 }
 
