@@ -82,6 +82,17 @@ func TestTriageGivesEachFaultARow(t *testing.T) {
 	u.prints(u.run("", "new", "Too far", "--from-log", "night.log:9"), 1, "ends at line 5")
 }
 
+func TestManyFaultsAreSearchedForSideBySide(t *testing.T) {
+	u := newOperator(t)
+	var lines []string
+	for i := range 100 {
+		lines = append(lines, fmt.Sprintf("mailer: cannot x%c%c the queue", 'a'+i/10, 'a'+i%10))
+	}
+	log := syslog(append(lines, tornSpool)...)
+	u.prints(u.run(log, "triage"), 0, "100 new, 1 known")
+	u.prints(u.run(log, "search"), 0, "29 new, 1 known", "71 more")
+}
+
 func TestAHarmlessErrorDoesNotHideThatTheJobFailed(t *testing.T) {
 	u := newOperator(t)
 	u.write("notes/spool.md", "---\ntags: [harmless]\n---\n"+u.read("notes/spool.md"))
@@ -179,7 +190,8 @@ func TestEveryDoorShowsSeveralFaults(t *testing.T) {
 	u.prints(u.run(log, "search"), 0, "1 new, 1 known", "for one of them")
 	u.prints(u.run(syslog(tornSpool), "search", "--json"), 0, `!"faults"`)
 	u.connect().gets("fieldnote_search", `{"query":`+quoted(log)+`}`, `"state":"new"`, `"note":"spool"`)
-	u.serve().expect("GET /?q="+url.QueryEscape(log), "", 200, "1 new, 1 known", `name="fault"`, "&lt;i&gt;gpg")
+	page := u.serve().expect("GET /?q="+url.QueryEscape(log), "", 200).body
+	u.prints(outcome{stdout: page}, 0, "1 new, 1 known", `name="fault"`, "&lt;i&gt;gpg", "!This is it")
 }
 
 func TestARowHasTheRemedyOfAMendedFailure(t *testing.T) {
