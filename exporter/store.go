@@ -25,11 +25,11 @@ type Store struct {
 	// No write waits for it or fails by it.
 	IndexFile string
 
-	aside *aside
+	otherLocal *otherLocal
 }
 
-// aside is where this machine's files are kept, whose names in local/ a clone has taken.
-type aside struct {
+// otherLocal stands in for the entries of local/ that came with a clone: this machine's own go into dir.
+type otherLocal struct {
 	dir string
 	// taken are the entries of local/ in lower case, with "" for the folder itself.
 	taken []string
@@ -38,20 +38,20 @@ type aside struct {
 // Avoiding returns the store for one in which the named entries of local/ are not this machine's, or with "" the whole
 // folder. They are never touched: what would lie at or below them lies in dir.
 func (s Store) Avoiding(entries []string, dir string) Store {
-	s.aside = &aside{dir: dir}
+	s.otherLocal = &otherLocal{dir: dir}
 	for _, entry := range entries {
-		s.aside.taken = append(s.aside.taken, strings.ToLower(entry))
+		s.otherLocal.taken = append(s.otherLocal.taken, strings.ToLower(entry))
 	}
 	return s
 }
 
 // Path returns the full path of a name within the store, which has forward slashes.
 func (s Store) Path(name string) string {
-	if s.aside != nil {
+	if s.otherLocal != nil {
 		folder, rest, _ := strings.Cut(name, "/")
 		entry, _, _ := strings.Cut(rest, "/")
-		if folder == records.LocalFolder && (slices.Contains(s.aside.taken, "") || slices.Contains(s.aside.taken, entry)) {
-			return filepath.Join(s.aside.dir, filepath.FromSlash(rest))
+		if folder == records.LocalFolder && (slices.Contains(s.otherLocal.taken, "") || slices.Contains(s.otherLocal.taken, entry)) {
+			return filepath.Join(s.otherLocal.dir, filepath.FromSlash(rest))
 		}
 	}
 	return filepath.Join(s.Dir, filepath.FromSlash(name))

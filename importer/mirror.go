@@ -29,7 +29,7 @@ func (f *storedFile) exists() bool {
 
 // job is a file to read, and what the index has of it, if anything.
 type job struct {
-	*file
+	*diskFile
 	old *storedFile
 }
 

@@ -30,8 +30,8 @@ const (
 // untrusted is stored in place of a stamp to make the next Sync read the file again.
 const untrusted = 0
 
-// file is a record's file as it was on disk.
-type file struct {
+// diskFile is a record's file as it was on disk.
+type diskFile struct {
 	rel      string
 	key      int64 // identifies the path; never negative
 	stamp    int64 // covers the attached file too
@@ -64,7 +64,7 @@ func (d *digests) bytes() []byte {
 // snapshot is the state of the disk.
 type snapshot struct {
 	roots   []records.Root
-	batches [][]file // as they were found, to spare the copying of a growing slice
+	batches [][]diskFile // as they were found, to spare the copying of a growing slice
 	count   int
 	digests digests
 	// unreadable lists the paths whose entries must be kept although they were not seen.
@@ -104,7 +104,7 @@ func survey(opts Options, listed *tree.Listing) *snapshot {
 	return s
 }
 
-func (s *snapshot) files(yield func(*file) bool) {
+func (s *snapshot) files(yield func(*diskFile) bool) {
 	for _, batch := range s.batches {
 		for i := range batch {
 			if !yield(&batch[i]) {
@@ -119,14 +119,14 @@ func (s *snapshot) surveyRoot(number uint16, walker *records.Walker) {
 	seed := xxhash.Sum64(signature(s.roots[number : number+1]))
 	attached := map[string]tree.Stamped{}
 	visit := func(found []tree.Stamped) {
-		batch := make([]file, 0, len(found))
+		batch := make([]diskFile, 0, len(found))
 		for _, f := range found {
 			if stem, ok := root.Attached(f.Rel); ok {
 				attached[stem] = f
 				continue
 			}
 			key := int64((xxhash.Sum64String(f.Rel) ^ seed) >> 1)
-			batch = append(batch, file{rel: f.Rel, key: key, stamp: int64(f.Stamp), root: number, recent: f.Recent})
+			batch = append(batch, diskFile{rel: f.Rel, key: key, stamp: int64(f.Stamp), root: number, recent: f.Recent})
 		}
 		s.batches = append(s.batches, batch)
 	}

@@ -77,7 +77,7 @@ func Learn(ctx context.Context, ws *workspace.Workspace, request LearnRequest) (
 	}
 	marks := failures.Bookmarks(ws)
 	maps.DeleteFunc(marks, func(path string, _ failures.Bookmark) bool { return !safefile.Exists(path) })
-	var unread []reading
+	var unread []unreadTranscript
 	for _, s := range sources {
 		mark, known := marks[s.path]
 		if !known || since.Before(mark.Since) || mark.Reader != readerVersion {
@@ -91,10 +91,10 @@ func Learn(ctx context.Context, ws *workspace.Workspace, request LearnRequest) (
 		if since.After(mark.Since) {
 			mark.Since = since
 		}
-		unread = append(unread, reading{s, mark})
+		unread = append(unread, unreadTranscript{s, mark})
 	}
 	if len(unread) > 0 {
-		all := study{ws: ws, since: since, progress: request.Progress, learnt: &learnt, marks: marks}
+		all := learning{ws: ws, since: since, progress: request.Progress, learnt: &learnt, marks: marks}
 		err = all.readAll(ctx, unread)
 	}
 	slices.Sort(learnt.SkippedIn)

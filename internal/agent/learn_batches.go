@@ -27,14 +27,14 @@ const (
 	bookmarkPace = 2 * time.Second
 )
 
-// reading is a transcript that has something new behind its bookmark.
-type reading struct {
+// unreadTranscript has something new after its bookmark.
+type unreadTranscript struct {
 	source
 	mark failures.Bookmark
 }
 
-// study is what the readers of one Learn share.
-type study struct {
+// learning is what the readers of one Learn share.
+type learning struct {
 	ws       *workspace.Workspace
 	since    time.Time
 	progress func(done, total int64)
@@ -47,8 +47,8 @@ type study struct {
 }
 
 // readAll gives each core whole transcripts, since a chat's events must stay in their order.
-func (s *study) readAll(ctx context.Context, unread []reading) error {
-	queue := make(chan reading, len(unread))
+func (s *learning) readAll(ctx context.Context, unread []unreadTranscript) error {
+	queue := make(chan unreadTranscript, len(unread))
 	for _, u := range unread {
 		queue <- u
 		s.total += max(0, u.mark.Size-u.mark.End+u.mark.Unanswered)
@@ -59,7 +59,7 @@ func (s *study) readAll(ctx context.Context, unread []reading) error {
 	for range min(runtime.GOMAXPROCS(0), mostReaders) {
 		readers.Go(func() (err error) {
 			defer fault.Recover(&err)
-			b := batch{study: s, ctx: running, ongoing: map[string]bool{}, done: map[string]failures.Bookmark{}}
+			b := batch{learning: s, ctx: running, ongoing: map[string]bool{}, done: map[string]failures.Bookmark{}}
 			for u := range queue {
 				b.read(u)
 				if b.err != nil {
@@ -78,7 +78,7 @@ func (s *study) readAll(ctx context.Context, unread []reading) error {
 
 // batch is what one reader has read, and not yet kept.
 type batch struct {
-	*study
+	*learning
 	ctx     context.Context
 	buffers buffers
 
@@ -90,7 +90,7 @@ type batch struct {
 	err  error
 }
 
-func (b *batch) read(u reading) {
+func (b *batch) read(u unreadTranscript) {
 	t := transcript{path: u.path, Bookmark: u.mark, since: b.since, buffers: &b.buffers, advance: b.advance}
 	now, old := b.ws.Now(), 0
 	t.emit = func(event failures.Event) {
@@ -161,7 +161,7 @@ func (b *batch) keep() {
 	}
 }
 
-func (s *study) advance(n int64) {
+func (s *learning) advance(n int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.learnt.Bytes += n

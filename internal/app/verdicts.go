@@ -55,7 +55,7 @@ func Judge(ctx context.Context, ws *workspace.Workspace, j Judgement) (verdict.V
 	headline := plain.Shorten(plain.Fold(f.headline), longest)
 	v, err := notes.Judge(ctx, ws, j.Note, verdict.Verdict{Fingerprint: f.fingerprints[0], Confirmed: j.Confirmed, Headline: headline})
 	if err == nil {
-		coverAnew(ctx, ws, f.id, v)
+		updateFailureNote(ctx, ws, f.id, v)
 	}
 	return v, err
 }
@@ -69,13 +69,13 @@ func Undo(ctx context.Context, ws *workspace.Workspace, j Judgement) (v verdict.
 		}
 	}
 	if v, err = notes.Undo(ctx, ws, j.Note, f.fingerprints); err == nil {
-		coverAnew(ctx, ws, cmp.Or(f.id, failures.IDWith(ws, v.Fingerprint)), v)
+		updateFailureNote(ctx, ws, cmp.Or(f.id, failures.IDWith(ws, v.Fingerprint)), v)
 	}
 	return v, err
 }
 
-// coverAnew gives a kept failure the note that would arrive for it, now that a verdict has come or gone.
-func coverAnew(ctx context.Context, ws *workspace.Workspace, id string, changed verdict.Verdict) {
+// updateFailureNote gives a kept failure the note that would arrive for it, now that a verdict has come or gone.
+func updateFailureNote(ctx context.Context, ws *workspace.Workspace, id string, changed verdict.Verdict) {
 	r, err := failures.Get(ws, id)
 	if err != nil {
 		return // it is not kept

@@ -97,7 +97,8 @@ func (s Subject[T]) insert(tx index.Tx, r row[T]) error {
 	return tx.Exec(`INSERT INTO facts VALUES (?, ?, ?)`, s.Name, sealOf(data.Bytes()), data.Bytes())
 }
 
-// create makes an empty index for a store that has never been searched. To mend one is left to those who can say so.
+// create makes an empty index for a store that has never been searched. A damaged one is left for a
+// search, which can tell the user that it rebuilds it.
 func create(indexFile string) {
 	if safefile.Exists(indexFile) {
 		return

@@ -98,7 +98,7 @@ func (ws *Workspace) MirrorsDir() string {
 	return filepath.Join(state, "fieldnotes", "indexes", shortHash(safefile.Real(ws.FailuresDir())))
 }
 
-// noteMirror is called before the index at path is used.
+// noteMirror lists the index at path in MirrorsDir before it is used, so that `failures forget` can empty it.
 func (ws *Workspace) noteMirror(path string) {
 	if !ws.Stores().SearchesFailures() || !safefile.IsDir(ws.FailuresDir()) {
 		return

@@ -44,7 +44,7 @@ func (ws *Workspace) settingsAllowAI() bool { return ws.Settings.ai == nil || *w
 func (ws *Workspace) switchIsOwn() error {
 	const what = `the settings have "ai": false, and `
 	switch {
-	case ws.stateWasBrought:
+	case ws.stateIsTracked:
 		return fmt.Errorf(what+"a switch that git tracks cannot overrule that; run `git rm --cached %s`", ws.Path(StateFile))
 	case !ws.trusted():
 		return trust.Refusal{Project: ws.project(), What: what + "this project's switch cannot overrule that"}

@@ -50,8 +50,8 @@ func (ws *Workspace) openOther(dir string, flags Settings) (*Workspace, error) {
 	other := *ws
 	other.Dir, other.mustExist, other.idle, other.worktree = dir, ws.user.configured, new(idleIndex), worktree{}
 	other.Scope, other.user.joined, other.user.damage = other.scope(), nil, nil
-	other.Store, other.stateWasBrought = exporter.Store{Dir: dir, ReadOnly: ws.ReadOnly}, false
-	other.avoidBrought()
+	other.Store, other.stateIsTracked = exporter.Store{Dir: dir, ReadOnly: ws.ReadOnly}, false
+	other.avoidTracked()
 	own, err := other.readSettings(filepath.Join(dir, settingsFile), false)
 	if err != nil {
 		own = Settings{}

@@ -72,8 +72,8 @@ type Workspace struct {
 	secrets   *knownSecrets
 
 	trees unsavedTrees
-	// stateWasBrought says that the AI switch is not this user's own.
-	stateWasBrought bool
+	// stateIsTracked says that the AI switch is not this user's own.
+	stateIsTracked bool
 }
 
 var errNoDataFolder = errors.New("cannot find your data folder; set HOME, or name a store with --store DIR")
@@ -110,7 +110,7 @@ func open(opts Options, idle *idleIndex) (*Workspace, error) {
 	if err := safefile.Guard(ws.Dir); err != nil {
 		return nil, err
 	}
-	ws.avoidBrought()
+	ws.avoidTracked()
 	own, err := ws.readSettings(filepath.Join(ws.Dir, settingsFile), false)
 	if err != nil {
 		return nil, err

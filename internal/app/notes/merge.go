@@ -34,7 +34,7 @@ func (r *rearrangement) merge() error {
 	var additions []addition
 	var others []*note.Note
 	for _, page := range r.leaving {
-		baggage, err := r.baggage(page)
+		baggage, err := r.copiesToBring(page)
 		if err != nil {
 			return err
 		}

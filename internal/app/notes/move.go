@@ -69,7 +69,7 @@ func (to Destination) fileFor(ws *workspace.Workspace, file records.File) (recor
 func (r *rearrangement) move() error {
 	page := r.leaving[0]
 	r.isMove = true
-	additions, err := r.baggage(page)
+	additions, err := r.copiesToBring(page)
 	if err != nil {
 		return err
 	}

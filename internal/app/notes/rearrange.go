@@ -197,8 +197,8 @@ func copyOf(from, to records.File) (addition, error) {
 	return addition{to, data, mode}, nil
 }
 
-// baggage returns the copies of a note's companions, and of its attachments if the heir is in the other store.
-func (r *rearrangement) baggage(page *links.Page) (additions []addition, err error) {
+// copiesToBring returns the copies of a note's companions, and of its attachments if the heir is in the other store.
+func (r *rearrangement) copiesToBring(page *links.Page) (additions []addition, err error) {
 	var pairs [][2]records.File
 	for _, suffix := range records.CompanionSuffixes {
 		if safefile.Exists(page.Beside(suffix).Path()) {

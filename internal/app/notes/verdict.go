@@ -45,11 +45,11 @@ func VerdictsOn(ws *workspace.Workspace, fingerprints []string) (all []Verdict) 
 // verdictsOfNote returns all that has been said of a note, the latest first.
 func verdictsOfNote(ws *workspace.Workspace, file records.File, n *note.Note) []Verdict {
 	all := slices.DeleteFunc(VerdictsOn(ws, nil), func(v Verdict) bool { return v.ID != file.ID() || v.Store != file.Root.Store() })
-	return append(all, heldVerdicts(file, n)...)
+	return append(all, frontmatterVerdicts(file, n)...)
 }
 
-// judged returns the file that name means, and a verdict's ID and Section for it.
-func judged(ctx context.Context, ws *workspace.Workspace, name string) (shown Shown, file records.File, on verdict.Verdict, err error) {
+// subjectOfVerdict returns the file that name means, and a verdict's ID and Section for it.
+func subjectOfVerdict(ctx context.Context, ws *workspace.Workspace, name string) (shown Shown, file records.File, on verdict.Verdict, err error) {
 	if err = ws.Writable(); err != nil {
 		return shown, file, on, err
 	}
@@ -67,7 +67,7 @@ func judged(ctx context.Context, ws *workspace.Workspace, name string) (shown Sh
 
 // Judge keeps a verdict on the note or section that name means. It fills in ID, Section and At.
 func Judge(ctx context.Context, ws *workspace.Workspace, name string, v verdict.Verdict) (verdict.Verdict, error) {
-	_, file, on, err := judged(ctx, ws, name)
+	_, file, on, err := subjectOfVerdict(ctx, ws, name)
 	if err != nil {
 		return v, err
 	}
@@ -95,7 +95,7 @@ func keepVerdict(files *exporter.Files, folder string, v verdict.Verdict) error 
 
 // Undo takes back the latest verdict on a note or a section, on the failures with some fingerprints or with nil on any.
 func Undo(ctx context.Context, ws *workspace.Workspace, name string, fingerprints []string) (verdict.Verdict, error) {
-	shown, file, on, err := judged(ctx, ws, name)
+	shown, file, on, err := subjectOfVerdict(ctx, ws, name)
 	if err != nil {
 		return on, err
 	}

@@ -20,13 +20,13 @@ import (
 // They are read and can be taken back, but no more are added.
 const verdictList = records.LocalFolder + "/verdicts.json"
 
-type listFile struct {
+type verdictListFile struct {
 	Version  int               `json:"version"`
 	Verdicts []verdict.Verdict `json:"verdicts"`
 }
 
 func listedVerdicts(store *workspace.Workspace, fingerprints []string) (found []records.VerdictFile) {
-	var list listFile
+	var list verdictListFile
 	data, err := safefile.ReadIfThere(store.Path(verdictList))
 	if data != nil {
 		err = jsonio.Decode(data, &list)
@@ -42,7 +42,7 @@ func listedVerdicts(store *workspace.Workspace, fingerprints []string) (found []
 	return found
 }
 
-func heldVerdicts(file records.File, n *note.Note) (held []Verdict) {
+func frontmatterVerdicts(file records.File, n *note.Note) (held []Verdict) {
 	for _, h := range output.VerdictsIn(strings.Split(n.Text[:len(n.Text)-len(n.Body)], "\n")) {
 		v := verdict.Verdict{ID: file.ID(), Section: h.Section, Fingerprint: h.Fingerprint, Confirmed: h.Confirmed}
 		for _, section := range n.Sections() {
@@ -65,7 +65,7 @@ func undoUndated(ctx context.Context, ws *workspace.Workspace, file records.File
 	}
 	return ws.Stores().Holder(v.Store).Write(ctx, func(files *exporter.Files) error {
 		return files.Update(verdictList, func(old []byte) ([]byte, error) {
-			var list listFile
+			var list verdictListFile
 			if err := jsonio.Decode(old, &list); err != nil {
 				return nil, err
 			}

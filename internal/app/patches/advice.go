@@ -35,7 +35,7 @@ func (v *Survey) tryDiff(result *Result, r record, tree *patch.Tree) patch.Outco
 		result.Diff, result.Next = NotKept, noDiff(err)
 		return patch.Outcome{}
 	}
-	out := diff.Apply(v.standingIn(r, tree).after, v.merge)
+	out := diff.Apply(v.verdictInStack(r, tree).after, v.merge)
 	result.Diff = Clean
 	switch {
 	case out.Clashes != nil:
@@ -66,7 +66,7 @@ func (v *Survey) portAdvice(r record, t *tree, out patch.Outcome) string {
 		advice += " (--conflicts writes git's markers)"
 	}
 	advice += ", then run `" + v.ownCommand("patch refresh", r.file.ID()) + "`."
-	if needs := v.standingIn(r, t.Tree).needs; needs != nil {
+	if needs := v.verdictInStack(r, t.Tree).needs; needs != nil {
 		advice = "It may need " + listOf(needs) + " first. " + advice
 	}
 	return advice + " If upstream has mended the fault, set the patch's status=fixed-upstream."
@@ -79,7 +79,7 @@ func (v *Survey) adviseRestoring(result *Result, r record, t *tree) {
 	case result.Diff == Clean && out.Files == nil:
 		result.Next, result.Command = result.Next+" To renew them:", v.ownCommand("patch refresh", result.ID)
 	case result.Diff == Clean:
-		ids := slices.Concat(v.standingIn(r, t.Tree).needs, []string{result.ID})
+		ids := slices.Concat(v.verdictInStack(r, t.Tree).needs, []string{result.ID})
 		if len(ids) > mostNamed && result.Status == patch.Missing {
 			result.Next += " To restore it, and all else that is MISSING:"
 			result.Command = v.ownCommand("patch apply")
@@ -106,7 +106,7 @@ func (v *Survey) advise(result *Result, r record, t *tree) {
 	switch {
 	case result.Status == patch.Unknown && t != nil && t.isEmpty():
 		result.Next = "The tree " + t.dir + " is an empty folder; mount it, or correct its path"
-	case t != nil && len(v.placed(r)) == 0:
+	case t != nil && len(v.placesOf(r)) == 0:
 		result.Next = r.noCopyAdvice(t)
 	case result.Status == patch.Unknown && t != nil && !safefile.Exists(t.path(r.checks.Package)):
 		result.Next = "The package " + r.checks.Package + " is not there. Install it, or if it is no longer used, " +

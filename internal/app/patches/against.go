@@ -85,7 +85,7 @@ func (v *Survey) againstCommits(stored []record, commits map[string]*patch.Tree,
 	results := make([]Result, len(stored))
 	for i, r := range stored {
 		var t *tree
-		results[i], t = v.begin(r)
+		results[i], t = v.treeFor(r)
 		switch {
 		case t == nil:
 		case failures[t.dir] != nil:
@@ -107,9 +107,9 @@ func (v *Survey) againstRelease(stored []record, given string) (Report, error) {
 	var results []Result
 	laid, judged := map[[2]string]*patch.Tree{}, 0
 	for _, r := range stored {
-		result, t := v.begin(r)
+		result, t := v.treeFor(r)
 		if t != nil {
-			if places := v.placed(r); len(places) > 0 {
+			if places := v.placesOf(r); len(places) > 0 {
 				r = places[0]
 			}
 			o, concerns := release.layOverPatch(t, r)
@@ -121,7 +121,7 @@ func (v *Survey) againstRelease(stored []record, given string) (Report, error) {
 			}
 			key := [2]string{o.inner, t.path(o.folder)}
 			if laid[key] == nil {
-				laid[key] = o.laid()
+				laid[key] = o.asTree()
 			}
 			v.judgeRelease(&result, r, laid[key])
 			judged++
@@ -152,11 +152,11 @@ func (r *release) layOverPatch(t *tree, p record) (overlay, bool) {
 	}
 	// A package of its own within the tree is not the release's, unless the release brings it.
 	own := p.checks.Package
-	return o, own == "" || slices.ContainsFunc(o.brought(), func(name string) bool { return isBelow(name, own) })
+	return o, own == "" || slices.ContainsFunc(o.filesInTree(), func(name string) bool { return isBelow(name, own) })
 }
 
 func (v *Survey) judgeRelease(result *Result, r record, release *patch.Tree) {
-	result.Verdict, result.Version = v.standingIn(r, release).Verdict, release.VersionOf(r.checks.Package).Text
+	result.Verdict, result.Version = v.verdictInStack(r, release).Verdict, release.VersionOf(r.checks.Package).Text
 	if result.Status == patch.OK || result.Reason == patch.Conflict || result.Status == patch.Upstreamed {
 		result.Status, result.Reason = patch.Upstreamed, ""
 		result.Next = "That release already has it. After the update, retire the patch:"

@@ -18,7 +18,7 @@ type baseline struct {
 	// mayHavePatches says that patches which are lost now may have been in that text.
 	mayHavePatches bool
 	// started is the memory that the files were taken from, if they all were.
-	started started
+	started remembered
 }
 
 func (b baseline) names() (names []string) {
@@ -40,7 +40,7 @@ func (b *baseline) addCommitted(t *tree, repo *git.Repo, name string) error {
 }
 
 // addStarted takes a file from what `patch start` remembered.
-func (b *baseline) addStarted(s started, name string) {
+func (b *baseline) addStarted(s remembered, name string) {
 	file, was := s.files[name]
 	file.Name, file.Gone = name, !was
 	b.files, b.mayHavePatches = append(b.files, file), true
@@ -115,7 +115,7 @@ func (v *Survey) accountedFor(t *tree, b baseline, except string) (old *patch.Tr
 			continue
 		}
 		s, at := v.stackOf(r)
-		isIn := v.standingIn(r, t.Tree).Status == patch.OK
+		isIn := v.verdictInStack(r, t.Tree).Status == patch.OK
 		if isIn && s.verdict(at, old).Status == patch.OK {
 			continue
 		}

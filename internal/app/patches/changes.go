@@ -59,7 +59,7 @@ func (v *Survey) recordVerdicts(files *exporter.Files) {
 	report, err := v.Verdicts()
 	if err == nil {
 		for i, r := range report.stored {
-			if _, t := v.begin(r); t != nil {
+			if _, t := v.treeFor(r); t != nil {
 				report.Patches[i].Version = t.VersionOf(report.Patches[i].place.checks.Package).Text
 			}
 		}

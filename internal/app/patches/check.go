@@ -159,7 +159,7 @@ func (v *Survey) judgeAll(stored []record) []Result {
 
 // judge also returns the tree, if it got as far as reading it.
 func (v *Survey) judge(r record) (Result, *tree) {
-	result, t := v.begin(r)
+	result, t := v.treeFor(r)
 	if t == nil {
 		return result, nil
 	}
@@ -184,8 +184,8 @@ func (r record) verdictIn(tree *patch.Tree) patch.Verdict {
 
 func wasFound(e patch.Evidence) bool { return e.Found }
 
-// begin returns the patch's tree, or else nil and a result that says why it cannot be judged.
-func (v *Survey) begin(r record) (Result, *tree) {
+// treeFor returns the patch's tree, or else nil and a result that says why it cannot be judged.
+func (v *Survey) treeFor(r record) (Result, *tree) {
 	result := Result{ID: r.file.ID(), Title: r.title, place: r}
 	t, err := v.treeNamed(r.tree)
 	if err == nil {

@@ -106,7 +106,7 @@ func (v *Survey) baselineOf(o overlay, named []string) (b cleanBaseline, err err
 		}
 		b.paths = append(b.paths, name)
 	}
-	names := o.brought()
+	names := o.filesInTree()
 	for _, path := range b.paths {
 		present, err := v.filesBelow(o.tree, path)
 		if err != nil {
@@ -114,7 +114,7 @@ func (v *Survey) baselineOf(o overlay, named []string) (b cleanBaseline, err err
 		}
 		names = append(names, present...)
 	}
-	laid := o.laid()
+	laid := o.asTree()
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		// npm renames the first of these to the second as it installs.
 		isRenamed := o.tree.isInstalled(name) && (path.Base(name) == ".gitignore" || path.Base(name) == ".npmignore")

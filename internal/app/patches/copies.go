@@ -13,8 +13,8 @@ import (
 // key tells a patch in one copy of its package from the same patch in another.
 func (r record) key() string { return r.file.ID() + "\x00" + r.shift.To }
 
-// in returns the patch as it is for the copy of its package in a folder.
-func (r record) in(folder string) record {
+// inCopy returns the patch as it is for the copy of its package in a folder.
+func (r record) inCopy(folder string) record {
 	home, _ := r.checks.Home()
 	if folder != home {
 		r.shift = patch.Shift{From: home, To: folder}
@@ -66,13 +66,13 @@ func (r record) allCopies(t *tree) []installed {
 	return copies
 }
 
-// placed returns a patch once for each place that must have it, its own folder first. Any patch
+// placesOf returns a patch once for each place that must have it, its own folder first. Any patch
 // but a package's has one place. There is none if only other versions of the package are installed.
-func (v *Survey) placed(r record) []record {
+func (v *Survey) placesOf(r record) []record {
 	places, known := v.places[r.file.ID()]
 	if !known {
 		places = []record{r}
-		if _, t := v.begin(r); t != nil {
+		if _, t := v.treeFor(r); t != nil {
 			places = r.placesIn(t)
 		}
 		v.places[r.file.ID()] = places
@@ -106,7 +106,7 @@ func (r record) placesIn(t *tree) (places []record) {
 			belongs = r.checks.Pin.Admits(found.version)
 		}
 		if belongs {
-			places = append(places, r.in(found.folder))
+			places = append(places, r.inCopy(found.folder))
 		}
 	}
 	return places
@@ -130,17 +130,17 @@ func (r record) noCopyAdvice(t *tree) string {
 
 // worstPlace returns the place that decides a patch's verdict, which has the evidence of them all.
 func (v *Survey) worstPlace(r record, t *tree) (record, patch.Verdict) {
-	places := v.placed(r)
+	places := v.placesOf(r)
 	if len(places) == 0 {
 		return r, patch.Undecided(patch.NoEdition, "", 0, r.noCopy(t))
 	}
 	order := []patch.Status{patch.Unknown, patch.Missing, patch.OK, patch.Upstreamed}
 	places = slices.SortedStableFunc(slices.Values(places), func(a, b record) int {
-		return slices.Index(order, v.standingIn(a, t.Tree).Status) - slices.Index(order, v.standingIn(b, t.Tree).Status)
+		return slices.Index(order, v.verdictInStack(a, t.Tree).Status) - slices.Index(order, v.verdictInStack(b, t.Tree).Status)
 	})
-	verdict := v.standingIn(places[0], t.Tree).Verdict
+	verdict := v.verdictInStack(places[0], t.Tree).Verdict
 	for _, other := range places[1:] {
-		verdict.Evidence = slices.Concat(verdict.Evidence, v.standingIn(other, t.Tree).Evidence)
+		verdict.Evidence = slices.Concat(verdict.Evidence, v.verdictInStack(other, t.Tree).Evidence)
 	}
 	return places[0], verdict
 }

@@ -83,7 +83,7 @@ func (v *Survey) notCovered(t *tree, repo *git.Repo, stored []record, all []git.
 	cover := patch.NewCover()
 	for _, r := range stored {
 		if v.isIn(r, t) {
-			for _, place := range v.placed(r) {
+			for _, place := range v.placesOf(r) {
 				kept, _ := place.diffFor(t.Tree) // lint names a broken one
 				cover.Add(t.Tree, place.checks, kept)
 			}

@@ -9,10 +9,10 @@ import (
 
 func FuzzStartedFilesAreWrittenAsTheyAreRead(f *testing.F) {
 	file := patch.Change{Data: []byte("x\n"), Executable: new(true)}
-	seed, _ := started{map[string]string{"lib": "1.0"}, map[string]patch.Change{"lib/a": file}}.pack()
+	seed, _ := remembered{map[string]string{"lib": "1.0"}, map[string]patch.Change{"lib/a": file}}.pack()
 	f.Add(seed, "lib/é")
 	f.Fuzz(func(t *testing.T, data []byte, name string) {
-		s := started{map[string]string{}, map[string]patch.Change{}}
+		s := remembered{map[string]string{}, map[string]patch.Change{}}
 		if s.unpack(data) != nil {
 			return
 		}
@@ -21,7 +21,7 @@ func FuzzStartedFilesAreWrittenAsTheyAreRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		again := started{map[string]string{}, map[string]patch.Change{}}
+		again := remembered{map[string]string{}, map[string]patch.Change{}}
 		isSame := func(a, b patch.Change) bool {
 			return string(a.Data) == string(b.Data) && *a.Executable == *b.Executable
 		}

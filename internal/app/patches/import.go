@@ -180,7 +180,7 @@ func (v *Survey) readCandidates(t *tree, from string, leave Leave) (all []Candid
 }
 
 // forEach returns the candidate once for each package that it is for, with its paths in the tree.
-func (c Candidate) forEach(pins []patch.Pin, m manager) (all []Candidate) {
+func (c Candidate) forEach(pins []patch.Pin, m packageManager) (all []Candidate) {
 	if pins == nil || c.Err != nil {
 		return []Candidate{c}
 	}

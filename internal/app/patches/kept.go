@@ -11,9 +11,9 @@ import (
 	"fieldnotes/internal/sys/safefile"
 )
 
-// kept reads a patch's diff and base files when they are first needed. Each gives nil and no error
+// diffFiles reads a patch's diff and base files when they are first needed. Each gives nil and no error
 // for a patch that has no diff.
-type kept struct {
+type diffFiles struct {
 	keptDiff func() (*patch.Diff, error)
 	// withBase gives the diff without its base, and the reason, if the base file cannot be used.
 	withBase func() (*patch.Diff, error)
@@ -23,7 +23,7 @@ func (r record) diffPath() string { return r.file.Beside(records.DiffSuffix).Pat
 
 func (r record) basePath() string { return r.file.Beside(records.BaseSuffix).Path() }
 
-func (v *Survey) newKept(r record) (k kept) {
+func (v *Survey) newDiffFiles(r record) (k diffFiles) {
 	k.keptDiff = sync.OnceValues(func() (*patch.Diff, error) {
 		data, err := safefile.ReadIfThere(r.diffPath())
 		if data == nil {
@@ -95,7 +95,7 @@ func (v *Survey) Diff(id string) (Kept, error) {
 	if err != nil {
 		return Kept{}, err
 	}
-	if _, t := v.begin(r); t != nil && r.olderDiff(t.Tree) != nil {
+	if _, t := v.treeFor(r); t != nil && r.olderDiff(t.Tree) != nil {
 		return Kept{r.file.ID(), r.checksPath(), string(r.olderDiff(t.Tree))}, nil
 	}
 	data, err := safefile.ReadIfThere(r.diffPath())

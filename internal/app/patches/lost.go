@@ -109,14 +109,14 @@ func (v *Survey) watch() (list watchList, lost []Result, err error) {
 	return list, lost, nil
 }
 
-// watchedPaths returns what must change for a patch's verdict to: its files, and for an npm package
+// watchedPaths returns the paths on which a patch's verdict depends: its files, and for an npm package
 // the folder in which a further copy would arrive.
 func (v *Survey) watchedPaths(r record) (paths []string) {
-	_, t := v.begin(r)
+	_, t := v.treeFor(r)
 	if t == nil {
 		return nil
 	}
-	for _, place := range append([]record{r}, v.placed(r)...) {
+	for _, place := range append([]record{r}, v.placesOf(r)...) {
 		for _, rule := range place.checks.Targets() {
 			paths = append(paths, t.path(rule.File))
 		}
@@ -134,8 +134,8 @@ func isLost(result Result, t *tree) bool {
 	return result.Reason == patch.NoEdition || (isDamaged && !isAway)
 }
 
-// takeAsTold is for verdicts that the user has just seen: a patch that was taken out on purpose is no loss.
-func (v *Survey) takeAsTold(results []Result) {
+// markAsTold is for verdicts that the user has just seen: a patch that was taken out on purpose is no loss.
+func (v *Survey) markAsTold(results []Result) {
 	file := v.ws.PatchWatchFile()
 	if file == "" {
 		return

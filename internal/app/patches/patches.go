@@ -30,7 +30,7 @@ type Survey struct {
 	ctx   context.Context
 	ws    *workspace.Workspace
 	trees map[string]*tree
-	// places holds what placed has returned for each id.
+	// places holds what placesOf has returned for each id.
 	places map[string][]record
 	// stacks holds each live patch's stack by its key, once one has been asked for.
 	stacks map[string]*stack
@@ -54,7 +54,7 @@ type record struct {
 	// order is its place among the registrations, or 0, and source the file that it was imported from.
 	order        int
 	date, source string
-	kept
+	diffFiles
 	// shift is set once the checks have been moved to another copy of the patch's package.
 	shift patch.Shift
 	// broken says why there are no checks.
@@ -64,7 +64,7 @@ type record struct {
 func (v *Survey) newRecord(file records.File, n *note.Note) record {
 	r := record{file: file, title: n.Title, status: n.Status, tree: strings.TrimSpace(n.Get("tree"))}
 	r.order, _ = strconv.Atoi(strings.TrimSpace(n.Get("patch_order"))) // without one, the date decides
-	r.date, r.source, r.kept = note.SortDate(n.Date), n.Get("patch_source"), v.newKept(r)
+	r.date, r.source, r.diffFiles = note.SortDate(n.Date), n.Get("patch_source"), v.newDiffFiles(r)
 	path := r.checksPath()
 	if data, err := safefile.Read(path); errors.Is(err, fs.ErrNotExist) {
 		const next = "restore it, or register the patch again with `fieldnotes new --from-git`"
@@ -198,7 +198,7 @@ func (v *Survey) named(id string) (record, error) {
 	return v.newRecord(file, n), nil
 }
 
-// namedWhole is named for a command that writes, where a word of a search must not pass for an id.
+// namedWhole is like named, but refuses a part of an id. It is for the commands that change the user's code.
 func (v *Survey) namedWhole(id string) (record, error) {
 	r, err := v.named(id)
 	if err == nil {

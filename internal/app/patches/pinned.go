@@ -12,9 +12,9 @@ import (
 	"fieldnotes/internal/sys/safefile"
 )
 
-// manager is the project whose package manager applies the patches in a folder. The paths in such
+// packageManager is the project whose package manager applies the patches in a folder. The paths in such
 // a patch start within its package.
-type manager struct {
+type packageManager struct {
 	*tree
 	patch.Project
 	// folder is the project's in the tree, and patches that of the patches in the project. It is
@@ -25,19 +25,19 @@ type manager struct {
 var errNotListed = errors.New("the project lists its patches, and this is none of them")
 
 // managerOf returns the nearest project above dir that lists patches, or else the nearest that has packages.
-func (t *tree) managerOf(dir string) (manager, error) {
+func (t *tree) managerOf(dir string) (packageManager, error) {
 	rel, inTree := safefile.Below(t.real, safefile.Real(dir))
 	if !inTree {
 		rel = "."
 	}
-	nearest := manager{tree: t, folder: "."}
+	nearest := packageManager{tree: t, folder: "."}
 	for _, folder := range foldersUpFrom(rel) {
 		project, err := t.Project(folder)
 		if err != nil {
 			return nearest, err
 		}
 		if len(project.Patched) > 0 {
-			m := manager{tree: t, Project: project, folder: folder}
+			m := packageManager{tree: t, Project: project, folder: folder}
 			if inTree {
 				m.patches, _ = safefile.Below(t.path(folder), t.path(rel))
 			}
@@ -59,7 +59,7 @@ func foldersUpFrom(name string) (folders []string) {
 }
 
 // pinsOf returns the packages that a file is for, or none if its paths start at the tree's top.
-func (m manager) pinsOf(file string, data []byte) ([]patch.Pin, error) {
+func (m packageManager) pinsOf(file string, data []byte) ([]patch.Pin, error) {
 	file = filepath.ToSlash(file)
 	for listed, pins := range m.Patched {
 		if listed == path.Join(m.patches, file) || (m.patches == "" && path.Base(listed) == file) {
@@ -83,7 +83,7 @@ func (m manager) pinsOf(file string, data []byte) ([]patch.Pin, error) {
 }
 
 // homeOf returns the folder of the nearest copy that a pin admits.
-func (m manager) homeOf(pin patch.Pin) (string, error) {
+func (m packageManager) homeOf(pin patch.Pin) (string, error) {
 	copies := m.copiesOf(m.folder, pin.Name)
 	for _, found := range copies {
 		if pin.Admits(found.version) {

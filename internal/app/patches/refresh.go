@@ -120,13 +120,13 @@ func (v *Survey) portedAnywhere(r record, t *tree, port Port) (diff []byte, err 
 	if err != nil {
 		return nil, err
 	}
-	places := v.placed(r)
+	places := v.placesOf(r)
 	if len(places) == 0 {
 		for _, found := range r.allCopies(t) {
-			places = append(places, r.in(found.folder))
+			places = append(places, r.inCopy(found.folder))
 		}
 	}
-	isOK := func(place record) bool { return v.standingIn(place, t.Tree).Status == patch.OK }
+	isOK := func(place record) bool { return v.verdictInStack(place, t.Tree).Status == patch.OK }
 	for _, wantOK := range []bool{false, true} {
 		for _, place := range places {
 			if isOK(place) != wantOK {

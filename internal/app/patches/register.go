@@ -160,13 +160,13 @@ func (v *Survey) Registered(leave Leave, ids ...string) {
 		live, err := v.live()
 		live = slices.DeleteFunc(live, func(r record) bool { return !slices.Contains(ids, r.file.ID()) })
 		for _, r := range live {
-			_, t := v.begin(r)
+			_, t := v.treeFor(r)
 			diff, _ := r.keptDiff() // lint names a broken one
 			if t != nil && diff != nil {
 				err = errors.Join(err, v.keepLocalBase(files, t, diff, leave.AllowSecret))
 			}
 		}
-		v.takeAsTold(v.judgeAll(live))
+		v.markAsTold(v.judgeAll(live))
 		return err
 	})
 	if err != nil {

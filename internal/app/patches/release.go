@@ -157,8 +157,8 @@ func (o overlay) Tag() string {
 	return source.Tag()
 }
 
-// laid returns the tree as it would be with the release in it.
-func (o overlay) laid() *patch.Tree {
+// asTree returns the tree as it would be with the release in it.
+func (o overlay) asTree() *patch.Tree {
 	laid := patch.NewTree(o)
 	for _, folder := range o.paths {
 		if o.id.Known() {
@@ -168,8 +168,8 @@ func (o overlay) laid() *patch.Tree {
 	return laid
 }
 
-// brought returns the release's files by their paths in the tree.
-func (o overlay) brought() (names []string) {
+// filesInTree returns the release's files by their paths in the tree.
+func (o overlay) filesInTree() (names []string) {
 	for _, file := range o.files {
 		if isBelow(file, o.inner) {
 			names = append(names, path.Join(o.folder, within(o.inner, file)))
@@ -220,7 +220,7 @@ func (o overlay) countShared() int {
 	if known {
 		return count
 	}
-	names := o.brought()
+	names := o.filesInTree()
 	step := 1 + len(names)/mostLooks
 	for i := 0; i < len(names); i += step {
 		if safefile.Exists(o.tree.path(names[i])) {
@@ -231,9 +231,10 @@ func (o overlay) countShared() int {
 	return count
 }
 
-// ownPaths is the whole folder, unless that is shared with other packages, as site-packages is.
+// ownPaths returns what the release fills in the tree: the whole folder, unless that is shared with other
+// packages, as site-packages is.
 func (o overlay) ownPaths() (paths []string) {
-	brought := o.brought()
+	brought := o.filesInTree()
 	paths = []string{o.folder}
 	if o.tree.isSitePackages(o.folder) || slices.ContainsFunc(o.source.Names(o.inner), patch.IsDistInfo) {
 		paths = nil
@@ -285,5 +286,5 @@ func (o overlay) isSamePackage() bool {
 		return true
 	}
 	laid := patch.NewTree(o)
-	return slices.ContainsFunc(o.brought(), func(name string) bool { return o.covers(name) && laid.Alike(o.tree.Tree, name) })
+	return slices.ContainsFunc(o.filesInTree(), func(name string) bool { return o.covers(name) && laid.Alike(o.tree.Tree, name) })
 }

@@ -52,8 +52,8 @@ type Request struct {
 	Markers bool
 }
 
-// plan is the trees as they will be. Nothing is written until every patch has had its turn.
-type plan struct {
+// rehearsal applies or reverts patches in drafts of the trees. Nothing is written until every patch has had its turn.
+type rehearsal struct {
 	*Survey
 	Request
 	drafts map[*tree]*patch.Tree
@@ -62,17 +62,19 @@ type plan struct {
 
 // Apply puts patches back, in the order of their registration. Each goes in whole or not at all.
 // It is the operator's: no tool, hook or route calls it.
-func (v *Survey) Apply(request Request) (Moves, error) { return v.move(request, (*plan).applyAll) }
+func (v *Survey) Apply(request Request) (Moves, error) { return v.move(request, (*rehearsal).applyAll) }
 
 // Revert takes patches out, the last one first.
-func (v *Survey) Revert(request Request) (Moves, error) { return v.move(request, (*plan).revertAll) }
+func (v *Survey) Revert(request Request) (Moves, error) {
+	return v.move(request, (*rehearsal).revertAll)
+}
 
-func (v *Survey) move(request Request, decide func(*plan, []record)) (result Moves, err error) {
+func (v *Survey) move(request Request, decide func(*rehearsal, []record)) (result Moves, err error) {
 	if err := v.ws.Readable(); err != nil {
 		return result, err
 	}
 	run := func(files *exporter.Files) error {
-		p := &plan{v, request, map[*tree]*patch.Tree{}, map[string]Move{}}
+		p := &rehearsal{v, request, map[*tree]*patch.Tree{}, map[string]Move{}}
 		chosen, err := p.choose()
 		if err != nil {
 			return err
@@ -108,14 +110,14 @@ func (v *Survey) move(request Request, decide func(*plan, []record)) (result Mov
 		return run(files)
 	})
 	if err == nil {
-		v.takeAsTold(result.Check.Patches)
+		v.markAsTold(result.Check.Patches)
 		v.ws.ShareTrees(v.ctx)
 	}
 	return result, err
 }
 
 // choose returns the patches that the request is about, in the order of their registration.
-func (p *plan) choose() (chosen []record, err error) {
+func (p *rehearsal) choose() (chosen []record, err error) {
 	if len(p.IDs) == 0 {
 		chosen, err = p.live()
 	}
@@ -127,7 +129,7 @@ func (p *plan) choose() (chosen []record, err error) {
 		if err := allAbsent(p.treesOf([]record{r})); err != nil {
 			return nil, err
 		}
-		if result, t := p.begin(r); t == nil {
+		if result, t := p.treeFor(r); t == nil {
 			return nil, fmt.Errorf("%s: %s", r.file.ID(), result.Evidence[0].Detail)
 		}
 		chosen = append(chosen, r)
@@ -139,7 +141,7 @@ func (p *plan) choose() (chosen []record, err error) {
 	return slices.CompactFunc(chosen, func(a, b record) bool { return a.file.ID() == b.file.ID() }), err
 }
 
-func (p *plan) draft(t *tree) *patch.Tree {
+func (p *rehearsal) draft(t *tree) *patch.Tree {
 	if p.drafts[t] == nil {
 		return t.Tree
 	}
@@ -147,7 +149,7 @@ func (p *plan) draft(t *tree) *patch.Tree {
 }
 
 // applyAll goes round again while that helps: patches of the first release do not know their order.
-func (p *plan) applyAll(chosen []record) {
+func (p *rehearsal) applyAll(chosen []record) {
 	isOpen := func(r record) bool {
 		move, tried := p.moves[r.file.ID()]
 		return !tried || move.Result == Conflicted
@@ -155,20 +157,20 @@ func (p *plan) applyAll(chosen []record) {
 	for before := map[*tree]*patch.Tree(nil); before == nil || !maps.Equal(before, p.drafts); {
 		before = maps.Clone(p.drafts)
 		for _, r := range chosen {
-			if _, t := p.begin(r); t != nil && isOpen(r) {
+			if _, t := p.treeFor(r); t != nil && isOpen(r) {
 				p.apply(r, t, false)
 			}
 		}
 	}
 	for _, r := range chosen {
-		if _, t := p.begin(r); p.Markers && p.moves[r.file.ID()].Result == Conflicted {
+		if _, t := p.treeFor(r); p.Markers && p.moves[r.file.ID()].Result == Conflicted {
 			p.apply(r, t, true)
 		}
 	}
 }
 
-func (p *plan) apply(r record, t *tree, markers bool) {
-	if len(p.placed(r)) == 0 && len(p.IDs) > 0 {
+func (p *rehearsal) apply(r record, t *tree, markers bool) {
+	if len(p.placesOf(r)) == 0 && len(p.IDs) > 0 {
 		p.moves[r.file.ID()] = Move{ID: r.file.ID(), Title: r.title, Result: Conflicted, Files: []string{},
 			Conflicts: []patch.Clash{{Why: r.noCopy(t)}}, Next: r.noCopyAdvice(t) + "."}
 	}
@@ -177,10 +179,10 @@ func (p *plan) apply(r record, t *tree, markers bool) {
 
 // inEachPlace makes one move of those in each copy of a package. A conflict in one takes the others
 // back, unless it is to be marked.
-func (p *plan) inEachPlace(r record, t *tree, markers bool, do func(place record) Move) {
+func (p *rehearsal) inEachPlace(r record, t *tree, markers bool, do func(place record) Move) {
 	worstLast := []Effect{"", Present, Absent, Applied, Reverted, Merged, NoDiff, Conflicted}
 	before, whole, files := p.drafts[t], Move{}, []string{}
-	for _, place := range p.placed(r) {
+	for _, place := range p.placesOf(r) {
 		move := do(place)
 		files = append(files, move.Files...)
 		if slices.Index(worstLast, move.Result) > slices.Index(worstLast, whole.Result) {
@@ -197,9 +199,9 @@ func (p *plan) inEachPlace(r record, t *tree, markers bool, do func(place record
 }
 
 // applyIn returns the zero Move for a patch that is not to be applied unless it is named.
-func (p *plan) applyIn(r record, t *tree, markers bool) Move {
+func (p *rehearsal) applyIn(r record, t *tree, markers bool) Move {
 	s, at := p.stackOf(r)
-	was, now := p.standingIn(r, t.Tree).Status, s.verdict(at, p.draft(t)).Status
+	was, now := p.verdictInStack(r, t.Tree).Status, s.verdict(at, p.draft(t)).Status
 	if len(p.IDs) == 0 && (was == patch.Upstreamed || (was != patch.Missing && now != patch.Missing) || t.isEmpty()) {
 		return Move{}
 	}
@@ -222,17 +224,17 @@ func (p *plan) applyIn(r record, t *tree, markers bool) Move {
 	return move
 }
 
-func (p *plan) revertAll(chosen []record) {
+func (p *rehearsal) revertAll(chosen []record) {
 	for _, r := range slices.Backward(chosen) {
-		_, t := p.begin(r)
+		_, t := p.treeFor(r)
 		p.moves[r.file.ID()] = Move{ID: r.file.ID(), Title: r.title, Result: Absent, Files: []string{}}
 		p.inEachPlace(r, t, false, func(place record) Move { return p.revertIn(place, t) })
 	}
 }
 
-func (p *plan) revertIn(r record, t *tree) Move {
+func (p *rehearsal) revertIn(r record, t *tree) Move {
 	move := Move{ID: r.file.ID(), Title: r.title, Result: Absent}
-	if p.standingIn(r, p.draft(t)).Status == patch.Missing {
+	if p.verdictInStack(r, p.draft(t)).Status == patch.Missing {
 		return move
 	}
 	out := p.try(&move, r, t, (*patch.Diff).Revert)
@@ -248,7 +250,7 @@ func (p *plan) revertIn(r record, t *tree) Move {
 type direction func(*patch.Diff, *patch.Tree, patch.Merger) patch.Outcome
 
 // try moves a patch in its tree's draft, or else says in move why it cannot.
-func (p *plan) try(move *Move, r record, t *tree, do direction) patch.Outcome {
+func (p *rehearsal) try(move *Move, r record, t *tree, do direction) patch.Outcome {
 	diff, err := r.movableDiff(t.Tree)
 	if diff == nil {
 		move.Result, move.Next = NoDiff, noDiff(err)+" Make the change by hand; `"+p.ownCommand("show",
@@ -269,7 +271,7 @@ func (p *plan) try(move *Move, r record, t *tree, do direction) patch.Outcome {
 
 // carryOut writes the drafts, and returns a new look at the trees. The verdicts from before and
 // after go into the history.
-func (p *plan) carryOut(files *exporter.Files, chosen []record) (*Survey, error) {
+func (p *rehearsal) carryOut(files *exporter.Files, chosen []record) (*Survey, error) {
 	p.recordVerdicts(files) // first, so that a kill cannot hide that a patch was lost
 	if len(p.moves) == 0 {
 		return p.Survey, nil

@@ -18,11 +18,11 @@ type stack struct {
 	merge   patch.Merger
 	// peeled holds, for a tree, what is left of it as the patches are taken out from the last one down.
 	peeled map[*patch.Tree][]*patch.Tree
-	judged map[*patch.Tree][]standing
+	judged map[*patch.Tree][]stackVerdict
 }
 
-// standing is a patch's verdict within its stack.
-type standing struct {
+// stackVerdict is a patch's verdict within its stack.
+type stackVerdict struct {
 	patch.Verdict
 	// after is the tree with the MISSING patches before this one applied, and needs names them.
 	after *patch.Tree
@@ -38,7 +38,7 @@ func (v *Survey) merge(now, old, wanted []byte) ([]byte, bool, error) {
 }
 
 func (v *Survey) newStack(patches ...record) *stack {
-	return &stack{patches, v.merge, map[*patch.Tree][]*patch.Tree{}, map[*patch.Tree][]standing{}}
+	return &stack{patches, v.merge, map[*patch.Tree][]*patch.Tree{}, map[*patch.Tree][]stackVerdict{}}
 }
 
 // stackOf returns the stack that holds a patch, and its place there. A retired patch stands alone.
@@ -78,7 +78,7 @@ func (v *Survey) stackUp(live []record) {
 		if err != nil || r.broken != nil {
 			continue
 		}
-		for _, place := range v.placed(r) {
+		for _, place := range v.placesOf(r) {
 			v.addToStacks(place, t, byFile)
 		}
 	}
@@ -102,8 +102,8 @@ func (v *Survey) addToStacks(r record, t *tree, byFile map[string]record) {
 	slices.SortFunc(own.patches, byRegistration)
 }
 
-// standingIn returns a patch's verdict on a tree, a release or a draft.
-func (v *Survey) standingIn(r record, tree *patch.Tree) standing {
+// verdictInStack returns a patch's verdict on a tree, a release or a draft.
+func (v *Survey) verdictInStack(r record, tree *patch.Tree) stackVerdict {
 	s, at := v.stackOf(r)
 	if s.judged[tree] == nil {
 		s.judged[tree] = s.judge(tree)
@@ -113,12 +113,12 @@ func (v *Survey) standingIn(r record, tree *patch.Tree) standing {
 
 // judge calls a patch MISSING if it is so once the MISSING ones before it are in. Until then its
 // file may not exist, or the lines that it deletes may not be there to delete.
-func (s *stack) judge(tree *patch.Tree) []standing {
-	all := make([]standing, len(s.patches))
+func (s *stack) judge(tree *patch.Tree) []stackVerdict {
+	all := make([]stackVerdict, len(s.patches))
 	draft := tree
 	var applied []string
 	for i, r := range s.patches {
-		all[i] = standing{s.verdict(i, tree), draft, slices.Clip(applied)}
+		all[i] = stackVerdict{s.verdict(i, tree), draft, slices.Clip(applied)}
 		isLost := all[i].Status == patch.Missing
 		if draft == tree && (!isLost || i == len(s.patches)-1) {
 			continue

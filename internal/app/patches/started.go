@@ -27,8 +27,8 @@ const (
 	startedFolder = "files/"
 )
 
-// started is what `patch start` has remembered of one tree.
-type started struct {
+// remembered is what `patch start` has remembered of one tree.
+type remembered struct {
 	// Paths holds, for each remembered file or folder, the release that it belonged to then.
 	Paths map[string]string `json:"paths"`
 	files map[string]patch.Change
@@ -52,8 +52,8 @@ func (v *Survey) startedPath(t *tree) string {
 	return v.ws.Path(records.LocalFolder + "/started/" + hashOf([]byte(filepath.ToSlash(rel)), false)[:16] + ".zip")
 }
 
-func (v *Survey) readStarted(t *tree) (started, error) {
-	s := started{map[string]string{}, map[string]patch.Change{}}
+func (v *Survey) readStarted(t *tree) (remembered, error) {
+	s := remembered{map[string]string{}, map[string]patch.Change{}}
 	data, err := safefile.ReadUpTo(v.startedPath(t), 2*mostStartedBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
@@ -68,7 +68,7 @@ func (v *Survey) readStarted(t *tree) (started, error) {
 	return s, nil
 }
 
-func (s *started) unpack(data []byte) error {
+func (s *remembered) unpack(data []byte) error {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (s *started) unpack(data []byte) error {
 	return nil
 }
 
-func (s started) pack() ([]byte, error) {
+func (s remembered) pack() ([]byte, error) {
 	list, err := jsonio.Marshal(s)
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
@@ -117,7 +117,7 @@ func (s started) pack() ([]byte, error) {
 func isBelow(name, path string) bool { return path == "." || strings.HasPrefix(name+"/", path+"/") }
 
 // pathOf returns the innermost remembered path that holds a file, or "".
-func (s started) pathOf(name string) (inner string) {
+func (s remembered) pathOf(name string) (inner string) {
 	for path := range s.Paths {
 		if isBelow(name, path) && (inner == "" || isBelow(path, inner)) {
 			inner = path
@@ -128,7 +128,7 @@ func (s started) pathOf(name string) (inner string) {
 
 // isCurrent reports whether a remembered path still belongs to the same release. If it does not,
 // its differences are upstream's work, and not edits.
-func (s started) isCurrent(t *tree, path string) bool {
+func (s remembered) isCurrent(t *tree, path string) bool {
 	if path == "" {
 		return false
 	}
@@ -158,17 +158,17 @@ func (t *tree) tracks(path string) bool {
 
 // wasOverwritten reports whether a remembered path has lost a patch, and has no version that could
 // show an update. The loss is then the only trace of one.
-func (v *Survey) wasOverwritten(t *tree, s started, path string) bool {
+func (v *Survey) wasOverwritten(t *tree, s remembered, path string) bool {
 	isLost := func(r record) bool {
 		isHere := func(name string) bool { return s.pathOf(name) == path && t.PackageOf(name) == "" }
-		return slices.ContainsFunc(r.files(t), isHere) && v.standingIn(r, t.Tree).Status == patch.Missing
+		return slices.ContainsFunc(r.files(t), isHere) && v.verdictInStack(r, t.Tree).Status == patch.Missing
 	}
 	return slices.ContainsFunc(v.patchesIn(t), isLost) && !t.tracks(path)
 }
 
 // upgraded returns a test for the files whose own package, below a remembered path, has been
 // installed, removed or given another version since.
-func (s started) upgraded(t *tree) func(name string) bool {
+func (s remembered) upgraded(t *tree) func(name string) bool {
 	remembered := unpacked{}
 	for name, file := range s.files {
 		remembered[name] = archive.File{Data: file.Data}
@@ -315,11 +315,11 @@ func (v *Survey) start(t *tree, paths []string, files []patch.Change) error {
 	return v.ws.Replace(v.startedPath(t), data)
 }
 
-// startAfresh comes before patches go back into files that git does not track. It remembers an
-// updated path as it is now, so that upstream's changes are not taken for edits. It also remembers
-// the files of a conflict, so that `patch refresh` can find the port. Unless those are about to get
-// markers, an earlier memory of them stays: the port may have begun.
-func (p *plan) startAfresh(t *tree) error {
+// startAfresh renews what `patch start` remembered, before patches go back into files that git does not
+// track. It remembers an updated path as it is now, so that upstream's changes are not taken for edits.
+// It also remembers the files of a conflict, so that `patch refresh` can see how the user resolved it. Unless
+// those are about to get markers, an earlier memory of them stays: the user may have begun to edit them.
+func (p *rehearsal) startAfresh(t *tree) error {
 	s, err := p.readStarted(t)
 	if err != nil {
 		return err
@@ -370,7 +370,7 @@ func (v *Survey) warnOfUpdate(t *tree, overwritten []string) {
 	b, _, _ := v.startedBaseline(t) // start reports what cannot be read
 	var names, replaced []string
 	for _, r := range v.patchesIn(t) {
-		if v.standingIn(r, t.Tree).Status == patch.Missing {
+		if v.verdictInStack(r, t.Tree).Status == patch.Missing {
 			replaced = append(replaced, r.files(t)...)
 		}
 	}

@@ -39,7 +39,7 @@ func (v *Survey) Targeting(path string) ([]Result, error) {
 		if home, _ := r.checks.Home(); home != "" && !strings.Contains(path, patch.Modules) {
 			return err != nil || !hasPath(r) // spares a project's own index.js the search for copies
 		}
-		return err != nil || !slices.ContainsFunc(v.placed(r), hasPath)
+		return err != nil || !slices.ContainsFunc(v.placesOf(r), hasPath)
 	})), err
 }
 

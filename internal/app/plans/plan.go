@@ -149,7 +149,7 @@ func (p place) change(ctx context.Context, edit func(*compared) error) (*compare
 	return p.changeOrStart(ctx, nil, edit)
 }
 
-// change is that of place, for a caller that has just looked.
+// change is like place.change, but does not read again the files that this comparison has just read.
 func (pl *compared) change(ctx context.Context, edit func(*compared) error) (*compared, error) {
 	if !pl.exists() { // the store may have gone during a long look, and must not come back
 		return nil, pl.absent()

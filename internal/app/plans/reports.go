@@ -15,10 +15,10 @@ import (
 	"fieldnotes/internal/sys/safefile"
 )
 
-// report is what no look at the tree can find out later: how a check ended, or that an ignored file
-// was written on purpose. It goes into a file of its own at once, with no lock and no look, so a
-// busy store or a slow tree cannot cost it. Every reader of the plan takes in the waiting reports,
-// and the next save removes them.
+// report records an event that leaves no trace in the plan's files: a check's exit code and output, or an
+// agent's write to a file that git ignores. It is written to a file of its own at once, without the store's
+// lock and without reading the tree, so it is kept even if the store is busy or the tree is slow. Whoever
+// reads the plan applies the waiting reports, and the next save removes them.
 type report struct {
 	Plan     string         `json:"canvas_id"`
 	Attempts []plan.Attempt `json:"attempts,omitempty"`

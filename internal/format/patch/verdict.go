@@ -69,7 +69,7 @@ type Evidence struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// Telling reports whether the evidence is other than a tree that has only the patch would give.
+// Telling reports whether the evidence speaks against the patch, or needs a remark: a cleanly patched tree gives none.
 func (e Evidence) Telling() bool {
 	switch e.Role {
 	case Wanted:

@@ -50,7 +50,7 @@ func (nothing) Enter(_, _ string) bool { return false }
 // Options say what Take looks at.
 type Options struct {
 	Root string
-	// Owner tells apart the users of one root: another's snapshot is no earlier state.
+	// Owner names who looks at the root, such as a plan. Take ignores an old snapshot that had another owner.
 	Owner string
 	// Wanted may be nil.
 	Wanted Wanted

@@ -26,7 +26,7 @@ type dialect struct {
 	line func(words ...string) string
 	// handOver has a place for the words that start the watcher.
 	handOver string
-	// watch has places for the id, the token, the verdicts' pipe, the reporter's words and the hooks.
+	// watch has places for the id, the token, the responses' pipe, the reporter's words and the hooks.
 	watch, hooks string
 }
 
@@ -76,11 +76,11 @@ end
 // Several start-up files may ask for the hooks.
 const (
 	bashWatch = `if [[ -z ${__fieldnotes_token-} ]]; then
-export ` + IDVariable + `=%s; __fieldnotes_token=%s __fieldnotes_verdicts=%s __fieldnotes_reporter=(%s)
+export ` + IDVariable + `=%s; __fieldnotes_token=%s __fieldnotes_responses=%s __fieldnotes_reporter=(%s)
 %sfi
 `
 	fishWatch = `if not set -q __fieldnotes_token
-set -gx ` + IDVariable + ` %s; set -g __fieldnotes_token %s; set -g __fieldnotes_verdicts %s; set -g __fieldnotes_reporter %s
+set -gx ` + IDVariable + ` %s; set -g __fieldnotes_token %s; set -g __fieldnotes_responses %s; set -g __fieldnotes_reporter %s
 %send
 `
 )
@@ -97,7 +97,7 @@ func dialectOf(shell string) dialect {
 
 // hooksFor returns the script that makes a shell report to the watcher whose folder this is.
 func (d dialect) hooksFor(home folder, token string, reporter []string) string {
-	return fmt.Sprintf(d.watch, d.line(string(home)), token, d.line(home.verdicts()), d.line(home.reporter(reporter)...), d.hooks)
+	return fmt.Sprintf(d.watch, d.line(string(home)), token, d.line(home.responses()), d.line(home.reporter(reporter)...), d.hooks)
 }
 
 // FishLine returns a command line on which fish finds exactly these words.

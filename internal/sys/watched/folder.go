@@ -39,29 +39,29 @@ func (f folder) path(name string) string { return filepath.Join(string(f), name)
 // token is the file that holds the token of the marks.
 func (f folder) token() string { return f.path("token") }
 
-// verdicts is the pipe from which a prompt learns whether to start the reporter.
-func (f folder) verdicts() string { return f.path("verdicts") }
+// responses is the pipe from which a prompt learns whether to start the reporter.
+func (f folder) responses() string { return f.path("responses") }
 
 // socket is where the reporter gets the command that has ended.
 func (f folder) socket() string { return f.path("socket") }
 
 func (f folder) reporter(words []string) []string { return append(slices.Clone(words), f.socket()) }
 
-// wakers is the file that lists what the reporter is to be started for, if it changes.
-func (f folder) wakers() string { return f.path("wakers") }
+// wakeList is the file that lists what the reporter is to be started for, if it changes.
+func (f folder) wakeList() string { return f.path("wake-list") }
 
-// WakeOn is the reporter's last word: it is to be started after any command that changes one of these files.
+// WakeOn is called by a reporter as it ends. The watcher then starts one after any command that changes one of these files.
 func WakeOn(socket string, files tree.Watch) error {
 	list, err := json.Marshal(files)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(folder(filepath.Dir(socket)).wakers(), list, 0o600)
+	return os.WriteFile(folder(filepath.Dir(socket)).wakeList(), list, 0o600)
 }
 
 // isWoken is false for a list that is just being written, since its reporter has only just looked.
 func (f folder) isWoken() bool {
 	var files tree.Watch
-	list, err := os.ReadFile(f.wakers())
+	list, err := os.ReadFile(f.wakeList())
 	return err == nil && json.Unmarshal(list, &files) == nil && files.HasChanged()
 }

@@ -19,12 +19,12 @@ __fieldnotes_mark() {
 }
 
 __fieldnotes_prompt() {
-  local IFS=' ' ticket=${EPOCHREALTIME-$SECONDS} answered= verdict=
+  local IFS=' ' ticket=${EPOCHREALTIME-$SECONDS} answered= response=
   __fieldnotes_mark end "$ticket" "$1" "${*:2}" "$PWD"
-  if [[ -p $__fieldnotes_verdicts ]]; then
-    while builtin read -r -t 5 answered verdict && [[ $answered != "$ticket" ]]; do :; done <"$__fieldnotes_verdicts"
+  if [[ -p $__fieldnotes_responses ]]; then
+    while builtin read -r -t 5 answered response && [[ $answered != "$ticket" ]]; do :; done <"$__fieldnotes_responses"
   fi
-  if [[ $verdict == report && -x ${__fieldnotes_reporter[0]} ]]; then
+  if [[ $response == report && -x ${__fieldnotes_reporter[0]} ]]; then
     "${__fieldnotes_reporter[@]}" </dev/null >/dev/tty 2>&1 || :
   fi
   [[ ${PS0-} == *__fieldnotes_start* ]] || builtin kill -s URG $$

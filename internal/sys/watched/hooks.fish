@@ -16,12 +16,12 @@ function __fieldnotes_prompt --on-event fish_postexec
     set -l codes $status $pipestatus
     set -g __fieldnotes_ticket (math $__fieldnotes_ticket + 1)
     __fieldnotes_mark end $__fieldnotes_ticket $codes[1] "$codes[2..]" "$PWD"
-    test -p $__fieldnotes_verdicts; or return 0
+    test -p $__fieldnotes_responses; or return 0
     set -l answered
-    set -l verdict
-    while read --delimiter ' ' answered verdict; and test "$answered" != $__fieldnotes_ticket
-    end <$__fieldnotes_verdicts
-    if test "$verdict" = report; and test -x $__fieldnotes_reporter[1]
+    set -l response
+    while read --delimiter ' ' answered response; and test "$answered" != $__fieldnotes_ticket
+    end <$__fieldnotes_responses
+    if test "$response" = report; and test -x $__fieldnotes_reporter[1]
         $__fieldnotes_reporter </dev/null >/dev/tty 2>&1
     end
 end

@@ -9,13 +9,13 @@ __fieldnotes_start() {
 }
 
 __fieldnotes_prompt() {
-  local code=$? codes="${(j: :)pipestatus[@]}" answered= verdict=
+  local code=$? codes="${(j: :)pipestatus[@]}" answered= response=
   emulate -L zsh
   __fieldnotes_mark end $((++__fieldnotes_ticket)) $code "$codes" "$PWD"
-  if [[ -p $__fieldnotes_verdicts ]]; then
-    while IFS=' ' builtin read -r -t 5 answered verdict && [[ $answered != $__fieldnotes_ticket ]]; do :; done <$__fieldnotes_verdicts
+  if [[ -p $__fieldnotes_responses ]]; then
+    while IFS=' ' builtin read -r -t 5 answered response && [[ $answered != $__fieldnotes_ticket ]]; do :; done <$__fieldnotes_responses
   fi
-  if [[ $verdict == report && -x $__fieldnotes_reporter[1] ]]; then
+  if [[ $response == report && -x $__fieldnotes_reporter[1] ]]; then
     "${__fieldnotes_reporter[@]}" </dev/null >/dev/tty 2>&1
   fi
   __fieldnotes_install

@@ -30,7 +30,7 @@ const (
 
 // ending is the end of a line, which a prompt follows.
 type ending struct {
-	// ticket tells this prompt's verdict from that of one which Ctrl-C cut short.
+	// ticket tells this prompt's response from that of one which Ctrl-C cut short.
 	ticket string
 	// dir is the folder in which the line has left the shell.
 	dir string
@@ -44,9 +44,9 @@ type ending struct {
 
 // reports has the commands of one shell reported, in their order.
 type reports struct {
-	home     folder
-	reporter []string
-	verdicts int
+	home      folder
+	reporter  []string
+	responses int
 	// dir is the shell's folder after the last command.
 	dir       string
 	hasFailed bool
@@ -68,8 +68,8 @@ func startReports(home folder, reporter []string) (*reports, error) {
 	}
 	r := &reports{home: home, reporter: home.reporter(reporter), queue: make(chan func(), 256)}
 	// As we hold both of its ends, a prompt can open and close the pipe at any time.
-	if err = unix.Mkfifo(home.verdicts(), 0o600); err == nil {
-		r.verdicts, err = unix.Open(home.verdicts(), unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err = unix.Mkfifo(home.responses(), 0o600); err == nil {
+		r.responses, err = unix.Open(home.responses(), unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("no pipe can be made for its hooks: %w; check TMPDIR", err)
@@ -83,8 +83,8 @@ func startReports(home folder, reporter []string) (*reports, error) {
 	return r, nil
 }
 
-// add gives the prompt its verdict. It waits after a failure, what may be the end of one, or a change to a file
-// that the reporter has asked to be woken by.
+// add tells the prompt whether to start a reporter and wait for it. The prompt waits after a command that failed,
+// after one that may have mended a failure, and when a file that was given to WakeOn has changed.
 func (r *reports) add(end ending) {
 	if text := r.unsaid.Swap(nil); text != nil {
 		say(*text)
@@ -125,8 +125,8 @@ func (r *reports) add(end ending) {
 	}
 }
 
-func (r *reports) tell(end ending, verdict string) {
-	_, _ = unix.Write(r.verdicts, []byte(end.ticket+" "+verdict+"\n")) // fails only if no prompt reads any
+func (r *reports) tell(end ending, response string) {
+	_, _ = unix.Write(r.responses, []byte(end.ticket+" "+response+"\n")) // fails only if no prompt reads any
 }
 
 func (r *reports) offer(end ending) {

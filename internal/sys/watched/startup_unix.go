@@ -68,7 +68,7 @@ func isFishCommand(arg string) bool {
 // watched, TakeOver says why and returns 0, and the parent goes on.
 func TakeOver(words []string, steps Steps) (exit int) {
 	first := os.Getppid()
-	cmd, err := again(first, words[0], words[1], words[2])
+	cmd, err := restartCommand(first, words[0], words[1], words[2])
 	if err == nil {
 		exit, err = watch(steps, func(folder, string) (*exec.Cmd, error) { return cmd, nil })
 	}
@@ -80,8 +80,8 @@ func TakeOver(words []string, steps Steps) (exit int) {
 	return exit
 }
 
-// again returns the command that starts a shell as it was started before.
-func again(pid int, shell, version, firstFile string) (*exec.Cmd, error) {
+// restartCommand returns the command that starts a shell as it was started before.
+func restartCommand(pid int, shell, version, firstFile string) (*exec.Cmd, error) {
 	if err := checkVersion(shell, version); err != nil {
 		return nil, err
 	}

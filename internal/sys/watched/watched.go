@@ -5,7 +5,7 @@
 // second shell the same line installs hooks, and the start-up files go on as they always did.
 //
 // The watcher relays the terminal, and holds the last command's output in memory. The hooks mark
-// where that output starts and ends, and then wait for the watcher's verdict. If there may be
+// where that output starts and ends, and then wait for the watcher's response. If there may be
 // something to say, the shell starts a reporter, which asks the watcher for the command. The
 // reporter so has the shell's folder and variables, the prompt waits for it, and its crash harms
 // nothing. Other commands that follow a failure may be its remedy: for them the watcher starts the

@@ -57,7 +57,7 @@ func watch(steps Steps, prepare func(home folder, token string) (*exec.Cmd, erro
 	}
 	cmd.Env = append(cmd.Env, IDVariable+"="+string(home))
 	w := &watcher{session: session, reports: reports, active: make(chan struct{}, 1)}
-	session.OnMark, session.OnOutput, session.OnKeys = w.marked, w.stirred, w.pressed
+	session.OnMark, session.OnOutput, session.OnKeys = w.marked, w.sawOutput, w.pressed
 	go w.followForeground()
 	if exit, err = session.Shell(cmd); err != nil {
 		return 0, fmt.Errorf("%s cannot be started: %w; check SHELL", cmd.Path, err)
@@ -161,7 +161,7 @@ func follow(dir string) {
 	_ = os.Chdir(dir) //nolint:forbidigo // the watcher opens no store, and uses no relative path
 }
 
-func (w *watcher) stirred() {
+func (w *watcher) sawOutput() {
 	select {
 	case w.active <- struct{}{}:
 	default:

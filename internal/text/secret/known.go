@@ -54,7 +54,7 @@ func (k Known) withVariable(name, value, what string, isPrivate bool) Known {
 	if name == "pwd" || name == "oldpwd" || strings.HasSuffix(name, "id") { // ids are there to be quoted
 		return k
 	}
-	class, generated := classOf(name), len(value) >= shortestToldToken && isGenerated(value)
+	class, generated := classOf(name), len(value) >= shortestAfterKeyword && isGenerated(value)
 	isSecret := class == credential && isDistinct(value) || class != ordinary && generated ||
 		isPrivate && generated && !strings.ContainsAny(value, ":. ") && measure(value).isScrambled()
 	if !isSecret || !isGiven(value) || location().MatchString(value) {

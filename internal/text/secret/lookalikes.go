@@ -15,13 +15,13 @@ type statement struct {
 
 // lookalike is a form in which a secret's name stands before something that is no secret.
 type lookalike struct {
-	// It spares example, and counter is masked all the same. § stands for random text.
+	// The tests check that example is left alone, and that counter is still masked. § stands for random text.
 	example, counter string
 	matches          func(statement) bool
 }
 
-// firstLookalikes belong to firstRules, and are as frozen.
-var firstLookalikes = []lookalike{
+// frozenLookalikes go with frozenRules. Stored fingerprints rest on them too, so they must not change.
+var frozenLookalikes = []lookalike{
 	{"if password==other2026", "password=§", func(s statement) bool {
 		return s.sign != "" && s.after[0] == s.sign[len(s.sign)-1]
 	}},
@@ -44,7 +44,7 @@ var (
 	imageTag = lazyPattern(`^(?:latest|stable|main|edge|nightly|sha-[[:xdigit:]]{7,40}|v?\d{1,4}(?:-[a-z\d.]+)?)\b`)
 )
 
-var allLookalikes = slices.Concat(firstLookalikes, []lookalike{
+var allLookalikes = slices.Concat(frozenLookalikes, []lookalike{
 	{`"jsonwebtoken": "^9.0.2"`, `"password": "9.0.2"`, func(s statement) bool {
 		isSetting := s.name == strings.ToUpper(s.name) || strings.HasPrefix(strings.ToLower(s.name), "pass")
 		return !isSetting && versionRange().MatchString(s.after)

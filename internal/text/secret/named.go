@@ -100,7 +100,7 @@ func (s setting) accepts(v value, isBound, hasSign bool) bool {
 		return true
 	case !isGiven(text), location().MatchString(text), !v.quoted && code().MatchString(text):
 		return false
-	case s.class == maybe:
+	case s.class == perhapsSecret:
 		return (isBound || hasSign) && len(text) >= shortestToken && isGenerated(text)
 	case isBound:
 		return true

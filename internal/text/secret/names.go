@@ -10,8 +10,8 @@ type class int
 
 const (
 	ordinary class = iota
-	// maybe names a secret only if the value looks like one: a cache has keys, and a parser tokens.
-	maybe
+	// perhapsSecret names a secret only if the value looks like one: a cache has keys, and a parser tokens.
+	perhapsSecret
 	// credential names a secret whatever the value is.
 	credential
 	authorization
@@ -29,7 +29,7 @@ var endings = []struct {
 	{cookie, strings.Fields("cookie cookies")},
 	{credential, strings.Fields("password passwd passphrase passcode pass pwd psk secret apikey accesskey secretkey " +
 		"privatekey accountkey signingkey encryptionkey masterkey licensekey sharedkey token")},
-	{maybe, strings.Fields("key auth credential credentials creds salt signature sessionid sessid")},
+	{perhapsSecret, strings.Fields("key auth credential credentials creds salt signature sessionid sessid")},
 }
 
 // qualifiers may follow the word that counts, as in SECRET_KEY_BASE.
@@ -49,7 +49,7 @@ func classOf(name string) class {
 	case name == "PWD", name == "OLDPWD": // the shell's folders
 		return ordinary
 	case joined == "token", joined == "sig", last == "pat":
-		return maybe
+		return perhapsSecret
 	case last == "pw":
 		return credential
 	}

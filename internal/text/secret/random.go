@@ -4,15 +4,15 @@ import "strings"
 
 const (
 	shortestBareToken = 24
-	// shortestToldToken holds after a word such as "key", and for a variable's value.
-	shortestToldToken = 16
+	// shortestAfterKeyword holds after a word such as "key", and for a variable's value.
+	shortestAfterKeyword = 16
 	// longestToken has room for an RSA key of 4,096 bits. More Base64 than that is a picture or an archive.
 	longestToken = 3400
 )
 
 var (
-	// toldLead matches the text before a token that says that it is one.
-	toldLead = lazyPattern(`(?i:key|token|passw|secret|credential|login|auth)[^\n]{0,24}$|\b[A-Z][A-Z\d_]+=["']?$`)
+	// keywordLead matches text that announces a secret, such as "key: " or "API_TOKEN=".
+	keywordLead = lazyPattern(`(?i:key|token|passw|secret|credential|login|auth)[^\n]{0,24}$|\b[A-Z][A-Z\d_]+=["']?$`)
 	// publicLead matches the text before a checksum, an id or a public key, which people must search for.
 	publicLead = lazyPattern(`(?:(?i:sha-?\d*|md5|h1|blake\w+|hash(?:es)?|sum|digest|integrity|etag|fingerprint|nonce|` +
 		`(?:\b|_|build|request|trace|client)ids?(?:-2)?|uuid|commit|revision|version|pub(?:lic|lishable)?[ _-]?key|` +
@@ -40,7 +40,7 @@ func randomTokens(in *subject) (found []span) {
 		for at < len(text) && isTokenByte(text[at]) {
 			at++
 		}
-		if at-start < shortestToldToken {
+		if at-start < shortestAfterKeyword {
 			continue
 		}
 		for len(public) > 0 && public[0][1] <= start {
@@ -91,7 +91,7 @@ func isRandomToken(text string, at span) bool {
 		isDigit(run[0]) && versionLead().MatchString(lead) {
 		return false
 	}
-	return m.letters+m.digits >= shortestBareToken || toldLead().MatchString(lead)
+	return m.letters+m.digits >= shortestBareToken || keywordLead().MatchString(lead)
 }
 
 var extension = lazyPattern(`^\.[a-z][a-z\d]{0,4}\b`)

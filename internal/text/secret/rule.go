@@ -10,15 +10,16 @@ import (
 type rule struct {
 	what  string
 	grade grade
-	// The rule finds example, and no rule finds counter. § and ¶ stand for random text, ¶ in capitals.
+	// The tests check that this rule finds example, and that no rule finds counter.
+	// § and ¶ stand for random text, ¶ in capitals.
 	example, counter string
 
-	// scan, if set, stands for all that follows.
+	// scan, if set, finds the secrets by itself, and the fields below are not used.
 	scan  func(*subject) []span
 	hints []string // lower case; the pattern runs only on the lines that hold one
 	// pattern's last group is the secret, or else its whole match.
 	pattern func() *regexp.Regexp
-	// further, if set, is a second pattern, which came after the stored fingerprints.
+	// further, if set, is a second pattern. Fingerprints are made without it, so that the stored ones still match.
 	further func() *regexp.Regexp
 	accept  func(value string) bool
 	// argument says that the secret is the word after the match, and in that word what follows cutAt.
@@ -30,7 +31,7 @@ type rule struct {
 type grade int
 
 const (
-	// guessed is a find that nothing around it bears out.
+	// guessed is random-looking text with no name or prefix that says it is a secret.
 	guessed grade = iota - 1
 	// likely becomes certain if the value is long and looks generated.
 	likely

@@ -15,9 +15,9 @@ const (
 	passwordOrToken = "a password or token"
 )
 
-// firstRules are those with which the stored fingerprints were made, so they must keep finding the same.
+// frozenRules are those with which the stored fingerprints were made, so they must keep finding the same.
 // New knowledge goes into laterRules.
-var firstRules = sync.OnceValue(func() []rule {
+var frozenRules = sync.OnceValue(func() []rule {
 	return []rule{
 		scan(privateKey, wholeKeys).graded(certain).
 			like("-----BEGIN ¶ PRIVATE KEY-----\n§§", "-----BEGIN PUBLIC KEY-----\n§§\n-----END PUBLIC KEY-----"),

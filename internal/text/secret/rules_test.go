@@ -12,7 +12,7 @@ const random, capitals = "k9Xq2LmZ" + "7pRt4VwB", "K9XQ2LMZ" + "7PRT4VWB"
 var filled = strings.NewReplacer("§", random, "¶", capitals).Replace
 
 func TestEachRuleFindsItsExampleAndSparesItsCounterExample(t *testing.T) {
-	for _, r := range slices.Concat(firstRules(), laterRules()) {
+	for _, r := range slices.Concat(frozenRules(), laterRules()) {
 		example, counter := filled(r.example), filled(r.counter)
 		got := replace(example, merge(example, apply([]rule{r}, newSubject(example, allLookalikes))))
 		if got == example || strings.Contains(strings.ToUpper(got), "7PRT") {

@@ -32,7 +32,7 @@ func (f Finding) IsCertain() bool { return f.grade == certain }
 func (k Known) Find(text string) []Finding {
 	byRules := func(text string) []Finding {
 		in := newSubject(text, allLookalikes)
-		return append(apply(firstRules(), in), apply(laterRules(), in)...)
+		return append(apply(frozenRules(), in), apply(laterRules(), in)...)
 	}
 	shown := without(text, colour.Codes(text))
 	all := append(k.findValues(shown.text), byRules(shown.text)...)
@@ -87,11 +87,12 @@ func Find(text string) []Finding { return Known{}.Find(text) }
 // Mask is that of the zero Known.
 func Mask(text string) string { return Known{}.Mask(text) }
 
-// MaskForFingerprint masks a line without colours as the release did that stored the first fingerprints.
+// MaskForFingerprint masks a line that has no colour codes. It uses only the frozen rules, so that a failure
+// keeps its fingerprint from release to release.
 func MaskForFingerprint(line string) string {
-	in := newSubject(line, firstLookalikes)
+	in := newSubject(line, frozenLookalikes)
 	in.forFingerprint = true
-	return replace(line, merge(line, apply(firstRules(), in)))
+	return replace(line, merge(line, apply(frozenRules(), in)))
 }
 
 // Excerpt returns the start of text, masked by the rules and on one line. It masks before it cuts,

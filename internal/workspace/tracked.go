@@ -15,8 +15,9 @@ import (
 	"fieldnotes/internal/sys/tree"
 )
 
-// brought is what git tracks of the files that belong to one machine. A clone or a pull has brought them from another.
-type brought struct {
+// trackedLocal lists the files that should belong to one machine, but that git tracks. They may have come
+// from a stranger, with a clone or a pull.
+type trackedLocal struct {
 	// Stamp is that of git's index when git was asked.
 	Stamp uint64
 	// Local are the entries of local/, with "" for the folder itself, as when it is a link.
@@ -24,8 +25,8 @@ type brought struct {
 	State bool
 }
 
-// avoidBrought keeps this machine's files in the repository's own folder, where their usual place is taken.
-func (ws *Workspace) avoidBrought() {
+// avoidTracked leaves alone the entries of local/ that git tracks, and keeps this machine's own under .git.
+func (ws *Workspace) avoidTracked() {
 	dir := safefile.Real(ws.Dir)
 	top := gitdir.Top(dir)
 	if ws.Scope == records.UserStore || top == "" {
@@ -35,26 +36,26 @@ func (ws *Workspace) avoidBrought() {
 		return
 	}
 	own := gitdir.Own(top)
-	found := askWhatWasBrought(dir, filepath.Join(own, "index"))
-	ws.stateWasBrought = found.State
+	found := askWhatIsTracked(dir, filepath.Join(own, "index"))
+	ws.stateIsTracked = found.State
 	if len(found.Local) > 0 {
 		rel, _ := safefile.Below(top, dir)
 		ws.Store = ws.Avoiding(found.Local, filepath.Join(own, "fieldnotes", shortHash(rel)))
 	}
 }
 
-// askWhatWasBrought runs git only if its index has changed, since every hook comes here.
-func askWhatWasBrought(store, gitIndex string) (found brought) {
+// askWhatIsTracked runs git only if its index has changed, since every hook comes here.
+func askWhatIsTracked(store, gitIndex string) (found trackedLocal) {
 	index, err := tree.Stat(gitIndex)
 	if err != nil {
-		return brought{} // a new repository tracks nothing
+		return trackedLocal{} // a new repository tracks nothing
 	}
 	cache := cacheFile(shortHash(store) + ".tracked")
 	if data, err := safefile.Read(cache); err == nil && json.Unmarshal(data, &found) == nil && found.Stamp == index.Stamp {
 		return found
 	}
 	tracked, err := git.Tracked(context.Background(), store, records.LocalFolder, StateFile)
-	found = brought{Stamp: index.Stamp}
+	found = trackedLocal{Stamp: index.Stamp}
 	for _, name := range tracked {
 		first, rest, _ := strings.Cut(name, "/")
 		entry, _, _ := strings.Cut(rest, "/")
