@@ -1,13 +1,10 @@
 package notes
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +13,6 @@ import (
 	"fieldnotes/internal/fault"
 	"fieldnotes/internal/format/note"
 	"fieldnotes/internal/links"
-	"fieldnotes/internal/noteid"
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
 	"fieldnotes/internal/workspace"
@@ -66,52 +62,6 @@ type rearrangement struct {
 	verdicts map[*links.Page][]records.VerdictFile
 	// copied maps the attachments that follow a note into the other store to their new paths.
 	copied map[string]string
-}
-
-// wholeID returns the file that name is the whole id of, if that may be written: what removes a note must not guess.
-func wholeID(ws *workspace.Workspace, files []records.File, problems []fault.Problem, name string) (records.File, error) {
-	file, _, err := pick(ws, files, problems, name, false)
-	switch {
-	case err != nil:
-		return file, err
-	case file.Root.Foreign:
-		return file, errIncluded(file)
-	}
-	return file, noteid.CheckWhole(file, name)
-}
-
-func errIncluded(file records.File) error {
-	return fmt.Errorf("%s is in an included folder, which is searched but never written; "+
-		"copy it in with `fieldnotes import`", file.Path())
-}
-
-// wholeIDs is wholeID for each name. It also refuses a store that is read-only.
-func wholeIDs(ws *workspace.Workspace, names ...string) (named []records.File, err error) {
-	if err := ws.Writable(); err != nil {
-		return nil, err
-	}
-	files, problems, err := reachable(ws)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		file, err := wholeID(ws, files, problems, name)
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(named, func(other records.File) bool { return isSameFile(other, file) }) {
-			return nil, fmt.Errorf("%s is named twice; name each note once", file.Path())
-		}
-		named = append(named, file)
-	}
-	return named, nil
-}
-
-// isSameFile sees through links, and through a file system that ignores letter case.
-func isSameFile(a, b records.File) bool {
-	first, err := safefile.Stat(a.Path())
-	second, otherErr := safefile.Stat(b.Path())
-	return err == nil && otherErr == nil && os.SameFile(first, second)
 }
 
 // rearrange runs work under the locks of the stores that it may write, with the links as they are then.
@@ -180,90 +130,6 @@ func (r *rearrangement) holder(file records.File) *workspace.Workspace {
 
 func (r *rearrangement) writer(file records.File) *exporter.Files {
 	return r.writers[file.Root.Store()]
-}
-
-// addition is a file to create, with the mode of the one that it stands for.
-type addition struct {
-	to   records.File
-	data []byte
-	mode fs.FileMode
-}
-
-func copyOf(from, to records.File) (addition, error) {
-	data, mode, err := safefile.ReadWithMode(from.Path())
-	if err != nil {
-		return addition{}, fault.Unreadable(from.Path(), err)
-	}
-	return addition{to, data, mode}, nil
-}
-
-// copiesToBring returns the copies of a note's companions, and of its attachments if the heir is in the other store.
-func (r *rearrangement) copiesToBring(page *links.Page) (additions []addition, err error) {
-	var pairs [][2]records.File
-	for _, suffix := range records.CompanionSuffixes {
-		if safefile.Exists(page.Beside(suffix).Path()) {
-			pairs = append(pairs, [2]records.File{page.Beside(suffix), r.heir.Beside(suffix)})
-		}
-	}
-	if page.Root.Joined != r.heir.Root.Joined {
-		for _, file := range r.graph.Of(page.File, page.Links) {
-			to := records.File{Root: r.heir.Root, Rel: file.Rel}
-			pairs, r.copied[file.Path()] = append(pairs, [2]records.File{file, to}), to.Path()
-		}
-		// A run that was killed may have taken some across already.
-		for _, link := range page.Links {
-			old := page.Resolve(link.Path)
-			if rel, below := safefile.Below(page.Root.Dir, old); below && !link.Wiki && !safefile.Exists(old) {
-				r.copied[old] = r.heir.Root.Path(rel)
-			}
-		}
-	}
-	for _, pair := range pairs {
-		copied, err := copyOf(pair[0], pair[1])
-		if err != nil {
-			return nil, err
-		}
-		additions = append(additions, copied)
-	}
-	return additions, nil
-}
-
-// add creates all of the files, or none if a name is taken by other content.
-func (r *rearrangement) add(additions []addition) error {
-	for i, a := range additions {
-		clashes := func(b addition) bool { return b.to.Path() == a.to.Path() && !bytes.Equal(a.data, b.data) }
-		if err := vacant(a); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(additions[:i], clashes) {
-			return errTaken(a.to)
-		}
-	}
-	for _, a := range additions {
-		err := r.writer(a.to).CreateWithMode(a.to.Name(), a.data, a.mode)
-		if err != nil && !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-	}
-	return nil
-}
-
-// vacant fails unless the addition's name is free, or has that very content.
-func vacant(a addition) error {
-	have, err := safefile.Read(a.to.Path())
-	switch {
-	case errors.Is(err, fs.ErrNotExist), err == nil && bytes.Equal(have, a.data):
-		return nil
-	case safefile.Exists(a.to.Path()):
-		return errTaken(a.to)
-	}
-	return fmt.Errorf("%s cannot be made (%w), so nothing was changed; choose another id",
-		a.to.Path(), fault.Cause(err))
-}
-
-func errTaken(file records.File) error {
-	return fmt.Errorf("%s is there already, so nothing was changed; choose another id, rename that file, "+
-		"or join two notes with `fieldnotes note merge`", file.Path())
 }
 
 // handOver makes all that names the leaving notes name the heir, if there is one.

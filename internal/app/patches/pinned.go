@@ -50,14 +50,6 @@ func (t *tree) managerOf(dir string) (packageManager, error) {
 	return nearest, nil
 }
 
-// foldersUpFrom returns a path and each folder above it, the tree's top last.
-func foldersUpFrom(name string) (folders []string) {
-	for ; name != "."; name = path.Dir(name) {
-		folders = append(folders, name)
-	}
-	return append(folders, ".")
-}
-
 // pinsOf returns the packages that a file is for, or none if its paths start at the tree's top.
 func (m packageManager) pinsOf(file string, data []byte) ([]patch.Pin, error) {
 	file = filepath.ToSlash(file)
