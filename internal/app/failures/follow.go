@@ -34,7 +34,7 @@ func (l *ledger) follow(r *Reading) (id string, mended *failed.Record) {
 	isGlance := r.failure != nil && r.script.onlyShows && r.clues.Missing == "" && len(f.t.Watches) > 0
 	f.t.Watches = slices.DeleteFunc(f.t.Watches, f.settles)
 	if len(f.t.Watches) > 0 {
-		f.t.Deeds = append(f.t.Deeds, r.deeds(len(r.script.parts), nil)...)
+		f.t.Steps = append(f.t.Steps, r.stepsTaken(len(r.script.parts), nil)...)
 	}
 	for _, p := range r.script.parts {
 		f.t.edits(p.Edits())
@@ -52,8 +52,9 @@ func (f *follower) takeEdits() {
 		edits = f.look.edits
 	}
 	for _, edit := range edits {
-		if f.t.edits(edit.File); len(f.t.Watches) > 0 {
-			f.t.Deeds = append(f.t.Deeds, deed{Step: edit.step(f.script.secrets(), f.Dir)})
+		f.t.edits(edit.File)
+		if len(f.t.Watches) > 0 {
+			f.t.Steps = append(f.t.Steps, takenStep{Step: edit.step(f.script.secrets(), f.Dir)})
 		}
 	}
 	if f.look != nil && f.look.baseline != nil {
@@ -66,7 +67,8 @@ func (f *follower) takeEdits() {
 
 // settles learns what the command says of a watch's error, and reports whether the watch has ended.
 func (f *follower) settles(w *watch) bool {
-	if w.Age++; w.Error == "" && f.record(w.ID) != nil { // version 1 kept no clues
+	w.Age++
+	if w.Error == "" && f.record(w.ID) != nil { // version 1 kept no clues
 		w.Clues = f.record(w.ID).Clues()
 	}
 	if w.Unkept != nil && f.record(w.ID) == nil {
@@ -76,11 +78,11 @@ func (f *follower) settles(w *watch) bool {
 	first, last, isAgain := f.rerun(w)
 	switch {
 	case f.shows(w), isAgain && f.hides(w):
-		f.persists(w, first, isAgain)
+		f.errorStayed(w, first, isAgain)
 		return f.failure != nil
-	case f.script.unread && !isAgain:
+	case f.script.unparsed && !isAgain:
 		return false
-	case !w.Gone && w.Age <= soon && f.corrects(w):
+	case !w.Gone && w.Age <= correctionWindow && f.corrects(w):
 		return true
 	case !isAgain:
 		f.answers(w)
@@ -88,7 +90,7 @@ func (f *follower) settles(w *watch) bool {
 	}
 	ran, passed := f.outcomeOf(first, last)
 	if ran {
-		f.goes(w, f.deeds(first, w.Others), passed)
+		f.errorWent(w, f.stepsTaken(first, w.Others), passed)
 	}
 	return passed
 }
@@ -102,7 +104,8 @@ func (f *follower) dropUnmended(w *watch) {
 
 // rerun finds a watch's command in the script.
 func (f *follower) rerun(w *watch) (first, last int, found bool) {
-	if first, last, found = f.script.span(w.Keys); found || w.Part == "" {
+	first, last, found = f.script.span(w.Keys)
+	if found || w.Part == "" {
 		return first, last, found
 	}
 	for _, at := range f.script.find(w.IsRerun) {
@@ -117,25 +120,26 @@ func (f *follower) vote(result failed.Result) failed.Vote {
 	return failed.Vote{Chat: f.wholeChat(), At: f.At, Result: result}
 }
 
-// persists is for an error that is still there: what was done since was in vain.
-func (f *follower) persists(w *watch, first int, isAgain bool) {
+// errorStayed is for an error that is still there: what was done since was in vain.
+func (f *follower) errorStayed(w *watch, first int, isAgain bool) {
 	record := f.record(w.ID)
-	if f.repeated = w; record == nil || w.Gone {
+	f.repeated = w
+	if record == nil || w.Gone {
 		return
 	}
-	steps, vain := f.t.since(w, f.deeds(first, w.Others))
+	steps, vain := f.t.since(w, f.stepsTaken(first, w.Others))
 	record.Retract(f.wholeChat(), w.At)
 	record.Blame(steps, f.clues.Part, f.vote(failed.InVain))
 	if isAgain {
 		record.Try(append(vain, steps...))
 		f.noteFailed(w, append(vain, steps...))
 	}
-	w.From = len(f.t.Deeds)
+	w.From = len(f.t.Steps)
 }
 
-// goes is for a command that has run again without its error. If it fails in another way, the watch
+// errorWent is for a command that has run again without its error. If it fails in another way, the watch
 // goes on, since a later step may take the place of one that only changed the error.
-func (f *follower) goes(w *watch, more []deed, passed bool) {
+func (f *follower) errorWent(w *watch, more []takenStep, passed bool) {
 	record := f.record(w.ID)
 	if record == nil || !passed && (w.Gone || w.Key == "" || f.clues.Key == "") {
 		return
@@ -145,17 +149,17 @@ func (f *follower) goes(w *watch, more []deed, passed bool) {
 	isToBlame := func(step failed.Step) bool { return f.clues.IsOwnErrorOf(step, w.Clues) || w.IsStrayRemoval(step) }
 	if !passed && slices.ContainsFunc(steps, isToBlame) {
 		record.Try(append(vain, steps...))
-		w.From = len(f.t.Deeds)
+		w.From = len(f.t.Steps)
 		return
 	}
 	if !w.Gone {
-		w.Gone, w.Until = true, len(f.t.Deeds)-w.From+len(more)
+		w.Gone, w.Until = true, len(f.t.Steps)-w.From+len(more)
 	}
 	record.Try(vain)
 	record.Retract(f.wholeChat(), w.At)
 	tied, tie := w.Tied(steps)
 	f.noteWent(w, steps, failed.Remedy{Steps: tied})
-	if tied != nil && !f.script.unread {
+	if tied != nil && !f.script.unparsed {
 		isUnderWay := slices.ContainsFunc(tied, func(step failed.Step) bool { return f.isOwn(step.Edited()) && w.wasEditing(step.Edited()) })
 		f.credit(w, failed.Remedy{Steps: tied, Tie: tie, Minor: isUnderWay}, failed.Worked)
 	} else if passed {
@@ -181,13 +185,13 @@ func (f *follower) corrects(w *watch) bool {
 			continue
 		}
 		change := w.Corrected(kept[0].Stages[0], inItsPlace)
-		steps, _ := f.t.since(w, f.deeds(at.part, w.Others))
+		steps, _ := f.t.since(w, f.stepsTaken(at.part, w.Others))
 		if change == nil || len(steps) > 0 && !w.Demands(change) || f.record(w.ID) == nil {
 			continue
 		}
 		if !passed && (f.clues.Key == "" || f.clues.Missing != "" || f.clues.IsOwnErrorOf(worked, w.Clues)) {
 			f.record(w.ID).Try([]failed.Step{worked})
-			w.Age = soon // what comes next corrects this attempt
+			w.Age = correctionWindow // what comes next corrects this attempt
 			continue
 		}
 		result := failed.Unchecked
@@ -208,10 +212,10 @@ func (f *follower) corrects(w *watch) bool {
 
 // answers counts a step that is plainly meant for the error, since the failed command is often not run again.
 func (f *follower) answers(w *watch) {
-	if w.Gone || w.Age > soon || w.Key == "" {
+	if w.Gone || w.Age > correctionWindow || w.Key == "" {
 		return
 	}
-	steps, _ := new(trail).since(w, f.deeds(len(f.script.parts), w.Others))
+	steps, _ := new(trail).since(w, f.stepsTaken(len(f.script.parts), w.Others))
 	if slices.ContainsFunc(steps, w.Answers) && f.record(w.ID) != nil {
 		if tied, tie := w.Tied(steps); tied != nil {
 			f.credit(w, failed.Remedy{Steps: tied, Tie: tie}, failed.Unchecked)
@@ -236,9 +240,10 @@ func (f *follower) credit(w *watch, found failed.Remedy, result failed.Result) {
 
 // fail counts the event's failure, and begins to watch it.
 func (f *follower) fail() (id string) {
-	w := &watch{ID: f.failure.ID, At: f.At, Clues: f.clues, From: len(f.t.Deeds), Edited: slices.Clone(f.t.Edited)}
+	w := &watch{ID: f.failure.ID, At: f.At, Clues: f.clues, From: len(f.t.Steps), Edited: slices.Clone(f.t.Edited)}
 	if f.repeated != nil {
-		if w.Edited = f.repeated.Edited; f.repeated.Key == w.Key {
+		w.Edited = f.repeated.Edited
+		if f.repeated.Key == w.Key {
 			w.ID, w.Note = f.repeated.ID, f.repeated.Note
 		}
 	}
@@ -257,7 +262,8 @@ func (f *follower) fail() (id string) {
 		return ""
 	}
 	record := f.record(w.ID)
-	if w.Doubtful = f.doubtful; record == nil && w.Doubtful {
+	w.Doubtful = f.doubtful
+	if record == nil && w.Doubtful {
 		record = failed.New(w.ID)
 		w.Unkept = record
 	} else if record = f.recordOrNew(w.ID); record == nil {

@@ -14,7 +14,7 @@ func FuzzAnyFailedCommandIsKeptShortAndWithoutItsToken(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command, output string) {
 		token := "ghp_" + strings.Repeat("Z7", 18)
 		r := Read(ws, Event{Command: command + " " + token, Output: output + "\nerror: " + token, Dir: "/srv", Exit: new(2)})
-		steps := r.deeds(len(r.script.parts), nil)
+		steps := r.stepsTaken(len(r.script.parts), nil)
 		if r.failure == nil {
 			return
 		}

@@ -68,7 +68,8 @@ func (l *ledger) gains() (learnt Learnt) {
 			old = failed.New(id)
 			learnt.New++
 		}
-		if learnt.Failures += r.Count - old.Count; len(old.Steps) == 0 && len(r.Steps) > 0 {
+		learnt.Failures += r.Count - old.Count
+		if len(old.Steps) == 0 && len(r.Steps) > 0 {
 			learnt.Fixed++
 		}
 	}

@@ -159,7 +159,7 @@ func (s script) commandStep(p shellwords.Pipeline) failed.Step {
 // keptStage returns a stage as it may be kept, or "" if it may not be kept whole.
 func keptStage(s script, at place) string {
 	text := s.stage(at).Text()
-	if s.unread || len(text) > longestCommand || privateFileWritten(s.parts[at.part].Pipeline) != "" {
+	if s.unparsed || len(text) > longestCommand || privateFileWritten(s.parts[at.part].Pipeline) != "" {
 		return ""
 	}
 	return maskCommand(s.secrets(), text)

@@ -79,7 +79,8 @@ func Read(ws *workspace.Workspace, e Event) *Reading {
 	case answeredNo: // it is no failure, but what it printed on the way may have a note
 		r.Shown = output.Read(r.Output)
 	case !e.asksGit() && mayComplain(r.Output) && r.script.runsUnknown():
-		if r.Shown = output.Read(r.Output); hasFailed(ws, r.Shown) {
+		r.Shown = output.Read(r.Output)
+		if hasFailed(ws, r.Shown) {
 			r.describe(ws)
 		}
 		r.Shown, r.doubtful = nil, r.failure != nil
@@ -143,7 +144,8 @@ func (r *Reading) describe(ws *workspace.Workspace) {
 	for _, line := range shown.ErrorsOrEnd() {
 		f.Lines = append(f.Lines, plain.Shorten(line, longestLine))
 	}
-	if f.Lines = append([]string{}, f.Lines...); f.Headline != "" && !slices.ContainsFunc(f.Lines, func(line string) bool { return strings.HasPrefix(f.Headline, line) }) {
+	f.Lines = append([]string{}, f.Lines...)
+	if f.Headline != "" && !slices.ContainsFunc(f.Lines, func(line string) bool { return strings.HasPrefix(f.Headline, line) }) {
 		f.Lines = slices.Insert(f.Lines, 0, f.Headline)
 	}
 	f.Excerpt = strings.TrimRight(shown.Around(reach), "\n")
@@ -205,18 +207,18 @@ func (r *Reading) outcomeOf(first, last int) (ran, passed bool) {
 	return len(r.suspects) > 0 && r.suspects[0].part >= first && r.suspects[len(r.suspects)-1].part <= last, false
 }
 
-// deeds returns the steps that the parts before end amount to, but for those that have one of the keys.
-func (r *Reading) deeds(end int, leftOut []string) (deeds []deed) {
+// stepsTaken returns the steps that the parts before end amount to, but for those that have one of the keys.
+func (r *Reading) stepsTaken(end int, leftOut []string) (steps []takenStep) {
 	for i, p := range r.script.parts[:end] {
 		did := p.Effect(r.Output)
 		if did == shellwords.Looks || slices.Contains(leftOut, p.key) {
 			continue
 		}
-		d := deed{Step: r.script.commandStep(p.Pipeline), Unclear: did == shellwords.Unclear || r.script.unread, Began: r.Started, Ended: r.At}
+		d := takenStep{Step: r.script.commandStep(p.Pipeline), Unclear: did == shellwords.Unclear || r.script.unparsed, Began: r.Started, Ended: r.At}
 		if r.failure != nil && !r.doubtful && (len(r.suspects) == 0 || i >= r.suspects[0].part) {
 			d.Failed = true
 		}
-		deeds = append(deeds, d)
+		steps = append(steps, d)
 	}
-	return deeds
+	return steps
 }

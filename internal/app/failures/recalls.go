@@ -36,7 +36,8 @@ func (r *Recalls) Words() string {
 }
 
 func (r *Recalls) add(other *Recalls) {
-	if r.Count += other.Count; other.Last.After(r.Last) {
+	r.Count += other.Count
+	if other.Last.After(r.Last) {
 		r.Last = other.Last
 	}
 	for _, o := range other.Outcomes {

@@ -18,8 +18,8 @@ type script struct {
 	secrets func() secret.Known
 	// parts are its pipelines, without those that only change the folder.
 	parts []part
-	// unread says that it does not parse as shell, and so is one part without words.
-	unread bool
+	// unparsed says that it does not parse as shell, and so is one part without words.
+	unparsed bool
 	// onlyShows says that any error in the output is one that it quotes.
 	onlyShows bool
 	// hidesStatus says that the exit code is that of a filter, or of a later command.
@@ -38,8 +38,8 @@ type place struct{ part, stage int }
 
 func readScript(text, dir string) script {
 	all := shellwords.Pipelines(text)
-	s := script{unread: all == nil, onlyShows: all != nil && !slices.ContainsFunc(all, works)}
-	if s.unread {
+	s := script{unparsed: all == nil, onlyShows: all != nil && !slices.ContainsFunc(all, doesWork)}
+	if s.unparsed {
 		all = []shellwords.Pipeline{{Text: text, Stages: []shellwords.Stage{{Core: strings.TrimSpace(text)}}}}
 	}
 	for _, p := range all {
@@ -52,7 +52,7 @@ func readScript(text, dir string) script {
 			cores = append(cores, stage.Core)
 		}
 		s.parts = append(s.parts, part{p, dir, digest(cores...)})
-		if works(p) {
+		if doesWork(p) {
 			s.hidesStatus = len(core) < len(p.Stages)
 		} else {
 			s.hidesStatus = s.hidesStatus || p.Regardless
@@ -61,7 +61,7 @@ func readScript(text, dir string) script {
 	return s
 }
 
-func works(p shellwords.Pipeline) bool {
+func doesWork(p shellwords.Pipeline) bool {
 	return slices.ContainsFunc(p.Stages, func(s shellwords.Stage) bool { return len(s.Writes) > 0 || !s.Shows() })
 }
 

@@ -10,18 +10,18 @@ import (
 
 // The bounds of a trail.
 const (
-	mostWatches = 10
-	mostDeeds   = 2 * failed.MostSteps
-	mostKinds   = 30
-	trailLife   = 7 * 24 * time.Hour
-	// A correction comes within soon commands of its failure, and any remedy within longestWait.
-	soon, longestWait = 4, 50
+	mostWatches    = 10
+	mostTrailSteps = 2 * failed.MostSteps
+	mostKinds      = 30
+	trailLife      = 7 * 24 * time.Hour
+	// A correction comes within correctionWindow commands of its failure, and any remedy within longestWait.
+	correctionWindow, longestWait = 4, 50
 )
 
 // trail is the failures of one chat whose commands have not passed yet, and what has been done since.
 type trail struct {
-	Watches []*watch `json:"watches"`
-	Deeds   []deed   `json:"deeds"`
+	Watches []*watch    `json:"watches"`
+	Steps   []takenStep `json:"deeds"`
 	// Edited has the kinds of file, such as ".go", that the chat is working on.
 	Edited []string  `json:"edited,omitempty"`
 	Tree   *baseline `json:"baseline,omitempty"`
@@ -37,26 +37,28 @@ type watch struct {
 	// Keys are those of the parts that may have failed, and Others those of the script's other parts.
 	Keys   []string `json:"keys"`
 	Others []string `json:"others,omitempty"`
-	// Around is that of the failed stage, which ran in Dir.
+	// Around digests the script's other stages, so that a correction is known by standing in the same place.
+	// Dir is where the failed stage ran.
 	Around string `json:"around,omitempty"`
 	Dir    string `json:"dir,omitempty"`
-	// From is the first of the trail's Deeds since the failure, and Age counts the commands since.
+	// From is the first of the trail's Steps since the failure, and Age counts the commands since.
 	From int `json:"from"`
 	Age  int `json:"age,omitempty"`
-	// Edited is the trail's at the first failure.
+	// Edited has the kinds of file that the chat had edited when the error first came.
 	Edited []string `json:"edited,omitempty"`
-	// Doubtful is the Reading's. Unkept is then the record, which is saved only if it gains a remedy.
+	// Doubtful says that the command printed an error but exited 0. Unkept is then the record, which is saved
+	// only if it gains a remedy.
 	Doubtful bool           `json:"doubtful,omitempty"`
 	Unkept   *failed.Record `json:"unkept,omitempty"`
 	// Note is the one that arrived for the failure, if any did.
 	Note *arrival `json:"note,omitempty"`
-	// Gone says that the command has failed in another way since, and Until counts the deeds before that.
+	// Gone says that the command has failed in another way since, and Until counts the steps before that.
 	Gone  bool `json:"gone,omitempty"`
 	Until int  `json:"until,omitempty"`
 }
 
-// deed is a step that may turn out to be a remedy, or a vain attempt.
-type deed struct {
+// takenStep is a step that may turn out to be a remedy, or a vain attempt.
+type takenStep struct {
 	failed.Step
 	Unclear bool `json:"unclear,omitempty"`
 	Failed  bool `json:"failed,omitempty"`
@@ -86,11 +88,11 @@ func (w *watch) wasEditing(file string) bool {
 	return file != "" && slices.Contains(w.Edited, kindOf(file))
 }
 
-// since sorts the deeds since a watch's failure into the steps that stand and those that were in vain.
-// Once the error has gone, a deed counts only if it takes the place of one that stood.
-func (t *trail) since(w *watch, more []deed) (steps, vain []failed.Step) {
+// since sorts the steps taken since a watch's failure into those that may have helped and those that were in vain.
+// Once the error has gone, a step counts only if it replaces one of the first kind.
+func (t *trail) since(w *watch, more []takenStep) (steps, vain []failed.Step) {
 	var doubtful []failed.Step
-	for i, d := range slices.Concat(t.Deeds[min(max(0, w.From), len(t.Deeds)):], more) {
+	for i, d := range slices.Concat(t.Steps[min(max(0, w.From), len(t.Steps)):], more) {
 		isLate := w.Gone && i >= w.Until
 		replaced := slices.IndexFunc(steps, d.Replaces)
 		switch {
@@ -112,18 +114,18 @@ func (t *trail) since(w *watch, more []deed) (steps, vain []failed.Step) {
 	return slices.Compact(steps), vain
 }
 
-// trim drops the watches that are too old or too many, and the deeds that no watch needs. A watch that
-// would lose a deed goes too, since what is left might pass for the only change.
+// trim drops the watches that are too old or too many, and the steps that no watch needs. A watch that
+// would lose a step goes too, since what is left might pass for the only change.
 func (t *trail) trim(now time.Time) {
 	t.Watches = slices.DeleteFunc(t.Watches, func(w *watch) bool {
-		return w == nil || now.Sub(w.At) > trailLife || w.Age > longestWait || len(t.Deeds)-w.From > mostDeeds
+		return w == nil || now.Sub(w.At) > trailLife || w.Age > longestWait || len(t.Steps)-w.From > mostTrailSteps
 	})
 	t.Watches = t.Watches[max(0, len(t.Watches)-mostWatches):]
-	dropped := len(t.Deeds)
+	dropped := len(t.Steps)
 	for _, w := range t.Watches {
 		dropped = min(dropped, max(0, w.From))
 	}
-	t.Deeds = t.Deeds[dropped:]
+	t.Steps = t.Steps[dropped:]
 	for _, w := range t.Watches {
 		w.From = max(0, w.From-dropped)
 	}

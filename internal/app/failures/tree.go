@@ -29,7 +29,7 @@ type baseline struct {
 	Dirty  []string `json:"dirty"`
 }
 
-// look stands in for the edits that a terminal cannot see.
+// look is what has changed in a work tree. At a terminal, no hook reports the user's edits, so this finds them.
 type look struct {
 	snapshot []byte
 	// compared says that there was an earlier snapshot, and edits has what an editor changed since.
@@ -77,17 +77,17 @@ func (r *Reading) resembles(w *watch) bool {
 	}
 	_, _, isAgain := r.script.span(w.Keys)
 	program := w.Program()
-	return isAgain || w.Age < soon && slices.ContainsFunc(r.script.parts, func(p part) bool { return p.Stages[0].Program() == program })
+	return isAgain || w.Age < correctionWindow && slices.ContainsFunc(r.script.parts, func(p part) bool { return p.Stages[0].Program() == program })
 }
 
 // wrote reports whether a command, and not an editor, changed a file at that time. A file that is gone
 // has no time, and is put down to any command.
 func (r *Reading) wrote(t trail, at time.Time) bool {
 	const tick = 10 * time.Millisecond // a file's clock lags
-	during := func(d deed) bool {
+	during := func(d takenStep) bool {
 		return !d.Began.IsZero() && (at.IsZero() || at.After(d.Began.Add(-tick)) && !at.After(d.Ended))
 	}
-	return !at.IsZero() && !r.Started.IsZero() && at.After(r.Started) || slices.ContainsFunc(t.Deeds, during)
+	return !at.IsZero() && !r.Started.IsZero() && at.After(r.Started) || slices.ContainsFunc(t.Steps, during)
 }
 
 func baselineOf(ctx context.Context, repo *git.Repo) *baseline {

@@ -55,7 +55,8 @@ func Reindex(ctx context.Context, ws *workspace.Workspace, full bool) (report im
 				return err
 			}
 		}
-		if report, err = importer.Sync(ctx, ix, opts); err != nil || !ws.Exists() {
+		report, err = importer.Sync(ctx, ix, opts)
+		if err != nil || !ws.Exists() {
 			return err
 		}
 		if ws.ReadOnly { // a hook that ran out of time has asked for this

@@ -145,7 +145,8 @@ func ask(ctx context.Context, ws *workspace.Workspace, request Request, find fin
 			index.OfferListing(ix, &request.AfterWrite.Listing)
 		}
 		report, err := syncAndLook(ctx, ix, opts, request.AfterWrite == nil && !request.isLong, look)
-		if answer.Problems = skipped(report.Problems); ownOnly {
+		answer.Problems = skipped(report.Problems)
+		if ownOnly {
 			answer.Problems = ownProblems(opts, answer.Problems)
 		}
 		return err

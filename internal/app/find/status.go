@@ -46,7 +46,8 @@ func count(ctx context.Context, ws *workspace.Workspace, ix *db.Index) (Census, 
 	return census, index.Read(ctx, ix, func(tx index.Tx) error {
 		groups, err := tx.Groups()
 		for _, group := range groups {
-			if census.Kinds[group.Kind] += group.Docs; group.Kind == records.Note {
+			census.Kinds[group.Kind] += group.Docs
+			if group.Kind == records.Note {
 				census.Types[group.Type] += group.Docs
 				census.Statuses[group.Status] += group.Docs
 			} else if group.Kind == records.Review && group.Status == review.Open {

@@ -25,8 +25,8 @@ type piece struct {
 	err  error
 }
 
-// file is a log that is being followed.
-type file struct {
+// followedLog is a log that is being followed.
+type followedLog struct {
 	logfile.Position
 	path string
 	// trouble is the last error that was reported.
@@ -35,7 +35,7 @@ type file struct {
 
 type follower struct {
 	log   *logs.Log
-	files []*file
+	files []*followedLog
 	told  *told
 	// report gathers what is to be shown next. judged counts the groups that have been searched for.
 	report Report
@@ -56,7 +56,7 @@ func Follow(ctx context.Context, ws *workspace.Workspace, paths []string, show f
 			pipes++
 			go readPipe(ctx, path, pieces)
 		} else {
-			f.files = append(f.files, &file{path: path})
+			f.files = append(f.files, &followedLog{path: path})
 		}
 	}
 	ticker := time.NewTicker(beat)

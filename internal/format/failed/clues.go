@@ -132,7 +132,8 @@ func hasWhole(text, phrase string) bool {
 		if at < 0 {
 			break
 		}
-		if from += at; !inName(from-1) && !inName(from+len(phrase)) {
+		from += at
+		if !inName(from-1) && !inName(from+len(phrase)) {
 			return true
 		}
 	}

@@ -111,7 +111,8 @@ func (c Clues) Corrected(s shellwords.Stage, inItsPlace bool) *Change {
 	case !slices.Equal(was.lead, now.lead) && len(removed) == 0 && len(added) == 0:
 		change.Removed, change.Added = without(was.lead, now.lead), without(now.lead, was.lead)
 	case len(named) == 1 && c.Missing == "":
-		if change.Removed = named; !was.resembles(now, named[0]) {
+		change.Removed = named
+		if !was.resembles(now, named[0]) {
 			return nil
 		}
 		if len(added) == 1 || len(added) == 2 && isFlag(added[0]) && !isFlag(added[1]) {

@@ -43,8 +43,8 @@ const (
 	LongLife  = 365 * 24 * time.Hour
 )
 
-// sitting is the pause after which a shell or chat counts as another.
-const sitting = 12 * time.Hour
+// longPause is the pause after which a shell or chat counts as another.
+const longPause = 12 * time.Hour
 
 // Summary is what a list tells of a failure.
 type Summary struct {
@@ -192,7 +192,8 @@ func (r *Record) See(s Sighting) (isNew bool) {
 	if s.Learnt && len(r.Sightings) == mostSightings && s.At.Before(r.Sightings[0].At) && !s.At.Before(r.FirstSeen) {
 		return false
 	}
-	if r.Count++; r.Count == 1 || s.At.Before(r.FirstSeen) {
+	r.Count++
+	if r.Count == 1 || s.At.Before(r.FirstSeen) {
 		r.FirstSeen = s.At
 	}
 	r.LastSeen = later(r.LastSeen, s.At)
@@ -272,7 +273,7 @@ func (r *Record) Chats(counts func(folder string) bool) (n int) {
 		if !counts(s.Folder) {
 			continue
 		}
-		if s.At.Sub(seen[s.Chat]) > sitting {
+		if s.At.Sub(seen[s.Chat]) > longPause {
 			n++
 		}
 		seen[s.Chat] = s.At

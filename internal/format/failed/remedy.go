@@ -57,7 +57,7 @@ func (m *Remedy) Count(result Result) (n int) {
 	return n
 }
 
-// HelpedAt returns when it last did.
+// HelpedAt returns when the remedy last helped.
 func (m *Remedy) HelpedAt() (at time.Time) {
 	for _, v := range m.Votes {
 		if v.Result != InVain {
@@ -77,7 +77,7 @@ func (m *Remedy) standing() int {
 }
 
 func (m *Remedy) vote(v Vote) {
-	m.Votes = append(slices.DeleteFunc(m.Votes, func(old Vote) bool { return old.Chat == v.Chat && old.At.Sub(v.At).Abs() < sitting }), v)
+	m.Votes = append(slices.DeleteFunc(m.Votes, func(old Vote) bool { return old.Chat == v.Chat && old.At.Sub(v.At).Abs() < longPause }), v)
 	slices.SortStableFunc(m.Votes, func(a, b Vote) int { return a.At.Compare(b.At) })
 	m.Votes = latest(m.Votes, mostVotes)
 }
@@ -100,7 +100,8 @@ func (r *Record) Credit(found Remedy, v Vote) {
 	if at < 0 {
 		r.Remedies, at = append(r.Remedies, &found), len(r.Remedies)
 	} else if known := r.Remedies[at]; !v.At.Before(known.HelpedAt()) {
-		if found.Votes = known.Votes; found.Change == nil {
+		found.Votes = known.Votes
+		if found.Change == nil {
 			found.Steps = known.shared(found.Steps)
 		}
 		*known = found
@@ -171,8 +172,8 @@ func (r *Record) Best() *Remedy {
 	return r.Advice(r.Clues(), Anywhere)
 }
 
-// isPassedOver reports whether most chats have done without another program in place of a missing
-// one. That it got the same file is thin evidence that it does the same job.
+// isPassedOver is for a remedy that runs another program in place of a missing one. It reports whether most chats
+// that met the failure did something else: being given the same file is thin evidence of doing the same job.
 func (r *Record) isPassedOver(m *Remedy) bool {
 	earlierChats := r.Chats(Anywhere) - 1
 	return m.Change != nil && m.Change.replacesProgram() && m.Tie == Alone && 2*len(m.Votes) < earlierChats
@@ -201,6 +202,6 @@ func (m *Remedy) suits(now Clues, isHere bool) bool {
 // HasMended reports whether a chat has itself mended the failure lately, and so needs no telling.
 func (r *Record) HasMended(chat string, now time.Time) bool {
 	return slices.ContainsFunc(r.Remedies, func(m *Remedy) bool {
-		return slices.ContainsFunc(m.Votes, func(v Vote) bool { return v.Chat == chat && now.Sub(v.At) < sitting })
+		return slices.ContainsFunc(m.Votes, func(v Vote) bool { return v.Chat == chat && now.Sub(v.At) < longPause })
 	})
 }

@@ -78,7 +78,7 @@ func (c Clues) proposesAnother(a action) bool {
 	return c.proposes(a.words) && !hasWhole(c.Part, a.words[0]+" "+a.words[1])
 }
 
-// goesWith reports whether two steps are one deed: they work on one file, or one program prepares the other's work.
+// goesWith reports whether two steps belong together: they work on one file, or one program prepares the other's work.
 func (a action) goesWith(b action) bool {
 	sharesFile := slices.ContainsFunc(a.files(), func(file string) bool {
 		return slices.ContainsFunc(b.files(), func(other string) bool { return strings.HasPrefix(other, file) || strings.HasPrefix(file, other) })

@@ -119,7 +119,8 @@ func (f *Failure) NoteBody(more string) string {
 			parts = append(parts, "Edit "+plain.Markdown(step.File)+":\n"+Fenced("diff", step.Diff))
 		}
 	}
-	if more = strings.TrimSpace(more); more != "" {
+	more = strings.TrimSpace(more)
+	if more != "" {
 		parts = append(parts, more)
 	}
 	return strings.Join(append(parts, "## How to verify", Fenced("sh", check)), "\n\n") + "\n"

@@ -37,10 +37,10 @@ func errUndoAsked(drift *Box) error {
 }
 
 // flagAnswer tells the operator that the agent has done something to a question that they had answered.
-func (b *Box) flagAnswer(by Actor, deed string) {
+func (b *Box) flagAnswer(by Actor, did string) {
 	if by == Agent && b.hasOperatorsAnswer() && b.Flag == "" {
 		const format = "the agent %s this question after you answered %q with %q"
-		b.Flag = fmt.Sprintf(format, deed, plain.Shorten(b.Label, 200), plain.Shorten(b.Answer, 200))
+		b.Flag = fmt.Sprintf(format, did, plain.Shorten(b.Label, 200), plain.Shorten(b.Answer, 200))
 	}
 }
 

@@ -145,9 +145,9 @@ func (b *Box) voidResult() {
 }
 
 // flag keeps the first reason, which names the check that the operator last knew.
-func (b *Box) flag(by Actor, deed string) {
+func (b *Box) flag(by Actor, did string) {
 	if by == Agent && b.failing() && b.Flag == "" {
-		b.Flag = fmt.Sprintf("the agent %s: %s", deed, secret.Shorten(b.Check, 200))
+		b.Flag = fmt.Sprintf("the agent %s: %s", did, secret.Shorten(b.Check, 200))
 	}
 }
 

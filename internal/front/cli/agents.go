@@ -33,7 +33,8 @@ func toolCommand() *cli.Command {
 func (c *call) callTool(name string, input []byte) error {
 	var names []string
 	for _, t := range tool.All() {
-		if names = append(names, t.Name); t.Name != name {
+		names = append(names, t.Name)
+		if t.Name != name {
 			continue
 		}
 		reply, err := t.Call(c.ctx(), c.ws, input)

@@ -73,7 +73,8 @@ func (p *printer) hits(answer app.Answer) {
 		if i == 1 && answer.Confident {
 			p.linef("%s\n", p.paint(dim, "Also near:"))
 		}
-		if p.hit(hit, i < inFull && hit.Verdict != "rejected"); i == 0 {
+		p.hit(hit, i < inFull && hit.Verdict != "rejected")
+		if i == 0 {
 			p.remarks(answer)
 		}
 	}

@@ -25,7 +25,8 @@ func learnCommand() *cli.Command {
 		Action: action(optionalWord, func(c *call) error {
 			learnt, err := c.learn(agent.LearnRequest{Agent: c.word(0), From: c.String("from"), Since: c.String("since")})
 			return c.show(learnt, err, func(p *printer) {
-				if p.learnt(learnt); learnt.Failures > 0 {
+				p.learnt(learnt)
+				if learnt.Failures > 0 {
 					p.mostRecurring(failures.MostRecurring(c.ws))
 				}
 			})

@@ -28,7 +28,8 @@ func list(c *call) error {
 	defer rows.held.discard()
 	answer, err := app.List(c.ctx(), c.ws, request, rows)
 	warnOfSkipped(answer)
-	if err = cmp.Or(err, rows.err); err != nil || rows.count == 0 {
+	err = cmp.Or(err, rows.err)
+	if err != nil || rows.count == 0 {
 		return c.show(answer, err, func(p *printer) { p.nothingFound(c.ws, "") })
 	}
 	if !rows.asJSON {
@@ -56,7 +57,8 @@ func (l *listing) Reset() {
 }
 
 func (l *listing) Take(hit app.Hit) {
-	if l.count++; !l.asJSON {
+	l.count++
+	if !l.asJSON {
 		l.listed(hit)
 		return
 	}

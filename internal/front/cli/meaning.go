@@ -55,7 +55,8 @@ func (l *commandLine) doubtNotes(app *cli.App) error {
 
 // nearCommand returns the command whose name word nearly is, or nil.
 func nearCommand(app *cli.App, word string) *cli.Command {
-	if word = strings.ToLower(word); slices.Contains(searchWords, word) {
+	word = strings.ToLower(word)
+	if slices.Contains(searchWords, word) {
 		return nil
 	}
 	for _, command := range app.Commands {

@@ -68,14 +68,16 @@ func (c *call) failureFlag() (string, error) {
 // editor. It reports false if the editor's text was left as it was.
 func (c *call) completeShortForm(request *app.NewNote, session *editorSession) (wanted bool, err error) {
 	hasBody := c.IsSet("body") || c.IsSet("body-file") || c.IsSet("from-log")
-	switch request.Title, _ = c.titleAndPaths(); {
+	request.Title, _ = c.titleAndPaths()
+	switch {
 	case request.Failure != "" && isTerminal(os.Stdin) && isTerminal(os.Stdout) && !c.Bool("json"):
 		return true, c.untickSteps(request)
 	case request.Failure != "":
 		return true, nil
 	case request.Title != "" && !hasBody:
 		piped, err := pipedText()
-		if request.Body = notes.BodyOf(piped); err != nil {
+		request.Body = notes.BodyOf(piped)
+		if err != nil {
 			return false, err
 		}
 	case request.Title != "":

@@ -11,7 +11,8 @@ func judgedFailureFlag() cli.Flag {
 }
 
 func (c *call) judgement() (j app.Judgement, err error) {
-	if j.Note, j.Failure = c.word(0), c.String("failure"); j.Failure == "" {
+	j.Note, j.Failure = c.word(0), c.String("failure")
+	if j.Failure == "" {
 		j.Output, err = pipedText()
 	}
 	return j, err
@@ -25,7 +26,8 @@ func verdictCommand(name, usage, outcome string, confirmed bool) *cli.Command {
 		Flags:       []cli.Flag{judgedFailureFlag()},
 		Action: action(oneWord, func(c *call) error {
 			j, err := c.judgement()
-			if j.Confirmed = confirmed; err != nil {
+			j.Confirmed = confirmed
+			if err != nil {
 				return err
 			}
 			v, err := app.Judge(c.ctx(), c.ws, j)

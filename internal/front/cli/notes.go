@@ -157,7 +157,8 @@ func (c *call) newNote() (app.NewNote, error) {
 		Status: c.String("status"), Tags: c.StringSlice("tags"), Body: c.String("body"),
 	}}
 	var err error
-	switch request.Failure, err = c.failureFlag(); {
+	request.Failure, err = c.failureFlag()
+	switch {
 	case err != nil:
 		return request, err
 	case c.NArg() > 0 && !c.takesPaths() && !c.isShortForm():
@@ -175,7 +176,8 @@ func (c *call) newNote() (app.NewNote, error) {
 	case c.IsSet("body") && c.IsSet("body-file"):
 		return request, errors.New("--body and --body-file are both set; give one")
 	}
-	if request.PatchInput, err = c.patchInput(); err != nil || !c.IsSet("body-file") {
+	request.PatchInput, err = c.patchInput()
+	if err != nil || !c.IsSet("body-file") {
 		return request, err
 	}
 	body, err := readInput(c.String("body-file"))

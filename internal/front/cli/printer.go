@@ -58,7 +58,8 @@ func (p *printer) block(first, rest safe, text string) {
 }
 
 func (p *printer) paint(look style, text string) safe {
-	if text = plain.Line(text); !p.colour || text == "" {
+	text = plain.Line(text)
+	if !p.colour || text == "" {
 		return safe(text)
 	}
 	return safe("\x1b[" + string(look) + "m" + text + "\x1b[0m")

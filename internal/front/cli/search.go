@@ -62,7 +62,8 @@ func withoutStragglers(answer app.Answer) []app.Hit {
 
 func (c *call) request(text string, limit int) (find.Request, error) {
 	if c.IsSet("limit") {
-		if limit = c.Int("limit"); limit < 1 {
+		limit = c.Int("limit")
+		if limit < 1 {
 			return find.Request{}, fmt.Errorf("--limit is %d; give 1 or more", limit)
 		}
 	}

@@ -59,7 +59,8 @@ func (c *call) wire(name string, request setup.Request) (wired, error) {
 		return wired{}, err
 	}
 	// A start-up file needs the full path, since it has not set PATH yet.
-	if request.Program = program; name == shellPart {
+	request.Program = program
+	if name == shellPart {
 		return c.wireShell(request)
 	}
 	// The bare name also works for a colleague who shares the settings.

@@ -102,7 +102,8 @@ func askAfter(showPlan func(*printer)) (agreed bool, err error) {
 		return false, err
 	}
 	answer, ended := bufio.NewReader(os.Stdin).ReadString('\n')
-	if agreed = ended == nil && slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))); !agreed {
+	agreed = ended == nil && slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+	if !agreed {
 		p.linef("\nNothing was changed. To wire one of them alone, name it: `fieldnotes setup shell`.")
 	} else {
 		p.linef("")
@@ -116,7 +117,8 @@ func (c *call) carryOut(all wholeSetup, learns bool) error {
 		if planned.LeftAlone != "" {
 			continue
 		}
-		if all.Parts[i] = c.wirePart(planned.Agent, setup.Request{User: true}); removes {
+		all.Parts[i] = c.wirePart(planned.Agent, setup.Request{User: true})
+		if removes {
 			all.Parts[i].Next = planned.Next
 		}
 	}
@@ -146,7 +148,8 @@ func (c *call) carryOut(all wholeSetup, learns bool) error {
 		case all.Learnt.Transcripts+all.Learnt.Unchanged+len(all.Learnt.Problems) == 0:
 			p.linef("Found no past chats to learn from.")
 		default:
-			if p.learnt(*all.Learnt); len(recurring) == 0 {
+			p.learnt(*all.Learnt)
+			if len(recurring) == 0 {
 				p.linef("No fault that was mended has come back so far.")
 			}
 			p.mostRecurring(recurring)

@@ -126,7 +126,8 @@ func (c *call) wireShell(request setup.Request) (done wired, err error) {
 		return done, fmt.Errorf("%w, so no shell can be watched; use `fieldnotes run -- COMMAND`", terminal.ErrNone)
 	}
 	request.Flags = slices.Concat([]string{"run"}, request.Flags, []string{"--step", stepStartup})
-	if done.Result, err = setup.Shell(request); err != nil || request.Remove || request.Print {
+	done.Result, err = setup.Shell(request)
+	if err != nil || request.Remove || request.Print {
 		return done, err
 	}
 	done.Shell = new(watched.Try(setup.OwnShell()))

@@ -18,7 +18,8 @@ type spool struct {
 // Write never fails.
 func (s *spool) Write(data []byte) (int, error) {
 	const mostInMemory = 1 << 20
-	if s.rest.Write(data); s.rest.Len() > mostInMemory && !s.refused {
+	s.rest.Write(data)
+	if s.rest.Len() > mostInMemory && !s.refused {
 		s.refused = s.spill() != nil
 	}
 	return len(data), nil

@@ -43,7 +43,8 @@ func exportInJSON(c *call, opts notes.ExportOptions) error {
 	if err := notes.Export(lines, c.ws, opts); err != nil {
 		return err
 	}
-	if lines.take(lines.open); opts.Format == "json" {
+	lines.take(lines.open)
+	if opts.Format == "json" {
 		_, _ = io.WriteString(&held, "\n")
 		_, err := held.WriteTo(os.Stdout)
 		return err
@@ -62,7 +63,8 @@ type lineWriter struct {
 
 func (w *lineWriter) Write(data []byte) (int, error) {
 	for part := range bytes.Lines(data) {
-		if w.open = append(w.open, part...); part[len(part)-1] == '\n' {
+		w.open = append(w.open, part...)
+		if part[len(part)-1] == '\n' {
 			w.take(w.open)
 			w.open = w.open[:0]
 		}

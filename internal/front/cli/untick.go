@@ -30,7 +30,8 @@ func (c *call) untickSteps(request *app.NewNote) error {
 		fmt.Printf("  [x] %d  %s\n", i+1, plain.Line(step.Line()))
 	}
 	for answers := bufio.NewScanner(os.Stdin); ; {
-		if fmt.Print("Type the numbers of steps to leave out, or press Enter to keep all: "); !answers.Scan() {
+		fmt.Print("Type the numbers of steps to leave out, or press Enter to keep all: ")
+		if !answers.Scan() {
 			fmt.Println()
 			return errors.New("there was no answer, so no note was written")
 		}

@@ -18,8 +18,8 @@ const (
 	mostOpen = 8
 )
 
-// placed is a line with its number in its file, and among all lines.
-type placed struct {
+// numberedLine has a line's number in its file, and its serial number among the lines of all files.
+type numberedLine struct {
 	line
 	number, serial int
 }
@@ -28,7 +28,7 @@ type placed struct {
 type event struct {
 	file   string
 	source uint64
-	lines  []placed
+	lines  []numberedLine
 	// last is the serial number of its last line, and gap counts the source's quiet lines since.
 	last, gap int
 	// end is the number of its last line.
@@ -64,11 +64,11 @@ func (l *Log) take(lines []line, at *Place) {
 			g.add(at.File, at.Line, l.Lines)
 			continue
 		}
-		l.add(placed{next, at.Line, l.Lines}, at.File)
+		l.add(numberedLine{next, at.Line, l.Lines}, at.File)
 	}
 }
 
-func (l *Log) add(p placed, file string) {
+func (l *Log) add(p numberedLine, file string) {
 	e := l.eventOf(p)
 	if e != nil && e.takes(p) {
 		e.append(p)
@@ -82,14 +82,14 @@ func (l *Log) add(p placed, file string) {
 	switch p.part {
 	case output.Prompt, output.Sequel:
 	case output.Quiet:
-		l.count(&event{file: file, lines: []placed{p}, end: p.number})
+		l.count(&event{file: file, lines: []numberedLine{p}, end: p.number})
 	default:
 		l.begin(p, file)
 	}
 }
 
 // eventOf returns the open event that a line may belong to, and ends those that are too far behind.
-func (l *Log) eventOf(p placed) *event {
+func (l *Log) eventOf(p numberedLine) *event {
 	for len(l.open) > 0 && (p.serial-l.open[0].last > reach || len(l.open) > mostOpen) {
 		l.end(l.open[0])
 	}
@@ -102,7 +102,7 @@ func (l *Log) eventOf(p placed) *event {
 	return nil
 }
 
-func (l *Log) begin(p placed, file string) {
+func (l *Log) begin(p numberedLine, file string) {
 	if len(l.spare) == 0 {
 		l.spare = append(l.spare, &event{})
 	}
@@ -125,7 +125,7 @@ func (l *Log) Flush() {
 	}
 }
 
-func (e *event) append(p placed) {
+func (e *event) append(p numberedLine) {
 	if len(e.lines) < mostLines/2 || p.part != output.Sequel && !p.indented {
 		e.lines = append(e.lines[:min(len(e.lines), mostLines-1)], p)
 	}
@@ -138,12 +138,12 @@ func (e *event) append(p placed) {
 }
 
 func (e *event) has(number int) bool {
-	return slices.ContainsFunc(e.lines, func(p placed) bool { return p.number == number })
+	return slices.ContainsFunc(e.lines, func(p numberedLine) bool { return p.number == number })
 }
 
 // takes reports whether a line belongs to the event. In doubt it does not, for a row too many costs
 // less than a fault that hides in another.
-func (e *event) takes(p placed) bool {
+func (e *event) takes(p numberedLine) bool {
 	first, previous := e.lines[0], e.lines[len(e.lines)-1]
 	adjacent := e.gap == 0
 	// What has no prefix, after a line that has one, is the rest of that line's message.

@@ -120,7 +120,7 @@ func (l *Log) count(e *event) {
 	if part == output.Fault {
 		l.latest = latestFault{g, e.source, e.last}
 		if last.part == output.Footer && len(e.lines) > 1 {
-			g.noteFooter(&event{file: e.file, lines: []placed{last}})
+			g.noteFooter(&event{file: e.file, lines: []numberedLine{last}})
 		}
 	}
 }

@@ -40,7 +40,7 @@ func appendSketch(dst []byte, text string) []byte {
 		for ; end < len(text) && classOf[text[end]] != 0; end++ {
 			seen |= classOf[text[end]]
 		}
-		if !tells(text, start, end, seen) {
+		if !isDistinguishing(text, start, end, seen) {
 			dst, end = appendRun(append(append(dst, text[done:start]...), '1'), text, end)
 			done = end
 		}
@@ -83,8 +83,8 @@ func appendRun(dst []byte, text string, end int) ([]byte, int) {
 	return dst, end
 }
 
-// tells reports whether the word from start to end, which has a digit, may tell one fault from another.
-func tells(text string, start, end int, seen uint8) bool {
+// isDistinguishing reports whether the word from start to end, which has a digit, may tell one fault from another.
+func isDistinguishing(text string, start, end int, seen uint8) bool {
 	const longestNumber, longestName = 5, 7
 	size := end - start
 	if seen&letter != 0 {

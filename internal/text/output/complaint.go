@@ -37,7 +37,8 @@ func (o *Output) Complaints() (complaints []Complaint) {
 	analyzer := terms.NewFor(64)
 	for _, at := range o.complaining() {
 		c := complaintOf(analyzer, &o.Lines[at], o.SequelAt(o.Lines[at].Index))
-		if c.at = at; !slices.ContainsFunc(complaints, func(other Complaint) bool { return other.Key == c.Key }) {
+		c.at = at
+		if !slices.ContainsFunc(complaints, func(other Complaint) bool { return other.Key == c.Key }) {
 			complaints = append(complaints, c)
 		}
 	}
@@ -45,7 +46,7 @@ func (o *Output) Complaints() (complaints []Complaint) {
 		switch line := &o.Lines[c.at]; {
 		case c.Key == "":
 			return 4
-		case line.isVerdict(), line.isQuotation():
+		case line.shoutsFailure(), line.isQuotation():
 			return 3
 		case !c.Alarming && len(c.Files) == 0:
 			return 2
@@ -77,13 +78,13 @@ func (o *Output) complaining() (found []int) {
 		})
 	}
 	// An error may have no word of trouble. It then stands just before the first verdict.
-	if len(found) > 0 && found[0] > 0 && o.Lines[found[0]].isVerdict() {
+	if len(found) > 0 && found[0] > 0 && o.Lines[found[0]].shoutsFailure() {
 		if before := &o.Lines[found[0]-1]; !before.isAside() && !before.has(saysPassed) && strings.Contains(before.Text, ": ") {
 			found = slices.Insert(found, 0, found[0]-1)
 		}
 	}
 	// A linter's finding may have none either, and is known by its place.
-	isTroubled := func(at int) bool { return o.Lines[at].announces() && !o.Lines[at].isVerdict() }
+	isTroubled := func(at int) bool { return o.Lines[at].announces() && !o.Lines[at].shoutsFailure() }
 	if at := slices.IndexFunc(o.Lines, func(l Line) bool { return l.has(placeFirst) && !l.isAside() }); at >= 0 && !slices.ContainsFunc(found, isTroubled) {
 		found = append(found, at)
 	}
@@ -100,7 +101,7 @@ func (l *Line) isAside() bool {
 
 // announces is true of a line that is labelled as an error, and of a short message of trouble that starts at the margin.
 func (l *Line) announces() bool {
-	isLabelled := l.has(alarmLabel) || l.has(placeFirst) || l.isVerdict() || l.has(namesException) && l.has(speakerFirst)
+	isLabelled := l.has(alarmLabel) || l.has(placeFirst) || l.shoutsFailure() || l.has(namesException) && l.has(speakerFirst)
 	isMessage := !l.has(indented) && !l.has(long) && (l.traits&troubles != 0 || l.has(saysMust) || l.has(exitsBadly))
 	return (isLabelled || isMessage) && !l.isQuotation() && !l.has(countsNone)
 }
@@ -109,7 +110,7 @@ func (l *Line) announces() bool {
 func (l *Line) isQuotation() bool {
 	text := strings.TrimSpace(l.Text)
 	isField := strings.HasPrefix(text, `"`) && strings.Contains(text, `": `)
-	return isField || l.has(diffLine) || !l.isVerdict() && slices.ContainsFunc([]string{"+", "-", "@@", "//", `{"`, `[{"`}, func(mark string) bool {
+	return isField || l.has(diffLine) || !l.shoutsFailure() && slices.ContainsFunc([]string{"+", "-", "@@", "//", `{"`, `[{"`}, func(mark string) bool {
 		return strings.HasPrefix(text, mark)
 	})
 }
@@ -127,8 +128,10 @@ func (l *Line) isPass() bool {
 	return l.traits&troubles == 0 && (isOK || slices.Contains(words, "passed") || slices.Contains(words, "passing"))
 }
 
-// isVerdict reports whether a line shouts that something failed, as a test runner does.
-func (l *Line) isVerdict() bool { return l.has(alarmShouted) && l.has(saysFailed) && l.has(alarmFirst) }
+// shoutsFailure reports whether a line shouts that something failed, as a test runner does.
+func (l *Line) shoutsFailure() bool {
+	return l.has(alarmShouted) && l.has(saysFailed) && l.has(alarmFirst)
+}
 
 // ComplaintOf reads one line as an error.
 func ComplaintOf(text string) Complaint {
@@ -141,7 +144,7 @@ func complaintOf(analyzer *terms.Analyzer, line *Line, sequel string) Complaint 
 		Text:      strings.TrimSpace(line.Text),
 		Announces: line.announces(),
 		Alarming:  line.traits&troubles != 0 && !line.has(countsNone),
-		OfTest:    line.isVerdict() || line.has(saysExpected) && !line.has(saysError),
+		OfTest:    line.shoutsFailure() || line.has(saysExpected) && !line.has(saysError),
 	}
 	if sequel != "" && line.has(routine) {
 		c.Text += " " + strings.TrimSpace(sequel)
@@ -171,7 +174,8 @@ func complaintOf(analyzer *terms.Analyzer, line *Line, sequel string) Complaint 
 	}
 	sumsUp := line.has(countsAlarms) || line.has(exitsBadly) && !line.has(saysReason) && !line.has(saysCannot)
 	isEcho := !c.Alarming && len(c.Files) == 0 && strings.Contains(c.Text, "$ ")
-	if slices.Sort(words); saysWhat && len(words) > 1 && !sumsUp && !isEcho {
+	slices.Sort(words)
+	if saysWhat && len(words) > 1 && !sumsUp && !isEcho {
 		c.Key = strings.Join(slices.Compact(words), " ")
 	}
 	return c
@@ -241,7 +245,7 @@ func (o *Output) EndsWell() bool {
 		case line.traits&alarms != 0 && !line.has(countsNone), line.has(exitsBadly), line.announces():
 			return false
 		case line.isPass(), line.has(countsNone):
-			return !slices.ContainsFunc(o.Lines, func(l Line) bool { return l.isVerdict() })
+			return !slices.ContainsFunc(o.Lines, func(l Line) bool { return l.shoutsFailure() })
 		}
 	}
 	return false

@@ -96,7 +96,8 @@ func EachInput(lines []Line, use func(line int, inputs []uint16)) {
 		measure(linesFromStart, min(i, 4))
 		measure(sameShape, shapes[line.shape]-1)
 		measure(sameOpening, openings[line.opening]-1)
-		if run++; i == 0 || line.opening != lines[i-1].opening {
+		run++
+		if i == 0 || line.opening != lines[i-1].opening {
 			run = 0
 		}
 		measure(placeInRun, run)
@@ -108,7 +109,8 @@ func EachInput(lines []Line, use func(line int, inputs []uint16)) {
 		measure(linesToBadExit, aheads[i].toBadExit)
 		measure(linesToGoodExit, aheads[i].toGoodExit)
 		use(i, inputs)
-		if sinceAlarm++; line.has(exitsBadly) {
+		sinceAlarm++
+		if line.has(exitsBadly) {
 			badExits++
 		} else if line.alarming() {
 			alarmsSeen, sinceAlarm = alarmsSeen+1, 0

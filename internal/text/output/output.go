@@ -94,7 +94,7 @@ func readLine(written string) Line {
 	if text == "" {
 		return Line{}
 	}
-	s := look(text)
+	s := scanLine(text)
 	if len(clean) < len(written) {
 		s.traits |= coloursIn(written)
 	}

@@ -67,7 +67,7 @@ func ReadAlone(line string) Reading {
 		r.Part = Sequel
 		return r
 	}
-	s := look(text)
+	s := scanLine(text)
 	speaker, label := labelsOf(body)
 	r.Speaker, r.Indented = speaker, s.has(indented)
 	r.Thrown = isErrorClass(strings.TrimSuffix(firstWord(body), ":"))
@@ -106,7 +106,7 @@ func labelsOf(body string) (speaker string, label Level) {
 	return "", NoLevel
 }
 
-func partOf(body string, s sight, level Level, ofService bool) Part {
+func partOf(body string, s lineScan, level Level, ofService bool) Part {
 	first := firstWord(body)
 	trouble := saysTrouble(body, s)
 	isWarning := level == Warning || level == NoLevel && s.has(saysWarning) && !s.has(alarmLabel) && !ofService
@@ -161,7 +161,7 @@ func goesOn(body string) bool {
 }
 
 // isTally recognises "Found 2 errors in 1 file" and "1 failed, 8 passed".
-func isTally(body string, s sight) bool {
+func isTally(body string, s lineScan) bool {
 	if !s.has(countsAlarms) || s.has(saysCannot) || s.has(saysReason) {
 		return false
 	}
@@ -185,7 +185,7 @@ func namesTest(body string, level Level) bool {
 	return level == NoLevel && strings.Contains(strings.ToLower(body), "test") || strings.HasPrefix(rest, " test_")
 }
 
-func isFooter(s sight, trouble bool) bool {
+func isFooter(s lineScan, trouble bool) bool {
 	const mostOwnWords = 2
 	return trouble && s.has(routine) && !s.has(saysCannot) || s.has(exitsBadly) && s.own <= mostOwnWords
 }
@@ -201,7 +201,7 @@ func blamesEarlier(body string) bool {
 }
 
 // isComplaint recognises an error that has no word for it, by the way in which programs and compilers speak.
-func isComplaint(body string, s sight) bool {
+func isComplaint(body string, s lineScan) bool {
 	objects := s.traits&(1<<saysNot|1<<saysReason) != 0 && !s.has(saysPassed) && !s.has(saysSkipped)
 	_, rest := nextWord(body)
 	isDiagnostic := s.has(speakerFirst) && !s.has(indented) && (s.has(placeFirst) || isPlace(firstWord(rest)) && s.has(clauses))
@@ -210,7 +210,7 @@ func isComplaint(body string, s sight) bool {
 }
 
 // saysTrouble looks for trouble in the message's own words: not in a name, a setting or "0 failed".
-func saysTrouble(body string, s sight) bool {
+func saysTrouble(body string, s lineScan) bool {
 	if s.has(namesException) && !s.has(saysWarning) {
 		return true
 	}

@@ -92,8 +92,8 @@ const (
 	scenery traits = 1<<frame | 1<<excerpt | 1<<wordless
 )
 
-// sight is what one pass over a line gathers.
-type sight struct {
+// lineScan is what one pass over a line gathers.
+type lineScan struct {
 	traits
 	// shape digests the line's words, and opening its first.
 	shape, opening uint64
@@ -103,8 +103,8 @@ type sight struct {
 	number string
 }
 
-func look(text string) sight {
-	s := sight{last: glue}
+func scanLine(text string) lineScan {
+	s := lineScan{last: glue}
 	body := strings.TrimLeft(text, " \t")
 	for at := 0; at < len(body); {
 		end := at
@@ -121,7 +121,8 @@ func look(text string) sight {
 			s.seeWord(body, at, end)
 		case c >= utf8.RuneSelf:
 			length := strings.IndexFunc(body[at:], func(r rune) bool { return !unicode.IsLetter(r) })
-			if end += length; length < 0 {
+			end += length
+			if length < 0 {
 				end = len(body)
 			}
 			if end > at {
@@ -134,7 +135,7 @@ func look(text string) sight {
 	return s
 }
 
-func (s *sight) seeWord(body string, start, end int) {
+func (s *lineScan) seeWord(body string, start, end int) {
 	word := body[start:end]
 	var buffer [24]byte
 	lower := buffer[:0]
@@ -149,7 +150,8 @@ func (s *sight) seeWord(body string, start, end int) {
 		for _, c := range lower {
 			s.shape = (s.shape ^ uint64(c)) * 0x100000001b3
 		}
-		if s.words++; s.words == 1 {
+		s.words++
+		if s.words == 1 {
 			s.opening = s.shape
 		}
 	}
@@ -161,7 +163,8 @@ func (s *sight) seeWord(body string, start, end int) {
 	case isCode(body, start, end):
 		class, s.own = namesCode, s.own+1
 	case inName || !known:
-		if class = glue; !inName && len(word) > 1 {
+		class = glue
+		if !inName && len(word) > 1 {
 			s.own++
 		}
 	case class == saysReason || class == saysExpected || class == saysMust:
@@ -187,13 +190,14 @@ func (s *sight) seeWord(body string, start, end int) {
 	}
 }
 
-func (s *sight) seeNumber(body string, start, end int) {
+func (s *lineScan) seeNumber(body string, start, end int) {
 	before, after := byteAt(body, start-1), byteAt(body, end)
 	if (before == ':' || before == '(') && endsInFileName(body[:start-1]) || strings.HasSuffix(body[:start], "line ") {
 		s.mark(place, true)
 		s.mark(placeFirst, !strings.Contains(strings.TrimSuffix(body[:start], ": line "), " "))
 	}
-	if s.number = ""; after == ' ' && (before == ' ' || before == 0) {
+	s.number = ""
+	if after == ' ' && (before == ' ' || before == 0) {
 		s.number = body[start:end]
 	}
 	alone := (before == ' ' || before == '=') && !isLetter(after) && !isDigit(byteAt(body, end+1))
@@ -204,7 +208,7 @@ func (s *sight) seeNumber(body string, start, end int) {
 	s.last = glue
 }
 
-func (s *sight) seeLayout(indent, body string) {
+func (s *lineScan) seeLayout(indent, body string) {
 	first, _, _ := strings.Cut(body, " ")
 	depth := len(indent) + 3*strings.Count(indent, "\t")
 	s.mark(indented, depth > 0)
