@@ -87,7 +87,22 @@ func Lint(ctx context.Context, ws *workspace.Workspace, known secret.Known) (Lin
 	}
 	duplicates, doubled := duplicatesAmong(ws, quoters)
 	broken, err := brokenWikiLinks(ctx, ws, pages)
-	return Linted{len(files), slices.Concat(found, doubled, broken), duplicates}, err
+	return Linted{len(files), slices.Concat(found, doubled, broken, strayVerdicts(ws, ids)), duplicates}, err
+}
+
+// strayVerdicts names those that cannot be read, and those whose note has been renamed or deleted by hand.
+func strayVerdicts(ws *workspace.Workspace, notes map[string]records.File) (found []fault.Problem) {
+	all, unread := records.Verdicts(ws.Dir, records.VerdictsFolder, nil)
+	for _, problem := range unread {
+		found = append(found, problem.Graded(fault.Error))
+	}
+	for _, v := range all {
+		if _, isThere := notes[v.ID]; !isThere {
+			found = append(found, fault.Warningf(ws.Path(v.File), 1,
+				"no note has the id %q, so this verdict counts for nothing; correct its \"id\", or delete it", v.ID))
+		}
+	}
+	return found
 }
 
 func examine(file records.File, n *note.Note) examined {
