@@ -190,7 +190,7 @@ func (q *query) echoed(matches []*match) (lines []string) {
 	seen := make([]bool, len(q.lines))
 	for _, m := range matches {
 		for _, p := range m.same {
-			if p.alike >= leastAlike && !seen[p.queryLine] {
+			if p.contrast.agrees() && !seen[p.queryLine] {
 				seen[p.queryLine], lines = true, append(lines, q.lines[p.queryLine].text)
 			}
 		}

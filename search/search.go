@@ -59,7 +59,7 @@ type Result struct {
 	Odds float64 `json:"-"`
 	// Matched is the line of the text that speaks most for the first hit.
 	Matched string `json:"-"`
-	// Echoed lists the lines of the text that are like a line of some document that was read.
+	// Echoed lists the lines of the text that some document has too, but for their names.
 	Echoed []string `json:"-"`
 	// Rejected lists the verdicts against notes that hold for the text.
 	Rejected []Verdict `json:"-"`

@@ -35,7 +35,7 @@ func (a Answer) withFaults(ctx context.Context, ws *workspace.Workspace, request
 	request.NoRefresh, request.AfterWrite = true, nil
 	j := faultJudge{most: mostSearched, rejected: a.Rejected}
 	if len(groups) <= fewMessages {
-		j.isUnlike = func(g *logs.Group) bool { return !slices.ContainsFunc(a.Echoed, g.Has) }
+		j.isUnlike = func(g *logs.Group) bool { return !a.restsOn(g) && !slices.ContainsFunc(a.Echoed, g.Has) }
 	}
 	if !isLog {
 		j.whole = a
