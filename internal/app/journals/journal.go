@@ -97,7 +97,7 @@ func (j Journal) write(ctx context.Context, next func(session journal.Session, l
 		if err := keepCloneID(ctx, j.ws); err != nil {
 			return err
 		}
-		if err := j.project.keepHome(ctx, j.ws); err != nil {
+		if err := j.project.keepLocation(ctx, j.ws); err != nil {
 			return err
 		}
 	}

@@ -24,7 +24,7 @@ func MovesFrom(ws, former *workspace.Workspace) []func(context.Context) error {
 		if err != nil {
 			return err
 		}
-		// The log is what is looked for above, so it is removed last.
+		// The log is removed last: while it is there, the next command finds it above and finishes the move.
 		var moves []exporter.Move
 		for _, name := range []string{journal.LogFile, journal.MetaFile, journal.ExportFile} {
 			moves = append(moves, exporter.Move{From: filepath.Join(old.dir, name), To: filepath.Join(j.dir, name)})

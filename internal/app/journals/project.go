@@ -25,23 +25,23 @@ import (
 // ownProject is the folder for the journal of the project that holds the store.
 const ownProject = "project"
 
-// homesFile says where each journal's project is on this machine, by the journal's name without the clone's id.
-const homesFile = records.LocalFolder + "/journal-homes.json"
+// locationsFile says where each journal's project is on this machine, by the journal's name without the clone's id.
+const locationsFile = records.LocalFolder + "/journal-homes.json"
 
-// home is where a project is, and how to know it again after a move.
-type home struct {
+// location is where a project is, and how to know it again after a move.
+type location struct {
 	Path string `json:"path"`
 	// Commit is one that its repository has. A linked worktree has none here, since its siblings share them all.
 	Commit string `json:"commit,omitempty"`
 }
 
-func readHomes(ws *workspace.Workspace) map[string]home {
-	homes := map[string]home{}
-	data, _ := safefile.Read(ws.Path(homesFile))
-	if json.Unmarshal(data, &homes) != nil || homes == nil {
-		return map[string]home{} // each project then has the journal that is named after its path
+func readLocations(ws *workspace.Workspace) map[string]location {
+	locations := map[string]location{}
+	data, _ := safefile.Read(ws.Path(locationsFile))
+	if json.Unmarshal(data, &locations) != nil || locations == nil {
+		return map[string]location{} // each project then has the journal that is named after its path
 	}
-	return homes
+	return locations
 }
 
 // project is the working project, and the name of its journals within the store.
@@ -67,14 +67,14 @@ func workingProject(ws *workspace.Workspace) (project, error) {
 
 // nameOf names a project after its key, unless it has brought a journal from another place.
 func nameOf(ws *workspace.Workspace, dir, key string) string {
-	homes := readHomes(ws)
-	names := slices.Sorted(maps.Keys(homes))
-	if at := slices.IndexFunc(names, func(name string) bool { return homes[name].Path == dir }); at >= 0 {
+	locations := readLocations(ws)
+	names := slices.Sorted(maps.Keys(locations))
+	if at := slices.IndexFunc(names, func(name string) bool { return locations[name].Path == dir }); at >= 0 {
 		return names[at]
 	}
 	var name string
 	// A project that was here before may have taken the name away with it.
-	for ; name == "" || safefile.Exists(homes[name].Path); key += "\x00" {
+	for ; name == "" || safefile.Exists(locations[name].Path); key += "\x00" {
 		sum := sha256.Sum256([]byte(key))
 		name = fmt.Sprintf("%s-%x", note.Slug(filepath.Base(dir)), sum[:4])
 	}
@@ -82,7 +82,7 @@ func nameOf(ws *workspace.Workspace, dir, key string) string {
 		return name
 	}
 	movedHere := slices.DeleteFunc(names, func(name string) bool {
-		return homes[name].Commit == "" || safefile.Exists(homes[name].Path) || commitOf(dir, homes[name].Commit) == ""
+		return locations[name].Commit == "" || safefile.Exists(locations[name].Path) || commitOf(dir, locations[name].Commit) == ""
 	})
 	if len(movedHere) == 1 {
 		return movedHere[0]
@@ -103,13 +103,13 @@ func commitOf(dir, ref string) string {
 	return commit
 }
 
-// keepHome records where the project is, if that is news.
-func (p project) keepHome(ctx context.Context, ws *workspace.Workspace) error {
+// keepLocation records where the project is, if that is news.
+func (p project) keepLocation(ctx context.Context, ws *workspace.Workspace) error {
 	if p.dir == "" {
 		return nil
 	}
-	known := readHomes(ws)[p.name]
-	now := home{p.dir, known.Commit}
+	known := readLocations(ws)[p.name]
+	now := location{p.dir, known.Commit}
 	if now.Commit == "" {
 		now.Commit = commitOf(p.dir, "HEAD")
 	}
@@ -117,9 +117,9 @@ func (p project) keepHome(ctx context.Context, ws *workspace.Workspace) error {
 		return nil
 	}
 	return ws.Write(ctx, func(files *exporter.Files) error {
-		homes := readHomes(ws)
-		homes[p.name] = now
-		return files.Update(homesFile, func([]byte) ([]byte, error) { return jsonio.MarshalIndent(homes, "  ") })
+		locations := readLocations(ws)
+		locations[p.name] = now
+		return files.Update(locationsFile, func([]byte) ([]byte, error) { return jsonio.MarshalIndent(locations, "  ") })
 	})
 }
 
@@ -130,11 +130,11 @@ func (j Journal) strayHint() string {
 		return ""
 	}
 	all, _ := inStore(j.ws) // lint names a folder that cannot be read
-	homes := readHomes(j.ws)
+	locations := readLocations(j.ws)
 	var flags []string
 	for _, other := range all {
 		name, isThisClones := strings.CutSuffix(filepath.Base(other.dir), "-"+cloneID(j.ws))
-		if isThisClones && name != ownProject && other.dir != j.dir && !safefile.Exists(homes[name].Path) {
+		if isThisClones && name != ownProject && other.dir != j.dir && !safefile.Exists(locations[name].Path) {
 			flags = append(flags, plain.ShellLine("--dir", other.dir))
 		}
 	}

@@ -13,10 +13,10 @@ import (
 func Titles(ws *workspace.Workspace, folders []string) map[string]string {
 	digests := regexp.MustCompile(`(-[0-9a-f]{8})?(-[0-9a-f]{6})?$`)
 	titles, uses := map[string]string{}, map[string]int{}
-	homes := readHomes(ws)
+	locations := readLocations(ws)
 	for _, folder := range folders {
 		titles[folder] = digests.ReplaceAllString(folder, "")
-		if home, known := homes[strings.TrimSuffix(folder, "-"+cloneID(ws))]; known {
+		if home, known := locations[strings.TrimSuffix(folder, "-"+cloneID(ws))]; known {
 			titles[folder] = filepath.Base(home.Path)
 		}
 		if titles[folder] == ownProject && ws.InProject() {

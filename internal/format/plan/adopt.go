@@ -86,8 +86,8 @@ func (c *Plan) adopt(b *Box, by Actor, op Op) (string, error) {
 	return change, fit("files", strings.Join(into.Files, " "), maxText)
 }
 
-// standingOf looks behind an earlier adoption that may have made the box doing, so that several can be taken back in
-// any order.
+// standingOf returns the status to restore if an adoption into the box is taken back. If an earlier adoption may
+// have set the box to doing, that is the status from before it, so that several can be taken back in any order.
 func (c *Plan) standingOf(b *Box) Standing {
 	for _, id := range c.AdoptedInto(b) {
 		if earlier := c.Adoptions[id].Receiver; b.Status == Doing && (earlier.Status == Todo || earlier.Pass != "") {

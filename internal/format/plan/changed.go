@@ -7,7 +7,7 @@ import (
 )
 
 // Changed holds, by path, every file that differs from when the plan was drawn, unless git ignores it. Each look
-// holds the boxes against it, so no change to them can leave a changed file in no box.
+// at the tree checks that some box owns each of these, so a file becomes a drift when a redraw takes its box away.
 type Changed map[string]Change
 
 // Change is what is known of a changed file. Its digests are those of Sums.
@@ -25,9 +25,9 @@ const unknownSum = "?"
 // unnamed stands for those of a drift's files whose names are not known. No file has this path.
 const unnamed = "."
 
-// recallChanged makes up Changed from the drifts, for a plan that comes without: one of another program or an
+// rebuildChanged makes up Changed from the drifts, for a plan that comes without: one of another program or an
 // earlier release. A file of which the plan has no digest is never seen to be as it was.
-func (c *Plan) recallChanged() {
+func (c *Plan) rebuildChanged() {
 	c.Changed = Changed{}
 	drifts := c.Where(func(b *Box) bool { return b.Kind == Drift })
 	for _, adoption := range c.Adoptions {

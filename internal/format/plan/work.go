@@ -44,7 +44,7 @@ func (c *Plan) Globs() []string {
 // is all the files that are there now.
 func (c *Plan) Observe(writes []Write, tree []File) {
 	if c.Changed == nil {
-		c.recallChanged()
+		c.rebuildChanged()
 	}
 	owners := c.owners()
 	var strays []Write

@@ -74,8 +74,8 @@ func (c *Content) Rehomed(id string, headings []string) []Section {
 	return homes
 }
 
-// succeeds reports whether a heading is another of a series than one of the earlier headings, as 1.2 is than 1.1. A
-// document's title is in no series.
+// succeeds reports whether a heading differs from one of the earlier headings only in its number, as "Version 1.2"
+// does from "Version 1.1". It is false for the document's own title.
 func (c *Content) succeeds(title string, earlier []string) bool {
 	first := c.Sections[0]
 	isTitle := first.Title == title && first.End == len(c.Text)

@@ -52,8 +52,8 @@ func (r *recorder) shown(data []byte) {
 	}
 }
 
-// pressed lets pass only an Enter that ends an empty line. A program may print even a password
-// that the terminal hid.
+// pressed notes that the person has typed, so that the output is not kept: a program may print even a password
+// that the terminal hid. A bare Enter does not count, unless the program reads single keys.
 func (r *recorder) pressed(keys []byte, raw bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -57,7 +57,7 @@ func (p placing) find(candidates []candidate) (Span, bool) {
 		return same[0].Span, true
 	}
 	if intact := those(candidates, candidate.intact); len(intact) > 0 {
-		return intact[0].Span, len(intact) == 1 && !p.isHeir() && p.beatsLookalike(intact[0])
+		return intact[0].Span, len(intact) == 1 && !p.mayBeLookalike() && p.beatsLookalike(intact[0])
 	}
 	if gap, found := p.between(); found {
 		inside := those(candidates, func(c candidate) bool { return gap.Start <= c.Start && c.End <= gap.End })
@@ -71,8 +71,8 @@ func (p placing) find(candidates []candidate) (Span, bool) {
 	return p.best(candidates)
 }
 
-// isHeir reports whether a lookalike may have come to stand in the quote's context, though none has its sentence.
-func (p placing) isHeir() bool { return p.selector.Sentence != "" && p.hasLostRepeat() }
+// mayBeLookalike reports whether a lookalike may have come to stand in the quote's context, though none has its sentence.
+func (p placing) mayBeLookalike() bool { return p.selector.Sentence != "" && p.hasLostRepeat() }
 
 // hasLostRepeat reports whether a repeat of the quote is gone, with one of its neighbours.
 func (p placing) hasLostRepeat() bool {

@@ -8,8 +8,9 @@ import (
 // isUncounted reports whether nobody has recorded if the quote had lookalikes.
 func (p placing) isUncounted() bool { return p.selector.Counts.Quote == 0 }
 
-// mayBeTwin doubts a place for an uncounted selector. The context goes on after an edit, whereas a near twin of
-// the sentence agrees for a few words on each side and then parts from it for good.
+// mayBeTwin reports whether a candidate may be a similar sentence, and not the quote's own. It matters only if
+// lookalikes were not counted. After an edit, the old context resumes further out, whereas a similar sentence
+// agrees for a few words on each side and then differs for good.
 func (p placing) mayBeTwin(c candidate) bool {
 	isEdited := c.before.whole || c.after.whole || (c.before.resumes && c.after.resumes)
 	return p.isUncounted() && !isEdited && !p.hasOwnWords(c)
