@@ -144,7 +144,8 @@ func (tr *trial) squeeze(cause string, limit func(step int)) {
 		tr.inProject(tr.prepare)
 		out := tr.run(tr.input, tr.args()...)
 		when := fmt.Sprintf("at step %d (%+v)", step, out)
-		named := strings.Contains(out.stdout+out.stderr, cause)
+		// SQLite has only these words for a file that may not grow.
+		named := strings.Contains(out.stdout+out.stderr, cause) || strings.Contains(out.stderr, "still holds it") && strings.Contains(out.stderr, "disk I/O error")
 		if out.code != tr.exit && (tr.neverFails || !named) {
 			tr.Fatalf("%s, the exit code is wrong or the cause is not named", when)
 		}

@@ -70,7 +70,7 @@ func TestFaultEveryLimitRefusesByNameUnderAMemoryCap(t *testing.T) {
 		{"a deep failure", kept, deep, words("failures list"), "", "limit of 100", 0},
 		{"verdicts", "local/verdicts.json", vast, words("search x"), "", "16 MiB", 0},
 		{"a transcript's line", "../in/a.jsonl", strings.Repeat("x", 300<<20), learn, "", `"huge":1`, 0},
-		{"a deep transcript", "../in/a.jsonl", deep[1:] + "\n", learn, "", `"unknown":1`, 0},
+		{"a deep transcript", "../in/a.jsonl", deep[1:] + "\n", learn, "", "does not read", 0},
 		{"an event", "", "", words("hook claude"), failure("c", strings.Repeat("ok\n", 75<<20)), "are now kept", 0},
 		{"an event of many parts", "", "", words("hook claude"), strings.Repeat("[1],", 75<<20), "16 MiB", 0},
 		{"a plan, added to", canvas, vast, words("canvas add A --session a"), "", "16 MiB", 1},

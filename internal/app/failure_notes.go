@@ -56,8 +56,9 @@ func Show(ctx context.Context, ws *workspace.Workspace, id string) (Shown, error
 // ForgetFailures removes the failure with that id, or with "" all, from the files and from every index.
 func ForgetFailures(ctx context.Context, ws *workspace.Workspace, id string) ([]string, error) {
 	gone, err := failures.Forget(ctx, ws, id)
-	if err != nil || len(gone) == 0 {
+	if err != nil {
 		return gone, err
 	}
+	// Also with none left, since an earlier run may have been stopped here.
 	return gone, find.Purge(ctx, ws, ws.FailuresDir())
 }

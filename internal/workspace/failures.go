@@ -3,6 +3,7 @@ package workspace
 import (
 	"os"
 	"path/filepath"
+	"time"
 
 	"fieldnotes/internal/records"
 	"fieldnotes/internal/sys/safefile"
@@ -105,7 +106,7 @@ func (ws *Workspace) noteMirror(path string) {
 	}
 	dir := ws.MirrorsDir()
 	if note := filepath.Join(dir, shortHash(path)); dir != "" && !safefile.Exists(note) {
-		_, _ = safefile.Claim(note, []byte(path), 0o700) // a search must not fail by it
+		_ = safefile.ReplacePrivate(note, []byte(path), time.Time{}) // a search must not fail by it
 	}
 }
 
