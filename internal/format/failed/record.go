@@ -249,8 +249,8 @@ func (r *Record) settle() {
 	if len(r.Remedies) > 0 {
 		best := r.Remedies[0]
 		r.Steps, r.Change, r.FixedAt, r.FixedIn = best.Steps, best.Change, best.HelpedAt(), best.Folder
-		// If an edit finished work in progress once, another edit most likely did so too.
-		isEdit := !slices.ContainsFunc(best.Steps, func(step Step) bool { return step.File == "" })
+		// If the error was work in progress once, so most likely is an edit of the file that it points into.
+		isEdit := best.Tie == Named && !slices.ContainsFunc(best.Steps, func(step Step) bool { return step.File == "" })
 		r.Minor = best.Minor || isEdit && slices.ContainsFunc(r.Remedies, func(m *Remedy) bool { return m.Minor })
 	}
 	r.Minor = r.Minor && r.Note == ""
