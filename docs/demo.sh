@@ -1,7 +1,6 @@
 #!/bin/sh
-# The whole loop, in a temporary home: a command fails, is mended and passes; one command makes the
-# note; the fault returns in another project, and the note arrives; a log is triaged.
-# It needs git and fieldnotes on PATH.
+# In a temporary home: a command fails and is mended, one command makes the note, and the note arrives when the
+# fault returns. Then a correction, and the triage of a log. It needs git and fieldnotes on PATH.
 set -eu
 HOME=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$HOME"' EXIT
@@ -19,26 +18,39 @@ project() {
 	git -c user.name=demo -c user.email=demo@example.com commit -q --allow-empty -m Start
 }
 
+say() { printf '\n# %s\n' "$1"; }
+
 # step shows a command as it is typed, and what it prints without git's advice.
 step() {
 	echo "${PWD##*/}\$ $1"
 	eval "$1" >"$HOME/output" 2>&1 </dev/null || true
-	sed -e '/^To push the current/,/^fieldnotes:/{/^fieldnotes:/!d;}' -e "s|$HOME|~|g" "$HOME/output"
+	sed -E -e '/To push/,/^fieldnotes:/{/^(fieldnotes:|the name)/!d;s/ +To push.*//;}' -e "s|$HOME|~|g" "$HOME/output"
 }
 
 project shop basket
+echo '# A command fails. You mend it, and make a note of what you did.'
 step 'fieldnotes run -- git push -q'
 step 'fieldnotes run -- git config push.default current'
 step 'fieldnotes run -- git push -q'
 step 'fieldnotes new --last "Push a new branch"'
-echo
+
 project blog comments
+say 'The fault returns in another project, on another branch, and the note arrives.'
 step 'fieldnotes run -- git push -q'
-echo
+
+project wiki main
+git push -q origin main
+git checkout -q -b search --track origin/main
+say 'Here git has other words for it, so no note is sure. You say which one fits.'
+step 'fieldnotes run -- git push -q'
+step 'fieldnotes note confirm push-a-new-branch'
+step 'fieldnotes run -- git push -q'
+
 cat >night.log <<'LOG'
-Mar  3 02:00:01 ci deploy[310]: fatal: The current branch fonts has no upstream branch.
+Mar  3 02:00:01 ci deploy[310]: fatal: The current branch basket has no upstream branch.
 Mar  3 02:00:09 ci backup[412]: gpg: [stdin]: encryption failed: Unusable public key
 Mar  3 02:10:00 ci sshd[518]: Accepted publickey for deploy from 192.0.2.7 port 50412 ssh2
-Mar  3 03:00:01 ci deploy[655]: fatal: The current branch fonts has no upstream branch.
+Mar  3 03:00:01 ci deploy[655]: fatal: The current branch basket has no upstream branch.
 LOG
+say "Last night's log: which of its faults are new, and which have a note?"
 step 'fieldnotes triage night.log'

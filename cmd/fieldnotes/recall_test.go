@@ -148,7 +148,7 @@ func TestEveryDoorNamesTheFailureTheDifferenceAndTheOtherNotes(t *testing.T) {
 		"page":   u.serve().expect("GET /?q="+url.QueryEscape(output), "", 200).body,
 	} {
 		_, also, _ := strings.Cut(said, "lso recorded in: ")
-		if !strings.Contains(said, "6379 here, 5432 in the note") || !strings.Contains(also, other) {
+		if !strings.Contains(said, "`6379` where the note has `5432`") || !strings.Contains(also, other) {
 			t.Errorf("%s said:\n%s", door, said)
 		}
 	}

@@ -132,7 +132,10 @@ func (hit Hit) History() string {
 func (a Answer) Differences() string {
 	var parts []string
 	for _, d := range a.Differs {
-		parts = append(parts, secret.Excerpt(d.Query, 60)+" here, "+secret.Excerpt(d.Note, 60)+" in the note")
+		parts = append(parts, "`"+secret.Excerpt(d.Query, 60)+"` where the note has `"+secret.Excerpt(d.Note, 60)+"`")
 	}
-	return strings.Join(parts, "; ")
+	if parts == nil {
+		return ""
+	}
+	return "your error has " + strings.Join(parts, ", and ")
 }
