@@ -119,6 +119,17 @@ func TestOffersAreFewAndKeepDiffsAtHome(t *testing.T) {
 	}
 }
 
+func TestAPersonIsOfferedWhatTheyFoundInTheSameTerminal(t *testing.T) {
+	u := newUser(t).patient()
+	u.run("", "run", "--", "touch", "out/a")
+	u.run("", "run", "--", "mkdir", "out")
+	u.run("", "run", "--", "touch", "out/a")
+	u.must(os.RemoveAll(filepath.Join(u.home, "out")))
+	if told := u.run("", "run", "--", "touch", "out/a").stderr; !strings.Contains(told, "it passed after:\n  $ mkdir out") {
+		t.Errorf("the terminal showed %s", told)
+	}
+}
+
 func TestASearchIsNotSureOfTheRemedyForAnotherName(t *testing.T) {
 	u := newUser(t).patient()
 	const noParent = "zorbd: error: cannot create the ledger snapshot in %s because its parent is absent"

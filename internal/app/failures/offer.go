@@ -28,10 +28,11 @@ func offers(ws *workspace.Workspace) bool {
 	return err == nil
 }
 
-// OfferFor returns the remedy for a command's error, or nil. A chat is not told what it has found itself.
+// OfferFor returns the remedy for a command's error, or nil. An agent's chat is not told what it has found
+// itself, since it still has that before it. A person may well have lost it from sight.
 func OfferFor(ws *workspace.Workspace, r *Reading) *Offer {
 	record := known(ws, r.failure.ID)
-	if record == nil || record.HasMended(r.wholeChat(), r.At) {
+	if record == nil || record.HasMended(r.wholeChat(), r.At) && (r.By == Hook || record.Minor) {
 		return nil
 	}
 	return offerOf(record, r.clues, r.Dir)
