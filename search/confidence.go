@@ -24,7 +24,7 @@ const (
 
 	// These count when there is only the likeness of words.
 	lineShare // how much the note has of the words of one query line
-	wordsLead // as messageLead, but it means little in a store of few notes
+	wordsLead // as messageLead
 	signCount
 )
 
@@ -77,7 +77,7 @@ func (model *model) judge(q *query, ranked []*match) judgement {
 }
 
 func (q *query) signsOf(s stance, lead float64) (v signs) {
-	failure, quoted, gravestQuoted := 0.01, 0.0, 0.0
+	failure, quoted, wordForWord, gravestQuoted := 0.01, 0.0, 0.0, 0.0
 	for _, line := range q.lines {
 		failure += line.failure
 	}
@@ -85,8 +85,15 @@ func (q *query) signsOf(s stance, lead float64) (v signs) {
 		if quoted += p.asked * p.agreement(); p.contrast.agrees() {
 			gravestQuoted = max(gravestQuoted, p.asked)
 		}
+		if p.contrast.sameButForSpeaker() {
+			wordForWord += p.asked
+		}
 	}
 	v[always] = 1
+	v[quotationShare] = s.evidence[quotationCovered]
+	v[failureShare] = quoted / failure
+	// In a store of few notes any hit leads by far, since its rivals have yet to be written.
+	rivalsWritten := q.docs / (q.docs + imaginedDocs/2)
 	if s.key.contrast.agrees() {
 		v[sameMessage] = 1
 		v[specificWords] = min(1, math.Log1p(float64(s.key.specific))/math.Log1p(manySpecificWords))
@@ -94,12 +101,11 @@ func (q *query) signsOf(s stance, lead float64) (v signs) {
 		v[otherFailureSeen] = q.alarm * (1 - math.Sqrt(gravestQuoted))
 		v[messageShare] = s.key.agreement()
 		v[otherNames] = float64(s.renamed) / float64(s.renamed+s.key.contrast.shared)
-		v[messageLead] = math.Sqrt(lead)
+		// No such rival could do better on the share of the failure that the hit quotes word for word.
+		v[messageLead] = math.Sqrt(lead) * (rivalsWritten + (1-rivalsWritten)*math.Sqrt(wordForWord/failure))
 	} else {
 		v[lineShare] = s.lineCovered
-		v[wordsLead] = math.Sqrt(lead) * q.docs / (q.docs + imaginedDocs/2)
+		v[wordsLead] = math.Sqrt(lead) * rivalsWritten
 	}
-	v[quotationShare] = s.evidence[quotationCovered]
-	v[failureShare] = quoted / failure
 	return v
 }

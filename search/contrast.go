@@ -18,6 +18,8 @@ type contrast struct {
 	// shared counts the words that both have. The others count those that only one has, within
 	// the shared part and around it.
 	shared, within, askedOnly, notedOnly int
+	// askedMore and notedMore say that a line has words of its own after the first shared one.
+	askedMore, notedMore bool
 	// generic says that they share no more than the system's words for an error, which any program prints.
 	generic bool
 	// isSentence says that both lines have several words, and are no mere names.
@@ -38,6 +40,13 @@ func (c *contrast) agrees() bool {
 	return c != nil && !c.reworded && 3*c.within < c.shared && min(c.askedOnly, c.notedOnly) < c.shared
 }
 
+// diverges reports whether each line says something that the other does not. A writer may put the same thing
+// in other words, but a program does not.
+func (c *contrast) diverges() bool { return c.reworded || c.askedMore && c.notedMore }
+
+// sameButForSpeaker reports whether the lines differ only in names, and in what stands before the message.
+func (c *contrast) sameButForSpeaker() bool { return c.agrees() && !c.askedMore && !c.notedMore }
+
 // exact reports whether the lines differ in nothing but names.
 func (c *contrast) exact() bool { return c.agrees() && c.within+c.askedOnly+c.notedOnly == 0 }
 
@@ -53,12 +62,14 @@ func (q *query) contrast(askedLine, notedLine string) *contrast {
 	c := &contrast{isSentence: min(countWords(asked), countWords(noted)) >= sentenceWords}
 	nextAsked, nextNoted, said := 0, 0, []string{}
 	for i, j := range common(asked, noted) {
+		c.reworded = c.reworded || isOtherOutcome(said, asked[nextAsked:i], noted[nextNoted:j])
 		c.addGap(asked[nextAsked:i], noted[nextNoted:j], c.shared == 0, false)
 		if nextAsked, nextNoted = i+1, j+1; asked[i].Kind != output.Filler && asked[i].Kind != output.Number {
 			c.shared++
 		}
 		said = append(said, asked[i].Key)
 	}
+	c.reworded = c.reworded || isOtherOutcome(said, asked[nextAsked:], noted[nextNoted:])
 	c.addGap(asked[nextAsked:], noted[nextNoted:], false, true)
 	c.generic = terms.IsSystemError(strings.Join(said, " "))
 	return c
@@ -123,11 +134,22 @@ func (c *contrast) addGap(asked, noted []output.Field, first, last bool) {
 	}
 	askedWords, notedWords := countWords(asked), countWords(noted)
 	c.reworded = c.reworded || !first && askedWords > 0 && notedWords > 0
+	c.askedMore, c.notedMore = c.askedMore || !first && askedWords > 0, c.notedMore || !first && notedWords > 0
 	if first || last {
 		c.askedOnly, c.notedOnly = c.askedOnly+askedWords, c.notedOnly+notedWords
 	} else {
 		c.within += askedWords + notedWords
 	}
+}
+
+// isOtherOutcome reports whether the lines, after the words that they have shared so far, differ in what
+// happened: status=203/EXEC, result 'timeout'. Such a value looks like a name, and is none.
+func isOtherOutcome(shared []string, asked, noted []output.Field) bool {
+	if len(shared) == 0 || len(asked) == 0 || len(noted) == 0 || noted[0].Kind == output.Unknown {
+		return false
+	}
+	return slices.Contains([]string{"code", "reason", "result", "signal", "state", "status"}, shared[len(shared)-1]) &&
+		asked[0].Kind == output.Name && noted[0].Kind == output.Name
 }
 
 func canRename(asked, noted output.Field) bool {

@@ -52,6 +52,7 @@ func examples(t *testing.T) (all []*example) {
 	sets, err := labelled.Sets(strings.Fields(*data)...)
 	must(t, err)
 	groups := map[string]int{}
+	var more []*example // a second sample of tiny stores, which has no weight in the fit
 	for _, set := range sets {
 		for i, e := range examplesOf(t, set) {
 			group := groupOf(set, e.Query)
@@ -60,14 +61,21 @@ func examples(t *testing.T) (all []*example) {
 			}
 			e.fold, e.weight = groups[group]%folds, 10/math.Sqrt(float64(len(set.Queries)))
 			all = append(all, e)
-			if i%(1+len(set.Queries)/100) == 0 && len(e.matches) > 0 && !isQuestions(set.Name) {
-				tiny := examplesOf(t, tinySet(set, e, len(all)%4 < 2))[0]
-				tiny.fold, tiny.weight = e.fold, tinyWeight
+			step := 1 + len(set.Queries)/100
+			if i%step > 1 || len(e.matches) == 0 || isQuestions(set.Name) {
+				continue
+			}
+			tiny := examplesOf(t, tinySet(set, e, len(all)%4 < 2))[0]
+			if tiny.fold = e.fold; i%step == 0 {
+				tiny.weight = tinyWeight
 				all = append(all, tiny)
+			} else {
+				tiny.set = "tiny-more"
+				more = append(more, tiny)
 			}
 		}
 	}
-	return all
+	return append(all, more...)
 }
 
 func examplesOf(t *testing.T, set labelled.Set) (all []*example) {

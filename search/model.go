@@ -55,14 +55,14 @@ type model struct {
 
 var fitted = model{
 	shares: evidence{
-		sameFailure: 6.3, sameLine: 8.5, quotationCovered: 5.4, failureCovered: 3.8, linesCovered: 5.6,
-		titleCovered: 4.9, overlap: 3.4,
+		sameFailure: 6.0, sameLine: 8.0, quotationCovered: 5.8, failureCovered: 3.8, linesCovered: 5.6,
+		titleCovered: 5.0, overlap: 3.3,
 	},
 	signs: signs{
-		always: -4.3, quotationShare: 1.1, failureShare: 1.3,
-		sameMessage: -2.5, messageShare: 0.7, otherNames: -6.5, specificWords: 3.1, namesNotedFault: 3.2,
-		otherFailureSeen: -1.5, messageLead: 2.8,
-		lineShare: 3.9, wordsLead: 4.6,
+		always: -4.3, quotationShare: 1.5, failureShare: 1.4,
+		sameMessage: -2.6, messageShare: 0.8, otherNames: -5.0, specificWords: 2.7, namesNotedFault: 2.9,
+		otherFailureSeen: -1.2, messageLead: 3.6,
+		lineShare: 4.1, wordsLead: 4.6,
 	},
 }
 
@@ -73,7 +73,7 @@ const (
 	minorFactor   = 0.9 // the document is retired, or is not a note
 
 	// The log odds from which the first hit is confident, and close.
-	confidenceBar = 1.5
+	confidenceBar = 1.6
 	closeBar      = -0.5
 	// manySpecificWords are as many as two lines need to share.
 	manySpecificWords = 7

@@ -9,8 +9,8 @@ import (
 )
 
 // restsOn reports whether the note, outside what it quotes, speaks of its name and not of the query's.
-func (s *stance) restsOn(r renaming, askedLine string) bool {
-	own := s.ownWords()
+func (s *stance) restsOn(q *query, r renaming, askedLine string) bool {
+	own := s.ownWords(q)
 	mentions := func(f output.Field, otherLine string) bool {
 		whole := terms.Fold(f.Base())
 		// A package is seldom called just what its library is: libssl.so.3, -lssl, libssl-dev.
@@ -62,14 +62,14 @@ func hasName(text, name string, slack int) bool {
 }
 
 // ownWords returns, folded, what a note says beside the output that it quotes.
-func (s *stance) ownWords() string {
+func (s *stance) ownWords(q *query) string {
 	lines, quoted := strings.Split(s.doc.Text, "\n"), map[int]bool{}
 	titleQuotes := false
 	for _, p := range s.same {
 		if p.alike < leastAlike {
 			continue
 		}
-		if titleQuotes = titleQuotes || p.zone == inTitle; p.zone != inBody {
+		if titleQuotes = titleQuotes || p.zone == inTitle && p.isPrinted(q); p.zone != inBody {
 			continue
 		}
 		if quoted[p.index] {

@@ -74,7 +74,7 @@ func (q *query) stanceOf(m *match) stance {
 		if p.contrast == nil || answered || p.stake() < disputeShare*s.key.stake() {
 			continue
 		}
-		if isSibling := p.otherFault || p.contrast.reworded && p.isMessage(q); isSibling {
+		if isSibling := p.otherFault || p.contrast.diverges() && p.isMessage(q); isSibling {
 			s.restsOnName, s.doubt = false, "the note quotes a like line with another reason"
 		} else if p.contrast.agrees() {
 			s.addNames(q, p)
@@ -85,8 +85,12 @@ func (q *query) stanceOf(m *match) stance {
 
 // isMessage tells a line that a program printed from a title or paragraph that someone wrote.
 func (p *pairing) isMessage(q *query) bool {
-	printed := p.zone == inBody || strings.Contains(q.lines[p.queryLine].text, ": ")
-	return printed && p.contrast.shared < paragraphWords && p.alike > siblingAlike
+	return p.isPrinted(q) && p.contrast.shared < paragraphWords && p.alike > siblingAlike
+}
+
+// isPrinted is false of a title, unless the query's line has the form of a program's message.
+func (p *pairing) isPrinted(q *query) bool {
+	return p.zone == inBody || strings.Contains(q.lines[p.queryLine].text, ": ")
 }
 
 // isAside reports whether the shared line merely came along with the output that the note quotes.
@@ -107,7 +111,7 @@ func (s *stance) addNames(q *query, p pairing) {
 		}
 		// What was done about one name says nothing about another, while a note may explain them all.
 		barsRemedy := s.doc.IsFailure() && !r.minor()
-		if s.doubt == "" && (barsRemedy || s.restsOn(r, terms.Fold(q.lines[p.queryLine].text))) {
+		if s.doubt == "" && (barsRemedy || s.restsOn(q, r, terms.Fold(q.lines[p.queryLine].text))) {
 			s.restsOnName = true
 			s.doubt = "the note's own words rest on " + r.noted.Base() + ", and the query has " + r.asked.Base()
 		}

@@ -17,6 +17,11 @@ type Fault struct {
 	Session []Step
 }
 
+// Note returns a note on the fault that quotes symptom.
+func (f Fault) Note(symptom string) Note {
+	return Note{ID: f.ID, Title: f.Title, Body: "## Symptom\n```\n" + symptom + "\n```\n\n## Fix\n" + f.Fix}
+}
+
 // Run is a command that failed. ErrorLines are the lines of its output that name the failure.
 type Run struct {
 	Command, Output string
@@ -47,14 +52,11 @@ func Faults() []Fault {
 func FaultSets() []Set {
 	whole, lines := Set{Name: "faults"}, Set{Name: "faults-line"}
 	for i, f := range Faults() {
-		note := func(symptom string) Note {
-			return Note{ID: f.ID, Title: f.Title, Body: "## Symptom\n```\n" + symptom + "\n```\n\n## Fix\n" + f.Fix}
-		}
 		query := Query{ID: "q-" + f.ID, Text: f.B.Output}
 		if i%5 < 3 {
 			query.Relevant = []string{f.ID}
-			whole.Notes = append(whole.Notes, note(f.A.Output))
-			lines.Notes = append(lines.Notes, note(strings.Join(f.A.ErrorLines, "\n")))
+			whole.Notes = append(whole.Notes, f.Note(f.A.Output))
+			lines.Notes = append(lines.Notes, f.Note(strings.Join(f.A.ErrorLines, "\n")))
 		}
 		whole.Queries, lines.Queries = append(whole.Queries, query), append(lines.Queries, query)
 	}
