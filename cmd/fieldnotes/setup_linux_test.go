@@ -119,5 +119,10 @@ func TestTabCompletesACommand(t *testing.T) {
 		}[shell])
 		s.press("fieldnotes fail\tforg\t--he\t\r")
 		s.await("remove one, or all, for good")
+		s.await("[0]> ") // fish can miss a hang-up that comes as its job ends
+		s.press("exit\r")
+		if code := s.exitCode(); code != 0 {
+			u.Errorf("the shell ended with %d", code)
+		}
 	})
 }

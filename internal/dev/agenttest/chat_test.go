@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -131,6 +132,10 @@ func (c *chat) findTools() {
 	c.Helper()
 	for _, search := range c.searches {
 		c.do(search)
+	}
+	// opencode 2 begins its first turn without waiting for its servers.
+	for tries := 0; c.title == opencode2.title && tries < 10 && !slices.Contains(c.turn.Tools, c.toolPrefix+"canvas_draw"); tries++ {
+		c.run("sleep 1")
 	}
 }
 
