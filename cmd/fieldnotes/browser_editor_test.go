@@ -168,6 +168,7 @@ func TestBrowserMakesOneNoteAfterALostAnswerAndARestart(t *testing.T) {
 	b.holdAnswers()
 	b.click("#editor .primary")
 	b.until(`fetch("` + b.base + `/").then((r) => r.text()).then((html) => { window.isSaved = html.includes("Only once.") }, () => {}), window.isSaved`)
+	b.until(`window.isHeld`)
 	b.eval(`lose()`)
 	b.sees("#refusal", "does not answer")
 	b.awaitsDraft("sending note")

@@ -72,7 +72,7 @@ func (s *server) askTool(query, wanted string) error {
 			`"capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}` + "\n"
 		ready  = `{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n"
 		search = `{"jsonrpc":"2.0","id":%d,"method":"tools/call",` +
-			`"params":{"name":"fieldnote_search","arguments":{"query":%s}}}` + "\n"
+			`"params":{"name":"fieldnote_search","arguments":{"query":%s,"limit":10}}}` + "\n"
 	)
 	s.calls++
 	request := fmt.Sprintf(search, s.calls, jsonio.Quote(query))

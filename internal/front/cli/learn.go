@@ -38,7 +38,7 @@ func learnCommand() *cli.Command {
 func (c *call) learn(request agent.LearnRequest) (agent.Learnt, error) {
 	// Little stays in memory, so at the usual pace most of the time would go to collecting.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(44 << 20)
+	debug.SetMemoryLimit(38 << 20)
 	bar := progress{doing: "Reading past chats, in MB"}
 	defer bar.clear()
 	request.Progress = func(done, total int64) { bar.update(int(done/1e6), int(total/1e6)) }
