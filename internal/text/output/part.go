@@ -111,7 +111,7 @@ func partOf(body string, s lineScan, level Level, ofService bool) Part {
 	trouble := saysTrouble(body, s)
 	isWarning := level == Warning || level == NoLevel && s.has(saysWarning) && !s.has(alarmLabel) && !ofService
 	switch {
-	case level == Debug, level == Info && strings.HasSuffix(body, "skipping"), level < Warning && isPass(body):
+	case level == Debug, level == Info && isSkip(body), level < Warning && isPass(body):
 		return Quiet
 	case s.has(prompt) && first != ">", strings.HasPrefix(body, "##[group]"):
 		return Prompt
@@ -131,6 +131,15 @@ func partOf(body string, s lineScan, level Level, ofService bool) Part {
 		return Fault
 	}
 	return Quiet
+}
+
+// isSkip recognises a decision to leave something out, whose reason is worded like a fault.
+func isSkip(body string) bool {
+	first, rest := nextWord(body)
+	if strings.HasSuffix(first, ":") { // the logger's name
+		first, rest = nextWord(rest)
+	}
+	return strings.HasSuffix(body, "skipping") || first == "Skipping" || first == "Not" && strings.HasSuffix(strings.TrimRight(firstWord(rest), ",:"), "ing")
 }
 
 // isPass recognises a test or a check that has passed, whatever it is called.
