@@ -195,6 +195,7 @@ func TestBrowserOpensABoxInPlaceOnAPhone(t *testing.T) {
 	b.do(chromedp.EmulateViewport(375, 760))
 	b.open("/canvas")
 	b.click(".hit a")
+	b.arrives("/canvas/") // the list of plans asks for its room too
 	b.until(`performance.getEntriesByType("resource").some(({ name }) => name.includes("room="))`)
 	at := b.aim("#tile-s20")
 	place := b.text("scrollY")
