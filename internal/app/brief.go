@@ -68,7 +68,8 @@ func GatherBrief(ctx context.Context, ws *workspace.Workspace, chat, path string
 	}
 	b := Brief{path, []patches.Result{}, []OpenReview{}, []BriefBox{}, []journal.Record{}, nil, nil, []string{}, false}
 	if path == "" {
-		b.Recurring, b.NeedsNote = failures.RecurringHere(ws), failures.Neediest(ws)
+		b.Recurring = failures.RecurringHere(ws)
+		b.NeedsNote = failures.Neediest(ws, b.Recurring)
 	}
 	survey := patches.NewSurvey(ctx, ws)
 	for _, err := range []error{b.addPatches(survey), b.addReviews(ws), b.addBoxes(ctx, ws, chat), b.addDecisions(ctx, ws)} {

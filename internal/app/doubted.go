@@ -27,12 +27,16 @@ func doubtedNotes(ws *workspace.Workspace) []Doubted {
 	doubted, all := []Doubted{}, failures.AllRecalls(ws)
 	for _, path := range slices.Sorted(maps.Keys(all)) {
 		info, err := safefile.Stat(path)
-		if err != nil || len(all[path].Doubt(info.ModTime())) == 0 {
+		if err != nil {
+			continue
+		}
+		against := all[path].Doubt(info.ModTime())
+		if len(against) == 0 {
 			continue
 		}
 		if file, err := notes.Locate(ws, path); err == nil { // else it is another project's
 			ref := notes.Ref(ws, file.Root.Store(), file.ID())
-			doubted = append(doubted, doubtOf(ref, file.Root.Foreign, path, all[path].Doubt(info.ModTime())))
+			doubted = append(doubted, doubtOf(ref, file.Root.Foreign, path, against))
 		}
 	}
 	return doubted

@@ -46,6 +46,6 @@ func GatherOverview(ctx context.Context, ws *workspace.Workspace) (Overview, err
 	}
 	return Overview{
 		ws.Dir, ws.Exists(), census.Kinds[records.Note], on, report.Verdict, report.Status, census,
-		failures.Keeps(ws), failures.Neediest(ws),
+		failures.Keeps(ws), failures.Neediest(ws, failures.RecurringHere(ws)),
 	}, nil
 }

@@ -93,9 +93,9 @@ func Fold(list []*failed.Record) (shown []*failed.Record, minor int) {
 	return shown, len(list) - len(shown)
 }
 
-// Neediest returns the recurring failure of this project that most needs a note, or nil.
-func Neediest(ws *workspace.Workspace) *failed.Summary {
-	for _, recurring := range RecurringHere(ws) {
+// Neediest returns the first of the recurring failures that has no note, or nil.
+func Neediest(ws *workspace.Workspace, all []Recurring) *failed.Summary {
+	for _, recurring := range all {
 		if r := known(ws, recurring.ID); r != nil && r.Note == "" {
 			return &r.Summary
 		}
