@@ -156,15 +156,6 @@ func (o *Output) ErrorsOrEnd() []string {
 	return texts
 }
 
-// Headline returns the line that looks most like the failure, or "" for an output without text.
-func (o *Output) Headline() string {
-	if len(o.Lines) == 0 {
-		return ""
-	}
-	best := slices.MaxFunc(o.Lines, func(a, b Line) int { return cmp.Compare(a.LogOdds, b.LogOdds) })
-	return strings.TrimSpace(best.Text)
-}
-
 // picks returns the places of the weightiest errors, in order. Of lines that differ only in their
 // numbers, it takes one.
 func picks(lines []Line) []int {
